@@ -1,0 +1,1 @@
+"""Seats, phases, candidates, past results, booths and census profiles."""

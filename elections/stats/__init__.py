@@ -1,0 +1,1 @@
+"""Plain functions and frozen dataclasses over NumPy and pandas, with no Django."""

@@ -1,0 +1,1 @@
+"""Projection models, scenarios, poll models, scoring and release."""

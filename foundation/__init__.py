@@ -1,0 +1,1 @@
+"""Studies, teams and roles, jobs, the audit log, tables and charts."""

@@ -1,0 +1,3 @@
+from postpoll.console import main
+
+main()

@@ -1,0 +1,18 @@
+"""The `postpoll` console script."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+from foundation.errors import InputError
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "postpoll.settings")
+    # The matrices here are small, so BLAS threads only compete with the web process and the other workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        execute_from_command_line(sys.argv)
+    except InputError as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,2 @@
+SECRET_KEY = "skeleton"
+INSTALLED_APPS = ["foundation", "elections", "sampling", "surveys", "forecasting", "rehearsal"]

@@ -1,0 +1,1 @@
+"""Simulated fieldwork: the demo and the design planner."""

@@ -1,0 +1,1 @@
+"""Designs, draws, voter lists and assignments."""

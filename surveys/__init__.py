@@ -1,0 +1,1 @@
+"""Questionnaires, visits, ballots, quality checks, weights and tables; the phone app."""

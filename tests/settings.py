@@ -1,0 +1,1 @@
+from postpoll.settings import *  # noqa: F403
