@@ -1,0 +1,23 @@
+"""What a post-poll model is given."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A model is `simulate(evidence, options, draws, rng) -> Simulation`. State, seat and booth keys are text.
+
+    history: the previous result on today's boundaries, after the analyst's alliance changes.
+    candidates: a seat's rows adjacent and in ballot order, indexed from 0. Absent text is "", absent numbers NaN.
+    ballots: state, seat, booth, serial, weight and any further columns, for those counted as voters, after weighting.
+    booth_history: state, seat, booth, party, votes, after the same alliance changes. It may be empty.
+    prior: state, party, share, sd from a poll forecast, where the state "" means the nation.
+    """
+
+    history: pd.DataFrame
+    candidates: pd.DataFrame
+    ballots: pd.DataFrame
+    booth_history: pd.DataFrame
+    prior: pd.DataFrame | None = None
