@@ -1,0 +1,1 @@
+"""Reading and writing the tables that people keep in spreadsheets."""

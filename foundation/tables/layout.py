@@ -1,0 +1,75 @@
+"""What a table should hold, and the file it comes from. Free of pandas, so that pages can import it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from foundation.errors import InputError
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    data: bytes = field(repr=False)
+
+    @classmethod
+    def from_path(cls, path: str | Path) -> "Source":
+        try:
+            return cls(Path(path).name, Path(path).read_bytes())
+        except OSError as error:
+            raise InputError(f"cannot be opened ({error.strerror})", file=str(path)) from error
+
+
+@dataclass(frozen=True)
+class Column:
+    """`required`: the file must have the column. `blank`: the cells of a required column may be empty."""
+
+    name: str
+    kind: Literal["text", "integer", "number", "date"] = "text"
+    required: bool = True
+    blank: bool = False
+    aliases: Sequence[str] = ()
+    choices: Sequence[str] = ()
+    minimum: float | None = None
+    maximum: float | None = None
+    help: str = ""
+    example: str = ""
+
+    @property
+    def may_be_blank(self) -> bool:
+        return self.blank or not self.required
+
+    def spellings(self) -> Iterator[str]:
+        """The headings that stand for this column, best first."""
+        return map(plain, (self.name, *self.aliases))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`keep_others`: columns that the layout does not name are kept, as text, under their own headings."""
+
+    name: str
+    columns: Sequence[Column]
+    keep_others: bool = False
+
+    def match(self, headings: Sequence[str], matches: Mapping[str, str] | None = None) -> dict[str, str]:
+        """Our column names to the file's headings. `matches` overrides the guess; "" there leaves a column out."""
+        chosen = dict(matches or {})
+        free = {plain(heading): heading for heading in reversed(headings) if heading not in chosen.values()}
+        wanted = [column for column in self.columns if column.name not in chosen]
+        # A column's own name goes first, so that no other column's alias can take that heading.
+        for column in wanted:
+            if plain(column.name) in free:
+                chosen[column.name] = free.pop(plain(column.name))
+        for column in wanted:
+            for spelling in column.spellings():
+                if column.name not in chosen and spelling in free:
+                    chosen[column.name] = free.pop(spelling)
+        return {column.name: chosen[column.name] for column in self.columns if chosen.get(column.name) in headings}
+
+
+def plain(words: str) -> str:
+    """Words without the case, spacing and punctuation in which two typists would differ."""
+    return re.sub(r"[\s_.:*'’()/-]+", "", words.casefold().replace("&", "and"))
