@@ -1,0 +1,149 @@
+"""Raking each state's respondents, voters or not, to its census profile."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from foundation.errors import InputError
+from surveys.stats.margins import Variable, spelling, variable
+from surveys.stats.raking import Bounds, Margin, rake, trim
+
+NOTICEABLE_MISS = 1e-5
+
+
+@dataclass(frozen=True)
+class Weighting:
+    bounds: Bounds | None = (0.2, 5.0)  # on the factor by which raking multiplies a weight
+    trim: float | None = None  # the largest weight, as a multiple of the state's mean
+    variables: tuple[str, ...] = ()  # the census variables to use; none named means all
+
+    def __post_init__(self) -> None:
+        if self.bounds is not None and not (len(self.bounds) == 2 and 0 < self.bounds[0] < 1 < self.bounds[1] < 1e9):
+            raise InputError("the bounds on weights need a lower one between 0 and 1 and an upper one above 1")
+        if self.trim is not None and not self.trim > 1:
+            raise InputError("weights can only be trimmed at more than 1 times their mean")
+
+
+@dataclass(frozen=True)
+class StateSample:
+    name: str
+    rows: np.ndarray
+    before: np.ndarray  # the weights of those rows before raking
+    variables: tuple[Variable, ...]
+    options: Weighting
+
+    def raked(self, weights: np.ndarray) -> np.ndarray:
+        """Rake `weights` [rows, sets] to the state's total and profile, working on distinct cells for speed."""
+        sums = weights.sum(axis=0)
+        scale = np.divide(self.before.sum(), sums, out=np.ones_like(sums), where=sums > 0)
+        if not self.variables or not sums.all():
+            return weights * scale
+        cells = np.zeros(len(self.rows), int)
+        for each in self.variables:
+            cells = pd.factorize(cells * (len(each.labels) + 1) + each.categories)[0]
+        first = np.unique(cells, return_index=True)[1]
+        totals = _summed(weights, cells, len(first)) * scale
+        margins = [
+            Margin(each.categories[first], each.targets(_summed(totals, each.categories[first], len(each.labels) + 1)))
+            for each in self.variables
+        ]
+        return weights * (rake(totals, margins, self.options.bounds) * scale)[cells]
+
+    def trimmed(self, weights: np.ndarray) -> np.ndarray:
+        return trim(weights, self.options.trim) if self.options.trim else weights
+
+    def shortfall(self, raked: np.ndarray) -> list[str]:
+        """A sentence naming the worst miss, if the margins could not all be met."""
+        misses = []
+        for each in self.variables:
+            size = len(each.labels) + 1
+            wanted = each.targets(np.bincount(each.categories, self.before, size)[:, None])[:-1, 0] / raked.sum()
+            reached = np.bincount(each.categories, raked, size)[:-1] / raked.sum()
+            misses += [
+                (abs(got - aim), f"{each.name} “{label}” at {got:.2%} instead of {aim:.2%}")
+                for label, got, aim in zip(each.labels, reached, wanted, strict=True)
+            ]
+        if not misses or max(misses)[0] < NOTICEABLE_MISS:
+            return []
+        within = " within the bounds {:g} to {:g}".format(*self.options.bounds) if self.options.bounds else ""
+        return [f"the census margins cannot all be met{within}. The closest weights leave {max(misses)[1]}."]
+
+
+@dataclass(frozen=True)
+class Weighted:
+    weights: np.ndarray
+    notes: tuple[str, ...]
+    states: tuple[StateSample, ...] = ()
+
+
+def weigh(
+    responses: pd.DataFrame,
+    census: pd.DataFrame | None,
+    options: Weighting = Weighting(),
+    partial_states: Collection[str] = (),
+) -> Weighted:
+    """Rake `weight` (1 if absent) by state, keeping each state's total. Whatever could not be done is in the notes."""
+    before = responses["weight"].fillna(1).to_numpy(float) if "weight" in responses else np.ones(len(responses))
+    profiles, notes = _profiles(census, responses.columns, options)
+    answers = {name: _coded(responses[name]) for name in {name for profile in profiles.values() for name in profile}}
+    weights, states = before.copy(), []
+    for name, rows in _states(responses["state"]):
+        profile = {} if name in partial_states else profiles.get(spelling(name), {})
+        variables = tuple(variable(key, profile[key], answers[key][0][rows], answers[key][1]) for key in profile)
+        state = StateSample(name, rows, before[rows], variables, options)
+        found = [note for each in variables for note in each.notes(state.before)]
+        if name in partial_states:
+            found.append("only part of the state was surveyed, so it was not raked to the whole state's census.")
+        elif profiles and not profile:
+            found.append("the census has no profile for this state, so it was not raked.")
+        if state.before.any():
+            raked = state.raked(state.before[:, None])
+            found += state.shortfall(raked[:, 0])
+            weights[rows] = state.trimmed(raked)[:, 0]
+            if cut := int((weights[rows] < raked[:, 0]).sum()):
+                found.append(f"{cut:,} weights were trimmed to {options.trim:g} times the mean, moving the margins.")
+        notes += [f"{name}: {note}" for note in found]
+        states.append(state)
+    return Weighted(weights, tuple(notes), tuple(states))
+
+
+def _profiles(
+    census: pd.DataFrame | None, columns: pd.Index, options: Weighting
+) -> tuple[dict[str, dict[str, dict[str, float]]], list[str]]:
+    """Shares by state, column of the responses and category; and a note on each variable that has no column."""
+    if census is None:
+        return {}, []
+    named = {spelling(column): column for column in columns}
+    chosen = set(map(spelling, options.variables))
+    profiles: dict[str, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
+    absent = set()
+    for state, name, category, share in census[["state", "variable", "category", "share"]].itertuples(index=False):
+        if chosen and spelling(name) not in chosen:
+            continue
+        if spelling(name) in named:
+            profiles[spelling(state)][named[spelling(name)]][str(category)] = share
+        else:
+            absent.add(name)
+    return profiles, [f"The interviews have no “{name}”, so it was left out of the raking." for name in sorted(absent)]
+
+
+def _coded(column: pd.Series) -> tuple[np.ndarray, list[str]]:
+    codes, labels = pd.factorize(column, use_na_sentinel=False)
+    return codes, [spelling(label) for label in labels]
+
+
+def _states(column: pd.Series) -> Iterator[tuple[str, np.ndarray]]:
+    codes, names = pd.factorize(column, use_na_sentinel=False)
+    first: dict[str, int] = {}
+    codes = np.array([first.setdefault(spelling(name), code) for code, name in enumerate(names)], int)[codes]
+    for code in first.values():
+        yield str(names[code]), np.flatnonzero(codes == code)
+
+
+def _summed(values: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
+    members = sparse.csc_array((np.ones(len(groups)), groups, np.arange(len(groups) + 1)), (count, len(groups)))
+    return members @ values
