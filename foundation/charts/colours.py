@@ -1,0 +1,37 @@
+"""Colours for series, and for parties."""
+
+import zlib
+from collections.abc import Iterable
+
+PALETTE = (
+    "#2563a8", "#e07b1a", "#2e8b57", "#c8373d", "#7b52ab", "#11929e", "#c9a100", "#d4579a", "#8a5a36", "#6b8e23",
+    "#1b2f6e", "#f08f7e",
+)  # fmt: skip
+OTHERS = "#9aa3ae"
+# The colours that audiences already know these parties by.
+CUSTOMARY = {
+    "BJP": "#f47b20", "INC": "#1a9fe0", "AITC": "#20a84a", "DMK": "#b3131b", "ADMK": "#0b7a3e", "AIADMK": "#0b7a3e",
+    "BSP": "#22409a", "SP": "#e8384f", "CPM": "#8f1020", "CPI(M)": "#8f1020", "CPI": "#d9534f", "TDP": "#e6c300",
+    "YSRCP": "#1569c7", "BJD": "#70a647", "SHS": "#c8551b", "NCP": "#00a3a3", "JD(U)": "#1f4e5f", "RJD": "#056d05",
+    "AAP": "#0a5f94", "TRS": "#ec4f9d", "BRS": "#ec4f9d", "SAD": "#d99a00", "JD(S)": "#4b8b3b",
+    "CON": "#0087dc", "LAB": "#dc241f", "LD": "#faa61a", "SNP": "#e0cd00", "UKIP": "#70147a", "GREEN": "#5aa51d",
+    "PC": "#007a5e", "NPP": "#1c3f94", "NDC": "#0b7a3e",
+    "IND": "#6f7782", "NOTA": OTHERS, "OTHER": OTHERS, "OTHERS": OTHERS,
+}  # fmt: skip
+
+
+def series_colour(place: int) -> str:
+    return PALETTE[place % len(PALETTE)]
+
+
+def party_colours(parties: Iterable[str]) -> dict[str, str]:
+    """A party's customary colour, or one that follows from its name. Name the largest first: they never share one."""
+    colours: dict[str, str] = {}
+    taken: set[str] = set()
+    for party in dict.fromkeys(parties):
+        start = zlib.crc32(party.encode())
+        choices = [series_colour(start + step) for step in range(len(PALETTE))]
+        free = next((choice for choice in choices if choice not in taken), choices[0])
+        colours[party] = CUSTOMARY.get(party.upper(), free)
+        taken.add(colours[party])
+    return colours
