@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from foundation.errors import InputError
+from surveys.stats.clusters import membership
 from surveys.stats.margins import Variable, spelling, variable
 from surveys.stats.raking import Bounds, Margin, rake, trim
 
@@ -46,11 +46,11 @@ class StateSample:
         for each in self.variables:
             cells = pd.factorize(cells * (len(each.labels) + 1) + each.categories)[0]
         first = np.unique(cells, return_index=True)[1]
-        totals = _summed(weights, cells, len(first)) * scale
-        margins = [
-            Margin(each.categories[first], each.targets(_summed(totals, each.categories[first], len(each.labels) + 1)))
-            for each in self.variables
-        ]
+        totals = membership(cells, len(first)) @ weights * scale
+        margins = []
+        for each in self.variables:
+            categories = each.categories[first]
+            margins.append(Margin(categories, each.targets(membership(categories, len(each.labels) + 1) @ totals)))
         return weights * (rake(totals, margins, self.options.bounds) * scale)[cells]
 
     def trimmed(self, weights: np.ndarray) -> np.ndarray:
@@ -87,7 +87,7 @@ def weigh(
     partial_states: Collection[str] = (),
 ) -> Weighted:
     """Rake `weight` (1 if absent) by state, keeping each state's total. Whatever could not be done is in the notes."""
-    before = responses["weight"].fillna(1).to_numpy(float) if "weight" in responses else np.ones(len(responses))
+    before = _starting_weights(responses)
     profiles, notes = _profiles(census, responses.columns, options)
     answers = {name: _coded(responses[name]) for name in {name for profile in profiles.values() for name in profile}}
     weights, states = before.copy(), []
@@ -109,6 +109,14 @@ def weigh(
         notes += [f"{name}: {note}" for note in found]
         states.append(state)
     return Weighted(weights, tuple(notes), tuple(states))
+
+
+def _starting_weights(responses: pd.DataFrame) -> np.ndarray:
+    """A blank weight takes its state's mean: 1 among weights of thousands would silently drop the interview."""
+    given = responses["weight"].astype(float) if "weight" in responses else pd.Series(1.0, responses.index)
+    if given.hasnans:
+        given = given.fillna(given.groupby(responses["state"]).transform("mean")).fillna(given.mean()).fillna(1)
+    return given.to_numpy()
 
 
 def _profiles(
@@ -142,8 +150,3 @@ def _states(column: pd.Series) -> Iterator[tuple[str, np.ndarray]]:
     codes = np.array([first.setdefault(spelling(name), code) for code, name in enumerate(names)], int)[codes]
     for code in first.values():
         yield str(names[code]), np.flatnonzero(codes == code)
-
-
-def _summed(values: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
-    members = sparse.csc_array((np.ones(len(groups)), groups, np.arange(len(groups) + 1)), (count, len(groups)))
-    return members @ values

@@ -1,0 +1,123 @@
+"""Weighted shares and means within groups, their intervals, and the test of whether groups differ.
+
+Answers and groups are codes counted from 0, with -1 for a respondent who is left out.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from surveys.stats.clusters import membership
+from surveys.stats.variance import Variance
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """Arrays are [groups, answers], or [groups, 1] where they describe a whole group."""
+
+    values: np.ndarray
+    errors: np.ndarray
+    people: np.ndarray
+    freedom: np.ndarray
+
+    @property
+    def reach(self) -> np.ndarray:
+        """Half the width of the symmetric 95% interval. NaN where the clusters are too few to tell."""
+        return special.stdtrit(np.where(self.freedom > 0, self.freedom, np.nan), 0.975) * self.errors
+
+    def interval(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.values - self.reach, self.values + self.reach
+
+
+@dataclass(frozen=True)
+class Shares(Estimates):
+    @property
+    def design_effects(self) -> np.ndarray:
+        """Variance over that of a simple random sample of as many people. NaN for a share of 0 or 1."""
+        simple = np.where(self._extreme, np.nan, self.values * (1 - self.values)) / np.maximum(self.people - 1, 1)
+        return np.where(self.freedom > 0, self.errors**2 / simple, np.nan)
+
+    @property
+    def effective_sizes(self) -> np.ndarray:
+        """Per group, people over the design effect averaged by share. With one cluster, or one answer, it is 1."""
+        counted = np.isfinite(self.design_effects) * self.values
+        effect = (np.nan_to_num(self.design_effects) * counted).sum(axis=1) / np.maximum(counted.sum(axis=1), 1e-12)
+        return np.where(effect > 0, self.people[:, 0] / np.maximum(effect, 1), np.minimum(self.people[:, 0], 1))
+
+    def interval(self) -> tuple[np.ndarray, np.ndarray]:
+        """expit(logit(p) ± t se / (p (1 - p))). At 0 or 1, the exact binomial limit for the effective size."""
+        inner = np.where(self._extreme, 0.5, self.values)
+        spread = self.reach / (inner * (1 - inner))
+        low, high = special.expit(special.logit(inner) - spread), special.expit(special.logit(inner) + spread)
+        gap = np.where(self.freedom > 0, 1 - 0.025 ** (1 / np.maximum(self.effective_sizes[:, None], 1)), np.nan)
+        return (
+            np.where(self._extreme, (self.values - gap).clip(0, 1), low),
+            np.where(self._extreme, (self.values + gap).clip(0, 1), high),
+        )
+
+    @property
+    def _extreme(self) -> np.ndarray:
+        return (self.values < 1e-12) | (self.values > 1 - 1e-12)
+
+
+@dataclass(frozen=True)
+class RaoScott:
+    statistic: float
+    numerator_freedom: float
+    denominator_freedom: float
+    p_value: float
+
+
+def shares(variance: Variance, answers: np.ndarray, groups: np.ndarray, shape: tuple[int, int]) -> Shares:
+    """The share of each group that gave each answer. `shape` is how many groups and answers there are."""
+    groups = np.where(answers >= 0, groups, -1)
+    cells = membership(np.where(groups >= 0, groups * shape[1] + answers, -1), shape[0] * shape[1])
+    values, deviations = variance.ratios(cells, membership(groups, shape[0]), np.arange(shape[0]).repeat(shape[1]))
+    errors = np.linalg.norm(deviations, axis=1)
+    return Shares(values.reshape(shape), errors.reshape(shape), *_bases(variance, groups, shape[0]))
+
+
+def means(variance: Variance, numbers: np.ndarray, groups: np.ndarray, count: int) -> Estimates:
+    """Each group's mean, leaving out NaN."""
+    groups = np.where(np.isnan(numbers), -1, groups)
+    members = membership(groups, count)
+    values, deviations = variance.ratios(members * np.nan_to_num(numbers), members, np.arange(count))
+    errors = np.linalg.norm(deviations, axis=1, keepdims=True)
+    return Estimates(values[:, None], errors, *_bases(variance, groups, count))
+
+
+def rao_scott(variance: Variance, answers: np.ndarray, groups: np.ndarray) -> RaoScott | None:
+    """The second-order Rao-Scott F test (1984) of independence, or None where there is nothing to compare.
+
+    F = X² / tr(D) on tr(D)² / tr(D²) degrees of freedom, D being the design effects of the interaction contrasts.
+    """
+    inside = (answers >= 0) & (groups >= 0)
+    rows, columns = (np.unique(codes[inside], return_inverse=True)[1] for codes in (groups, answers))
+    height, width = rows.max(initial=0) + 1, columns.max(initial=0) + 1
+    freedom = variance.degrees_of_freedom(inside)
+    if min(height, width) < 2 or freedom < 1:
+        return None
+    cells = np.full(len(answers), -1)
+    cells[inside] = rows * width + columns
+    everyone = membership(inside - 1, 1)
+    found, deviations = variance.ratios(membership(cells, height * width), everyone, np.zeros(height * width, int))
+    table = found.reshape(height, width)
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0))
+    pearson = inside.sum() * ((table - expected) ** 2 / np.maximum(expected, 1e-300)).sum()
+    contrasts = np.kron(*(np.hstack([np.eye(size - 1), -np.ones((size - 1, 1))]) for size in (height, width)))
+    scaled = contrasts / np.where(found > 0, found, np.inf)
+    moved = scaled @ deviations
+    effects = inside.sum() * np.linalg.pinv(scaled @ contrasts.T, hermitian=True) @ (moved @ moved.T)
+    trace = np.trace(effects)
+    if trace < 1e-9:
+        return None
+    above = trace**2 / (effects * effects.T).sum()
+    statistic = pearson / trace
+    return RaoScott(*map(float, (statistic, above, above * freedom, special.fdtrc(above, above * freedom, statistic))))
+
+
+def _bases(variance: Variance, groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    people = np.bincount(groups[groups >= 0], minlength=count)
+    freedom = np.array([variance.degrees_of_freedom(groups == group) for group in range(count)], int)
+    return people[:, None], freedom[:, None]

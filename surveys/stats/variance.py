@@ -1,0 +1,88 @@
+"""Two routes to sampling error. Each gives deviations whose products, summed, are the estimates' covariance."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from scipy import sparse
+
+from surveys.stats.clusters import Clusters, membership
+from surveys.stats.weighting import StateSample, Weighted
+
+
+class Variance(Protocol):
+    @property
+    def weights(self) -> np.ndarray: ...
+
+    def degrees_of_freedom(self, rows: np.ndarray) -> int: ...
+
+    def ratios(self, values: sparse.sparray, bases: sparse.sparray, base_of: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The weighted total of each row of `values` over that of its row of `bases`, and its deviations."""
+
+
+@dataclass(frozen=True)
+class Replicated:
+    """The bootstrap, with every replicate raked afresh: variance = sum((replicate - estimate)^2) / (replicates - 1)."""
+
+    weights: np.ndarray
+    replicates: np.ndarray  # [rows, replicates]
+    clusters: Clusters
+
+    @classmethod
+    def raking(cls, weighted: Weighted, clusters: Clusters, multipliers: np.ndarray) -> "Replicated":
+        replicates = np.empty((len(weighted.weights), multipliers.shape[1]))
+        for state in weighted.states:
+            drawn = multipliers[clusters.of_row[state.rows]] * state.before[:, None]
+            replicates[state.rows] = state.trimmed(state.raked(drawn))
+        return cls(weighted.weights, replicates, clusters)
+
+    def degrees_of_freedom(self, rows: np.ndarray) -> int:
+        return min(self.clusters.degrees_of_freedom(rows), self.replicates.shape[1] - 1)
+
+    def ratios(self, values: sparse.sparray, bases: sparse.sparray, base_of: np.ndarray) -> tuple[np.ndarray, ...]:
+        estimates = _divided(values @ self.weights, (bases @ self.weights)[base_of])
+        above, below = values @ self.replicates, bases @ self.replicates
+        # A replicate that drew nobody of a small group says nothing about it.
+        informative = (below > 0)[base_of]
+        deviations = (_divided(above, below[base_of]) - estimates[:, None]) * informative
+        return estimates, deviations / np.sqrt(np.maximum(informative.sum(axis=1, keepdims=True) - 1, 1))
+
+
+@dataclass(frozen=True)
+class Linearised:
+    """Taylor linearisation, with clusters taken as drawn with replacement. It needs no replicates.
+
+    In the `raked` states each value is first replaced by its residual from the margins (Deville and Särndal 1992).
+    A cluster alone in its stratum is compared with the mean of all clusters, as by R's lonely.psu = "adjust".
+    """
+
+    weights: np.ndarray
+    clusters: Clusters
+    raked: tuple[StateSample, ...] = ()
+
+    def degrees_of_freedom(self, rows: np.ndarray) -> int:
+        return self.clusters.degrees_of_freedom(rows)
+
+    def ratios(self, values: sparse.sparray, bases: sparse.sparray, base_of: np.ndarray) -> tuple[np.ndarray, ...]:
+        sizes = (bases @ self.weights)[base_of]
+        estimates = _divided(values @ self.weights, sizes)
+        sums = self._cluster_sums(values) - self._cluster_sums(bases)[:, base_of] * estimates
+        strata, peers = self.clusters.strata, self.clusters.sizes[:, None]
+        centres = np.where(peers > 1, (membership(strata, strata.max() + 1) @ sums)[strata] / peers, sums.mean(axis=0))
+        return estimates, _divided((sums - centres) * np.sqrt(peers / np.maximum(peers - 1, 1)), sizes).T
+
+    def _cluster_sums(self, values: sparse.sparray) -> np.ndarray:
+        by_cluster = (membership(self.clusters.of_row, len(self.clusters.strata)) * self.weights).tocsc()
+        by_row = values.T.tocsr()
+        sums = (by_cluster @ by_row).toarray()
+        for state in self.raked:
+            columns = [np.eye(len(each.labels) + 1)[each.categories] for each in state.variables]
+            margins = np.column_stack([np.ones(len(state.rows)), *columns])
+            scaled = margins.T * state.before
+            slopes = np.linalg.lstsq(scaled @ margins, scaled @ by_row[state.rows], rcond=1e-11)[0]
+            sums -= by_cluster[:, state.rows] @ margins @ slopes
+        return sums
+
+
+def _divided(above: np.ndarray, below: np.ndarray) -> np.ndarray:
+    return above / np.where(below > 0, below, np.inf)
