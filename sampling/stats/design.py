@@ -1,0 +1,71 @@
+"""A sample design, and how it shares seats among the states."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from foundation.errors import InputError
+
+
+@dataclass(frozen=True)
+class Quota:
+    """One state's part of a design. No seats leaves the state out."""
+
+    seats: int
+    booths: int
+
+
+@dataclass(frozen=True)
+class Design:
+    """The defaults are the customary design: 4 booths a seat, and 40 names a booth for 25 interviews."""
+
+    seats: int | None = None
+    """In all states together; None takes every seat."""
+    segments: int = 0
+    """In each seat; 0 goes straight to booths."""
+    booths: int = 4
+    """In each seat, or in each segment if segments are drawn."""
+    names: int = 40
+    """People drawn, or voters approached, in each booth."""
+    interviews: int = 25
+    """Expected from those names."""
+    floor: int = 1
+    """The fewest seats in any state."""
+    by_hand: Mapping[str, Quota] = field(default_factory=dict)
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> "Design":
+        """The inverse of `dataclasses.asdict`."""
+        by_hand = {state: Quota(**quota) for state, quota in values.get("by_hand", {}).items()}
+        return cls(**{**values, "by_hand": by_hand})
+
+    def booths_in(self, quota: Quota) -> int:
+        return quota.seats * max(self.segments, 1) * quota.booths
+
+
+@dataclass(frozen=True)
+class Stratum:
+    seats: int
+    electors: float
+
+
+def allocate(design: Design, states: Mapping[str, Stratum]) -> dict[str, Quota]:
+    """States set by hand get what was asked. The others share the remaining seats in proportion to their electors.
+
+    Each starts at the floor, and the next seat goes to the largest electors / (seats so far + 1/2): Webster's method.
+    """
+    by_hand = {state: quota for state, quota in design.by_hand.items() if state in states}
+    others = {state: stratum for state, stratum in states.items() if state not in by_hand}
+    quotas = {state: Quota(min(quota.seats, states[state].seats), quota.booths) for state, quota in by_hand.items()}
+    seats = {state: min(design.floor, stratum.seats) for state, stratum in others.items()}
+    fewest = sum(seats.values()) + sum(quota.seats for quota in quotas.values())
+    wanted = sum(stratum.seats for stratum in states.values()) if design.seats is None else design.seats
+    if others and wanted < fewest:
+        raise InputError(f"{wanted} seats are too few: the floor and the states set by hand need {fewest}.")
+    for _ in range(wanted - fewest):
+        with_room = [state for state in sorted(others) if seats[state] < others[state].seats]
+        if not with_room:
+            break
+        seats[max(with_room, key=lambda state: others[state].electors / (seats[state] + 0.5))] += 1
+    quotas |= {state: Quota(count, design.booths) for state, count in seats.items()}
+    return dict(sorted(quotas.items()))
