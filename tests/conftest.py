@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+pytest_plugins = ["tests.cast", "tests.browser"]
+
 
 @pytest.fixture(scope="session")
 def reference_data():
@@ -11,3 +13,18 @@ def reference_data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("POSTPOLL_REFERENCE_DATA does not name a folder of reference data")
     return Path(folder)
+
+
+@pytest.fixture(autouse=True)
+def own_folders(settings, tmp_path_factory):
+    """Ids repeat from test to test, so each test has its own files."""
+    root = tmp_path_factory.getbasetemp() / os.urandom(8).hex()
+    settings.MEDIA_ROOT, settings.KEY_FOLDER, settings.UPLOAD_FOLDER = root / "files", root / "keys", root / "uploads"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Nothing may be skipped in CI: {report.longrepr}"
+    return report

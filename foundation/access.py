@@ -1,0 +1,76 @@
+"""Who may open a study's pages."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Literal
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+from django_htmx.middleware import HtmxDetails
+
+from foundation.errors import InputError
+from foundation.models import Role, Study, User
+
+View = Callable[..., HttpResponseBase]
+Section = Literal["Set up", "Sample", "Fieldwork", "Analysis", "Forecasts", "Study"]
+
+
+class UserRequest(HttpRequest):
+    user: User
+    htmx: HtmxDetails
+
+
+class StudyRequest(UserRequest):
+    study: Study
+    roles: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Menu:
+    section: Section
+    position: int
+    label: str
+
+
+def page(*roles: Role, menu: Menu | None = None) -> Callable[[View], View]:
+    """Make `view(request, study, ...)` a page for these roles. To anyone outside the study it does not exist.
+
+    A POST is one transaction. An InputError undoes it, and its message is shown on the page the user came from.
+    """
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: StudyRequest, study_id: int, **kwargs: Any) -> HttpResponseBase:
+            study = get_object_or_404(Study, pk=study_id)
+            held = request.user.roles_in(study)
+            if not held:
+                raise Http404
+            request.study, request.roles = study, held
+            if held.isdisjoint(roles):
+                raise PermissionDenied
+            with timezone.override(study.zone):
+                try:
+                    with transaction.atomic() if request.method == "POST" else nullcontext():
+                        return view(request, study, **kwargs)
+                except InputError as error:
+                    return _explain(request, error)
+
+        guarded.__dict__.update(roles=roles, menu=menu)
+        return guarded
+
+    return decorate
+
+
+def _explain(request: StudyRequest, error: InputError) -> HttpResponseBase:
+    origin = request.headers.get("Referer", "")
+    if request.method == "POST" and not request.htmx and url_has_allowed_host_and_scheme(origin, request.get_host()):
+        messages.error(request, str(error))
+        return redirect(origin)
+    return render(request, "400.html", {"message": str(error)}, status=400)

@@ -1,0 +1,1 @@
+"""Signing in: passwords, single-use links and tokens."""

@@ -1,0 +1,41 @@
+"""Signing in to the API with a token."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
+
+from foundation.accounts.tokens import digest
+from foundation.models import Device, User
+
+
+class DeviceAuthentication(BaseAuthentication):
+    """Recognises a token, even a revoked one: the endpoint decides what that may still do."""
+
+    def authenticate(self, request: Request) -> tuple[User, Device] | None:
+        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            return None
+        try:
+            device = Device.objects.select_related("user", "study").get(token_hash=digest(token))
+        except Device.DoesNotExist:
+            raise AuthenticationFailed("This token is not known.") from None
+        now = timezone.now()
+        if device.last_seen_at is None or now - device.last_seen_at > timedelta(minutes=5):
+            Device.objects.filter(pk=device.pk).update(last_seen_at=now)
+        return device.user, device
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class DeviceScheme(OpenApiAuthenticationExtension):
+    target_class = DeviceAuthentication
+    name = "token"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}

@@ -1,0 +1,45 @@
+"""The base of every endpoint that belongs to a study."""
+
+from typing import Any, cast
+
+from django.shortcuts import get_object_or_404
+from rest_framework.exceptions import NotFound, ParseError, PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from foundation.errors import InputError
+from foundation.models import Device, Role, Study, User
+
+
+class Endpoint(APIView):
+    """Open to `roles` in the study that the URL names or, where it names none, in the token's own study."""
+
+    roles: tuple[Role, ...] = ()
+    accepts_revoked = False
+    study: Study
+    user: User
+    device: Device | None
+    held: frozenset[str]
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.user, self.device = cast(User, request.user), cast(Device | None, request.auth)
+        if self.device:
+            if kwargs.get("study_id", self.device.study_id) != self.device.study_id:
+                raise NotFound
+            if self.device.revoked_at and not self.accepts_revoked:
+                raise PermissionDenied({"detail": "This token has been revoked.", "code": "revoked"})
+            self.study, self.held = self.device.study, frozenset([self.device.role])
+        elif "study_id" in kwargs:
+            self.study = get_object_or_404(Study, pk=kwargs["study_id"])
+            self.held = self.user.roles_in(self.study)
+        else:
+            raise PermissionDenied("This endpoint needs a token.")
+        if not self.held:
+            raise NotFound
+        if self.held.isdisjoint(self.roles):
+            raise PermissionDenied
+
+    def handle_exception(self, exc: Exception) -> Response:
+        return super().handle_exception(ParseError(str(exc)) if isinstance(exc, InputError) else exc)

@@ -1,0 +1,7 @@
+"""Writing to the audit log."""
+
+from foundation.models import AuditEntry, Study, User
+
+
+def record(study: Study, user: User | None, action: str, detail: str = "") -> None:
+    AuditEntry.objects.create(study=study, user=user, action=action, detail=detail)

@@ -1,0 +1,44 @@
+"""Erasing a study's personal data. Each app registers what it erases in an `erasure` module."""
+
+from collections.abc import Callable
+
+from django.db import connection
+from django.utils import timezone
+from django.utils.module_loading import autodiscover_modules
+
+from foundation import audit
+from foundation.models import Job, Study
+
+Eraser = Callable[[Study], None]
+_erasers: dict[str, Eraser] = {}
+
+
+def erases(what: str) -> Callable[[Eraser], Eraser]:
+    def register(eraser: Eraser) -> Eraser:
+        _erasers[what] = eraser
+        return eraser
+
+    return register
+
+
+def erasers() -> dict[str, Eraser]:
+    autodiscover_modules("erasure")
+    return _erasers
+
+
+@erases("Uploaded files that were never saved")
+def _erase_uploads(study: Study) -> None:
+    for upload in study.uploads.all():
+        upload.discard()
+
+
+def erase(job: Job) -> None:
+    with job.saving():
+        for eraser in erasers().values():
+            eraser(job.study)
+        Study.objects.filter(pk=job.study.pk).update(erased_at=timezone.now())
+        audit.record(job.study, job.user, "Erased personal data")
+    if not connection.in_atomic_block:
+        # Old versions of rows linger in SQLite's write-ahead log, and in PostgreSQL's tables until a vacuum.
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)" if connection.vendor == "sqlite" else "VACUUM")

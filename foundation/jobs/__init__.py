@@ -1,0 +1,1 @@
+"""Long work, run by Celery workers or by a local child process."""

@@ -1,0 +1,100 @@
+"""Claiming and running jobs."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from foundation.errors import InputError
+from foundation.models.jobs import Job, Superseded
+
+MAX_ATTEMPTS = 4
+HEARTBEAT_SECONDS = 0.5
+log = logging.getLogger(__name__)
+
+
+def due() -> QuerySet[Job]:
+    """Jobs that wait, and jobs whose worker has gone silent."""
+    unfinished = Job.objects.filter(status__in=[Job.Status.WAITING, Job.Status.RUNNING])
+    return unfinished.filter(due_at__lte=timezone.now()).order_by("pk")
+
+
+def run_due() -> None:
+    """Run jobs here until none is due."""
+    while job := due().first():
+        run(job.pk)
+
+
+def run(job_id: int) -> None:
+    if job := claim(job_id):
+        try:
+            with _heartbeat(job), timezone.override(job.study.zone):
+                _perform(job)
+        except InputError as error:
+            _fail(job, str(error))
+        except (Superseded, OperationalError, InterfaceError):
+            log.warning("Job %s was interrupted; it is left to the next attempt", job.pk, exc_info=True)
+        except Exception:
+            log.exception("Job %s failed", job.pk)
+            _fail(job, f"Postpoll hit a fault of its own and saved nothing. The server's log has it as job {job.pk}.")
+
+
+def claim(job_id: int) -> Job | None:
+    job = due().select_related("study", "user").filter(pk=job_id).first()
+    if job is None:
+        return None
+    unclaimed = due().filter(pk=job_id, attempt=job.attempt)
+    if not unclaimed.update(status=Job.Status.RUNNING, attempt=F("attempt") + 1, due_at=_lease_end()):
+        return None
+    job.status, job.attempt = Job.Status.RUNNING, job.attempt + 1
+    return job
+
+
+def _perform(job: Job) -> None:
+    if job.attempt > MAX_ATTEMPTS:
+        raise InputError("The work was interrupted again and again. Ask whoever runs the server to check its memory.")
+    import_string(job.function)(job, **job.arguments)
+    if job.status != Job.Status.DONE:
+        with job.saving():
+            pass
+
+
+def _fail(job: Job, message: str) -> None:
+    job.this_attempt().update(status=Job.Status.FAILED, message=message, finished_at=timezone.now())
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.JOB_LEASE_SECONDS)
+
+
+@contextmanager
+def _heartbeat(job: Job) -> Iterator[None]:
+    """Publish progress and renew the lease from a second connection, which the job's transactions do not hide."""
+    finished = threading.Event()
+
+    def beat() -> None:
+        written, written_at = (job.progress, job.message), time.monotonic()
+        while not finished.wait(HEARTBEAT_SECONDS):
+            if written != (job.progress, job.message) or time.monotonic() - written_at > settings.JOB_LEASE_SECONDS / 4:
+                written, written_at = (job.progress, job.message), time.monotonic()
+                with suppress(DatabaseError, InterfaceError):
+                    job.this_attempt().update(progress=written[0], message=written[1], due_at=_lease_end())
+        connection.close()
+
+    thread = threading.Thread(target=beat, daemon=True)
+    if not connection.in_atomic_block:  # inside a caller's transaction no other connection can see the job
+        thread.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        if thread.is_alive():
+            thread.join()

@@ -1,0 +1,56 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import models, transaction
+from django.utils import timezone
+
+from foundation.models.accounts import User
+from foundation.models.studies import Study
+
+
+class Superseded(Exception):
+    """This attempt's lease ran out and another worker took the job."""
+
+
+class Job(models.Model):
+    """Long work. The row is the job: a Celery message only wakes a worker."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="jobs")
+    user = models.ForeignKey(User, models.PROTECT, null=True)
+    function = models.CharField(max_length=200, help_text="Dotted name of a function of (job, **arguments).")
+    arguments = models.JSONField(default=dict)
+    title = models.CharField(max_length=200)
+    destination = models.CharField(max_length=500, blank=True, help_text="Where the browser goes when it is done.")
+    status = models.CharField(max_length=8, choices=Status, default=Status.WAITING, db_index=True)
+    progress = models.FloatField(default=0)
+    message = models.TextField(blank=True)
+    attempt = models.PositiveSmallIntegerField(default=0)
+    due_at = models.DateTimeField(default=timezone.now, help_text="When it may start, or when its lease runs out.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True)
+
+    def get_absolute_url(self) -> str:
+        return self.study.url("job", self.pk)
+
+    def report(self, progress: float, message: str = "") -> None:
+        """Note how far the work is, from 0 to 1. It costs nothing: the worker's heartbeat writes it."""
+        self.progress, self.message = progress, message
+
+    def this_attempt(self) -> "models.QuerySet[Job]":
+        return Job.objects.filter(pk=self.pk, attempt=self.attempt, status=Job.Status.RUNNING)
+
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        """Commit the job's results together with its completion, and only if the attempt is still this worker's."""
+        with transaction.atomic():
+            yield
+            done = {"status": Job.Status.DONE, "progress": 1, "message": "", "finished_at": timezone.now()}
+            if not self.this_attempt().update(destination=self.destination, **done):
+                raise Superseded
+        self.status = Job.Status.DONE

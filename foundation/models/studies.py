@@ -1,0 +1,62 @@
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+
+class Role(models.TextChoices):
+    DIRECTOR = "director"
+    SUPERVISOR = "supervisor"
+    INTERVIEWER = "interviewer"
+    CLERK = "clerk"
+    ANALYST = "analyst"
+    PARTNER = "partner"
+
+
+class Study(models.Model):
+    name = models.CharField(max_length=200)
+    agency = models.CharField(max_length=200, blank=True, help_text="Who runs the survey, for the methods report.")
+    sponsor = models.CharField(max_length=200, blank=True, help_text="Who pays for it, for the methods report.")
+    time_zone = models.CharField(max_length=64, default="Asia/Kolkata", help_text="Field days are counted in it.")
+    small_team = models.BooleanField(
+        default=False,
+        help_text="One person may do every job, and sees votes as totals only. The methods report discloses it, "
+        "and it cannot be changed later.",
+    )
+    is_demo = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    erased_at = models.DateTimeField(null=True, help_text="When personal data was erased.")
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return self.url("study")
+
+    def url(self, name: str, *args: object) -> str:
+        """The address of one of this study's pages."""
+        return reverse(name, args=[self.pk, *args])
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    def field_day(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
+
+
+class Membership(models.Model):
+    """A role in a study. It is never deleted, because a former role still limits which others the account may hold."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=16, choices=Role)
+    active = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "user", "role"], name="one_membership_a_role")]

@@ -1,0 +1,42 @@
+import shutil
+import uuid
+from functools import partial
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models, transaction
+
+from foundation.models.accounts import User
+from foundation.models.studies import Study
+from foundation.tables.layout import Source
+
+
+class Upload(models.Model):
+    """Files that wait for their owner to confirm what was read. Saved or not, they are then deleted."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    study = models.ForeignKey(Study, models.CASCADE, related_name="uploads")
+    user = models.ForeignKey(User, models.PROTECT)
+    importer = models.CharField(max_length=200, help_text="Dotted name of an Importer.")
+    origin = models.CharField(max_length=500, help_text="The page that the files were given on.")
+    names = models.JSONField(default=list)
+    options = models.JSONField(default=dict)
+    matches = models.JSONField(default=dict, help_text="Our column names to the file's headings.")
+    headings = models.JSONField(default=list)
+    preview = models.JSONField(null=True)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def get_absolute_url(self) -> str:
+        return self.study.url("review-upload", self.pk)
+
+    @property
+    def folder(self) -> Path:
+        return settings.UPLOAD_FOLDER / str(self.pk)
+
+    def sources(self) -> list[Source]:
+        return [Source(name, (self.folder / str(place)).read_bytes()) for place, name in enumerate(self.names)]
+
+    def discard(self) -> None:
+        transaction.on_commit(partial(shutil.rmtree, self.folder, ignore_errors=True))
+        self.delete()

@@ -1,0 +1,33 @@
+"""The menu, built from the pages that ask for a place in it."""
+
+from functools import cache
+from typing import Any, get_args
+
+from django.http import HttpRequest
+from django.urls import URLPattern, URLResolver, get_resolver
+
+from foundation.access import Menu, Section
+
+
+def patterns(resolver: URLResolver | None = None) -> list[URLPattern]:
+    """Every URL pattern of the site."""
+    entries = (resolver or get_resolver()).url_patterns
+    return [leaf for entry in entries for leaf in (patterns(entry) if isinstance(entry, URLResolver) else [entry])]
+
+
+@cache
+def _entries() -> list[tuple[Menu, str, tuple[str, ...]]]:
+    views = [(pattern.name or "", vars(pattern.callback)) for pattern in patterns() if not pattern.pattern.converters]
+    entries = [(view["menu"], name, view["roles"]) for name, view in views if view.get("menu")]
+    return sorted(entries, key=lambda entry: (get_args(Section).index(entry[0].section), entry[0].position))
+
+
+def study_context(request: HttpRequest) -> dict[str, Any]:
+    """Gives every template `study`, `roles` and `menu`."""
+    study, roles = getattr(request, "study", None), getattr(request, "roles", frozenset())
+    if study is None:
+        return {}
+    links = [(menu, study.url(name)) for menu, name, allowed in _entries() if not roles.isdisjoint(allowed)]
+    current = max((url for _, url in links if request.path.startswith(url)), key=len, default="")
+    menu = [{"section": m.section, "label": m.label, "url": url, "current": url == current} for m, url in links]
+    return {"study": study, "roles": roles, "menu": menu}

@@ -1,0 +1,70 @@
+"""Preparing the data folder, and serving the site with a worker beside it."""
+
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import waitress
+from django.conf import settings
+from django.core.management import call_command
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+
+from foundation.errors import InputError
+
+
+def prepare() -> None:
+    settings.DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
+    call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def address(port: int) -> str:
+    return settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
+
+
+def serve(port: int, greeting: str, with_worker: bool = True) -> None:
+    """Serve on the loopback address until interrupted. The greeting is printed once the port is open."""
+    # Behind HTTPS the only client is the proxy on this machine, and waitress drops its headers unless told.
+    proxy = {"trusted_proxy": "127.0.0.1", "trusted_proxy_headers": "x-forwarded-proto x-forwarded-for"}
+    get_resolver().reverse_dict  # noqa: B018 - imports every page now, so that no first request pays for it
+    try:
+        server = waitress.create_server(
+            get_wsgi_application(),
+            host="127.0.0.1",
+            port=port,
+            threads=4,
+            connection_limit=1000,
+            asyncore_use_poll=True,
+            max_request_body_size=settings.MAX_UPLOAD_BYTES,
+            **(proxy if settings.HTTPS else {}),
+        )
+    except OSError as error:
+        raise InputError(f"Cannot serve on port {port}: {error.strerror}. Choose another with --port.") from None
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with _worker(with_worker):
+        print(greeting, flush=True)
+        server.run()
+
+
+@contextmanager
+def _worker(wanted: bool) -> Iterator[None]:
+    """Keep a worker process alive, starting another whenever it dies."""
+    stopping = threading.Event()
+
+    def keep_alive() -> None:
+        while wanted and not stopping.is_set():
+            with subprocess.Popen([sys.executable, "-m", "postpoll", "worker"]) as process:
+                while not stopping.wait(1) and process.poll() is None:
+                    pass
+                process.terminate()
+
+    keeper = threading.Thread(target=keep_alive)
+    keeper.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        keeper.join()

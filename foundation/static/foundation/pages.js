@@ -1,0 +1,14 @@
+// Small behaviours that pages ask for with data attributes, since the content security policy allows no inline script.
+
+document.addEventListener("click", (event) => {
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+  if (event.target.closest("[data-print]")) print();
+});
+
+document.addEventListener("change", ({ target }) => {
+  if ("submit" in target.dataset) target.form.requestSubmit();
+  for (const box of target.dataset.checkAll ? document.getElementsByName(target.dataset.checkAll) : []) {
+    box.checked = target.checked;
+  }
+});

@@ -1,0 +1,1 @@
+"""Creating a study, and its own pages."""

@@ -1,0 +1,97 @@
+"""The list of studies, and a study's overview, details, audit log and erasure."""
+
+from zoneinfo import available_timezones
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from foundation import audit
+from foundation.access import Menu, StudyRequest, UserRequest, page
+from foundation.erasing import erasers
+from foundation.errors import InputError
+from foundation.jobs.queue import enqueue
+from foundation.models import Job, Role, Study
+from foundation.steps import checklist
+from foundation.studies.creating import start_study
+
+
+class DetailsForm(forms.ModelForm):
+    time_zone = forms.ChoiceField(
+        choices=lambda: [(zone, zone) for zone in sorted(available_timezones())],
+        initial="Asia/Kolkata",
+        help_text="Field days and embargoes are counted in it.",
+    )
+
+    class Meta:
+        model = Study
+        fields = ["name", "agency", "sponsor", "time_zone"]
+
+
+class NewStudyForm(DetailsForm):
+    class Meta(DetailsForm.Meta):
+        fields = [*DetailsForm.Meta.fields, "small_team"]
+
+
+def studies(request: UserRequest) -> HttpResponse:
+    held = request.user.memberships.filter(active=True).select_related("study").order_by("-study", "role")
+    return render(request, "foundation/studies/studies.html", {"memberships": held})
+
+
+def new_study(request: UserRequest) -> HttpResponse:
+    if not request.user.creates_studies:
+        raise PermissionDenied
+    form = NewStudyForm(request.POST or None)
+    if form.is_valid():
+        try:
+            return redirect(start_study(form.instance, request.user))
+        except InputError as error:
+            form.add_error(None, str(error))
+    return render(request, "form.html", {"form": form, "title": "New study", "submit": "Create the study"})
+
+
+@page(*Role)
+def overview(request: StudyRequest, study: Study) -> HttpResponse:
+    steps = checklist(study, request.user, request.roles)
+    context = {
+        "steps": steps,
+        "next_step": next((step for step in steps if not step.done), None),
+        "jobs": study.jobs.filter(user=request.user, status__in=[Job.Status.WAITING, Job.Status.RUNNING]),
+    }
+    return render(request, "foundation/studies/overview.html", context)
+
+
+@page(Role.DIRECTOR, menu=Menu("Study", 10, "Details"))
+def details(request: StudyRequest, study: Study) -> HttpResponse:
+    form = DetailsForm(request.POST or None, instance=study)
+    if form.is_valid():
+        form.save()
+        audit.record(study, request.user, "Changed the study's details", ", ".join(form.changed_data))
+        messages.success(request, "Saved.")
+        return redirect(study)
+    return render(request, "form.html", {"form": form, "title": "Details", "submit": "Save"})
+
+
+@page(Role.DIRECTOR, menu=Menu("Study", 80, "Audit log"))
+def audit_log(request: StudyRequest, study: Study) -> HttpResponse:
+    entries = study.audit_entries.select_related("user")
+    if words := request.GET.get("search", "").replace("\0", "").strip():
+        entries = entries.filter(
+            Q(action__icontains=words) | Q(detail__icontains=words) | Q(user__name__icontains=words)
+        )
+    context = {"page": Paginator(entries, 100).get_page(request.GET.get("page")), "search": words}
+    return render(request, "foundation/studies/audit.html", context)
+
+
+@page(Role.DIRECTOR, menu=Menu("Study", 90, "Erase personal data"))
+def erase(request: StudyRequest, study: Study) -> HttpResponse:
+    if request.method == "POST":
+        if request.POST.get("name", "").strip() != study.name:
+            raise InputError("Nothing was erased. Type the study's name exactly to confirm.")
+        title, here = "Erasing personal data", study.url("erase")
+        return redirect(enqueue(study, "foundation.erasing.erase", title, user=request.user, destination=here))
+    return render(request, "foundation/studies/erase.html", {"erased": list(erasers())})

@@ -1,0 +1,69 @@
+"""Giving and taking away roles."""
+
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from foundation import audit
+from foundation.accounts.tokens import revoke
+from foundation.errors import InputError
+from foundation.models import Membership, Role, Study, User
+
+SEES_NAMES = frozenset({Role.SUPERVISOR, Role.INTERVIEWER})
+SEES_VOTES = frozenset(Role) - SEES_NAMES
+
+
+def members(study: Study, role: Role) -> QuerySet[User]:
+    held = study.memberships.filter(role=role, active=True)
+    return User.objects.filter(pk__in=held.values("user")).order_by("name", "username")
+
+
+def manages(director: User, user: User) -> bool:
+    """Whether the account is used only in this director's studies, so that a reset opens nobody else's."""
+    directed = director.memberships.filter(role=Role.DIRECTOR, active=True).values("study")
+    return user == director or not (user.creates_studies or user.memberships.exclude(study__in=directed).exists())
+
+
+def account_for(study: Study, username: str, name: str, director: User) -> User:
+    """The director's existing team member of that username, or a new account without a password."""
+    username = User.normalize_username(username).strip().lower()
+    try:
+        UnicodeUsernameValidator()(username)
+    except ValidationError:
+        raise InputError(f"The username “{username}” may hold only letters, digits and @ . + - _") from None
+    if max(len(username), len(name)) > 150:
+        raise InputError("A name or username may have 150 characters at most.")
+    if user := User.objects.filter(username=username).first():
+        if not manages(director, user):
+            raise InputError(f"The username “{username}” belongs to someone in another team. Choose another.")
+        return user
+    return User.objects.create_user(username, name=name, is_demo=study.is_demo)
+
+
+@transaction.atomic
+def add_member(study: Study, user: User, role: Role, by: User | None = None) -> None:
+    if user.is_demo != study.is_demo:
+        raise InputError("Demo accounts and real accounts cannot share a study.")
+    User.objects.select_for_update().get(pk=user.pk)  # two roles given at once must see each other
+    other_side = SEES_VOTES if role in SEES_NAMES else SEES_NAMES
+    clash = user.memberships.filter(role__in=other_side, study__small_team=False).first()
+    if clash and not study.small_team:
+        raise InputError(
+            f"{user} is or was a {clash.role}, so cannot be a {role}: no account may see both names and votes."
+        )
+    Membership.objects.update_or_create(study=study, user=user, role=role, defaults={"active": True})
+    audit.record(study, by, "Gave a role", f"{user}: {role}")
+
+
+@transaction.atomic
+def remove_member(membership: Membership, by: User) -> None:
+    study, user = membership.study, membership.user
+    if membership.role == Role.DIRECTOR and not members(study, Role.DIRECTOR).exclude(pk=user.pk).exists():
+        raise InputError("A study needs a director. Add another first.")
+    membership.active = False
+    membership.save()
+    revoke(user.devices.filter(study=study, role=membership.role), by)
+    user.links.filter(study=study, used_at=None).update(expires_at=timezone.now())
+    audit.record(study, by, "Took away a role", f"{user}: {membership.role}")

@@ -1,0 +1,1 @@
+"""Every upload is read, shown, and only then saved."""

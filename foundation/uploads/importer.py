@@ -1,0 +1,59 @@
+"""What an app defines to take a kind of file."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from django import forms
+
+from foundation.models import Study, User
+from foundation.tables.layout import Layout, Source
+
+PREVIEW_ROWS = 12
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What was read. It is stored in the database until the user decides, so it never holds a vote."""
+
+    facts: list[str]
+    warnings: list[str] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, frame: Any, facts: list[str], warnings: list[str] | None = None) -> "Preview":
+        """With the first rows of a DataFrame."""
+        head = frame.head(PREVIEW_ROWS).astype("string").fillna("")
+        return cls(facts, warnings or [], [str(column) for column in head], head.to_numpy().tolist())
+
+
+@dataclass
+class Importer(ABC):
+    """`read` runs in a job, once for the preview and again before `save`, which is one transaction."""
+
+    title: ClassVar[str]
+    help: ClassVar[str] = ""
+    layout: ClassVar[Layout | None] = None  # gives the upload a template and a column-matching step
+    many: ClassVar[bool] = False  # whether it takes several files at once
+
+    study: Study
+    user: User
+    options: dict[str, Any] = field(default_factory=dict)
+    matches: dict[str, str] = field(default_factory=dict)
+    report: Callable[[float, str], None] = lambda progress, message: None
+
+    def fields(self) -> dict[str, forms.Field]:
+        """Questions asked beside the file. Their answers, which must be JSON values, arrive as `options`."""
+        return {}
+
+    @abstractmethod
+    def read(self, sources: list[Source]) -> Any: ...
+
+    @abstractmethod
+    def preview(self, content: Any) -> Preview: ...
+
+    @abstractmethod
+    def save(self, content: Any) -> str:
+        """Store what was read, and return the address to go to next."""

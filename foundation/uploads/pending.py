@@ -1,0 +1,52 @@
+"""The jobs that read an upload and save it."""
+
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from foundation import audit
+from foundation.errors import InputError
+from foundation.models import Job, Upload
+from foundation.uploads.importer import Importer
+
+KEPT_FOR = timedelta(hours=6)
+
+
+def _load(job: Job, upload_id: str) -> tuple[Upload, Importer]:
+    upload = Upload.objects.filter(pk=upload_id).first()
+    if upload is None:
+        raise InputError("This upload has already been saved or discarded.")
+    return upload, import_string(upload.importer)(upload.study, upload.user, upload.options, upload.matches, job.report)
+
+
+def read(job: Job, upload_id: str) -> None:
+    from foundation.tables.reading import headings
+
+    upload, importer = _load(job, upload_id)
+    sources = upload.sources()
+    try:
+        upload.preview, upload.error = asdict(importer.preview(importer.read(sources))), ""
+    except InputError as error:
+        upload.preview, upload.error = None, str(error)
+    if importer.layout:
+        with suppress(InputError):
+            upload.headings = headings(sources[0], importer.layout)
+    with job.saving():
+        Upload.objects.filter(pk=upload.pk).update(preview=upload.preview, error=upload.error, headings=upload.headings)
+
+
+def save(job: Job, upload_id: str) -> None:
+    upload, importer = _load(job, upload_id)
+    content = importer.read(upload.sources())
+    with job.saving():
+        job.destination = importer.save(content)
+        audit.record(upload.study, upload.user, f"Uploaded: {importer.title}", f"{len(upload.names)} file(s)")
+        upload.discard()
+
+
+def discard_stale() -> None:
+    for upload in Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR):
+        upload.discard()

@@ -1,0 +1,83 @@
+"""The pages of an upload: choose files, check what was read, save."""
+
+from io import BytesIO
+from uuid import UUID
+
+from django import forms
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import URLPattern, path
+from django.utils.module_loading import import_string
+
+from foundation.access import Menu, StudyRequest, page
+from foundation.errors import InputError
+from foundation.jobs.queue import enqueue
+from foundation.models import Role, Study, Upload
+from foundation.private_files import write_once
+
+
+def upload_paths(slug: str, importer_name: str, *roles: Role, menu: Menu | None = None) -> list[URLPattern]:
+    """The pages `upload-SLUG` and `upload-SLUG-template`. The importer is named, so its imports wait until needed."""
+
+    @page(*roles, menu=menu)
+    def choose(request: StudyRequest, study: Study) -> HttpResponse:
+        importer = import_string(importer_name)(study, request.user)
+        form = forms.Form(request.POST if request.method == "POST" else None, initial=request.GET.dict())
+        form.fields.update(importer.fields())
+        if form.is_valid():
+            files = request.FILES.getlist("files")
+            if not files or (len(files) > 1 and not importer.many):
+                raise InputError("Choose one file or more." if importer.many else "Choose one file.")
+            upload = Upload(study=study, user=request.user, importer=importer_name, origin=request.get_full_path())
+            upload.names, upload.options = [file.name for file in files], form.cleaned_data
+            for place, file in enumerate(files):
+                write_once(upload.folder / str(place), file.read())
+            return _read(upload)
+        context = {"importer": importer, "form": form, "template_url": study.url(f"upload-{slug}-template")}
+        return render(request, "foundation/uploads/choose.html", context)
+
+    @page(*roles)
+    def blank(request: StudyRequest, study: Study) -> FileResponse:
+        from foundation.tables.writing import template
+
+        layout = import_string(importer_name).layout
+        if layout is None:
+            raise Http404
+        return FileResponse(BytesIO(template(layout)), as_attachment=True, filename=f"{slug}.csv")
+
+    return [
+        path(f"upload/{slug}/", choose, name=f"upload-{slug}"),
+        path(f"upload/{slug}/template/", blank, name=f"upload-{slug}-template"),
+    ]
+
+
+@page(*Role)
+def review(request: StudyRequest, study: Study, upload_id: UUID) -> HttpResponse:
+    upload = get_object_or_404(Upload, study=study, user=request.user, pk=upload_id)
+    importer = import_string(upload.importer)
+    columns = importer.layout.columns if importer.layout else []
+    matches = importer.layout.match(upload.headings, upload.matches) if importer.layout else {}
+    matching = forms.Form(request.POST if "match" in request.POST else None, initial=matches, prefix="column")
+    choices = [("", "Not in the file"), *((heading, heading) for heading in upload.headings)]
+    matching.fields.update({c.name: forms.ChoiceField(choices=choices, required=False, label=c.name) for c in columns})
+
+    if "discard" in request.POST:
+        upload.discard()
+        return redirect(upload.origin)
+    if matching.is_valid():
+        upload.matches, upload.preview = matching.cleaned_data, None
+        return _read(upload)
+    if "save" in request.POST and upload.preview:
+        return _queue(upload, "save", f"Saving: {importer.title}")
+    context = {"upload": upload, "title": importer.title, "matching": matching}
+    return render(request, "foundation/uploads/review.html", context)
+
+
+def _read(upload: Upload) -> HttpResponse:
+    upload.save()
+    return _queue(upload, "read", "Reading the upload")
+
+
+def _queue(upload: Upload, function: str, title: str) -> HttpResponse:
+    name, here = f"foundation.uploads.pending.{function}", upload.get_absolute_url()
+    return redirect(enqueue(upload.study, name, title, user=upload.user, destination=here, upload_id=str(upload.pk)))

@@ -1,0 +1,31 @@
+from django.contrib.auth import views as auth
+from django.urls import include, path
+
+from foundation.accounts import views as accounts
+from foundation.api.jobs import JobProgress
+from foundation.jobs import views as jobs
+from foundation.studies import views as studies
+
+urlpatterns = [
+    path("", studies.overview, name="study"),
+    path("details/", studies.details, name="study-details"),
+    path("audit/", studies.audit_log, name="audit-log"),
+    path("erase/", studies.erase, name="erase"),
+    path("jobs/<int:job_id>/", jobs.progress, name="job"),
+    path("", include("foundation.team.urls")),
+    path("", include("foundation.uploads.urls")),
+]
+api = [path("studies/<int:study_id>/jobs/<int:job_id>/", JobProgress.as_view(), name="api-job")]
+site = [
+    path("", studies.studies, name="studies"),
+    path("studies/new/", studies.new_study, name="new-study"),
+    path("sign-in/", auth.LoginView.as_view(template_name="foundation/accounts/sign_in.html"), name="sign-in"),
+    path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
+    path("password/<str:code>/", accounts.set_password, name="set-password"),
+    path("account/", accounts.account, name="account"),
+    path(
+        "account/password/",
+        auth.PasswordChangeView.as_view(template_name="foundation/accounts/set_password.html", success_url="/account/"),
+        name="change-password",
+    ),
+]

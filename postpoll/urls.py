@@ -1,0 +1,35 @@
+"""Each feature's `urls` module has a study's pages in `urlpatterns`, and may add `api` endpoints and `site` pages."""
+
+from importlib import import_module
+
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+FEATURES = [
+    "foundation",
+    "elections",
+    "sampling",
+    "surveys.questionnaires",
+    "surveys.ballots",
+    "surveys.paper",
+    "surveys.phone",
+    "surveys.intake",
+    "surveys.board",
+    "surveys.quality",
+    "surveys.estimates",
+    "surveys.exports",
+    "forecasting",
+    "forecasting.polls",
+    "rehearsal.planner",
+]
+PREFIXES = {"urlpatterns": "studies/<int:study_id>/", "api": "api/v1/", "site": ""}
+
+urlpatterns = [
+    *(
+        path(prefix, include(getattr(import_module(f"{feature}.urls"), group, [])))
+        for group, prefix in PREFIXES.items()
+        for feature in FEATURES
+    ),
+    path("api/v1/schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
+]

@@ -1,0 +1,3 @@
+from sampling.models.sample import Area, Person, SampledBooth, Wave
+
+__all__ = ["Area", "Person", "SampledBooth", "Wave"]

@@ -1,0 +1,1 @@
+"""The secret ballot: papers, seals and keys."""

@@ -1,0 +1,143 @@
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+
+    initial = True
+
+    dependencies = [
+        ('elections', '0001_initial'),
+        ('foundation', '0001_initial'),
+        ('sampling', '0001_initial'),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name='BallotKey',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('public_key', models.TextField(help_text='An uncompressed P-256 point, in base64.')),
+                ('backup_checked_at', models.DateTimeField(help_text='Real fieldwork opens only after this.', null=True)),
+                ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='ballot_key', to='foundation.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='BallotPaper',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveSmallIntegerField()),
+                ('lines', models.JSONField(help_text='One object a candidate, with at least serial, name and party.')),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('seat', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='papers', to='elections.seat')),
+            ],
+            options={
+                'ordering': ['number'],
+            },
+        ),
+        migrations.CreateModel(
+            name='FormVersion',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveSmallIntegerField()),
+                ('definition', models.JSONField()),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('wave', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='forms', to='sampling.wave')),
+            ],
+            options={
+                'ordering': ['number'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Snapshot',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('digest', models.CharField(help_text='Of what went into it, with the ballots still sealed.', max_length=64)),
+                ('interviews', models.PositiveIntegerField()),
+                ('unopened', models.PositiveIntegerField(help_text='Ballots that are damaged, or marked for a withdrawn candidate.')),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('wave', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='snapshots', to='sampling.wave')),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Visit',
+            fields=[
+                ('id', models.UUIDField(help_text='Made by the phone, so that resending is safe.', primary_key=True, serialize=False)),
+                ('digest', models.CharField(help_text='Of the record as it was sent.', max_length=64)),
+                ('outcome', models.CharField(choices=[('interviewed', 'Interviewed'), ('partial', 'Broken off'), ('refused', 'Refused'), ('not_home', 'Not at home'), ('call_back', 'Asked for a call-back'), ('moved', 'Moved'), ('dead', 'Dead'), ('not_found', 'Not found'), ('unable', 'Unable to answer')], max_length=12)),
+                ('status', models.CharField(choices=[('accepted', 'Accepted'), ('doubtful', 'In doubt'), ('rejected', 'Rejected'), ('set_aside', 'Set aside'), ('quarantined', 'In quarantine'), ('practice', 'Practice')], default='accepted', max_length=12)),
+                ('flags', models.JSONField(default=dict, help_text="Each failed check's name, and its reason in plain words.")),
+                ('suspicion', models.FloatField(default=0)),
+                ('voted', models.BooleanField(help_text='What the person says.', null=True)),
+                ('ink', models.CharField(blank=True, choices=[('visible', 'Visible'), ('not_visible', 'Not visible'), ('not_shown', 'Not shown')], max_length=12)),
+                ('slip', models.CharField(blank=True, help_text='The code of a paper ballot.', max_length=32)),
+                ('started_at', models.DateTimeField(help_text="By the phone's clock.", null=True)),
+                ('clock_skew', models.FloatField(default=0, help_text='Seconds by which that clock was behind on receipt.')),
+                ('received_at', models.DateTimeField()),
+                ('field_day', models.DateField(help_text="In the study's time zone, with the skew corrected.")),
+                ('duration', models.FloatField(help_text='Seconds, by a monotonic clock.', null=True)),
+                ('latitude', models.FloatField(null=True)),
+                ('longitude', models.FloatField(null=True)),
+                ('seal', models.BinaryField(default=b'')),
+                ('note', models.TextField(blank=True)),
+                ('timings', models.JSONField(default=dict)),
+                ('answers', models.JSONField(default=dict)),
+                ('booth', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='visits', to='sampling.sampledbooth')),
+                ('device', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, to='foundation.device')),
+                ('form', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, to='surveys.formversion')),
+                ('interviewer', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='visits', to=settings.AUTH_USER_MODEL)),
+                ('paper', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, to='surveys.ballotpaper')),
+                ('person', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='visits', to='sampling.person')),
+                ('reviewed_by', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('wave', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='visits', to='sampling.wave')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='StrayRecord',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('conflict', 'Differs from the visit already stored under its id'), ('unreadable', 'Could not be read')], max_length=12)),
+                ('digest', models.CharField(max_length=64)),
+                ('content', models.TextField(help_text='The record, as JSON.')),
+                ('cause', models.TextField(blank=True)),
+                ('settled', models.BooleanField(default=False)),
+                ('received_at', models.DateTimeField(auto_now_add=True)),
+                ('sender', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='stray_records', to='foundation.study')),
+                ('visit', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='conflicts', to='surveys.visit')),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name='ballotpaper',
+            constraint=models.UniqueConstraint(fields=('seat', 'number'), name='one_paper_a_number'),
+        ),
+        migrations.AddConstraint(
+            model_name='formversion',
+            constraint=models.UniqueConstraint(fields=('wave', 'number'), name='one_form_a_number'),
+        ),
+        migrations.AddIndex(
+            model_name='visit',
+            index=models.Index(fields=['wave', 'status', 'outcome'], name='surveys_vis_wave_id_9825ae_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='visit',
+            index=models.Index(fields=['booth', 'status', 'outcome', 'person'], name='surveys_vis_booth_i_40b60b_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='visit',
+            index=models.Index(fields=['interviewer', 'wave', 'status', 'outcome'], name='surveys_vis_intervi_bce040_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='visit',
+            index=models.Index(condition=models.Q(('slip', ''), _negated=True), fields=['slip'], name='visits_by_slip'),
+        ),
+        migrations.AddConstraint(
+            model_name='strayrecord',
+            constraint=models.UniqueConstraint(fields=('study', 'digest'), name='a_stray_record_once'),
+        ),
+    ]

@@ -1,0 +1,25 @@
+from django.db import models
+
+from foundation.models import Study
+from sampling.models import Wave
+
+
+class BallotKey(models.Model):
+    """The public half of a study's ballot key. The private half is a file outside the database."""
+
+    study = models.OneToOneField(Study, models.CASCADE, related_name="ballot_key")
+    public_key = models.TextField(help_text="An uncompressed P-256 point, in base64.")
+    backup_checked_at = models.DateTimeField(null=True, help_text="Real fieldwork opens only after this.")
+
+
+class Snapshot(models.Model):
+    """A wave's accepted interviews with their opened ballots, frozen in an encrypted file."""
+
+    wave = models.ForeignKey(Wave, models.CASCADE, related_name="snapshots")
+    digest = models.CharField(max_length=64, help_text="Of what went into it, with the ballots still sealed.")
+    interviews = models.PositiveIntegerField()
+    unopened = models.PositiveIntegerField(help_text="Ballots that are damaged, or marked for a withdrawn candidate.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]

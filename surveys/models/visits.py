@@ -1,0 +1,111 @@
+from django.db import models
+
+from foundation.models import Device, Study, User
+from sampling.models import Person, SampledBooth, Wave
+from surveys.models.papers import BallotPaper
+from surveys.models.questionnaires import FormVersion
+
+
+class Outcome(models.TextChoices):
+    INTERVIEWED = "interviewed"
+    PARTIAL = "partial", "Broken off"
+    REFUSED = "refused"
+    NOT_HOME = "not_home", "Not at home"
+    CALL_BACK = "call_back", "Asked for a call-back"
+    MOVED = "moved"
+    DEAD = "dead"
+    NOT_FOUND = "not_found", "Not found"
+    UNABLE = "unable", "Unable to answer"
+
+
+class Ink(models.TextChoices):
+    VISIBLE = "visible"
+    NOT_VISIBLE = "not_visible", "Not visible"
+    NOT_SHOWN = "not_shown", "Not shown"
+
+
+class VisitQuerySet(models.QuerySet["Visit"]):
+    def real(self) -> "VisitQuerySet":
+        return self.exclude(status=Visit.Status.PRACTICE)
+
+    def accepted(self) -> "VisitQuerySet":
+        return self.filter(status=Visit.Status.ACCEPTED)
+
+    def interviews(self) -> "VisitQuerySet":
+        return self.filter(outcome=Outcome.INTERVIEWED)
+
+
+class Visit(models.Model):
+    """One call on one person. An interview is a visit whose outcome is `interviewed`."""
+
+    class Status(models.TextChoices):
+        ACCEPTED = "accepted"
+        DOUBTFUL = "doubtful", "In doubt"
+        REJECTED = "rejected"
+        SET_ASIDE = "set_aside", "Set aside"
+        QUARANTINED = "quarantined", "In quarantine"
+        PRACTICE = "practice"
+
+    id = models.UUIDField(primary_key=True, help_text="Made by the phone, so that resending is safe.")
+    digest = models.CharField(max_length=64, help_text="Of the record as it was sent.")
+    wave = models.ForeignKey(Wave, models.PROTECT, related_name="visits", db_index=False)
+    booth = models.ForeignKey(SampledBooth, models.PROTECT, related_name="visits", db_index=False)
+    person = models.ForeignKey(Person, models.PROTECT, null=True, related_name="visits")
+    interviewer = models.ForeignKey(User, models.PROTECT, related_name="visits", db_index=False)
+    device = models.ForeignKey(Device, models.PROTECT, null=True, db_index=False)
+    outcome = models.CharField(max_length=12, choices=Outcome)
+    status = models.CharField(max_length=12, choices=Status, default=Status.ACCEPTED)
+    flags = models.JSONField(default=dict, help_text="Each failed check's name, and its reason in plain words.")
+    suspicion = models.FloatField(default=0)
+    reviewed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+
+    form = models.ForeignKey(FormVersion, models.PROTECT, null=True, db_index=False)
+    voted = models.BooleanField(null=True, help_text="What the person says.")
+    ink = models.CharField(max_length=12, choices=Ink, blank=True)
+    paper = models.ForeignKey(BallotPaper, models.PROTECT, null=True, db_index=False)
+    slip = models.CharField(max_length=32, blank=True, help_text="The code of a paper ballot.")
+
+    started_at = models.DateTimeField(null=True, help_text="By the phone's clock.")
+    clock_skew = models.FloatField(default=0, help_text="Seconds by which that clock was behind on receipt.")
+    received_at = models.DateTimeField()
+    field_day = models.DateField(help_text="In the study's time zone, with the skew corrected.")
+    duration = models.FloatField(null=True, help_text="Seconds, by a monotonic clock.")
+    latitude = models.FloatField(null=True)
+    longitude = models.FloatField(null=True)
+
+    seal = models.BinaryField(default=b"")
+    note = models.TextField(blank=True)
+    timings = models.JSONField(default=dict)
+    answers = models.JSONField(default=dict)
+
+    objects = VisitQuerySet.as_manager()
+
+    class Meta:
+        # The first three cover the counts that boards and queues show, so those never read the wide rows.
+        indexes = [
+            models.Index(fields=["wave", "status", "outcome"]),
+            models.Index(fields=["booth", "status", "outcome", "person"]),
+            models.Index(fields=["interviewer", "wave", "status", "outcome"]),
+            models.Index(fields=["slip"], name="visits_by_slip", condition=~models.Q(slip="")),
+        ]
+
+
+class StrayRecord(models.Model):
+    """Something sent that could not become a visit. It is kept whole, for a supervisor to look at."""
+
+    class Kind(models.TextChoices):
+        CONFLICT = "conflict", "Differs from the visit already stored under its id"
+        UNREADABLE = "unreadable", "Could not be read"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="stray_records")
+    sender = models.ForeignKey(User, models.PROTECT)
+    kind = models.CharField(max_length=12, choices=Kind)
+    visit = models.ForeignKey(Visit, models.CASCADE, null=True, related_name="conflicts")
+    digest = models.CharField(max_length=64)
+    content = models.TextField(help_text="The record, as JSON.")
+    cause = models.TextField(blank=True)
+    settled = models.BooleanField(default=False)
+    received_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "digest"], name="a_stray_record_once")]

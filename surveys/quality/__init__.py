@@ -1,0 +1,1 @@
+"""Checks, review and back-checks."""

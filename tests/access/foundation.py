@@ -1,0 +1,8 @@
+EVERYONE = "director supervisor interviewer clerk analyst partner"
+ACCESS = {
+    "sign-in set-password": "public",
+    "studies new-study sign-out account change-password api-schema api-docs": "signed-in",
+    "study job review-upload": EVERYONE,
+    "study-details audit-log erase team remove-member password-link": "director",
+    "api-job": "director analyst",
+}

@@ -1,0 +1,72 @@
+"""The system's Chromium, for tests that walk real pages."""
+
+import os
+import shutil
+import threading
+
+import pytest
+from django.db import connection
+
+from foundation.jobs.running import run_due
+from tests.cast import PASSWORD
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def launch_options():
+    path = shutil.which(os.environ.get("POSTPOLL_CHROMIUM", "chromium"))
+    if not path:
+        pytest.skip("Chromium is not on the PATH, nor named by POSTPOLL_CHROMIUM")
+    return {"executable_path": path, "args": QUIET}
+
+
+@pytest.fixture(scope="session")
+def browser(launch_options, playwright):
+    with playwright.chromium.launch(**launch_options) as browser:
+        yield browser
+
+
+@pytest.fixture
+def tab(browser, live_server):
+    """A page on the live server. A script error or a breach of the content security policy fails the test."""
+    faults = []
+    with browser.new_context(base_url=live_server.url, viewport={"width": 1280, "height": 900}) as context:
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("dialog", lambda dialog: dialog.accept())
+        yield page
+    assert not faults
+
+
+@pytest.fixture
+def worker(transactional_db):
+    """Runs jobs in the background, as the server's worker does."""
+    stop = threading.Event()
+
+    def work():
+        while not stop.wait(0.1):
+            run_due()
+        connection.close()
+
+    thread = threading.Thread(target=work)
+    thread.start()
+    yield
+    stop.set()
+    thread.join()
+
+
+def sign_in(tab, username, password=PASSWORD):
+    tab.context.clear_cookies()
+    tab.goto("/sign-in/")
+    tab.get_by_label("Username").fill(username)
+    tab.get_by_label("Password").fill(password)
+    tab.get_by_role("button", name="Sign in").click()
+    tab.get_by_role("heading", name="Your studies").wait_for()

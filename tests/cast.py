@@ -1,0 +1,90 @@
+"""One study, and one person in each role."""
+
+from datetime import date
+from types import SimpleNamespace
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+from elections.models import Booth, Candidate, Phase, Seat
+from foundation.jobs.running import run_due
+from foundation.models import Membership, Role, Study, User
+from sampling.models import Area, Person, SampledBooth, Wave
+
+PASSWORD = "a long test password"
+
+
+@pytest.fixture
+def study(db):
+    return Study.objects.create(name="Test study")
+
+
+@pytest.fixture
+def cast(study):
+    """`cast.director`, `cast.supervisor` and so on."""
+    people = {}
+    for role in Role.values:
+        people[role] = User.objects.create_user(
+            role, password=PASSWORD, name=f"The {role}", creates_studies=role == Role.DIRECTOR
+        )
+        Membership.objects.create(study=study, user=people[role], role=role)
+    return SimpleNamespace(**people)
+
+
+@pytest.fixture
+def signed_in(cast):
+    """`signed_in("analyst")` or `signed_in(user)` is a test client."""
+
+    def client_of(who):
+        client = Client()
+        client.force_login(getattr(cast, who) if isinstance(who, str) else who)
+        return client
+
+    return client_of
+
+
+@pytest.fixture
+def sample(study, cast):
+    """Two states of one seat each, with one booth of five people. The supervisor and interviewer have North only."""
+    phase = Phase.objects.create(study=study, number=1, poll_date=date(2026, 4, 10))
+    wave = Wave.objects.create(study=study, name="Post-poll")
+    Area.objects.create(study=study, supervisor=cast.supervisor, state="North")
+    booths = []
+    for state, interviewer in (("North", cast.interviewer), ("South", None)):
+        seat = Seat.objects.create(
+            study=study, state=state, number="1", name=f"{state}gate", phase=phase, electors=9000
+        )
+        for serial, party in enumerate(["RED", "BLUE", "IND", "NOTA"], 1):
+            Candidate.objects.create(seat=seat, serial=serial, party=party, name=f"Candidate {serial}")
+        booth = SampledBooth.objects.create(
+            wave=wave,
+            booth=Booth.objects.create(seat=seat, number="007", name="Primary school", electors=900),
+            seat_probability=1,
+            booth_probability=0.1,
+            take=5,
+            interviewer=interviewer,
+        )
+        for n in range(5):
+            name, sex = f"{state} voter {n}", ["female", "male"][n % 2]
+            Person.objects.create(booth=booth, probability=5 / 900, serial=n * 180 + 1, name=name, age=30 + n, sex=sex)
+        booths.append(booth)
+    north, south = booths
+    people = list(north.people.order_by("serial"))
+    return SimpleNamespace(wave=wave, phase=phase, booth=north, seat=north.booth.seat, people=people, other_booth=south)
+
+
+def finish(client, response):
+    """Run the job that a response redirected to, and follow the browser to where it ends."""
+    run_due()
+    return client.get(response.url, follow=True)
+
+
+def upload(client, url, files, save=True, **options):
+    """Upload {name: bytes}; return the page that shows what was read or, once saved, the page after it."""
+    sent = [SimpleUploadedFile(name, data) for name, data in files.items()]
+    review = finish(client, client.post(url, {"files": sent, **options}))
+    if not save:
+        return review
+    assert not review.context["upload"].error, review.context["upload"].error
+    return finish(client, client.post(review.request["PATH_INFO"], {"save": ""}))
