@@ -1,0 +1,11 @@
+const isDigit = (point) => /\p{Nd}/u.test(String.fromCodePoint(point));
+
+/** "४५" as "45". Unicode keeps each script's digits in a run of ten, from its zero. */
+export function plainDigits(text) {
+  return text.replace(/\p{Nd}/gu, (digit) => {
+    const point = digit.codePointAt(0);
+    let zero = point;
+    while (isDigit(zero - 1)) zero -= 1;
+    return (point - zero) % 10;
+  });
+}
