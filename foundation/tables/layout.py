@@ -1,6 +1,7 @@
 """What a table should hold, and the file it comes from. Free of pandas, so that pages can import it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,7 +25,11 @@ class Source:
 
 @dataclass(frozen=True)
 class Column:
-    """`required`: the file must have the column. `blank`: the cells of a required column may be empty."""
+    """One column of a table.
+
+    `required`: the file must have it. `blank`: its cells may be empty all the same. `label`: its cells name groups,
+    so those that differ only in case or punctuation take their commonest spelling. `longest`: in characters.
+    """
 
     name: str
     kind: Literal["text", "integer", "number", "date"] = "text"
@@ -36,6 +41,8 @@ class Column:
     maximum: float | None = None
     help: str = ""
     example: str = ""
+    label: bool = False
+    longest: int = 32_767
 
     @property
     def may_be_blank(self) -> bool:
@@ -72,4 +79,5 @@ class Layout:
 
 def plain(words: str) -> str:
     """Words without the case, spacing and punctuation in which two typists would differ."""
-    return re.sub(r"[\s_.:*'’()/-]+", "", words.casefold().replace("&", "and"))
+    folded = unicodedata.normalize("NFKC", words).casefold().replace("&", "and")
+    return re.sub(r"[\s_.:*'’()/–-]+", "", folded) or folded

@@ -4,48 +4,62 @@ Text comes back as str with "" for blank, numbers as float64 with NaN, dates as 
 as int64, or as nullable Int64 where the column may be blank. The index is the row number that a spreadsheet shows.
 """
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from foundation.errors import InputError
-from foundation.tables.cells import Grid, grids
-from foundation.tables.layout import Column, Layout, Source
+from foundation.tables.header import Header, find_header
+from foundation.tables.layout import Column, Layout, Source, plain
 from foundation.tables.values import BadCell, reader, tidy
 
+TOTAL = re.compile(r"(grand ?)?totals?\W*|कुल( योग)?|योग", re.IGNORECASE)
+FOOTNOTE = re.compile(r"(grand )?total\b|postal ballot|(source|notes?|disclaimer) ?:|\*|```", re.IGNORECASE)
+FOOTER_ROWS = 10
 
-def read_table(source: Source, layout: Layout, matches: Mapping[str, str] | None = None) -> pd.DataFrame:
+
+@dataclass(frozen=True)
+class Coded:
+    """A column as its distinct cells and each row's position among them, so that a cell is parsed only once."""
+
+    codes: np.ndarray
+    texts: list[str]
+
+    def equals(self, text: str) -> np.ndarray:
+        return np.array([cell == text for cell in self.texts], dtype=bool)[self.codes]
+
+
+def read_table(
+    source: Source,
+    layout: Layout,
+    matches: Mapping[str, str] | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> pd.DataFrame:
     """Read a CSV, gzipped CSV, XLSX, XLS or ODS file. `matches` maps our column names to the file's headings."""
-    grid, header, names = find_header(source, layout, matches)
-    found = layout.match(names, matches)
-    for column in layout.columns:
-        if column.required and column.name not in found:
-            cause = f"is missing. The file has {', '.join(filter(None, names))}"
-            raise InputError(cause, file=source.name, row=header + 1, column=column.name)
-    columns = list(layout.columns)
-    if layout.keep_others:
-        taken = {"", *found.values(), *(column.name for column in columns)}
-        columns += [Column(name, required=False) for name in names if name not in taken]
-        found |= {name: name for name in names if name not in taken}
-    body = grid.cells.iloc[header + 1 :]
-    body = body.set_axis(body.index + 1)
-    body = body[(body != "").any(axis=1)]
-    frame = pd.DataFrame(index=body.index)
-    for column in columns:
-        heading = found.get(column.name, "")
-        cells = body[names.index(heading)] if heading else pd.Series("", index=body.index, dtype=object)
-        frame[column.name] = convert(cells, column, source.name, heading, grid.separator)
-    if frame.empty:
+    header = find_header(source, layout, matches)
+    columns, positions = locate(header, layout, matches)
+    rows, coded = gather(header, sorted({0, *positions.values()}), progress)
+    keep = data_rows(header, coded, sorted(set(positions.values())))
+    if not keep.any():
         raise InputError("has no rows under its headings", file=source.name)
+    index, values = pd.Index(rows[keep]), {}
+    absent = Coded(np.zeros(len(rows), dtype=np.int32), [""])
+    for column in columns:
+        position = positions.get(column.name)
+        cells, heading = (absent, "") if position is None else (coded.pop(position), header.names[position])
+        values[column.name] = convert(replace(cells, codes=cells.codes[keep]), column, header, heading, index)
+    frame = pd.DataFrame(values, index=index, copy=False)
     frame.attrs["file"] = source.name
     return frame
 
 
 def headings(source: Source, layout: Layout | None = None) -> list[str]:
     """The file's column headings. A layout helps to tell them from a title."""
-    return list(filter(None, find_header(source, layout or Layout("", ()), None)[2]))
+    return list(filter(None, find_header(source, layout or Layout("", ())).names))
 
 
 def refuse(frame: pd.DataFrame, mask: ArrayLike, column: str, cause: str) -> None:
@@ -55,31 +69,83 @@ def refuse(frame: pd.DataFrame, mask: ArrayLike, column: str, cause: str) -> Non
         raise InputError(cause, file=frame.attrs.get("file", ""), row=int(rows[0]), column=column)
 
 
-def find_header(source: Source, layout: Layout, matches: Mapping[str, str] | None) -> tuple[Grid, int, list[str]]:
-    rows = [
-        (grid, number, [" ".join(cell.split()) for cell in row])
-        for grid in grids(source)
-        for number, row in enumerate(grid.top)
-        if any(cell.strip() for cell in row)
-    ]
-    if not rows:
-        raise InputError("is empty", file=source.name)
-    return max(rows, key=lambda row: (len(layout.match(row[2], matches)), min(2, sum(map(bool, row[2])))))
+def locate(header: Header, layout: Layout, matches: Mapping[str, str] | None) -> tuple[list[Column], dict[str, int]]:
+    """The columns to read, and where in the file each is."""
+    found = layout.match(header.names, matches)
+    columns = list(layout.columns)
+    for column in columns:
+        heading, cause = found.get(column.name), ""
+        if not heading and column.required:
+            cause = f"is missing. The file has {', '.join(filter(None, header.names))[:500]}"
+        elif heading and f"{heading} (2)" in header.names and column.name not in (matches or {}):
+            cause = "is there twice. Remove or rename one"
+        elif heading and list(found.values()).count(heading) > 1:
+            cause = f"is read from “{heading}”, and so is another column. Choose a different heading for each"
+        if cause:
+            raise InputError(cause, file=header.grid.file, row=header.row + 1, column=column.name)
+    if layout.keep_others:
+        taken = {"", *found.values(), *(column.name for column in columns)}
+        others = [name for name in dict.fromkeys(header.names) if name not in taken]
+        columns += [Column(name, required=False) for name in others]
+        found |= {name: name for name in others}
+    return columns, {name: header.names.index(heading) for name, heading in found.items() if heading}
 
 
-def convert(cells: pd.Series, column: Column, file: str, heading: str, separator: str) -> pd.Series:
-    codes, distinct = pd.factorize(cells.to_numpy())
-    texts = [tidy(cell) for cell in distinct]
+def gather(
+    header: Header, positions: list[int], progress: Callable[[float], None] | None
+) -> tuple[np.ndarray, dict[int, Coded]]:
+    """The row numbers and the wanted columns. Each chunk is coded at once, so the file's cells are never all held."""
+    rows = []
+    codes: dict[int, list[np.ndarray]] = {position: [] for position in positions}
+    seen: dict[int, dict[str, int]] = {position: {} for position in positions}
+    for chunk in header.grid.chunks(header.row):
+        rows.append(chunk.index.to_numpy())
+        for position, known in seen.items():
+            local, distinct = pd.factorize(chunk[position].to_numpy())
+            overall = np.array([known.setdefault(cell, len(known)) for cell in distinct], dtype=np.int32)
+            codes[position].append(overall[local])
+        if progress and len(chunk):
+            progress(chunk.index[-1] / header.grid.lines)
+    return np.concatenate(rows), {
+        position: Coded(np.concatenate(codes.pop(position)), list(map(tidy, seen.pop(position))))
+        for position in positions
+    }
+
+
+def data_rows(header: Header, coded: dict[int, Coded], wanted: list[int]) -> np.ndarray:
+    """Which rows hold data: not empty ones, headings repeated on each page, or the totals and notes underneath."""
+    keep = ~np.all([coded[position].equals("") for position in wanted or [0]], axis=0)
+    if len(wanted) > 1:
+        keep &= ~np.all([coded[position].equals(header.names[position]) for position in wanted], axis=0)
+    for row in np.flatnonzero(keep)[::-1][:FOOTER_ROWS]:
+        cells = [column.texts[column.codes[row]] for column in coded.values()]
+        first = next(filter(None, cells))
+        if not (TOTAL.fullmatch(first) or (FOOTNOTE.match(first) and "" in cells[:3])):
+            break
+        keep[row] = False
+    return keep
+
+
+def convert(cells: Coded, column: Column, header: Header, heading: str, index: pd.Index) -> pd.Series:
+    codes, used = pd.factorize(cells.codes)
+    texts = [cells.texts[code] for code in used.tolist()]
+    read = reader(column, texts, header.grid.separator)
+    values: list = []
     try:
-        if not column.may_be_blank and "" in texts:
-            raise BadCell("", "is empty")
-        read = reader(column, texts, separator)
-        blank = "" if column.kind == "text" else None
-        values = [read(text) if text else blank for text in texts]
+        values += map(read, texts)
     except BadCell as error:
-        row = cells.index[np.argmax(codes == texts.index(error.cell))]
-        cause = f"“{error.cell[:60]}” {error.cause}" if error.cell else error.cause
-        raise InputError(cause, file=file, row=int(row), column=heading) from None
+        cell, row = texts[len(values)], index[np.argmax(codes == len(values))]
+        cause = f"“{cell[:60]}” {error}" if cell else str(error)
+        raise InputError(cause, file=header.grid.file, row=int(row), column=heading) from None
+    if column.label:
+        values = commonest_spellings(values, np.bincount(codes))
     whole = "Int64" if column.may_be_blank else "int64"
     dtype = {"text": str, "integer": whole, "number": "float64", "date": "datetime64[s]"}[column.kind]
-    return pd.Series(values, dtype=dtype).take(codes).set_axis(cells.index)
+    return pd.Series(pd.Series(values, dtype=dtype).array.take(codes), index=index, dtype=dtype)
+
+
+def commonest_spellings(labels: list[str], counts: np.ndarray) -> list[str]:
+    # Brackets count, since RSP(S) and RSPS are different parties.
+    keys = [(plain(label), "(" in label) for label in labels]
+    spelling = {keys[code]: labels[code] for code in np.argsort(-counts, kind="stable")[::-1]}
+    return [spelling[key] for key in keys]

@@ -1,64 +1,170 @@
-"""Numbers, dates and text as people type them. Each function reads a column's distinct cells."""
+"""Numbers, dates and text as people type them.
 
+A column is read as a whole, from its distinct cells, because one cell often settles how to read another: 25/04/2019
+shows that 01/05/2019 is in May, and 0,5 that 1,234 is not a thousand.
+"""
+
+import math
 import re
 import unicodedata
 from collections.abc import Callable
-from datetime import date
+from datetime import date, datetime, timedelta
 
 from foundation.tables.layout import Column, plain
 
+NO_VALUE = {"-", "–", "—", "na", "n/a", "n.a.", "nan", "null"}
+SHEET_ERRORS = {"#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#N/A"}
+SHEET_DAY_ZERO = date(1899, 12, 30)
+
+# By decimal mark. Thousands may be grouped in threes, or in lakhs and crores: 12,34,567.
+NUMBER = {
+    ".": re.compile(r"[-+]?([1-9]\d{0,2}([, ']\d{2,3})*[, ']\d{3}|\d+|(?=\.\d))(\.\d*)?([eE][-+]?\d{1,3})?"),
+    ",": re.compile(r"[-+]?([1-9]\d{0,2}([. ']\d{3})+|\d+)(,\d+)?([eE][-+]?\d{1,3})?"),
+}
+EITHER_MARK = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+TIME = re.compile(r"[T ,]+\d{1,2}:\d\d.*")
+UNMISTAKABLE_DATES = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y", "%d %B %y")
+DAY_FIRST, MONTH_FIRST = ("%d %m %Y", "%d %m %y"), ("%m %d %Y", "%m %d %y")
+
 
 class BadCell(Exception):
-    def __init__(self, cell: str, cause: str) -> None:
-        self.cell, self.cause = cell, cause
+    """Its argument is the cause."""
 
 
 def tidy(cell: str) -> str:
-    """A cell without its padding, or the apostrophe that keeps a spreadsheet from running it as a formula."""
+    """A cell without its padding, or what a spreadsheet added: the .0 of a code, the apostrophe before a formula."""
     cell = cell.strip()
-    if cell.startswith(("'=", "'+", "'-", "'@")):
-        return cell[1:]
-    return western_digits(cell) if not cell.isascii() and cell.isdecimal() else cell
+    if not cell.isascii():
+        cell = re.sub("[\xa0\u202f\u2009]", " ", cell).strip(" \u200b\u200e\u200f\ufeff")
+        # Only Latin accents are composed: Indian scripts must come out exactly as they went in.
+        cell = unicodedata.normalize("NFC", cell) if re.search("[\u0300-\u036f]", cell) else cell
+        cell = western_digits(cell) if cell.isdecimal() else cell
+    if cell.endswith(".0") and cell[:-2].isdecimal():
+        return cell[:-2]
+    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
 
 def western_digits(cell: str) -> str:
-    return cell if cell.isascii() else "".join(str(unicodedata.decimal(letter, letter)) for letter in cell)
+    if cell.isascii():
+        return cell
+    return "".join(str(unicodedata.decimal(letter, letter)) for letter in cell).replace("−", "-").replace("．", ".")
 
 
 def reader(column: Column, cells: list[str], separator: str) -> Callable[[str], object]:
-    """The function that reads one of this column's cells, given all of them."""
-    if column.kind == "date":
-        return read_date
-    if column.kind != "text":
-        return lambda cell: read_number(cell, column)
+    """The function that reads one of this column's tidied cells, given all of them."""
+    if column.kind == "text":
+        read = text_reader(column)
+    elif column.kind == "date":
+        read = date_reader(cells)
+    else:
+        read = number_reader(column, cells, separator)
+    blank, longest = ("", column.longest) if column.kind == "text" else (None, 60)
+
+    def read_cell(cell: str) -> object:
+        if not cell or cell == "#N/A" or (blank is None and cell.lower() in NO_VALUE):
+            if column.may_be_blank:
+                return blank
+            raise BadCell("stands where a value is needed" if cell else "is empty")
+        if cell in SHEET_ERRORS:
+            raise BadCell("is the error of a spreadsheet formula")
+        if len(cell) > longest:
+            raise BadCell(f"is longer than {longest:,} characters")
+        return read(cell)
+
+    return read_cell
+
+
+def text_reader(column: Column) -> Callable[[str], object]:
     choices = {plain(choice): choice for choice in column.choices}
 
-    def read_choice(cell: str) -> str:
+    def read(cell: str) -> str:
         if plain(cell) not in choices:
-            raise BadCell(cell, f"is not one of {', '.join(filter(None, column.choices))}")
+            raise BadCell(f"is not one of {', '.join(filter(None, column.choices))}")
         return choices[plain(cell)]
 
-    return read_choice if choices else str
+    return read if choices else str
 
 
-def read_number(cell: str, column: Column) -> float:
-    text = western_digits(cell)
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?", text):
-        text = text.replace(",", "")
-    if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", text):
-        raise BadCell(cell, "is not a number")
-    value = float(text)
-    if column.kind == "integer" and not (value.is_integer() and abs(value) < 2**53):
-        raise BadCell(cell, "is not a whole number")
-    if column.minimum is not None and value < column.minimum:
-        raise BadCell(cell, f"is less than {column.minimum:g}")
-    if column.maximum is not None and value > column.maximum:
-        raise BadCell(cell, f"is more than {column.maximum:g}")
-    return value
+def number_reader(column: Column, cells: list[str], separator: str) -> Callable[[str], object]:
+    mark = decimal_mark(column, [bare(cell) for cell in cells if "," in cell or "." in cell], separator)
+
+    def read(cell: str) -> float:
+        text = bare(cell)
+        if not mark and EITHER_MARK.fullmatch(text):
+            raise BadCell("could be thousands or a decimal. Write it without grouping, or with a fourth decimal place")
+        if not NUMBER[mark or "."].fullmatch(text):
+            raise BadCell("is not a number, or is not written like the others in its column")
+        text = re.sub("[. ']", "", text).replace(",", ".") if mark == "," else re.sub("[, ']", "", text)
+        value = float(text) / (100 if cell.endswith("%") and column.maximum != 100 else 1)
+        if not math.isfinite(value) or (column.kind == "integer" and abs(value) >= 2**53):
+            raise BadCell("is too large")
+        if column.kind == "integer" and not value.is_integer():
+            raise BadCell("is not a whole number")
+        if column.minimum is not None and value < column.minimum:
+            raise BadCell(f"is less than {column.minimum:,.15g}")
+        if column.maximum is not None and value > column.maximum:
+            raise BadCell(f"is more than {column.maximum:,.15g}")
+        return value
+
+    return read
 
 
-def read_date(cell: str) -> date:
-    try:
-        return date.fromisoformat(western_digits(cell)[:10])
-    except ValueError:
-        raise BadCell(cell, "is not a date such as 2024-04-19") from None
+def bare(cell: str) -> str:
+    return western_digits(cell[:60]).removesuffix("%").strip()
+
+
+def decimal_mark(column: Column, cells: list[str], separator: str) -> str:
+    """A point or a comma, or "" if nothing tells. Semicolons between cells are the habit of decimal-comma countries."""
+    points = sum(not NUMBER[","].fullmatch(cell) for cell in cells if NUMBER["."].fullmatch(cell))
+    commas = sum(not NUMBER["."].fullmatch(cell) for cell in cells if NUMBER[","].fullmatch(cell))
+    if separator != ";":
+        # One slip such as 12,34 among 1,234 and 5,678 must not turn them all into decimals.
+        grouped = sum("," in cell and bool(EITHER_MARK.fullmatch(cell)) for cell in cells)
+        return "," if commas > points + grouped else "."
+    if points or commas:
+        return "," if commas > points else "."
+    if column.kind == "integer":
+        for cell in cells:
+            if EITHER_MARK.fullmatch(cell) and not cell.endswith("000"):
+                return "," if "." in cell else "."
+    return ""
+
+
+def date_reader(cells: list[str]) -> Callable[[str], object]:
+    numeric = [parts for cell in cells if (parts := re.match(r"(\d\d?) (\d\d?) \d", date_words(cell)))]
+    day_first = any(int(parts[1]) > 12 for parts in numeric)
+    month_first = not day_first and any(int(parts[2]) > 12 for parts in numeric)
+
+    def read(cell: str) -> date:
+        words = date_words(cell)
+        if re.fullmatch(r"[2-6]\d{4}", words):
+            return SHEET_DAY_ZERO + timedelta(days=int(words))
+        words = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1 \2 \3", words)
+        readings = {
+            parse_date(words, UNMISTAKABLE_DATES),
+            None if month_first else parse_date(words, DAY_FIRST),
+            None if day_first else parse_date(words, MONTH_FIRST),
+        }
+        days = sorted(day for day in readings if day)
+        if len(days) > 1:
+            raise BadCell(f"could be {days[0]:%d %B} or {days[1]:%d %B}. Write it as {days[0]} or {days[1]}")
+        if not days or not 1900 <= days[0].year <= 2200:
+            raise BadCell("is not a date such as 2024-04-19 or 19 April 2024")
+        return days[0]
+
+    return read
+
+
+def date_words(cell: str) -> str:
+    words = TIME.sub("", western_digits(cell[:60])).lower()
+    words = re.sub(r"(?<=\d)(st|nd|rd|th)\b|^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=sep)t\b", "", words)
+    return " ".join(re.findall(r"\d+|[^\W\d]+", words))
+
+
+def parse_date(words: str, patterns: tuple[str, ...]) -> date | None:
+    for pattern in patterns:
+        try:
+            return datetime.strptime(words, pattern).date()
+        except ValueError:
+            continue
+    return None

@@ -1,0 +1,59 @@
+"""Finding the row of headings, under any title and among any other sheets."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from foundation.errors import InputError
+from foundation.tables.cells import Grid, grids
+from foundation.tables.layout import Layout, Source, plain
+from foundation.tables.limits import MAX_COLUMNS
+from foundation.tables.values import tidy
+
+
+@dataclass(frozen=True)
+class Header:
+    """`row` counts from 0. `names` has "" over a column without a heading, and "Male (2)" for a second "Male"."""
+
+    grid: Grid
+    row: int
+    names: list[str]
+
+
+def find_header(source: Source, layout: Layout, matches: Mapping[str, str] | None = None) -> Header:
+    """The first row that names the most of the layout's columns and is about as wide as the table."""
+    best: list[tuple[tuple[int, bool, bool], Header]] = []
+    for grid in grids(source):
+        rows = [Header(grid, row, numbered(cells[:MAX_COLUMNS])) for row, cells in enumerate(grid.top)]
+        filled = [sum(map(bool, header.names)) for header in rows]
+        if not any(filled):
+            continue
+        scored = []
+        for header, count in zip(rows, filled, strict=True):
+            wide = count > max(filled) * 0.6
+            # A row of data may happen to hold one word that is also a heading.
+            matched = len(layout.match(header.names, matches))
+            score = (matched if matched > 1 or len(layout.columns) == 1 else 0, wide)
+            scored.append(((*score, plain(grid.sheet) == plain(layout.name)), header))
+        best.append(max(scored, key=lambda pair: pair[0]))
+    if not best:
+        for grid in grids(source):
+            grid.check()
+        raise InputError("is empty, or has no headings in its first rows", file=source.name)
+    top, header = max(best, key=lambda pair: (pair[0], pair[0][0] or pair[1].grid.width))
+    header.grid.check()
+    twins = [other.grid.sheet for score, other in best if score == top and other.names == header.names]
+    if len(twins) > 1:
+        cause = f"has this table on several sheets ({', '.join(twins[:5])}). Put all its rows on one sheet"
+        raise InputError(cause, file=source.name)
+    return header
+
+
+def numbered(cells: list[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    names = []
+    for cell in cells:
+        name = " ".join(tidy(cell).split())
+        seen[name] += 1
+        names.append(f"{name} ({seen[name]})" if name and seen[name] > 1 else name)
+    return names
