@@ -1,6 +1,5 @@
 """What every model ends in: simulated vote shares by seat and candidate."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -36,22 +35,3 @@ class Simulation:
         """Each seat's rows of `shares`."""
         starts = np.flatnonzero(~self.simulated.duplicated(SEAT)).tolist()
         return [slice(start, end) for start, end in zip(starts, [*starts[1:], len(self.rows)], strict=True)]
-
-
-SeatRule = Callable[[Simulation], np.ndarray]
-"""Gives the seats that each simulated candidate or list wins in each draw: small integers, shaped like `shares`."""
-
-
-def first_past_the_post(simulation: Simulation) -> np.ndarray:
-    """The largest share wins, unless it is NOTA's. Exact ties go to each of the tied in turn, from draw to draw."""
-    won = np.zeros(simulation.shares.shape, bool)
-    can_win = (simulation.simulated.party != NOTA).to_numpy()
-    for seat in simulation.seats:
-        rows = seat if can_win[seat].all() else seat.start + np.flatnonzero(can_win[seat])
-        shares = simulation.shares[rows]
-        leading = shares == shares.max(axis=0)
-        if np.count_nonzero(leading) > leading.shape[1]:
-            turn = np.arange(leading.shape[1]) % leading.sum(axis=0)
-            leading &= leading.cumsum(axis=0) == turn + 1
-        won[rows] = leading
-    return won.view(np.uint8)
