@@ -1,0 +1,68 @@
+"""Putting the previous result on today's seats."""
+
+import pandas as pd
+from rapidfuzz import fuzz
+
+from elections.stats.layouts import INDEPENDENT
+from forecasting.stats.simulation import SEAT
+from foundation.errors import InputError
+from foundation.tables.layout import plain
+from foundation.tables.reading import refuse
+
+ALIKE = 60  # out of 100. Two spellings of one name score above this, and two names seldom do.
+FEWEST_TO_JUDGE = 3
+
+
+def redraw(history: pd.DataFrame, crosswalk: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFrame:
+    """Share each old seat's votes among new seats, as its electors were shared. Other seats stay as they were."""
+    old, new = _keys(crosswalk, "old_seat"), _keys(crosswalk)
+    refuse(crosswalk, ~old.isin(_keys(history)), "old_seat", "the previous result has no such seat")
+    refuse(crosswalk, ~new.isin(_keys(candidates)), "seat", "this election has no such seat")
+    moved = history.rename(columns={"seat": "old_seat"}).merge(crosswalk, on=["state", "old_seat"])
+    moved["votes"] = moved.votes * moved.share
+    # Independents never pool their votes, so each stays a row of their own.
+    moved["who"] = moved.old_seat.where(moved.party == INDEPENDENT, "")
+    moved["place"] = moved.groupby(["state", "old_seat", "seat", "party"]).cumcount()
+    moved = moved.sort_values("votes", ascending=False, kind="stable")
+    moved = moved.groupby([*SEAT, "party", "who", "place"], as_index=False).agg(
+        votes=("votes", "sum"), candidate=("candidate", "first"), alliance=("alliance", "first")
+    )
+    details = [column for column in history if column not in moved]
+    moved = moved.merge(candidates.drop_duplicates(SEAT)[[*SEAT, *details]], on=SEAT)
+    unchanged = history[~_keys(history).isin(old) & ~_keys(history).isin(new)]
+    return pd.concat([unchanged, moved[history.columns]], ignore_index=True)
+
+
+def join_safely(history: pd.DataFrame, candidates: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """Never join seats by number where their names disagree widely.
+
+    If that is so across the house, ask for a crosswalk. If only in some states, join their seats by name and say so.
+    """
+    before, now = (frame.drop_duplicates(SEAT)[[*SEAT, "name"]] for frame in (history, candidates))
+    before, now = before[before.name != ""], now[now.name != ""]
+    pairs = now.merge(before, on=SEAT, suffixes=("", "_before"))
+    names = zip(pairs.name, pairs.name_before, strict=True)
+    pairs["differs"] = [fuzz.WRatio(plain(name), plain(old)) < ALIKE for name, old in names]
+    if pairs.differs.sum() >= FEWEST_TO_JUDGE and pairs.differs.mean() > 1 / 2:
+        first = pairs[pairs.differs].iloc[0]
+        raise InputError(
+            f"{pairs.differs.sum()} of {len(pairs)} seats had another name at the previous election: {first.state} "
+            f"{first.seat} was “{first.name_before}” and is “{first['name']}”. If the seats were redrawn, "
+            "give a crosswalk. If only the spelling changed, choose to join seats by number (join_by_number = true)."
+        )
+    by_state = pairs.groupby("state").differs.agg(["sum", "mean"])
+    redrawn = by_state.index[(by_state["sum"] >= FEWEST_TO_JUDGE) & (by_state["mean"] > 1 / 2)].tolist()
+    if not redrawn:
+        return history, []
+    today = now.assign(name=now.name.map(plain)).drop_duplicates(["state", "name"], keep=False)
+    doubtful = history[history.state.isin(redrawn)]
+    named = doubtful.assign(name=doubtful.name.map(plain)).drop(columns="seat").merge(today, on=["state", "name"])
+    note = (
+        f"Seat names in {', '.join(redrawn)} disagree with the previous election's, so they were joined by name, "
+        "and the rest have no history. Give a crosswalk."
+    )
+    return pd.concat([history[~history.state.isin(redrawn)], named], ignore_index=True), [note]
+
+
+def _keys(frame: pd.DataFrame, seat: str = "seat") -> pd.MultiIndex:
+    return pd.MultiIndex.from_frame(frame[["state", seat]])

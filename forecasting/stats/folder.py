@@ -1,0 +1,86 @@
+"""A project: the tables and settings that a projection needs, and the folder of files that holds them."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from elections.stats import layouts
+from forecasting.stats.settings import Settings, read_settings, settings_toml
+from foundation.errors import InputError
+from foundation.tables.layout import Column, Layout, Source
+from foundation.tables.reading import read_table
+
+RESPONSES = Layout(
+    "responses",
+    (
+        layouts.STATE,
+        layouts.SEAT,
+        layouts.BOOTH,
+        Column("ink", blank=True, choices=("yes", "no"), help="Blank if the finger was not shown"),
+        Column("vote", "integer", blank=True, minimum=1, help="The candidate's serial"),
+        Column("weight", "number", required=False, minimum=0, help="Before raking"),
+        Column("wave", required=False),
+    ),
+    keep_others=True,
+)
+READERS: dict[str, Callable[[Source], pd.DataFrame]] = {
+    "history": layouts.read_history,
+    "candidates": layouts.read_candidates,
+    "responses": lambda source: read_table(source, RESPONSES),
+    "census": layouts.read_census,
+    "booth_history": layouts.read_booth_history,
+    "crosswalk": layouts.read_crosswalk,
+}
+REQUIRED = ("history", "candidates", "responses")
+ENDINGS = ("csv", "csv.gz", "xlsx", "xls", "ods")
+
+
+@dataclass(frozen=True)
+class Project:
+    history: pd.DataFrame
+    candidates: pd.DataFrame
+    responses: pd.DataFrame
+    census: pd.DataFrame | None = None
+    booth_history: pd.DataFrame | None = None
+    crosswalk: pd.DataFrame | None = None
+    settings: Settings = field(default_factory=Settings)
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The tables that were given, by the name of their file."""
+        tables = {name: getattr(self, name) for name in READERS}
+        return {name: table for name, table in tables.items() if name in REQUIRED or table is not None and len(table)}
+
+    def fingerprints(self) -> dict[str, str]:
+        """A SHA-256 of each table's cells."""
+        hashed = {name: pd.util.hash_pandas_object(table, index=False) for name, table in self.tables.items()}
+        return {name: hashlib.sha256(rows.to_numpy().tobytes()).hexdigest() for name, rows in hashed.items()}
+
+
+def read_folder(folder: str | Path) -> Project:
+    folder = Path(folder)
+    if not folder.is_dir():
+        raise InputError("is not a folder", file=str(folder))
+    files = {path.name.lower(): path for path in folder.iterdir()}
+    tables = {}
+    for name, read in READERS.items():
+        found = [files[f"{name}.{ending}"] for ending in ENDINGS if f"{name}.{ending}" in files]
+        if len(found) > 1:
+            raise InputError(f"holds both {found[0].name} and {found[1].name}. Remove one", file=str(folder))
+        if found:
+            tables[name] = read(Source.from_path(found[0]))
+        elif name in REQUIRED:
+            raise InputError(f"has no {name}.csv or {name}.xlsx", file=str(folder))
+    settings = read_settings(Source.from_path(files["settings.toml"])) if "settings.toml" in files else Settings()
+    return Project(**tables, settings=settings)
+
+
+def folder_files(project: Project) -> dict[str, bytes]:
+    """The files from which `read_folder` would read this project back."""
+    from foundation.tables.writing import csv_bytes  # XlsxWriter would slow every start of the command
+
+    files = {f"{name}.csv": csv_bytes(table) for name, table in project.tables.items()}
+    return files | {"settings.toml": settings_toml(project.settings).encode()}

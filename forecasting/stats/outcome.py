@@ -1,0 +1,173 @@
+"""From any model's simulated shares to what is reported: seats, ranges, chances and votes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from elections.stats.layouts import INDEPENDENT, NOTA
+from forecasting.stats.rule_options import SeatRule
+from forecasting.stats.seat_draws import SeatDraws
+from forecasting.stats.seat_rules import seats_won
+from forecasting.stats.simulation import SEAT, Simulation
+from forecasting.stats.vote_shares import VoteShares
+from foundation.charts.colours import party_colours
+
+FIRST_PAST_THE_POST = SeatRule()
+LEAN = 0.02
+FEWER_DRAWS = 2_000  # enough for vote shares and what-ifs, at a fifth of the cost
+OPTIONAL = {
+    "name": "",
+    "candidate": "",
+    "alliance": "",
+    "phase": "",
+    "held_by": "",
+    "basis": "",
+    "ballots": 0,
+    "seats": 1,
+}
+ALWAYS_LISTED = 40
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """All but `draws` is plain JSON. Ranges from `low` to `high` hold 90%. A side is an alliance or a party in none."""
+
+    summary: Record
+    seats: list[Record]
+    candidates: list[Record]
+    draws: SeatDraws
+
+
+def tally(
+    simulation: Simulation, rule: SeatRule = FIRST_PAST_THE_POST, blocs: Mapping[str, Sequence[str]] | None = None
+) -> Outcome:
+    won = seats_won(simulation, rule)
+    rows = _with_chances(simulation, won)
+    seats = rows.sort_values(["expected", "share"], ascending=False, kind="stable").drop_duplicates(SEAT).sort_index()
+    simulated = rows.iloc[simulation.rows].reset_index(drop=True)
+    draws = _seat_draws(simulated, won, int(seats.seats.sum()))
+    fewer = replace(simulation, shares=np.ascontiguousarray(simulation.shares[:, :FEWER_DRAWS]))
+    votes = VoteShares(rows, fewer)
+    rows[["low", "high"]] = votes.candidate_ranges()
+
+    # Colours go out in an order that interviews cannot change, so that a party keeps its own from run to run.
+    standing = rows.groupby("party").size()
+    held = seats.held_by.value_counts().reindex(standing.index, fill_value=0)
+    colours = party_colours(
+        pd.DataFrame({"held": -held, "standing": -standing}).sort_values(["held", "standing"]).index
+    )
+    parties = [
+        each | {"party": each["name"], "colour": colours[each["name"]]}
+        for each in _standings(rows, "party", draws, votes)
+    ]
+    if held.any():
+        parties = [each | {"previous": int(held[each["name"]])} for each in parties]
+    members = rows.groupby("side", sort=False).party.agg(lambda names: names.value_counts().index.tolist())
+    sides = [
+        each | {"members": members[each["name"]], "colour": colours[members[each["name"]][0]]}
+        for each in _standings(rows, "side", draws, votes)
+    ]
+    summary = {
+        "house": draws.house,
+        "majority": draws.majority,
+        "draws": won.shape[1],
+        "ballots": int(seats.ballots.sum()),
+        "basis": seats.basis.value_counts().drop("", errors="ignore").to_dict(),
+        "parties": parties,
+        "sides": sides,
+        "blocs": [{"name": name, "members": list(names)} | draws.bloc(names) for name, names in (blocs or {}).items()],
+        "states": _states(rows, seats, simulated, won, votes),
+        "leans": [_lean(fewer, rule, simulated, draws.house, each["name"]) for each in _contenders(sides, draws.house)],
+        "notes": list(simulation.notes),
+    }
+    seat_columns = [*SEAT, "name", "phase", "seats", "basis", "ballots", "held_by", "party", "candidate", "win"]
+    columns = [*SEAT, "serial", "party", "alliance", "candidate", "share", "low", "high", "win", "expected"]
+    rows = rows.round({"share": 4, "low": 4, "high": 4})
+    return Outcome(summary, _records(seats[seat_columns]), _records(rows[columns]), draws)
+
+
+def _with_chances(simulation: Simulation, won: np.ndarray) -> pd.DataFrame:
+    given = simulation.candidates.reset_index(drop=True)
+    rows = given.assign(**{column: blank for column, blank in OPTIONAL.items() if column not in given})
+    rows["side"] = rows.alliance.where(rows.alliance != "", rows.party)
+    rows[["win", "expected"]] = 0.0
+    rows.loc[simulation.rows, "win"] = np.array([np.count_nonzero(row) for row in won]) / won.shape[1]
+    rows.loc[simulation.rows, "expected"] = won.sum(axis=1, dtype=np.int32) / won.shape[1]
+    able = rows.iloc[simulation.rows].query("party != @NOTA")
+    rows["leads"] = rows.index.isin(able.groupby(SEAT).share.idxmax())
+    return rows
+
+
+def _seat_draws(simulated: pd.DataFrame, won: np.ndarray, house: int) -> SeatDraws:
+    units = simulated.groupby(["party", "side"]).indices
+    totals = {unit: won[rows].sum(axis=0, dtype=np.int16) for unit, rows in units.items() if unit[0] != NOTA}
+    parties, sides = map(np.array, zip(*totals, strict=True))
+    return SeatDraws(parties, sides, np.array(list(totals.values())), house)
+
+
+def _standings(rows: pd.DataFrame, by: str, draws: SeatDraws, votes: VoteShares) -> list[Record]:
+    """Largest first. The hundreds with neither a chance nor a thousandth of the vote are left out."""
+    chances, nothing = (
+        draws.standings(draws.parties if by == "party" else draws.sides),
+        draws.bloc(()) | {"largest": 0.0},
+    )
+    shares, leads = votes.by([by]), rows.groupby(by).leads.sum().to_dict()
+    standings = [
+        {"name": name, **chances.get(name, nothing), "leads": leads[name], **share}
+        for (name,), share in shares.items()
+        if name != NOTA
+    ]
+    standings.sort(key=lambda each: (-each["seats"], -each["share"]))
+    return standings[:ALWAYS_LISTED] + [
+        each for each in standings[ALWAYS_LISTED:] if each["seats"] or each["share"] > 1e-3
+    ]
+
+
+def _states(
+    rows: pd.DataFrame, seats: pd.DataFrame, simulated: pd.DataFrame, won: np.ndarray, votes: VoteShares
+) -> list[Record]:
+    states = {
+        state: {"state": state, "house": int(own.seats.sum()), "ballots": int(own.ballots.sum()), "parties": []}
+        for state, own in seats.groupby("state")
+    }
+    places = simulated.groupby(["state", "party"]).indices
+    leads = rows.groupby(["state", "party"]).leads.sum().to_dict()
+    for (state, party), share in votes.by(["state", "party"], within="state").items():
+        totals = won[places.get((state, party), [])].sum(axis=0, dtype=np.int16)
+        if party != NOTA and (totals.any() or share["share"] >= 0.01):
+            low, high = np.searchsorted(np.bincount(totals).cumsum(), [0.05 * len(totals), 0.95 * len(totals)]).tolist()
+            figures = {"seats": round(float(totals.mean()), 4), "low": low, "high": high, "leads": leads[state, party]}
+            states[state]["parties"].append({"party": party, **figures, **share})
+    for each in states.values():
+        each["parties"].sort(key=lambda party: (-party["seats"], -party["share"]))
+    return list(states.values())
+
+
+def _contenders(sides: list[Record], house: int) -> list[Record]:
+    first = [side for side in sides if side["name"] != INDEPENDENT][:3]
+    return first[:2] + [side for side in first[2:] if side["seats"] >= house / 10]
+
+
+def _lean(simulation: Simulation, rule: SeatRule, simulated: pd.DataFrame, house: int, side: str) -> Record:
+    """The result if `side` has two points less wherever it stands, and its rivals share them in proportion."""
+    own = (simulated.side == side).to_numpy()
+    share = (simulated.share * own).groupby([simulated.state, simulated.seat]).transform("sum").to_numpy()
+    taken = np.minimum(LEAN, share)
+    move = simulated.share.to_numpy() * taken / np.where(own, -np.maximum(share, 1e-9), np.maximum(1 - share, LEAN))
+    leaning = replace(simulation, shares=simulation.shares + move.astype(np.float32)[:, None])
+    draws = _seat_draws(simulated, seats_won(leaning, rule), house)
+    kept = ("seats", "low", "high", "majority", "largest")
+    sides = {
+        name: {key: each[key] for key in kept} for name, each in draws.standings(draws.sides).items() if each["seats"]
+    }
+    return {"towards": side, "points": round(100 * LEAN), "sides": sides}
+
+
+def _records(frame: pd.DataFrame) -> list[Record]:
+    names = list(frame.columns)
+    return [dict(zip(names, row, strict=True)) for row in zip(*(frame[name].tolist() for name in names), strict=True)]

@@ -1,0 +1,124 @@
+"""A seat projection from a project's tables: the one path that the page, the API and the command all take."""
+
+from dataclasses import asdict, replace
+
+import numpy as np
+import pandas as pd
+
+from elections.stats.layouts import NOTA
+from forecasting.stats import swing
+from forecasting.stats.boundaries import join_safely, redraw
+from forecasting.stats.changes import rewrite
+from forecasting.stats.evidence import Evidence
+from forecasting.stats.folder import Project
+from forecasting.stats.outcome import Outcome, tally
+from forecasting.stats.pacts import apply_pact
+from forecasting.stats.settings import Settings
+from forecasting.stats.simulation import SEAT
+from forecasting.stats.voters import weighted_ballots
+from foundation.errors import InputError
+from foundation.tables.layout import plain
+
+NO_BOOTHS = pd.DataFrame({"state": "", "seat": "", "booth": "", "party": "", "votes": 0.0}, index=[0])[:0]
+
+
+def project(inputs: Project) -> Outcome:
+    settings = inputs.settings
+    evidence, notes = gather(inputs)
+    rng = np.random.default_rng(settings.seed)
+    simulation = swing.simulate(evidence, settings.swing, settings.draws, rng)
+    for pact in settings.pacts:
+        simulation = apply_pact(simulation, pact)
+    candidates = _with_basis(simulation.candidates, evidence.ballots)
+    return tally(replace(simulation, candidates=candidates, notes=(*simulation.notes, *notes)), blocs=settings.blocs)
+
+
+def gather(inputs: Project) -> tuple[Evidence, list[str]]:
+    """What a model is given, and whatever the analyst should know about how it was prepared."""
+    settings = inputs.settings
+    candidates = _in_ballot_order(inputs.candidates)
+    history, notes = previous_result(inputs.history, candidates, inputs.crosswalk, settings)
+    candidates = candidates.join(_held_by(history, candidates, settings), on=SEAT).fillna({"held_by": ""})
+    ballots, weighting_notes = weighted_ballots(inputs.responses, inputs.census, candidates, settings)
+    booths = NO_BOOTHS if inputs.booth_history is None else _spelt_alike(inputs.booth_history, candidates)
+    evidence = Evidence(
+        rewrite(history, settings.changes, candidates),
+        candidates,
+        ballots,
+        rewrite(booths, settings.changes, candidates),
+        pd.DataFrame(map(asdict, settings.prior)) if settings.prior else None,
+    )
+    return evidence, notes + weighting_notes
+
+
+def previous_result(
+    history: pd.DataFrame, candidates: pd.DataFrame, crosswalk: pd.DataFrame | None, settings: Settings
+) -> tuple[pd.DataFrame, list[str]]:
+    """The history on today's seats, before any alliance change."""
+    history = _spelt_alike(history, candidates).astype({"electors": float}).reset_index(drop=True)
+    _check_names(settings, history, candidates)
+    notes: list[str] = []
+    if crosswalk is not None and len(crosswalk):
+        history = redraw(history, _spelt_alike(crosswalk, candidates), candidates)
+    if not settings.join_by_number:
+        history, notes = join_safely(history, candidates)
+    seats = candidates.drop_duplicates(SEAT).set_index(SEAT)
+    new = seats[~seats.index.isin(pd.MultiIndex.from_frame(history[SEAT]))].groupby("state").size()
+    if len(new):
+        where = ", ".join(f"{state} ({count})" for state, count in new.items())
+        notes.append(f"Some seats have no previous result: {where}.")
+    return history, notes
+
+
+def _in_ballot_order(candidates: pd.DataFrame) -> pd.DataFrame:
+    """Sorted, so that the order of a file's rows cannot change the random draws. A seat's details fill all its rows."""
+    ordered = candidates.assign(digits=candidates.seat.str.len()).sort_values(["state", "digits", "seat", "serial"])
+    ordered = ordered.drop(columns="digits").astype({"electors": float}).reset_index(drop=True)
+    details = ["name", "reservation", "region", "locality", "phase"]
+    given = ordered[[*details, "electors"]].mask(ordered[details] == "", axis=0).assign(electors=ordered.electors)
+    first = given.groupby([ordered.state, ordered.seat]).transform("first")
+    return ordered.assign(**first[details].fillna(""), electors=first.electors)
+
+
+def _spelt_alike(frame: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFrame:
+    """Spell states and parties as the candidates do, where they differ only in letter case or punctuation."""
+    for column in {"state", "party"} & set(frame.columns):
+        known = set(candidates[column].unique())
+        spelling = {plain(name): name for name in sorted(known)}
+        other = {name: spelling.get(plain(name), name) for name in frame[column].unique() if name not in known}
+        frame = frame.assign(**{column: frame[column].map(other).fillna(frame[column]).astype(str)})
+    return frame
+
+
+def _check_names(settings: Settings, history: pd.DataFrame, candidates: pd.DataFrame) -> None:
+    parties = {*history.party.unique(), *candidates.party.unique(), *(change.party for change in settings.changes)}
+    seats = set(zip(candidates.state, candidates.seat, strict=True))
+    in_changes = {party for change in settings.changes for party in change.parties}
+    in_pacts = {party for pact in settings.pacts for party in pact.parties}
+    in_blocs = {member for members in settings.blocs.values() for member in members}
+    states = {*settings.swing.states, *(change.state for change in settings.changes)} - {""}
+    grouped = {(group.state, seat) for group in settings.swing.groups for seat in group.seats}
+    unknown = {
+        "party": (in_changes | in_pacts | in_blocs - set(candidates.alliance.unique())) - parties,
+        "state": states - {state for state, _ in seats},
+        "seat": {" ".join(seat) for seat in grouped - seats},
+    }
+    for kind, names in unknown.items():
+        if names:
+            raise InputError(f"The settings name the {kind} “{min(names)}”, which this election does not have.")
+
+
+def _held_by(history: pd.DataFrame, candidates: pd.DataFrame, settings: Settings) -> pd.Series:
+    renamed = rewrite(history, [change for change in settings.changes if change.kind == "rename"], candidates)
+    ranked = renamed[renamed.party != NOTA].sort_values("votes", ascending=False, kind="stable")
+    return ranked.drop_duplicates(SEAT).set_index(SEAT).party.rename("held_by")
+
+
+def _with_basis(candidates: pd.DataFrame, ballots: pd.DataFrame) -> pd.DataFrame:
+    """Add each seat's count of ballots, and the nearest interviews that its figure can rest on."""
+    counted = candidates.join(ballots.groupby(SEAT).size().rename("ballots"), on=SEAT).ballots.fillna(0).astype(int)
+    alone = candidates.party.ne(NOTA).groupby([candidates.state, candidates.seat]).transform("sum") == 1
+    surveyed = candidates.state.isin(ballots.state.unique())
+    return candidates.assign(
+        ballots=counted, basis=np.select([alone, counted > 0, surveyed], ["unopposed", "seat", "state"], "history")
+    )

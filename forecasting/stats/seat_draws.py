@@ -1,0 +1,80 @@
+"""Seats won in each simulated election, from which any bloc's chances follow."""
+
+import io
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from elections.stats.layouts import INDEPENDENT
+
+
+@dataclass(frozen=True)
+class SeatDraws:
+    """`seats` is [units, draws]. A unit is a party on one side: its alliance or, if it has none, itself."""
+
+    parties: np.ndarray
+    sides: np.ndarray
+    seats: np.ndarray
+    house: int
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "SeatDraws":
+        with np.load(io.BytesIO(data)) as saved:
+            return cls(saved["parties"], saved["sides"], saved["seats"], int(saved["house"]))
+
+    def to_bytes(self) -> bytes:
+        file = io.BytesIO()
+        np.savez_compressed(file, parties=self.parties, sides=self.sides, seats=self.seats, house=self.house)
+        return file.getvalue()
+
+    @property
+    def majority(self) -> int:
+        return self.house // 2 + 1
+
+    def of_party(self, party: str) -> np.ndarray:
+        return self.seats[self.parties == party].sum(axis=0)
+
+    def standings(self, by: np.ndarray) -> dict[str, dict[str, Any]]:
+        """The chances of each party, or of each side. Independents are added up, but never govern as one."""
+        totals = {name: self.seats[by == name].sum(axis=0, dtype=np.int32) for name in dict.fromkeys(by.tolist())}
+        most, tied = self._largest([seats for name, seats in totals.items() if name != INDEPENDENT])
+        standings = {
+            name: self._described(seats, (seats == most) / np.maximum(tied, 1)) for name, seats in totals.items()
+        }
+        if INDEPENDENT in standings:
+            standings[INDEPENDENT] |= {"majority": 0.0, "largest": 0.0}
+        return standings
+
+    def bloc(self, members: Collection[str]) -> dict[str, Any]:
+        """The chances of these parties and alliances together. Its rivals are what is left of each side."""
+        inside = np.isin(self.parties, list(members)) | np.isin(self.sides, list(members))
+        seats = self.seats[inside].sum(axis=0)
+        rivals = [self.seats[~inside & (self.sides == side)].sum(axis=0) for side in set(self.sides) - {INDEPENDENT}]
+        most, tied = self._largest([seats, *rivals])
+        return self._described(seats, (seats == most) / tied)
+
+    def _largest(self, totals: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+        stacked = np.reshape(totals, (len(totals), self.seats.shape[1]))
+        most = stacked.max(axis=0, initial=0)
+        return most, (stacked == most).sum(axis=0)
+
+    def _described(self, seats: np.ndarray, largest: np.ndarray) -> dict[str, Any]:
+        counts = np.bincount(seats)
+        levels = np.array([0.025, 0.05, 0.5, 0.95, 0.975]) * len(seats)
+        low95, low, median, high, high95 = np.searchsorted(counts.cumsum(), levels).tolist()
+        fewest = int(seats.min())
+        return {
+            "seats": round(float(seats.mean()), 4),
+            "low": low,
+            "high": high,
+            "median": median,
+            "low95": low95,
+            "high95": high95,
+            "sd": round(float(seats.std()), 2),
+            "majority": float(counts[self.majority :].sum() / len(seats)),
+            "largest": round(float(largest.mean()), 4),
+            "fewest": fewest,
+            "frequencies": counts[fewest:].tolist(),
+        }

@@ -1,0 +1,111 @@
+"""Everything that an analyst can set for a projection, as a scenario stores it and as settings.toml spells it."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import msgspec
+import tomli_w
+
+from forecasting.stats.changes import Change
+from forecasting.stats.rule_options import Pact
+from forecasting.stats.swing import Swing
+from foundation.errors import InputError
+from foundation.tables.layout import Source
+from surveys.stats.weighting import Weighting
+
+MOST_DRAWS = 50_000
+MOST_CHANGES = 200
+LARGEST_FILE = 1_000_000
+
+WaveKind = Literal["post-poll", "exit", "pre-election"]
+
+
+@dataclass(frozen=True)
+class PolledShare:
+    """A party's share in a poll forecast. No state means the nation."""
+
+    party: str
+    share: float
+    sd: float
+    state: str = ""
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.share <= 1 and 0 < self.sd <= 1):
+            raise InputError("a prior needs a share from 0 to 1, and an sd above 0")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`partial_states` are not raked; unless they are given, they are those with a phase still to be surveyed."""
+
+    model: Literal["pooled", "swing"] = "pooled"
+    seed: int = 1
+    draws: int = 10_000
+    ink_filter: bool = True
+    join_by_number: bool = False
+    partial_states: tuple[str, ...] | None = None
+    waves: dict[str, WaveKind] = field(default_factory=dict)
+    weighting: Weighting = Weighting()
+    swing: Swing = field(default_factory=Swing)
+    changes: tuple[Change, ...] = ()
+    pacts: tuple[Pact, ...] = ()
+    blocs: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    prior: tuple[PolledShare, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.seed < 2**63:
+            raise InputError("the seed must be a whole number from 0 to 2^63")
+        if not 100 <= self.draws <= MOST_DRAWS:
+            raise InputError(f"the number of simulations must be from 100 to {MOST_DRAWS:,}")
+        if len(self.changes) + len(self.pacts) > MOST_CHANGES:
+            raise InputError(f"at most {MOST_CHANGES} alliance changes can be applied")
+
+
+def parse_settings(given: Mapping[str, Any], file: str = "") -> Settings:
+    try:
+        settings = msgspec.convert(given, Settings)
+    except (msgspec.ValidationError, InputError) as error:
+        raise InputError(str(error).replace("$.", ""), file=file) from None
+    _refuse_unknown(given, plain_settings(settings), file)
+    return settings
+
+
+def plain_settings(settings: Settings) -> dict[str, Any]:
+    """The settings as JSON's types."""
+    return msgspec.json.decode(msgspec.json.encode(settings))
+
+
+def read_settings(source: Source) -> Settings:
+    if len(source.data) > LARGEST_FILE:
+        raise InputError("is larger than 1 MB", file=source.name)
+    try:
+        given = tomllib.loads(source.data.decode("utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"is not valid TOML: {error}", file=source.name) from None
+    if isinstance(given.get("weighting"), dict):
+        given["weighting"] = {name: None if value == "none" else value for name, value in given["weighting"].items()}
+    return parse_settings(given, source.name)
+
+
+def settings_toml(settings: Settings) -> str:
+    """TOML has no null, so an option that is switched off is written as "none"."""
+    given = plain_settings(settings)
+    given["weighting"] = {name: "none" if value is None else value for name, value in given["weighting"].items()}
+    given["changes"] = [
+        {name: value for name, value in each.items() if value not in ("", {})} for each in given["changes"]
+    ]
+    return tomli_w.dumps({name: value for name, value in given.items() if value is not None})
+
+
+def _refuse_unknown(given: object, understood: Any, file: str, place: str = "") -> None:
+    """A misspelt setting would otherwise be ignored in silence."""
+    if isinstance(given, Mapping):
+        for name, value in given.items():
+            if name not in understood:
+                raise InputError(f"there is no setting “{place}{name}”. Choose from {', '.join(understood)}", file=file)
+            _refuse_unknown(value, understood[name], file, f"{place}{name}.")
+    elif isinstance(given, list):
+        for value, known in zip(given, understood, strict=True):
+            _refuse_unknown(value, known, file, place)

@@ -1,0 +1,166 @@
+"""The swing model and probabilistic count of Karandikar, Payne and Yadav."""
+
+from dataclasses import astuple, dataclass, field, fields
+
+import numpy as np
+import pandas as pd
+
+from elections.stats.layouts import INDEPENDENT, NOTA
+from forecasting.stats.evidence import Evidence
+from forecasting.stats.simulation import SEAT, Simulation
+from foundation.errors import InputError
+
+USABLE_SEATS = 15
+CONTENDERS = 3
+
+
+@dataclass(frozen=True)
+class Coefficients:
+    """How much each group's swing counts in a seat's. `own` is for the analyst's groups."""
+
+    state: float = 0.0
+    region: float = 0.0
+    locality: float = 0.0
+    reservation: float = 0.0
+    phase: float = 0.0
+    own: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not (min(astuple(self)) >= 0 and abs(sum(astuple(self)) - 1) < 0.005):
+            raise InputError(f"swing coefficients must be 0 or more and add up to 1, not {sum(astuple(self)):g}")
+
+
+GROUPINGS = tuple(each.name for each in fields(Coefficients))
+
+
+@dataclass(frozen=True)
+class Group:
+    """Seats that the analyst expects to swing together. The state's other seats form a group too."""
+
+    name: str
+    state: str
+    seats: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Swing:
+    error: float = 0.06  # s, covering sampling and model error
+    unsurveyed_error: float = 0.08  # sd of a party's swing in a state with no interviews
+    coefficients: Coefficients = Coefficients(state=0.5, region=0.2, locality=0.1, reservation=0.1, phase=0.1)
+    states: dict[str, Coefficients] = field(default_factory=dict)
+    groups: tuple[Group, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.error <= 0.5 and 0 <= self.unsurveyed_error <= 0.5):
+            raise InputError("the swing model's errors are shares of the vote, from 0 to 0.5")
+
+
+def simulate(evidence: Evidence, options: Swing, draws: int, rng: np.random.Generator) -> Simulation:
+    """Give the top three in each seat independent normal errors of sd s * sqrt(2).
+
+    With two candidates and the leader on a, that is the published chance Phi((a - 1/2) / s). A state with no interviews
+    also gets an error per party that all its seats share.
+    """
+    candidates = evidence.candidates.assign(share=projected_shares(evidence, options))
+    able = candidates[candidates.party != NOTA]
+    rows = able.index[able.groupby(SEAT).share.rank(method="first", ascending=False) <= CONTENDERS].to_numpy()
+    shares = rng.standard_normal((len(rows), draws), np.float32)
+    shares *= np.float32(options.error * np.sqrt(2))
+    shares += candidates.share.to_numpy(np.float32)[rows, None]
+    simulated = candidates.iloc[rows].reset_index(drop=True)
+    unsurveyed = simulated[~simulated.state.isin(evidence.ballots.state.unique()) & (simulated.party != INDEPENDENT)]
+    for together in unsurveyed.groupby(["state", "party"]).groups.values():
+        shares[together] += options.unsurveyed_error * rng.standard_normal(draws, np.float32)
+    notes = [
+        "The swing model treats seats as independent, so its ranges are too narrow.",
+        *thin_groups(candidates, options),
+    ]
+    return Simulation(candidates, rows, shares, tuple(notes))
+
+
+def projected_shares(evidence: Evidence, options: Swing) -> np.ndarray:
+    """Previous share plus a convex combination of group swings, kept within 0 and 1."""
+    previous, swings = group_swings(evidence, options.groups)
+    used = coefficients_used(evidence.candidates, options)
+    weights = pd.DataFrame(map(astuple, used.values()), index=list(used)).loc[evidence.candidates.state].to_numpy()
+    return np.clip(previous + (weights * swings).sum(axis=1), 0, 1)
+
+
+def coefficients_used(candidates: pd.DataFrame, options: Swing) -> dict[str, Coefficients]:
+    """A state of fewer than 15 seats uses the state swing alone."""
+    return {
+        state: options.states.get(state, options.coefficients) if size >= USABLE_SEATS else Coefficients(state=1)
+        for state, size in candidates.groupby("state").seat.nunique().items()
+    }
+
+
+def group_swings(evidence: Evidence, groups: tuple[Group, ...] = ()) -> tuple[np.ndarray, np.ndarray]:
+    """Each candidate's previous share, and their party's swing in each of the seat's groups: [candidates, GROUPINGS].
+
+    A swing is the surveyed share less the previous share in the same seats, weighted alike. A group with no interviews
+    takes the state's swing, and a state with none the nation's. Independents have no party to swing with.
+    """
+    candidates = evidence.candidates
+    seats = _labels(candidates, groups)
+    seat = seats.index.get_indexer(pd.MultiIndex.from_frame(candidates[SEAT]))
+    party, parties = pd.factorize(candidates.party)
+    previous = _previous_shares(evidence.history, seats.index, parties)
+
+    polled = evidence.ballots.groupby([*SEAT, "serial"]).weight.sum()
+    votes = np.zeros(previous.shape)
+    np.add.at(
+        votes, (seat, party), polled.reindex(pd.MultiIndex.from_frame(candidates[[*SEAT, "serial"]]), fill_value=0)
+    )
+    size = votes.sum(axis=1)
+    gained = votes - size[:, None] * previous
+
+    def swing_in(labels: pd.Series, otherwise: np.ndarray) -> np.ndarray:
+        group, names = pd.factorize(labels.index.get_level_values("state") + "\n" + labels.to_numpy(object))
+        members = (np.arange(len(names))[:, None] == group) * (labels != "").to_numpy(float)
+        surveyed = (members @ size)[group[seat]]
+        return np.divide((members @ gained)[group[seat], party], surveyed, out=otherwise.copy(), where=surveyed > 0)
+
+    in_state = swing_in(seats["state"], gained.sum(axis=0)[party] / (size.sum() or 1))
+    swings = np.column_stack([swing_in(seats[grouping], in_state) for grouping in GROUPINGS])
+    independent = (candidates.party == INDEPENDENT).to_numpy()
+    part = ~independent / candidates.groupby([*SEAT, "party"]).serial.transform("size").to_numpy()
+    own = independent * _own_previous_shares(evidence.history, candidates)
+    return previous[seat, party] * part + own, swings * part[:, None]
+
+
+def thin_groups(candidates: pd.DataFrame, options: Swing) -> list[str]:
+    """A warning that names the states whose coefficients rest on groups of fewer than 15 seats."""
+    seats, thin = _labels(candidates, options.groups), []
+    for state, coefficients in coefficients_used(candidates, options).items():
+        counted = [grouping for grouping in GROUPINGS[1:] if getattr(coefficients, grouping)]
+        own = seats.loc[state] if counted else seats
+        small = [each for each in counted if own[each][own[each] != ""].value_counts().min() < USABLE_SEATS]
+        if small:
+            thin.append(f"{state} ({', '.join(small)})")
+    return [f"Some groups have fewer than {USABLE_SEATS} seats, so their swings are rough: {'; '.join(thin)}."] * bool(
+        thin
+    )
+
+
+def _labels(candidates: pd.DataFrame, groups: tuple[Group, ...]) -> pd.DataFrame:
+    seats = candidates.drop_duplicates(SEAT).set_index(SEAT, drop=False)
+    own = {(group.state, seat): f"in {group.name}" for group in groups for seat in group.seats}
+    return seats.assign(own=[own.get(key, "the rest") for key in seats.index])[list(GROUPINGS)]
+
+
+def _previous_shares(history: pd.DataFrame, seats: pd.MultiIndex, parties: pd.Index) -> np.ndarray:
+    """[seats, parties]. A seat with no history, or one that was won unopposed, takes its state's average."""
+    seat, party = seats.get_indexer(pd.MultiIndex.from_frame(history[SEAT])), parties.get_indexer(history.party)
+    votes = np.zeros((len(seats) + 1, len(parties) + 1))  # the last row and column take what has since gone
+    np.add.at(votes, (seat, party), history.votes.to_numpy(float))
+    shares = pd.DataFrame(votes[:-1, :-1], index=seats).div(votes[:-1].sum(axis=1), axis=0)
+    return shares.fillna(shares.groupby("state").transform("mean")).fillna(0).to_numpy()
+
+
+def _own_previous_shares(history: pd.DataFrame, candidates: pd.DataFrame) -> np.ndarray:
+    """What each candidate polled as an independent in the same seat, found by name."""
+    history = history.assign(share=history.votes / history.groupby(SEAT).votes.transform("sum"))
+    named = history[(history.party == INDEPENDENT) & (history.candidate != "")]
+    shares = named.groupby([*SEAT, named.candidate.str.casefold()]).share.max()
+    keys = pd.MultiIndex.from_arrays([candidates.state, candidates.seat, candidates.candidate.str.casefold()])
+    return shares.reindex(keys).fillna(0).to_numpy(float)

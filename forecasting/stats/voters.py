@@ -1,0 +1,86 @@
+"""From everyone who answered to the weighted ballots of those who voted."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from forecasting.stats.settings import Settings, WaveKind
+from forecasting.stats.simulation import SEAT
+from foundation.errors import InputError
+from foundation.tables.reading import refuse
+from surveys.stats.weighting import weigh
+
+
+def weighted_ballots(
+    responses: pd.DataFrame, census: pd.DataFrame | None, candidates: pd.DataFrame, settings: Settings
+) -> tuple[pd.DataFrame, list[str]]:
+    """Rake all respondents, since the census describes adults, and only then keep the voters.
+
+    An exit poll meets only voters, so it is not raked, and it stands in for a seat until that seat has a post-poll.
+    Pre-election interviews are used only while there are no others, weighted by any `turnout` column.
+    """
+    _check(responses, candidates)
+    responses = responses.assign(weight=responses.weight.fillna(1))
+    kinds = responses.wave.map({wave: wave_kind(wave, settings) for wave in responses.wave.unique()})
+    before_the_vote = len(responses) > 0 and (kinds == "pre-election").all()
+    adults = responses[kinds == ("pre-election" if before_the_vote else "post-poll")]
+    partial = settings.partial_states
+    if partial is None:
+        partial = () if before_the_vote else _partial_states(adults, candidates)
+    weighted = weigh(adults, census, settings.weighting, partial)
+    voters, notes = adults.assign(weight=weighted.weights), list(weighted.notes)
+    if before_the_vote:
+        voters["weight"] *= _turnout(voters)
+        notes.append("These interviews were taken before the vote, and people may yet change their minds.")
+    elif settings.ink_filter:
+        voters = voters[voters.ink == "yes"]
+        if voters.empty and adults.vote.notna().any():
+            cause = "nobody has a visible ink mark. To count everyone, switch the ink filter off (ink_filter = false)"
+            raise InputError(cause, file=responses.attrs.get("file", ""), column="ink")
+    voters = voters[voters.vote.notna()]
+    leaving = responses[kinds == "exit"]
+    leaving = leaving[~_seats(leaving).isin(_seats(voters))]
+    if len(leaving):
+        notes.append(f"{_seats(leaving).nunique():,} seats rest on the exit poll until their post-poll arrives.")
+    ballots = pd.concat([voters, leaving])
+    ballots = ballots[ballots.vote.notna() & (ballots.weight > 0)]
+    return ballots.assign(serial=ballots.vote.astype(int)).drop(columns="vote").reset_index(drop=True), notes
+
+
+def wave_kind(wave: str, settings: Settings) -> WaveKind:
+    """As the settings say, or else as the wave's name does."""
+    if wave in settings.waves:
+        return settings.waves[wave]
+    if re.match("exit", wave, re.IGNORECASE):
+        return "exit"
+    return "pre-election" if re.match(r"pre(\b|_|poll|election)", wave, re.IGNORECASE) else "post-poll"
+
+
+def _check(responses: pd.DataFrame, candidates: pd.DataFrame) -> None:
+    refuse(responses, ~responses.state.isin(candidates.state.unique()), "state", "no candidate stands in this state")
+    refuse(responses, ~_seats(responses).isin(_seats(candidates)), "seat", "no candidate stands in this seat")
+    marked = pd.MultiIndex.from_arrays([responses.state, responses.seat, responses.vote.fillna(0).astype(int)])
+    unknown = responses.vote.notna() & ~marked.isin(pd.MultiIndex.from_frame(candidates[[*SEAT, "serial"]]))
+    refuse(responses, unknown, "vote", "no candidate in this seat has that serial")
+    if responses.weight.notna().any():
+        refuse(responses, responses.weight.isna(), "weight", "is empty, though other rows have a weight")
+
+
+def _partial_states(responses: pd.DataFrame, candidates: pd.DataFrame) -> tuple[str, ...]:
+    """The states with seats in a later phase than any that has been surveyed."""
+    phase = pd.to_numeric(candidates.phase, errors="coerce")
+    latest = phase[_seats(candidates).isin(_seats(responses))].max()
+    return tuple(candidates.state[phase > latest].unique())
+
+
+def _turnout(responses: pd.DataFrame) -> np.ndarray:
+    if "turnout" not in responses:
+        return np.ones(len(responses))
+    chance = pd.to_numeric(responses.turnout, errors="coerce")
+    refuse(responses, ~chance.between(0, 1), "turnout", "must be the chance of voting, from 0 to 1")
+    return chance.to_numpy(float)
+
+
+def _seats(frame: pd.DataFrame) -> pd.MultiIndex:
+    return pd.MultiIndex.from_frame(frame[SEAT])
