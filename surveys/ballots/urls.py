@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from surveys.ballots import key_views
+
+urlpatterns = [
+    path("ballot-key/", key_views.ballot_key, name="ballot-key"),
+]

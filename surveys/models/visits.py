@@ -18,6 +18,10 @@ class Outcome(models.TextChoices):
     UNABLE = "unable", "Unable to answer"
 
 
+INELIGIBLE = (Outcome.MOVED, Outcome.DEAD)
+IDENTIFYING = {"text", "geopoint"}  # kinds of question that the analysis side never receives
+
+
 class Ink(models.TextChoices):
     VISIBLE = "visible"
     NOT_VISIBLE = "not_visible", "Not visible"
@@ -55,6 +59,7 @@ class Visit(models.Model):
     device = models.ForeignKey(Device, models.PROTECT, null=True, db_index=False)
     outcome = models.CharField(max_length=12, choices=Outcome)
     status = models.CharField(max_length=12, choices=Status, default=Status.ACCEPTED)
+    earlier_status = models.CharField(max_length=12, blank=True, help_text="What undoing a setting aside restores.")
     flags = models.JSONField(default=dict, help_text="Each failed check's name, and its reason in plain words.")
     suspicion = models.FloatField(default=0)
     reviewed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -86,6 +91,7 @@ class Visit(models.Model):
             models.Index(fields=["wave", "status", "outcome"]),
             models.Index(fields=["booth", "status", "outcome", "person"]),
             models.Index(fields=["interviewer", "wave", "status", "outcome"]),
+            models.Index(fields=["wave", "-suspicion"], name="flagged_visits", condition=models.Q(suspicion__gt=0)),
             models.Index(fields=["slip"], name="visits_by_slip", condition=~models.Q(slip="")),
         ]
 

@@ -1,0 +1,43 @@
+"""The page on which a director backs the ballot key up, proves the backup, or restores from it."""
+
+from io import BytesIO
+
+from django import forms
+from django.contrib import messages
+from django.http import FileResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+
+from foundation import audit
+from foundation.access import Menu, StudyRequest, page
+from foundation.models import Role, Study
+from surveys.ballots import keys
+
+MAX_BACKUP_BYTES = 10_000
+
+
+class DownloadForm(forms.Form):
+    passphrase = forms.CharField(
+        min_length=16, widget=forms.PasswordInput, label="New passphrase", help_text="Four words or more."
+    )
+
+
+class CheckForm(forms.Form):
+    backup = forms.FileField(label="The file you downloaded")
+    passphrase = forms.CharField(widget=forms.PasswordInput, label="Its passphrase")
+
+
+@page(Role.DIRECTOR, menu=Menu("Set up", 75, "Ballot key"))
+def ballot_key(request: StudyRequest, study: Study) -> HttpResponseBase:
+    download = DownloadForm(request.POST if "download" in request.POST else None, prefix="download")
+    check = CheckForm(request.POST, request.FILES) if "check" in request.POST else CheckForm()
+    if download.is_valid():
+        backup = keys.make_backup(study, download.cleaned_data["passphrase"])
+        audit.record(study, request.user, "Downloaded the ballot key")
+        return FileResponse(BytesIO(backup), as_attachment=True, filename=f"ballot-key-{study.pk}.p12")
+    if check.is_valid():
+        keys.check_backup(study, check.cleaned_data["backup"].read(MAX_BACKUP_BYTES), check.cleaned_data["passphrase"])
+        audit.record(study, request.user, "Opened a test ballot with the key's backup")
+        messages.success(request, "The backup opened a test ballot.")
+        return redirect("ballot-key", study.pk)
+    state = {"present": keys.key_is_present(study), "open": keys.fieldwork_open(study)}
+    return render(request, "surveys/ballots/key.html", {"download": download, "check": check, **state})

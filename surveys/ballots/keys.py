@@ -1,0 +1,102 @@
+"""A study's ballot key, which is a file outside the database, and what is encrypted under it."""
+
+import base64
+import hashlib
+import os
+import uuid
+from pathlib import Path
+from typing import cast
+
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+from cryptography.hazmat.primitives.serialization import pkcs12
+from django.conf import settings
+from django.utils import timezone
+
+from foundation.errors import InputError
+from foundation.models import Study
+from foundation.private_files import write_once
+from surveys.ballots.seal import Ballot, seal, unseal
+from surveys.models import BallotKey
+
+NONCE_BYTES = 12
+PASSPHRASE_ROUNDS = 600_000  # OWASP's figure for PBKDF2 with SHA-256
+
+
+def public_key(study: Study) -> str:
+    """The key that ballots are sealed to. The pair is made on first use."""
+    if stored := BallotKey.objects.filter(study=study).first():
+        return stored.public_key
+    made = _keep(ec.generate_private_key(ec.SECP256R1()))
+    return BallotKey.objects.get_or_create(study=study, defaults={"public_key": made})[0].public_key
+
+
+def private_key(study: Study) -> ec.EllipticCurvePrivateKey:
+    if not key_is_present(study):
+        raise InputError("The ballot key is not on this server. The director can restore it on the Ballot key page.")
+    pem = _path(public_key(study)).read_bytes()
+    return cast(ec.EllipticCurvePrivateKey, serialization.load_pem_private_key(pem, None))
+
+
+def key_is_present(study: Study) -> bool:
+    return _path(public_key(study)).exists()
+
+
+def fieldwork_open(study: Study) -> bool:
+    """Until the key's backup has opened a test ballot, one lost disk would lose every vote."""
+    return study.is_demo or BallotKey.objects.filter(study=study, backup_checked_at__isnull=False).exists()
+
+
+def make_backup(study: Study, passphrase: str) -> bytes:
+    """The private key as a PKCS #12 file."""
+    encryption = (
+        serialization.PrivateFormat.PKCS12.encryption_builder()
+        .kdf_rounds(PASSPHRASE_ROUNDS)
+        .key_cert_algorithm(pkcs12.PBES.PBESv2SHA256AndAES256CBC)
+        .hmac_hash(hashes.SHA256())
+        .build(passphrase.encode())
+    )
+    return pkcs12.serialize_key_and_certificates(b"Postpoll ballot key", private_key(study), None, None, encryption)
+
+
+def check_backup(study: Study, backup: bytes, passphrase: str) -> None:
+    """Open a test ballot with the backup. That opens fieldwork, and puts the key back if the server has lost it."""
+    try:
+        key = pkcs12.load_key_and_certificates(backup, passphrase.encode())[0]
+    except ValueError:
+        raise InputError("The passphrase is wrong, or this file is not a ballot key.") from None
+    visit_id = uuid.uuid4()
+    sealed = seal(public_key(study), visit_id, 0, 1)
+    if not isinstance(key, ec.EllipticCurvePrivateKey) or unseal(key, visit_id, 0, sealed) != Ballot(1, {}):
+        raise InputError("This key does not open this study's ballots. It belongs to another study.")
+    _keep(key)
+    BallotKey.objects.filter(study=study).update(backup_checked_at=timezone.now())
+
+
+def encrypt(study: Study, data: bytes) -> bytes:
+    """For anything stored that holds people's votes."""
+    nonce = os.urandom(NONCE_BYTES)
+    return nonce + _cipher(study).encrypt(nonce, data, None)
+
+
+def decrypt(study: Study, blob: bytes) -> bytes:
+    return _cipher(study).decrypt(blob[:NONCE_BYTES], blob[NONCE_BYTES:], None)
+
+
+def _cipher(study: Study) -> AESGCM:
+    scalar = private_key(study).private_numbers().private_value.to_bytes(32)
+    return AESGCM(HKDF(hashes.SHA256(), 32, salt=None, info=b"postpoll stored votes 1").derive(scalar))
+
+
+def _keep(key: ec.EllipticCurvePrivateKey) -> str:
+    point = key.public_key().public_bytes(serialization.Encoding.X962, serialization.PublicFormat.UncompressedPoint)
+    public = base64.b64encode(point).decode()
+    pem = key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    write_once(_path(public), pem)
+    return public
+
+
+def _path(public: str) -> Path:
+    return settings.KEY_FOLDER / f"ballot-{hashlib.sha256(public.encode()).hexdigest()[:16]}.pem"

@@ -1,0 +1,51 @@
+"""The sealed ballot: HPKE (RFC 9180) to the study's key, bound to one visit and one ballot paper."""
+
+import base64
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+from uuid import UUID
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives import hpke
+from cryptography.hazmat.primitives.asymmetric import ec
+
+SUITE = hpke.Suite(hpke.KEM.P256, hpke.KDF.HKDF_SHA256, hpke.AEAD.AES_128_GCM)
+PADDED_BYTES = 256
+SEAL_BYTES = 65 + PADDED_BYTES + 16  # the sender's point, the padded ballot, the tag
+
+
+@dataclass(frozen=True)
+class Ballot:
+    serial: int | None  # None if the person declined
+    secret: dict[str, Any]
+
+
+def seal(
+    public_key: str, visit_id: UUID | str, paper_id: int, serial: int | None, secret: Mapping[str, Any] | None = None
+) -> bytes:
+    ballot = json.dumps({"serial": serial, "secret": secret or {}}, ensure_ascii=False, separators=(",", ":")).encode()
+    if len(ballot) > PADDED_BYTES:
+        raise ValueError("The secret answers do not fit in a seal.")
+    return SUITE.encrypt(ballot.ljust(PADDED_BYTES), _point(public_key), _binding(visit_id, paper_id))
+
+
+def unseal(key: ec.EllipticCurvePrivateKey, visit_id: UUID | str, paper_id: int, sealed: bytes) -> Ballot | None:
+    """The ballot, or None if the seal is damaged or was made for another visit, paper or study."""
+    try:
+        ballot = Ballot(**json.loads(SUITE.decrypt(sealed, key, _binding(visit_id, paper_id))))
+    except (InvalidTag, ValueError, TypeError):
+        return None
+    well_formed = isinstance(ballot.serial, int | None) and isinstance(ballot.secret, dict)
+    return ballot if well_formed and all(isinstance(a, str | int | float) for a in ballot.secret.values()) else None
+
+
+def _binding(visit_id: UUID | str, paper_id: int) -> bytes:
+    return f"postpoll ballot 1|{visit_id}|{paper_id}".encode()
+
+
+@lru_cache(maxsize=32)
+def _point(public_key: str) -> ec.EllipticCurvePublicKey:
+    return ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), base64.b64decode(public_key))

@@ -1,0 +1,38 @@
+"""Opened ballots, kept encrypted so that each seal is opened once. Deleting a vault loses nothing but time."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from uuid import UUID
+
+import msgspec
+from django.conf import settings
+
+from sampling.models import Wave
+from surveys.ballots import keys
+from surveys.ballots.seal import Ballot, unseal
+
+Sealed = tuple[UUID, int, bytes]  # the visit, its ballot paper, its seal
+Vault = dict[bytes, Ballot | None]
+
+
+def open_ballots(
+    wave: Wave, sealed: Sequence[Sealed], report: Callable[[float], None] = lambda share: None
+) -> list[Ballot | None]:
+    path = Path(settings.MEDIA_ROOT) / "vaults" / str(wave.pk)
+    vault = msgspec.msgpack.decode(keys.decrypt(wave.study, path.read_bytes()), type=Vault) if path.exists() else {}
+    names = [hashlib.sha256(b"%s%d|%s" % (visit.bytes, paper, seal)).digest()[:16] for visit, paper, seal in sealed]
+    if new := [(name, item) for name, item in zip(names, sealed, strict=True) if name not in vault]:
+        key = keys.private_key(wave.study)
+        for done, (name, item) in enumerate(new):
+            vault[name] = unseal(key, *item)
+            report(done / len(new))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+            draft.write(keys.encrypt(wave.study, msgspec.msgpack.encode(vault)))
+            draft.flush()
+            os.fsync(draft.fileno())
+        Path(draft.name).replace(path)
+    return [vault[name] for name in names]

@@ -1,0 +1,44 @@
+from django.db import models
+
+from foundation.models import Study, User
+from sampling.models import Wave
+from surveys.models.visits import Visit
+
+
+class Standing(models.Model):
+    """How an interviewer's work in a wave compares with their peers'."""
+
+    wave = models.ForeignKey(Wave, models.CASCADE, related_name="standings")
+    interviewer = models.ForeignKey(User, models.CASCADE, related_name="standings")
+    interviews = models.PositiveIntegerField()
+    suspicion = models.FloatField()
+    reasons = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["wave", "interviewer"], name="one_standing_a_wave")]
+
+
+class SetAside(models.Model):
+    """While this row exists, none of the interviewer's work counts, including what arrives later."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="set_asides")
+    interviewer = models.ForeignKey(User, models.CASCADE, related_name="set_asides")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "interviewer"], name="set_aside_once")]
+
+
+class BackCheck(models.Model):
+    """A second call on a respondent, to ask again for facts that should not have changed."""
+
+    class Verdict(models.TextChoices):
+        OPEN = "open", "To do"
+        CONFIRMED = "confirmed"
+        DIFFERS = "differs"
+        DENIED = "denied", "No interview took place"
+        UNREACHED = "unreached", "Could not be reached"
+
+    visit = models.OneToOneField(Visit, models.CASCADE, related_name="back_check")
+    at_random = models.BooleanField(help_text="Only those drawn at random estimate how common faults are.")
+    verdict = models.CharField(max_length=12, choices=Verdict, default=Verdict.OPEN)
+    comparison = models.JSONField(default=list, help_text="Each question, both answers, and whether they agree.")

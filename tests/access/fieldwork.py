@@ -1,0 +1,1 @@
+ACCESS = {"ballot-key": "director"}
