@@ -1,0 +1,163 @@
+"""Freezing a wave's accepted interviews."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+import pandas as pd
+from django.db.models import IntegerField, TextField
+from django.db.models.functions import Cast, Coalesce
+
+from elections.models import Candidate
+from foundation.frames import frame
+from sampling.models import Person, SampledBooth, Wave
+from surveys.ballots.vault import open_ballots
+from surveys.models import BallotPaper, Ink, Outcome, Snapshot
+from surveys.models.visits import IDENTIFYING, INELIGIBLE
+from surveys.snapshots import storage
+
+Report = Callable[[float, str], None]
+INK = {Ink.VISIBLE.value: "yes", Ink.NOT_VISIBLE.value: "no", Ink.NOT_SHOWN.value: "", "": ""}
+PERSON = ["state", "seat", "booth", "sampled_booth", "weight", "list_age", "list_sex"]
+
+
+def take(wave: Wave, report: Report | None = None) -> Snapshot:
+    """The wave's snapshot as of now: an earlier one, if nothing has changed since."""
+    tell = report or (lambda progress, message: None)
+    tell(0.02, "Gathering the accepted interviews")
+    booths, people, lines = _booths(wave), _people(wave), _lines(wave)
+    visits = _visits(wave).merge(booths, on="sampled_booth")
+    inputs = [table.to_numpy().tolist() for table in (booths, people, lines, visits[["digest", "seal", "paper"]])]
+    digest = hashlib.sha256(msgspec.msgpack.encode(inputs)).hexdigest()
+    if unchanged := wave.snapshots.filter(digest=digest).last():
+        return unchanged
+
+    visits = visits.merge(people.drop(columns="sampled_booth"), on="person", how="left")
+    interviews = visits[visits.outcome == Outcome.INTERVIEWED]
+    interviews = interviews[(interviews.person == 0) | ~interviews.duplicated("person", keep="last")]
+    interviews = _weighted(interviews.sort_values("visit", ignore_index=True), visits)
+    ballots = _ballots(wave, interviews, lambda share: tell(0.1 + 0.4 * share, "Opening the new ballots"))
+    marked = ballots[["paper", "serial"]].merge(lines, on=["paper", "serial"], how="left")
+    table = pd.DataFrame(
+        {
+            "visit": [visit.hex for visit in interviews.visit],
+            **interviews[["person", "phase", "seat_probability", *PERSON]],
+            "voted": interviews.voted.astype("boolean"),
+            "ink": interviews.ink.map(INK),
+            "vote": marked.vote.astype("Int64"),
+            "party": marked.party.fillna(""),
+            "field_day": interviews.field_day.map(str),
+            "days_since_poll": (pd.to_datetime(interviews.field_day) - pd.to_datetime(interviews.poll_date)).dt.days,
+            "form": interviews.form.astype("Int64"),
+        }
+    )
+    lost = ballots.damaged | (ballots.serial.notna() & marked.vote.isna())
+    snapshot = Snapshot(wave=wave, digest=digest, interviews=len(table), unopened=int(lost.sum()))
+    storage.write(
+        snapshot,
+        interviews=table.join(_answers(wave, interviews.answers, ballots.secret)),
+        nonrespondents=_nonrespondents(booths, people, visits),
+    )
+    snapshot.save()
+    return snapshot
+
+
+def _booths(wave: Wave) -> pd.DataFrame:
+    booths = frame(
+        wave.booths.filter(status=SampledBooth.Status.ACTIVE).order_by("pk"),
+        *["seat_probability", "segment_probability", "booth_probability", "interval", "take"],
+        sampled_booth="pk",
+        booth=Cast("booth_id", TextField()),
+        electors="booth__electors",
+        state="booth__seat__state",
+        seat="booth__seat__number",
+        phase=Cast("booth__seat__phase__number", TextField()),
+        poll_date=Coalesce("booth__poll_date", "booth__seat__poll_date", "booth__seat__phase__poll_date"),
+    )
+    return booths.astype({"interval": float, "electors": float, "sampled_booth": int})
+
+
+def _people(wave: Wave) -> pd.DataFrame:
+    people = Person.objects.filter(booth__wave=wave).order_by("pk")
+    drawn = frame(people, "probability", person="pk", sampled_booth="booth_id", list_age="age", list_sex="sex")
+    return drawn.astype({"probability": float, "list_age": float, "person": int, "sampled_booth": int})
+
+
+def _visits(wave: Wave) -> pd.DataFrame:
+    visits = frame(
+        wave.visits.accepted(),
+        *["digest", "outcome", "voted", "ink", "seal", "field_day", "form", "received_at"],
+        visit="pk",
+        sampled_booth="booth_id",
+        person=Coalesce("person_id", 0, output_field=IntegerField()),
+        paper=Coalesce("paper_id", 0, output_field=IntegerField()),
+        answers=Cast("answers", TextField()),
+    )
+    visits = visits.astype({"sampled_booth": int, "person": int, "paper": int}).assign(seal=visits.seal.map(bytes))
+    return visits.sort_values(["received_at", "digest"])
+
+
+def _lines(wave: Wave) -> pd.DataFrame:
+    """For each line of each ballot paper: its party, and the same candidate's serial on today's list."""
+    today = defaultdict(list)
+    for candidate in Candidate.objects.filter(seat__study=wave.study).values("seat", "serial", "name", "party"):
+        today[candidate["seat"]].append(candidate)
+    papers = BallotPaper.objects.filter(seat__study=wave.study).order_by("pk").values_list("pk", "seat", "lines")
+    rows = [
+        (paper, line["serial"], line["party"], _same_candidate(line, lines, today[seat]))
+        for paper, seat, lines in papers
+        for line in lines
+    ]
+    return pd.DataFrame(rows, columns=["paper", "serial", "party", "vote"]).astype({"paper": int, "serial": "Int64"})
+
+
+def _same_candidate(line: dict[str, Any], paper: list[dict[str, Any]], today: list[dict[str, Any]]) -> int | None:
+    """Serials shift and names are corrected, so match on the fullest description that is unique on both lists."""
+    loosest = [["name"]] if line["party"] == "IND" else [["party"], ["name"]]
+    for fields in [["serial", "name", "party"], ["name", "party"], *loosest]:
+        then, now = ([c for c in lines if all(c[f] == line[f] for f in fields)] for lines in (paper, today))
+        if len(then) == len(now) == 1 and any(line[f] for f in fields):
+            return now[0]["serial"]
+    return None
+
+
+def _weighted(rows: pd.DataFrame, visits: pd.DataFrame) -> pd.DataFrame:
+    """Add the design weight. Someone on no list stands for an exit poll's interval, or for a share of the booth."""
+    met = rows.sampled_booth.map(visits.sampled_booth.value_counts())
+    within = (1 / rows.probability).fillna(rows.interval).fillna(rows.electors / met).fillna(1)
+    weight = within / (rows.seat_probability * rows.segment_probability * rows.booth_probability)
+    return rows.assign(weight=weight.astype(float), list_sex=rows.list_sex.fillna(""))
+
+
+def _ballots(wave: Wave, interviews: pd.DataFrame, report: Callable[[float], None]) -> pd.DataFrame:
+    sealed = interviews[interviews.seal.map(len) > 0]
+    opened = open_ballots(wave, list(zip(sealed.visit, sealed.paper.tolist(), sealed.seal, strict=True)), report)
+    by_row = dict(zip(sealed.index, opened, strict=True))
+    ballots = [by_row.get(row) for row in range(len(interviews))]
+    return pd.DataFrame(
+        {
+            "paper": interviews.paper,
+            "serial": pd.array([b.serial if b and 0 < (b.serial or 0) < 2**15 else None for b in ballots], "Int64"),
+            "secret": [ballot.secret if ballot else {} for ballot in ballots],
+            "damaged": pd.array([row in by_row and not ballot for row, ballot in enumerate(ballots)], bool),
+        }
+    )
+
+
+def _answers(wave: Wave, clear: pd.Series, secret: pd.Series) -> pd.DataFrame:
+    questions = [question for form in wave.forms.all() for question in form.definition["questions"]]
+    answers = pd.DataFrame([msgspec.json.decode(text) | sealed for text, sealed in zip(clear, secret, strict=True)])
+    withheld = {question["name"] for question in questions if question["type"] in IDENTIFYING}
+    return answers[sorted(set(answers) - withheld)].add_prefix(storage.ANSWER)
+
+
+def _nonrespondents(booths: pd.DataFrame, people: pd.DataFrame, visits: pd.DataFrame) -> pd.DataFrame:
+    settled = visits.person[visits.outcome.isin([Outcome.INTERVIEWED, *INELIGIBLE])]
+    listed = people[people.sampled_booth.isin(visits.sampled_booth) & ~people.person.isin(settled)]
+    unlisted = visits[(visits.person == 0) & ~visits.outcome.isin([Outcome.INTERVIEWED, *INELIGIBLE])]
+    apparent = pd.DataFrame(map(msgspec.json.decode, unlisted.answers), unlisted.index, ["age", "sex"])
+    unlisted = unlisted.assign(list_age=pd.to_numeric(apparent.age, errors="coerce"), list_sex=apparent.sex)
+    missed = pd.concat([listed.merge(booths, on="sampled_booth"), unlisted.sort_values("digest")], ignore_index=True)
+    return _weighted(missed, visits)[PERSON]
