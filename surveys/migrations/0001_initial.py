@@ -51,6 +51,14 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='SetAside',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('interviewer', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='set_asides', to=settings.AUTH_USER_MODEL)),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='set_asides', to='foundation.study')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Snapshot',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -65,12 +73,24 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Standing',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('interviews', models.PositiveIntegerField()),
+                ('suspicion', models.FloatField()),
+                ('reasons', models.JSONField(default=list)),
+                ('interviewer', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='standings', to=settings.AUTH_USER_MODEL)),
+                ('wave', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='standings', to='sampling.wave')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Visit',
             fields=[
                 ('id', models.UUIDField(help_text='Made by the phone, so that resending is safe.', primary_key=True, serialize=False)),
                 ('digest', models.CharField(help_text='Of the record as it was sent.', max_length=64)),
                 ('outcome', models.CharField(choices=[('interviewed', 'Interviewed'), ('partial', 'Broken off'), ('refused', 'Refused'), ('not_home', 'Not at home'), ('call_back', 'Asked for a call-back'), ('moved', 'Moved'), ('dead', 'Dead'), ('not_found', 'Not found'), ('unable', 'Unable to answer')], max_length=12)),
                 ('status', models.CharField(choices=[('accepted', 'Accepted'), ('doubtful', 'In doubt'), ('rejected', 'Rejected'), ('set_aside', 'Set aside'), ('quarantined', 'In quarantine'), ('practice', 'Practice')], default='accepted', max_length=12)),
+                ('earlier_status', models.CharField(blank=True, help_text='What undoing a setting aside restores.', max_length=12)),
                 ('flags', models.JSONField(default=dict, help_text="Each failed check's name, and its reason in plain words.")),
                 ('suspicion', models.FloatField(default=0)),
                 ('voted', models.BooleanField(help_text='What the person says.', null=True)),
@@ -112,6 +132,16 @@ class Migration(migrations.Migration):
                 ('visit', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='conflicts', to='surveys.visit')),
             ],
         ),
+        migrations.CreateModel(
+            name='BackCheck',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('at_random', models.BooleanField(help_text='Only those drawn at random estimate how common faults are.')),
+                ('verdict', models.CharField(choices=[('open', 'To do'), ('confirmed', 'Confirmed'), ('differs', 'Differs'), ('denied', 'No interview took place'), ('unreached', 'Could not be reached')], default='open', max_length=12)),
+                ('comparison', models.JSONField(default=list, help_text='Each question, both answers, and whether they agree.')),
+                ('visit', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='back_check', to='surveys.visit')),
+            ],
+        ),
         migrations.AddConstraint(
             model_name='ballotpaper',
             constraint=models.UniqueConstraint(fields=('seat', 'number'), name='one_paper_a_number'),
@@ -119,6 +149,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='formversion',
             constraint=models.UniqueConstraint(fields=('wave', 'number'), name='one_form_a_number'),
+        ),
+        migrations.AddConstraint(
+            model_name='setaside',
+            constraint=models.UniqueConstraint(fields=('study', 'interviewer'), name='set_aside_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='standing',
+            constraint=models.UniqueConstraint(fields=('wave', 'interviewer'), name='one_standing_a_wave'),
         ),
         migrations.AddIndex(
             model_name='visit',
@@ -131,6 +169,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='visit',
             index=models.Index(fields=['interviewer', 'wave', 'status', 'outcome'], name='surveys_vis_intervi_bce040_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='visit',
+            index=models.Index(condition=models.Q(('suspicion__gt', 0)), fields=['wave', '-suspicion'], name='flagged_visits'),
         ),
         migrations.AddIndex(
             model_name='visit',

@@ -1,0 +1,48 @@
+"""The endpoint that phones send visits to."""
+
+from contextlib import suppress
+from datetime import datetime
+
+import msgspec
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from foundation.api.endpoint import Endpoint
+from foundation.api.parsing import TooLarge
+from foundation.errors import InputError
+from foundation.models import Role
+from surveys.intake.batch import Sender
+from surveys.intake.receiving import Receipt, receive
+from surveys.intake.records import MAX_BATCH, Record
+
+RECORD, RECEIPT = (msgspec.json.schema_components([kind])[1][kind.__name__] for kind in (Record, Receipt))
+DEVICE_TIME = OpenApiParameter(
+    "X-Device-Time", datetime, OpenApiParameter.HEADER, description="The sender's clock now, to correct its times by."
+)
+
+
+class Visits(Endpoint):
+    roles = (Role.INTERVIEWER,)
+    accepts_revoked = True
+
+    @extend_schema(
+        parameters=[DEVICE_TIME],
+        request={"application/json": {"anyOf": [RECORD, {"type": "array", "items": RECORD, "maxItems": MAX_BATCH}]}},
+        responses={200: {"type": "object", "properties": {"receipts": {"type": "array", "items": RECEIPT}}}},
+    )
+    def post(self, request: Request) -> Response:
+        """Send one visit or a batch. Resending is safe, and one bad record never blocks the others."""
+        sent = request.data if isinstance(request.data, list) else [request.data]
+        if len(sent) > MAX_BATCH:
+            raise TooLarge(f"A batch may hold {MAX_BATCH} visits at most.")
+        if not all(isinstance(item, dict) and item for item in sent):
+            raise InputError("Send a visit as a JSON object, or a list of them.")
+        return Response({"receipts": receive(sent, Sender(self.study, self.user, self.device, _device_time(request)))})
+
+
+def _device_time(request: Request) -> datetime | None:
+    with suppress(ValueError):
+        moment = datetime.fromisoformat(request.headers.get("X-Device-Time", ""))
+        return moment if moment.tzinfo else None
+    return None

@@ -1,0 +1,106 @@
+"""Turning records into visits, with the flags that they earn on arrival."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from foundation.models import Device, Study, User
+from surveys.ballots.keys import fieldwork_open
+from surveys.ballots.seal import SEAL_BYTES
+from surveys.intake import setting, strays
+from surveys.intake.records import Record, digest_of
+from surveys.models import Outcome, Visit
+from surveys.quality import arrival, flags
+
+
+@dataclass(frozen=True)
+class Sender:
+    study: Study
+    user: User
+    device: Device | None = None
+    device_time: datetime | None = None  # the phone's clock at the moment of sending
+    desk: bool = False  # keyed from paper or imported, so that assignment and speed mean nothing
+
+
+class Batch:
+    def __init__(self, records: list[Record], sender: Sender, now: datetime) -> None:
+        self.sender, self.now = sender, now
+        self.skew = now - sender.device_time if sender.device_time else timedelta()
+        self.open = fieldwork_open(sender.study)
+        self.booths = setting.booth_facts(sender.study, sender.user, {record.booth for record in records})
+        self.people = setting.person_facts({record.person for record in records if record.person})
+        self.papers = setting.paper_seats({record.paper for record in records if record.paper})
+        self.interviewed = {pk for pk, person in self.people.items() if person.interviewed}
+
+    def visit(self, record: Record) -> Visit:
+        sender, booth = self.sender, self.booths[record.booth]
+        form = setting.form_facts(sender.study, booth, record.form)
+        secret = form.secret if form else strays.secret_questions(sender.study) if record.answers else frozenset()
+        record.answers = {name: answer for name, answer in record.answers.items() if name not in secret}
+        record.timings = {name: seconds for name, seconds in record.timings.items() if name not in secret}
+        person = self.people.get(record.person or 0)
+        person = person if person and person.booth == record.booth else None
+        paper = record.paper if self.papers.get(record.paper or 0) == booth.seat else None
+        usable = paper is not None and len(record.seal or b"") == SEAL_BYTES
+        unusable, record.seal = bool(record.seal) and not usable, record.seal if usable else None
+        located = sender.study.erased_at is None
+        visit = Visit(
+            id=record.id,
+            digest=digest_of(record),
+            wave_id=booth.wave,
+            booth_id=record.booth,
+            person_id=record.person if person else None,
+            interviewer_id=sender.user.pk,
+            device_id=sender.device.pk if sender.device else None,
+            outcome=record.outcome,
+            form_id=record.form if form else None,
+            answers=record.answers,
+            timings=record.timings,
+            voted=record.voted,
+            ink=record.ink,
+            paper_id=paper,
+            seal=record.seal or b"",
+            slip=record.slip or "",
+            started_at=record.started_at,
+            clock_skew=self.skew.total_seconds(),
+            received_at=self.now,
+            field_day=sender.study.field_day(self._true_start(record)),
+            duration=record.duration,
+            latitude=record.latitude if located else None,
+            longitude=record.longitude if located else None,
+            note=record.note if located else "",
+        )
+        if record.practice:
+            visit.status = Visit.Status.PRACTICE
+            return visit
+        visit.flags = dict(arrival.check_place(visit, booth, person, sender.desk))
+        if record.outcome == Outcome.INTERVIEWED:
+            visit.flags.update(arrival.check_interview(visit, form, person, sender.desk))
+            if visit.person_id in self.interviewed:
+                visit.flags["repeat"] = "This person has another accepted interview. If both are, the later counts."
+            if visit.person_id:
+                self.interviewed.add(visit.person_id)
+        if unusable:
+            visit.flags["ballot"] = "The seal is damaged, or is not on a ballot paper of this seat."
+        self._judge(visit, booth)
+        return visit
+
+    def _true_start(self, record: Record) -> datetime:
+        """The start by the server's clock. If the phone's was reset in between, receipt is the best guess."""
+        ago = self.now - record.started_at - self.skew if record.started_at else timedelta()
+        return (
+            self.now - ago
+            if timedelta() <= ago <= (timedelta.max if self.sender.desk else timedelta(365))
+            else self.now
+        )
+
+    def _judge(self, visit: Visit, booth: setting.BoothFacts) -> None:
+        if not self.open:
+            visit.flags["not_open"] = "It arrived before the ballot key's backup had been proved."
+        if self.sender.device and self.sender.device.revoked_at:
+            visit.flags["revoked"] = "It came from a phone that had been revoked."
+            visit.status = Visit.Status.QUARANTINED
+        elif flags.in_doubt(visit.flags):
+            visit.status = Visit.Status.DOUBTFUL
+        if booth.set_aside:
+            visit.earlier_status, visit.status = visit.status, Visit.Status.SET_ASIDE
+        visit.suspicion = flags.suspicion(visit.flags)

@@ -1,0 +1,70 @@
+"""Keep whatever a signed-in interviewer sends, then flag it."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Literal, TypedDict
+
+from django.db import transaction
+from django.utils import timezone
+
+from foundation.jobs.queue import enqueue
+from surveys.intake import strays
+from surveys.intake.batch import Batch, Sender
+from surveys.intake.records import Record, read_record
+from surveys.models import StrayRecord, Visit
+
+COMPARE_AFTER = timedelta(minutes=2)
+
+
+class Receipt(TypedDict):
+    """Whatever the status, the server has kept the record and the phone may drop it."""
+
+    id: str
+    status: Literal["stored", "duplicate", "conflict", "unreadable"]
+
+
+def receive(sent: Sequence[object], sender: Sender, now: datetime | None = None) -> list[Receipt]:
+    """Store a batch in one transaction. The receipts are in the order sent."""
+    records: dict[int, Record] = {}
+    causes: dict[int, str] = {}
+    for place, item in enumerate(sent):
+        try:
+            records[place] = read_record(item)
+        except ValueError as error:
+            causes[place] = str(error)
+    batch = Batch(list(records.values()), sender, now or timezone.now())
+    visits = {place: batch.visit(record) for place, record in records.items() if record.booth in batch.booths}
+    causes |= dict.fromkeys(records.keys() - visits.keys(), "It names a booth that is not in this study.")
+
+    with transaction.atomic():
+        statuses = _store(visits)
+        conflicts = {place: visits[place] for place, status in statuses.items() if status == "conflict"}
+        if causes or conflicts:
+            kept = [(sent[place], StrayRecord.Kind.UNREADABLE, cause, None) for place, cause in causes.items()]
+            kept += [(sent[place], StrayRecord.Kind.CONFLICT, "", visit.pk) for place, visit in conflicts.items()]
+            strays.keep(sender.study, sender.user, kept)
+        for wave in {visit.wave_id for visit in visits.values()}:
+            function, title = "surveys.quality.comparing.compare", "Comparing interviews"
+            enqueue(sender.study, function, title, delay=COMPARE_AFTER, wave_id=wave)
+    return [Receipt(id=_id_of(item), status=statuses.get(place, "unreadable")) for place, item in enumerate(sent)]
+
+
+def _store(visits: dict[int, Visit]) -> dict[int, Literal["stored", "duplicate", "conflict"]]:
+    """The primary key settles races: insert what is new, then read back whose copy each id holds."""
+    # One order of insertion for everyone, so that overlapping batches cannot deadlock.
+    Visit.objects.bulk_create(sorted(visits.values(), key=lambda visit: visit.pk), ignore_conflicts=True)
+    rows = Visit.objects.filter(pk__in=[visit.pk for visit in visits.values()])
+    held = {pk: (digest, received_at) for pk, digest, received_at in rows.values_list("pk", "digest", "received_at")}
+    statuses: dict[int, Literal["stored", "duplicate", "conflict"]] = {}
+    for place, visit in visits.items():
+        digest, received_at = held[visit.pk]
+        if digest != visit.digest:
+            statuses[place] = "conflict"
+        else:
+            statuses[place] = "stored" if received_at == visit.received_at else "duplicate"
+            held[visit.pk] = digest, None
+    return statuses
+
+
+def _id_of(item: object) -> str:
+    return ascii(item.get("id", ""))[1:-1][:64] if isinstance(item, dict) and isinstance(item.get("id"), str) else ""

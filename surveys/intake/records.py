@@ -1,0 +1,61 @@
+"""A visit as a phone sends it."""
+
+import hashlib
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated, Literal
+from uuid import UUID
+
+import msgspec
+from msgspec import Meta
+
+from surveys.models import Ink, Outcome
+
+MAX_BATCH = 500
+MAX_ANSWERS = 2_000
+MAX_TEXT = 10_000
+
+Id = Annotated[int, Meta(ge=1, lt=2**53)]
+Seconds = Annotated[float, Meta(ge=0, le=10**9)]
+Text = Annotated[str, Meta(max_length=MAX_TEXT)]
+Number = Annotated[int, Meta(gt=-(2**53), lt=2**53)] | Annotated[float, Meta(ge=-1e300, le=1e300)]
+if TYPE_CHECKING:
+    OutcomeCode = InkCode = str
+else:
+    OutcomeCode, InkCode = Literal[*Outcome.values], Literal["", *Ink.values]
+
+
+class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
+    """One visit. The sender makes the id, so sending it again is safe."""
+
+    id: UUID
+    booth: Id
+    person: Id | None = None
+    outcome: OutcomeCode
+    form: Id | None = None
+    answers: Annotated[dict[str, Text | Number], Meta(max_length=MAX_ANSWERS)] = {}
+    timings: Annotated[dict[str, Seconds], Meta(max_length=MAX_ANSWERS)] = {}
+    voted: bool | None = None
+    ink: InkCode = ""
+    paper: Id | None = None
+    seal: bytes | None = None
+    slip: Annotated[str, Meta(max_length=32)] | None = None
+    started_at: Annotated[datetime, Meta(tz=True)] | None = None
+    duration: Seconds | None = None
+    latitude: Annotated[float, Meta(ge=-90, le=90)] | None = None
+    longitude: Annotated[float, Meta(ge=-180, le=180)] | None = None
+    practice: bool = False
+    note: Text = ""
+
+
+def read_record(sent: object) -> Record:
+    """Raises ValueError, naming the field at fault."""
+    record = msgspec.convert(sent, Record)
+    if record.started_at and not 1900 < record.started_at.year < 3000:
+        raise ValueError("The year is impossible - at `$.started_at`")
+    if b"\\u0000" in msgspec.json.encode(record).replace(b"\\\\", b""):
+        raise ValueError("Text holds a NUL character, which databases cannot store")
+    return record
+
+
+def digest_of(record: Record) -> str:
+    return hashlib.sha256(msgspec.json.encode(record, order="sorted")).hexdigest()

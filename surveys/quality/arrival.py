@@ -1,0 +1,79 @@
+"""The checks made on one visit as it arrives. Each gives its reason in plain words, or nothing."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from sampling.models import SampledBooth, Wave
+from surveys.intake.setting import BoothFacts, FormFacts, PersonFacts
+from surveys.models import Ink, Outcome, Visit
+from surveys.questionnaires.validation import problems
+
+FASTEST_SECONDS_A_QUESTION = 2.0
+AGE_TOLERANCE = 12  # years: voter lists are rough, and so is people's knowledge of their own age
+LATEST_DAY = 10  # after polling: by then the ink has grown out for many, and talk of the result colours recall
+CLOCK_TOLERANCE = timedelta(hours=1)
+STRAIGHT_LINE = 10  # questions in a row
+
+Flags = Iterator[tuple[str, str]]
+
+
+def check_place(visit: Visit, booth: BoothFacts, person: PersonFacts | None, at_desk: bool) -> Flags:
+    if booth.status != SampledBooth.Status.ACTIVE:
+        yield "outside_sample", "The booth is a reserve or has been replaced. It counts only if it joins the sample."
+    elif person is None and booth.kind != Wave.Kind.EXIT_POLL and not at_desk:
+        yield "outside_sample", "The person is not one of those drawn at this booth."
+    if booth.interviewer != visit.interviewer_id and not at_desk:
+        yield "reassigned", "The booth is not assigned to this interviewer."
+    if abs(visit.clock_skew) > CLOCK_TOLERANCE.total_seconds():
+        yield "clock", f"The phone's clock was {abs(visit.clock_skew) / 3600:,.0f} hours out. The day is corrected."
+    if visit.outcome == Outcome.INTERVIEWED and booth.poll_date:
+        days = (visit.field_day - booth.poll_date).days
+        if booth.kind == Wave.Kind.PRE_ELECTION:
+            if days >= 0:
+                yield "wrong_day", "A pre-election interview, made on or after polling day."
+        elif days < 0:
+            yield "wrong_day", f"Made {-days} day(s) before the booth voted."
+        elif days > LATEST_DAY and not at_desk:
+            yield "wrong_day", f"Made {days} days after the booth voted."
+
+
+def check_interview(visit: Visit, form: FormFacts | None, person: PersonFacts | None, at_desk: bool) -> Flags:
+    if visit.ink == Ink.VISIBLE and visit.voted is False:
+        yield "ink", "The ink mark was seen, but the person says they did not vote."
+    if person and (differences := list(_unlike(visit, person))):
+        yield "unlike_list", " ".join(differences)
+    if form is None:
+        if not at_desk:
+            yield "answers", "It names no questionnaire of this wave."
+        return
+    if not form.latest:
+        yield "old_form", f"It used version {form.version.number} of the questionnaire."
+    if broken := problems(form.version, visit.answers, today=visit.field_day, complete=True):
+        yield "answers", " ".join(broken[:5])
+    shown = len(form.asked.intersection(visit.answers))
+    if not at_desk and visit.duration is not None and visit.duration < FASTEST_SECONDS_A_QUESTION * shown:
+        yield "too_fast", f"{shown} questions took {visit.duration:.0f} seconds."
+    if (run := _longest_run(visit, form)) >= STRAIGHT_LINE:
+        yield "straight_line", f"{run} questions in a row have the answer in the same position."
+
+
+def _unlike(visit: Visit, person: PersonFacts) -> Iterator[str]:
+    age, sex = visit.answers.get("age"), visit.answers.get("sex")
+    if (
+        isinstance(age, int | float)
+        and person.age
+        and 18 <= person.age <= 110
+        and abs(age - person.age) > AGE_TOLERANCE
+    ):
+        yield f"The age given is {abs(age - person.age):.0f} years from the voter list's."
+    if {sex, person.sex} == {"female", "male"}:
+        yield "The sex given is not the voter list's."
+
+
+def _longest_run(visit: Visit, form: FormFacts) -> int:
+    longest, run, last = 0, 0, None
+    for name, positions in form.scales.items():
+        if (position := positions.get(visit.answers.get(name))) is not None:
+            run = run + 1 if position == last else 1
+            longest, last = max(longest, run), position
+    return longest

@@ -1,0 +1,39 @@
+"""The checks that a visit can fail. None of them reads the vote."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Check:
+    label: str
+    weight: float  # its part in ranking the review queue
+    holds: bool = False  # whether the visit stays out of estimates until a supervisor accepts it
+
+
+CHECKS = {
+    "repeat": Check("Already interviewed", 4, holds=True),
+    "too_fast": Check("Too fast", 4, holds=True),
+    "wrong_day": Check("Wrong day", 3, holds=True),
+    "unlike_list": Check("Unlike the voter list", 3, holds=True),
+    "outside_sample": Check("Outside the sample", 3, holds=True),
+    "not_open": Check("Before fieldwork opened", 3, holds=True),
+    "answers": Check("Breaks the questionnaire", 2, holds=True),
+    "ballot": Check("Unusable ballot", 2, holds=True),
+    "revoked": Check("Revoked phone", 4),
+    "near_duplicate": Check("Near-duplicate", 4),
+    "far": Check("Far from the booth", 2),
+    "straight_line": Check("Same answer throughout", 2),
+    "ink": Check("Ink without a vote", 1),
+    "reassigned": Check("Someone else's booth", 0.5),
+    "clock": Check("Wrong clock", 0.5),
+    "old_form": Check("Old questionnaire", 0.25),
+}
+
+
+def suspicion(flags: Iterable[str]) -> float:
+    return sum(CHECKS[name].weight for name in flags)
+
+
+def in_doubt(flags: Iterable[str]) -> bool:
+    return any(CHECKS[name].holds for name in flags)
