@@ -38,6 +38,15 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='BoothOutcomes',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('counts', models.JSONField(help_text="A sampled booth's id, and its count of each disposition.")),
+                ('counted_at', models.DateTimeField(auto_now=True)),
+                ('wave', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='booth_outcomes', to='sampling.wave')),
+            ],
+        ),
+        migrations.CreateModel(
             name='FormVersion',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),

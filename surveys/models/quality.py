@@ -18,6 +18,14 @@ class Standing(models.Model):
         constraints = [models.UniqueConstraint(fields=["wave", "interviewer"], name="one_standing_a_wave")]
 
 
+class BoothOutcomes(models.Model):
+    """How each started booth's cases stood at the last comparison, so that the rates page need not read every visit."""
+
+    wave = models.OneToOneField(Wave, models.CASCADE, related_name="booth_outcomes")
+    counts = models.JSONField(help_text="A sampled booth's id, and its count of each disposition.")
+    counted_at = models.DateTimeField(auto_now=True)
+
+
 class SetAside(models.Model):
     """While this row exists, none of the interviewer's work counts, including what arrives later."""
 

@@ -1,0 +1,108 @@
+"""The job that compares a wave's interviews and interviewers. It flags and ranks, and never changes what counts."""
+
+import msgspec
+import numpy as np
+import pandas as pd
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
+from foundation.frames import frame
+from foundation.models import Job
+from sampling.models import Wave
+from surveys.models import BoothOutcomes, Ink, Outcome, Standing, Visit
+from surveys.quality.flags import suspicion
+from surveys.quality.rates import dispositions_by_booth
+from surveys.stats import similarity
+from surveys.stats.interviewers import standings
+
+COMPARED = ("far", "near_duplicate")
+NIGHT = (22, 6)
+
+
+def compare(job: Job, wave_id: int) -> None:
+    wave = Wave.objects.get(pk=wave_id)
+    visits = _visits(wave)
+    interviews = visits[visits.outcome == Outcome.INTERVIEWED]
+    if interviews.empty:
+        return
+    job.report(0.4, "Comparing interviews")
+    measures = _measures(interviews, wave)
+    outcomes = {"completed": visits.outcome == Outcome.INTERVIEWED, "refused": visits.outcome == Outcome.REFUSED}
+    ranked = standings(visits[["interviewer", "state"]].assign(**outcomes).join(measures.astype(float)))
+    ranked["interviews"] = interviews.interviewer.value_counts().reindex(ranked.index, fill_value=0)
+    changed = _reflagged(interviews, measures)
+    counts = dispositions_by_booth(wave)
+    with job.saving():
+        BoothOutcomes.objects.update_or_create(wave=wave, defaults={"counts": counts})
+        Visit.objects.bulk_update(changed, ["flags", "suspicion"], batch_size=200)
+        Standing.objects.bulk_create(
+            (Standing(wave=wave, interviewer_id=pk, **row) for pk, row in ranked.to_dict("index").items()),
+            update_conflicts=True,
+            unique_fields=["wave", "interviewer"],
+            update_fields=list(ranked),
+        )
+
+
+def _visits(wave: Wave) -> pd.DataFrame:
+    visits = frame(
+        wave.visits.real(),
+        *["pk", "interviewer", "booth", "outcome", "ink", "started_at", "clock_skew", "duration"],
+        *["latitude", "longitude", "device"],
+        state="booth__booth__seat__state",
+        age_on_list="person__age",
+        **{name: Cast(name, TextField()) for name in ("flags", "answers", "timings")},
+    )
+    return visits.astype(dict.fromkeys(["duration", "latitude", "longitude", "age_on_list"], float))
+
+
+def _measures(interviews: pd.DataFrame, wave: Wave) -> pd.DataFrame:
+    answers, timings, flags = (_unpacked(interviews[name]) for name in ("answers", "timings", "flags"))
+    codes = similarity.answer_codes(answers)
+    match, copied = similarity.closest_match(codes, interviews.interviewer.to_numpy(), interviews.booth.to_numpy())
+    km, answered = similarity.km_from_booth(interviews), answers.count(axis=1)
+    on_phone = interviews.device.notna()
+    pace = np.log(interviews.duration.clip(lower=1) / answered.clip(lower=1)).where(on_phone)
+    start = pd.to_datetime(interviews.started_at.where(on_phone), utc=True)
+    hour = (start + pd.to_timedelta(interviews.clock_skew.clip(-3e9, 3e9), "s")).dt.tz_convert(wave.study.zone).dt.hour
+    gap = start.sort_values().groupby(interviews.interviewer).diff(-1).abs().dt.total_seconds() - interviews.duration
+    age_gap = pd.to_numeric(answers.reindex(columns=["age"]).age, errors="coerce") - interviews.age_on_list
+    return pd.DataFrame(
+        {
+            **flags.reindex(columns=["unlike_list", "straight_line"]).notna(),
+            "inked": (interviews.ink == Ink.VISIBLE).where(interviews.ink != ""),
+            "log_pace": pace,
+            "pace_spread": (pace - pace.groupby(interviews.interviewer).transform("median")).abs(),
+            "odd_rhythm": similarity.odd_rhythm(timings),
+            "log_gap": np.log(gap.clip(lower=10)).where(gap < 3 * 3600),
+            "at_night": ((hour >= NIGHT[0]) | (hour < NIGHT[1])).where(hour.notna()),
+            "list_age": (age_gap == 0).where(age_gap.notna()),
+            "km": km,
+            "far": (km > similarity.FAR_KM).where(km.notna()),
+            "log_km": np.log(km.clip(0.005, 0.3)),
+            "unplaced": interviews.latitude.isna().where(on_phone),
+            "match": match,
+            "near_duplicate": copied,
+            "incoherence": similarity.incoherence(codes),
+            "answered": answered,
+        },
+        index=interviews.index,
+    )
+
+
+def _unpacked(texts: pd.Series) -> pd.DataFrame:
+    return pd.DataFrame(list(map(msgspec.json.decode, texts)), index=texts.index)
+
+
+def _reflagged(interviews: pd.DataFrame, measures: pd.DataFrame) -> list[Visit]:
+    changed = []
+    rows = zip(interviews.pk, interviews["flags"], measures.km, measures.match, measures.near_duplicate, strict=True)
+    for pk, text, km, match, copied in rows:
+        before = msgspec.json.decode(text)
+        flags = {name: reason for name, reason in before.items() if name not in COMPARED}
+        if km > similarity.FAR_KM:
+            flags["far"] = f"Made {km:.0f} km from the booth's other interviews."
+        if copied:
+            flags["near_duplicate"] = f"{match:.0%} of the answers, rare ones too, repeat another by this interviewer."
+        if flags != before:
+            changed.append(Visit(pk=pk, flags=flags, suspicion=suspicion(flags)))
+    return changed

@@ -1,0 +1,103 @@
+"""Checks that compare interviews with one another. None is given the vote."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+FAR_KM = 3.0  # a booth's voters live within 2 km of it
+KM_A_DEGREE = 111.2
+MOST_CATEGORIES = 15
+NEARLY = 0.9
+BLOCK = 300  # of one interviewer's interviews compared at once, which keeps the work linear
+PRIOR_INTERVIEWS = 4
+CHANCE = 1e-3  # of a near-duplicate arising honestly in a block
+
+Codes = NDArray[np.int16]
+
+
+def answer_codes(answers: pd.DataFrame) -> Codes:
+    """The closed questions as small numbers, one row an interview. 0 is no answer."""
+    coded = (pd.factorize(column) for _, column in answers.items())
+    closed = [codes + 1 for codes, values in coded if 1 < len(values) <= MOST_CATEGORIES]
+    return np.array(closed, np.int16).reshape(len(closed), len(answers)).T
+
+
+def km_from_booth(visits: pd.DataFrame) -> pd.Series:
+    """Each interview's distance from the median place of its booth's; NaN where fewer than four have a place."""
+    places = visits.groupby("booth")[["latitude", "longitude"]]
+    offset = visits[["latitude", "longitude"]] - places.transform("median")
+    km = KM_A_DEGREE * np.hypot(offset.latitude, offset.longitude * np.cos(np.radians(visits.latitude)))
+    return km.where(places.transform("count").latitude >= 4)
+
+
+def closest_match(codes: Codes, interviewer: NDArray, booth: NDArray) -> tuple[NDArray, NDArray[np.bool_]]:
+    """Each interview's highest share of answers in common with another by its interviewer, and if that is suspect.
+
+    A share alone would flag honest partisans, who agree on nearly everything. So a pair must also be improbable among
+    its neighbours: the product, over the answers that it shares, of each answer's frequency in the rest of the booth
+    (shrunk to the wave's) must be under CHANCE divided by the number of pairs. In a one-party village the usual
+    answers are frequent, and sharing them counts for nothing.
+    """
+    surprise = _surprise(codes, booth)
+    share, suspect = np.zeros(len(codes)), np.zeros(len(codes), bool)
+    for own in pd.Series(interviewer).groupby(interviewer).indices.values():
+        own = own[np.argsort(booth[own], kind="stable")]
+        for rows in np.array_split(own, -(-len(own) // BLOCK)):
+            block, answered = codes[rows], codes[rows] > 0
+            same = (block[:, None] == block) & answered
+            agreement = same.sum(2) / np.maximum((answered[:, None] | answered).sum(2), 1)
+            np.fill_diagonal(agreement, 0)
+            share[rows] = agreement.max(1)
+            first, second = np.nonzero(agreement >= NEARLY)
+            evidence = (same[first, second] * np.minimum(surprise[rows[first]], surprise[rows[second]])).sum(1)
+            suspect[rows[first[evidence > np.log(len(rows) ** 2 / 2 / CHANCE)]]] = True
+    return share, suspect
+
+
+def _surprise(codes: Codes, booth: NDArray) -> NDArray:
+    """Minus the log frequency of each answer in its booth, leaving out the interview and a possible copy of it."""
+    booths = pd.factorize(booth)[0]
+    others = np.maximum(np.bincount(booths)[booths] - 2, 0)
+    surprise = np.empty(codes.shape, np.float32)
+    for question, answer in enumerate(codes.T):
+        cell = booths * (MOST_CATEGORIES + 1) + answer
+        alike = np.maximum(np.bincount(cell)[cell] - 2, 0)
+        overall = np.bincount(answer)[answer] / len(answer)
+        surprise[:, question] = -np.log((alike + PRIOR_INTERVIEWS * overall) / (others + PRIOR_INTERVIEWS))
+    return surprise
+
+
+def incoherence(codes: Codes) -> NDArray:
+    """How badly each interview's answers go together, which is what invented answers get wrong.
+
+    Each question is paired with the one that tells most about it. The score is minus the mean pointwise mutual
+    information of those pairs, log p(a, b) / (p(a) p(b)). Unusual but consistent answers score well.
+    """
+    size, questions = MOST_CATEGORIES + 1, codes.shape[1]
+    if questions < 2:
+        return np.zeros(len(codes))
+    sample = codes[:: len(codes) // 20_000 + 1].astype(np.intp)
+    total = np.zeros(len(codes))
+    for first in range(questions):
+        cells = sample[:, [first]] * size + sample + np.arange(questions) * size**2
+        counts = np.bincount(cells.ravel(), minlength=questions * size**2).reshape(questions, size, size)
+        counts[:, 0] = counts[:, :, 0] = counts[first] = 0  # the form's own skips tie blanks together
+        expected = (
+            counts.sum(2, keepdims=True)
+            * counts.sum(1, keepdims=True)
+            / np.maximum(counts.sum((1, 2), keepdims=True), 1)
+        )
+        information = np.log((counts + 1) / (expected + 1))
+        partner = (counts * information).sum((1, 2)).argmax()
+        total -= information[partner, codes[:, first], codes[:, partner]]
+    return total / questions
+
+
+def odd_rhythm(timings: pd.DataFrame) -> pd.Series:
+    """Minus the correlation of each interview's log times with the usual ones: long questions take longer to ask."""
+    seconds = np.log(timings.astype(float).clip(lower=0.1))
+    own = seconds.sub(seconds.mean(axis=1), axis=0)
+    usual = seconds.notna() * seconds.median()
+    usual = usual.where(seconds.notna()).pipe(lambda times: times.sub(times.mean(axis=1), axis=0))
+    scale = np.sqrt((own**2).sum(axis=1) * (usual**2).sum(axis=1))
+    return (-(own * usual).sum(axis=1) / (scale + 1e-9)).where(seconds.count(axis=1) >= 5)
