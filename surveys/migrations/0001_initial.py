@@ -29,7 +29,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('number', models.PositiveSmallIntegerField()),
-                ('lines', models.JSONField(help_text='One object a candidate, with at least serial, name and party.')),
+                ('lines', models.JSONField(help_text='One object a candidate: serial, name, party, local_name, symbol (an id).')),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('seat', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='papers', to='elections.seat')),
             ],
@@ -47,11 +47,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='CategoryMap',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('variable', models.TextField()),
+                ('question', models.TextField(blank=True, help_text='Blank if no question gives it.')),
+                ('categories', models.JSONField(default=dict, help_text='By choice code. A number falls in the band that holds it.')),
+                ('wave', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='category_maps', to='sampling.wave')),
+            ],
+        ),
+        migrations.CreateModel(
             name='FormVersion',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('number', models.PositiveSmallIntegerField()),
                 ('definition', models.JSONField()),
+                ('file', models.FileField(blank=True, help_text='The XLSForm as it was uploaded.', upload_to='questionnaires')),
+                ('warnings', models.JSONField(default=list)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('wave', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='forms', to='sampling.wave')),
             ],
@@ -60,11 +72,55 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Lettering',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('serial', models.PositiveSmallIntegerField()),
+                ('name', models.TextField(blank=True)),
+                ('party', models.TextField()),
+                ('local_name', models.TextField(blank=True)),
+                ('symbol', models.TextField(blank=True, help_text="A symbol's name. Blank for the symbol named after the party.")),
+                ('seat', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='lettering', to='elections.seat')),
+            ],
+        ),
+        migrations.CreateModel(
             name='SetAside',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('interviewer', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='set_asides', to=settings.AUTH_USER_MODEL)),
                 ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='set_asides', to='foundation.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='SlipBatch',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('size', models.PositiveIntegerField()),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('form', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='surveys.formversion')),
+                ('paper', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='surveys.ballotpaper')),
+                ('wave', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='slip_batches', to='sampling.wave')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Slip',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('code', models.CharField(max_length=8)),
+                ('state', models.CharField(choices=[('printed', 'printed'), ('once', 'once'), ('disputed', 'disputed'), ('keyed', 'keyed')], default='printed', help_text='Keyed means that two entries agreed.', max_length=8)),
+                ('seal', models.BinaryField(default=b'')),
+                ('repeats', models.PositiveIntegerField(default=0, help_text='How often it reached a clerk again after that.')),
+                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='slips', to='foundation.study')),
+                ('batch', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='slips', to='surveys.slipbatch')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='SlipEntry',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('seal', models.BinaryField()),
+                ('clerk', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('slip', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='entries', to='surveys.slip')),
             ],
         ),
         migrations.CreateModel(
@@ -91,6 +147,18 @@ class Migration(migrations.Migration):
                 ('interviewer', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='standings', to=settings.AUTH_USER_MODEL)),
                 ('wave', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='standings', to='sampling.wave')),
             ],
+        ),
+        migrations.CreateModel(
+            name='Symbol',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.TextField()),
+                ('png', models.BinaryField(help_text='Drawn afresh by us, so it holds nothing but pixels.')),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='symbols', to='foundation.study')),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
         ),
         migrations.CreateModel(
             name='Visit',
@@ -141,6 +209,11 @@ class Migration(migrations.Migration):
                 ('visit', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='conflicts', to='surveys.visit')),
             ],
         ),
+        migrations.AddField(
+            model_name='slip',
+            name='visit',
+            field=models.OneToOneField(help_text='Which has its mark.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='surveys.visit'),
+        ),
         migrations.CreateModel(
             name='BackCheck',
             fields=[
@@ -154,6 +227,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='ballotpaper',
             constraint=models.UniqueConstraint(fields=('seat', 'number'), name='one_paper_a_number'),
+        ),
+        migrations.AddConstraint(
+            model_name='categorymap',
+            constraint=models.UniqueConstraint(fields=('wave', 'variable'), name='one_map_a_variable'),
         ),
         migrations.AddConstraint(
             model_name='formversion',
@@ -190,5 +267,13 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='strayrecord',
             constraint=models.UniqueConstraint(fields=('study', 'digest'), name='a_stray_record_once'),
+        ),
+        migrations.AddIndex(
+            model_name='slip',
+            index=models.Index(fields=['study', 'state', 'visit'], name='surveys_sli_study_i_43346c_idx'),
+        ),
+        migrations.AddConstraint(
+            model_name='slip',
+            constraint=models.UniqueConstraint(fields=('study', 'code'), name='one_slip_a_code'),
         ),
     ]

@@ -1,5 +1,6 @@
 from surveys.models.ballots import BallotKey, Snapshot
-from surveys.models.papers import BallotPaper
+from surveys.models.papers import BallotPaper, Lettering, Symbol
 from surveys.models.quality import BackCheck, BoothOutcomes, SetAside, Standing
-from surveys.models.questionnaires import FormVersion
+from surveys.models.questionnaires import CategoryMap, FormVersion
+from surveys.models.slips import Slip, SlipBatch, SlipEntry
 from surveys.models.visits import Ink, Outcome, StrayRecord, Visit

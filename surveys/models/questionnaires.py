@@ -1,16 +1,31 @@
 from django.db import models
 
 from sampling.models import Wave
+from surveys.models.immutable import Immutable
 
 
-class FormVersion(models.Model):
+class FormVersion(Immutable):
     """A wave's questionnaire, compiled. A version never changes."""
 
     wave = models.ForeignKey(Wave, models.CASCADE, related_name="forms")
     number = models.PositiveSmallIntegerField()
     definition = models.JSONField()
+    file = models.FileField(upload_to="questionnaires", blank=True, help_text="The XLSForm as it was uploaded.")
+    warnings = models.JSONField(default=list)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["wave", "number"], name="one_form_a_number")]
+
+
+class CategoryMap(models.Model):
+    """Which question gives a census variable, where someone has chosen it rather than left it to the default."""
+
+    wave = models.ForeignKey(Wave, models.CASCADE, related_name="category_maps")
+    variable = models.TextField()
+    question = models.TextField(blank=True, help_text="Blank if no question gives it.")
+    categories = models.JSONField(default=dict, help_text="By choice code. A number falls in the band that holds it.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["wave", "variable"], name="one_map_a_variable")]

@@ -1,0 +1,26 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+
+from foundation.tables.layout import Source
+from surveys.questionnaires.compiling import compile_form
+
+
+class Command(BaseCommand):
+    help = "Checks an XLSForm as an upload would, and names the row of every fault."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", help="the XLSForm, as .xlsx, .xls or .ods")
+
+    def handle(self, *args: Any, file: str, **options: Any) -> None:
+        source = Source.from_path(file)
+        compiled = compile_form(source)
+        for warning in compiled.warnings:
+            self.stdout.write(f"Warning: {warning}")
+        asked = [q for q in compiled.definition["questions"] if q["type"] not in ("group", "calculate", "note")]
+        secret = sum("secret" in question for question in asked)
+        languages = ", ".join(language["name"] for language in compiled.definition["languages"])
+        self.stdout.write(
+            f"{source.name} can be used. Questions: {len(asked)} ({secret} secret). Languages: {languages}."
+        )

@@ -1,0 +1,46 @@
+from django.db import models
+
+from foundation.models import Study, User
+from sampling.models import Wave
+from surveys.models.papers import BallotPaper
+from surveys.models.questionnaires import FormVersion
+from surveys.models.visits import Visit
+
+
+class SlipBatch(models.Model):
+    """Paper ballots printed together. They show one ballot paper, and one questionnaire's secret questions."""
+
+    wave = models.ForeignKey(Wave, models.CASCADE, related_name="slip_batches")
+    paper = models.ForeignKey(BallotPaper, models.PROTECT, related_name="+")
+    form = models.ForeignKey(FormVersion, models.PROTECT, null=True, related_name="+")
+    size = models.PositiveIntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Slip(models.Model):
+    """One paper ballot. It may be keyed before its interview arrives, so it has a seal of its own."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="slips", db_index=False)
+    batch = models.ForeignKey(SlipBatch, models.CASCADE, related_name="slips")
+    code = models.CharField(max_length=8)
+    state = models.CharField(
+        max_length=8,
+        default="printed",
+        choices=[(state, state) for state in ("printed", "once", "disputed", "keyed")],
+        help_text="Keyed means that two entries agreed.",
+    )
+    seal = models.BinaryField(default=b"")
+    repeats = models.PositiveIntegerField(default=0, help_text="How often it reached a clerk again after that.")
+    visit = models.OneToOneField(Visit, models.SET_NULL, null=True, related_name="+", help_text="Which has its mark.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "code"], name="one_slip_a_code")]
+        indexes = [models.Index(fields=["study", "state", "visit"])]
+
+
+class SlipEntry(models.Model):
+    """One clerk's reading of a slip, sealed, while it waits for another to agree."""
+
+    slip = models.ForeignKey(Slip, models.CASCADE, related_name="entries")
+    clerk = models.ForeignKey(User, models.PROTECT, related_name="+")
+    seal = models.BinaryField()

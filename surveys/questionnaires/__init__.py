@@ -1,0 +1,1 @@
+"""Questionnaires: reading XLSForms, their versions, checking answers, and mapping them to census categories."""

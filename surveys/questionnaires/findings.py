@@ -1,0 +1,50 @@
+"""What checking a questionnaire turned up: faults refuse it, warnings do not."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from foundation.errors import InputError
+
+MOST_SHOWN = 50
+
+
+class FormRefused(InputError):
+    """Every fault at once, so that the author need not upload the form again for each."""
+
+    def __init__(self, faults: list[InputError]) -> None:
+        self.faults = sorted(faults, key=lambda fault: fault.row or 0)
+        first = self.faults[0]
+        super().__init__(first.cause, file=first.file, row=first.row, column=first.column)
+
+    def lines(self) -> list[str]:
+        more = len(self.faults) - MOST_SHOWN
+        return [*map(str, self.faults[:MOST_SHOWN]), *([f"… and {more:,} more"] if more > 0 else [])]
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+
+@dataclass
+class Findings:
+    file: str
+    faults: list[InputError] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def fault(self, cause: str, row: int | None = None, column: str = "") -> None:
+        self.faults.append(InputError(cause, file=self.file, row=row, column=column))
+
+    def warn(self, cause: str, row: int | None = None, column: str = "") -> None:
+        self.warnings.append(str(InputError(cause, row=row, column=column)))
+
+    @contextmanager
+    def at(self, row: int, column: str) -> Iterator[None]:
+        """Notes an InputError as a fault of that cell, and carries on."""
+        try:
+            yield
+        except InputError as error:
+            self.fault(error.cause, row, column)
+
+    def refuse_if_faulty(self) -> None:
+        if self.faults:
+            raise FormRefused(self.faults)

@@ -1,0 +1,48 @@
+"""Secret questions go inside the seal: their answers must fit it, and nothing outside it may depend on them."""
+
+import json
+import re
+
+from surveys.questionnaires.findings import Findings
+from surveys.questionnaires.logic import Lists, Question, references
+from surveys.questionnaires.validation import INTEGER_DIGITS
+
+SEAL_BYTES = 256
+_LARGEST_SERIAL = 9999
+_ASKS_FOR_A_VOTE = re.compile(r"(^|_)vote(d_?for)?($|_?(19|20)\d\d|_(choice|last|party|for))|pastvote", re.IGNORECASE)
+
+
+def check(questions: list[Question], lists: Lists, findings: Findings) -> None:
+    secret = {question["name"] for question in questions if question.get("secret") and question["type"] != "group"}
+    for question, column, name in references(questions, lists):
+        if name in secret and not question.get("secret"):
+            cause = f"this would give away the secret answer ${{{name}}}. Mark this row secret too, or do not use it"
+            findings.fault(cause, question["row"], column)
+
+    longest: dict[str, str | int] = {}
+    for question in questions:
+        name, kind, row = question["name"], question["type"], question["row"]
+        if not question.get("secret"):
+            if _ASKS_FOR_A_VOTE.search(name) and len(lists.get(question.get("list", ""), ())) > 3:
+                findings.warn(f"{name} seems to ask for a vote, but is not marked secret", row, "secret")
+        elif kind not in ("select_one", "select_multiple", "integer", "note", "group") or "calculation" in question:
+            findings.fault("only a choice or a whole number can be secret: nothing else is sure to fit", row, "secret")
+        elif kind not in ("note", "group") and _sealed_size(longest) <= SEAL_BYTES:
+            longest[name] = _longest_answer(question, lists)
+            if _sealed_size(longest) > SEAL_BYTES:
+                cause = f"with this one, the secret answers can take {_sealed_size(longest)} bytes, and the seal holds"
+                findings.fault(f"{cause} {SEAL_BYTES}. Ask fewer, or shorten their names and codes", row, "secret")
+
+
+def _longest_answer(question: Question, lists: Lists) -> str | int:
+    if question["type"] == "integer":
+        return 1 - 10**INTEGER_DIGITS
+    codes = dict.fromkeys(choice["name"] for choice in lists[question["list"]])
+    return (
+        " ".join(codes) if question["type"] == "select_multiple" else max(codes, key=lambda code: len(json.dumps(code)))
+    )
+
+
+def _sealed_size(answers: dict[str, str | int]) -> int:
+    """With spaces and escapes, which is the longest that the phone or the server writes it."""
+    return len(json.dumps({"serial": _LARGEST_SERIAL, "secret": answers}))

@@ -1,0 +1,36 @@
+"""Publishing a questionnaire. Interviews already taken keep the version that they were taken with."""
+
+from pathlib import Path
+
+from django.core.files.base import ContentFile
+from django.db import transaction
+
+from foundation.tables.layout import Source
+from sampling.models import Wave
+from surveys.models import FormVersion
+from surveys.questionnaires.compiling import Compiled, compile_form
+
+STANDARD = Path(__file__).with_name("standard.md")
+
+
+def publish(wave: Wave, source: Source, compiled: Compiled | None = None) -> FormVersion:
+    """The wave's new current version, or the present one if nothing in it would change."""
+    compiled = compiled or compile_form(source)
+    with transaction.atomic():
+        Wave.objects.select_for_update().get(pk=wave.pk)
+        latest = wave.forms.last()
+        if latest and latest.definition == compiled.definition:
+            return latest
+        number = latest.number + 1 if latest else 1
+        suffix = Path(source.name).suffix.lower()
+        name = f"wave-{wave.pk}-version-{number}{suffix if suffix in ('.md', '.xls', '.ods') else '.xlsx'}"
+        return wave.forms.create(
+            number=number,
+            definition=compiled.definition,
+            warnings=compiled.warnings,
+            file=ContentFile(source.data, name),
+        )
+
+
+def publish_default(wave: Wave) -> FormVersion:
+    return publish(wave, Source.from_path(STANDARD))

@@ -1,0 +1,35 @@
+"""A form's labels in each of its languages, as plain text."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+Translated = str | dict[str, str] | None
+
+QUOTED = re.compile(r"\$\{([^{}\s]+)\}")
+_CODE = re.compile(r"\s*\(([A-Za-z]{2,3}(?:-[A-Za-z0-9]+)*)\)$")
+# Other tools style labels with a little HTML and Markdown. The phone shows text alone.
+_STYLING = re.compile(r"</?(?:span|b|i|u|em|strong|font|p|h[1-6])(?:\s[^<>]{0,200})?>|\*\*|^#{1,6} ", re.MULTILINE)
+
+
+class Languages:
+    def __init__(self, labels: Iterable[Translated], default: str) -> None:
+        names = dict.fromkeys(name for label in labels if isinstance(label, dict) for name in label)
+        self.names = sorted(names, key=lambda name: name != default) or [default]
+
+    def described(self) -> list[dict[str, Any]]:
+        codes = [_CODE.search(name) for name in self.names]
+        return [
+            {"name": _CODE.sub("", "Default" if name == "default" else name), "code": code[1] if code else ""}
+            for name, code in zip(self.names, codes, strict=True)
+        ]
+
+    def lacking(self, label: Translated) -> list[str]:
+        return [name for name in self.names if name not in label] if isinstance(label, dict) else []
+
+    def texts(self, label: Translated) -> list[str]:
+        """One text a language. A missing translation falls back to the first that there is."""
+        given = label if isinstance(label, dict) else {"": label or ""}
+        fallback = next(given[name] for name in (*self.names, *given) if name in given)
+        texts = (str(given.get(name, fallback)) for name in self.names)
+        return [_STYLING.sub("", re.sub(r"<br ?/?>", "\n", text)).strip() for text in texts]

@@ -1,0 +1,47 @@
+import pandas as pd
+
+from elections.models import CensusShare
+from surveys.models import CategoryMap
+from surveys.questionnaires.categories import categorise, columns_needed
+from surveys.questionnaires.versions import publish, publish_default
+from tests.surveys.questionnaires.xlsforms import ask, xlsform
+
+
+def give_census(study, **variables):
+    CensusShare.objects.bulk_create(
+        CensusShare(study=study, state="North", variable=variable, category=category, share=1 / len(categories))
+        for variable, categories in variables.items()
+        for category in categories
+    )
+
+
+def test_the_standard_questions_map_without_help(study, sample):
+    give_census(study, sex=["F", "M"], age=["18-24", "25-64", "65+"], caste=["SC", "ST", "Other"], income=["a"])
+    publish_default(sample.wave)
+    answers = pd.DataFrame(
+        {
+            "q_sex": ["female", "male", "third_gender", None],
+            "q_age": [24, 25, 65, None],
+            "q_caste": ["SC", "OBC", "general", "no_answer"],
+        },
+        index=[7, 8, 9, 3],
+    )
+    categorised = categorise(sample.wave, answers)
+    assert categorised.index.tolist() == [7, 8, 9, 3]
+    assert categorised.to_dict("list") == {
+        "age": ["18-24", "25-64", "65+", ""],
+        "caste": ["SC", "Other", "Other", ""],
+        "sex": ["F", "M", "", ""],
+    }
+    assert columns_needed(sample.wave) == ["age", "caste", "sex"]
+
+
+def test_numbered_codes_map_by_label_and_unknown_ones_are_not_guessed(study, sample):
+    give_census(study, religion=["Hindus", "Muslims", "Other"])
+    choices = [{"list_name": "r", "name": str(n), "label": label} for n, label in enumerate(["Muslim", "Hindu", "हिंदू"])]
+    publish(sample.wave, xlsform(ask("select_one r", "Religion"), choices=choices))
+    answers = pd.DataFrame({"q_Religion": ["0", "1", "2"]})
+    assert categorise(sample.wave, answers).religion.tolist() == ["Muslims", "Hindus", ""]
+
+    CategoryMap.objects.create(wave=sample.wave, variable="religion", question="Religion", categories={"2": "Hindus"})
+    assert categorise(sample.wave, answers).religion.tolist() == ["Muslims", "Hindus", "Hindus"]
