@@ -1,9 +1,10 @@
 """What a supervisor may see."""
 
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Length
 
 from foundation.models import Study, User
-from sampling.models import SampledBooth
+from sampling.models import SampledBooth, Wave
 
 
 def booths_for(user: User, study: Study) -> QuerySet[SampledBooth]:
@@ -14,3 +15,14 @@ def booths_for(user: User, study: Study) -> QuerySet[SampledBooth]:
     areas = user.areas.filter(study=study)
     states, seats = areas.filter(seat=None).values("state"), areas.exclude(seat=None).values("seat")
     return booths.filter(Q(booth__seat__state__in=states) | Q(booth__seat__in=seats))
+
+
+def active_booths(user: User, wave: Wave) -> QuerySet[SampledBooth]:
+    """Those of them that are being worked in one wave."""
+    return booths_for(user, wave.study).filter(wave=wave, status=SampledBooth.Status.ACTIVE)
+
+
+def in_list_order(booths: QuerySet[SampledBooth]) -> QuerySet[SampledBooth]:
+    """Neighbours together, and booth 9 before booth 10."""
+    numbers = [key for field in ("booth__segment", "booth__number") for key in (Length(field), field)]
+    return booths.select_related("booth__seat").order_by("booth__seat__state", "booth__seat_id", *numbers)

@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import sampling.models.sample
 from django.conf import settings
 from django.db import migrations, models
 
@@ -25,11 +26,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Posting',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.TextField()),
+                ('interviewer', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='postings', to=settings.AUTH_USER_MODEL)),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='postings', to='foundation.study')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Wave',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=100)),
                 ('kind', models.CharField(choices=[('post_poll', 'Post-poll'), ('pre_election', 'Pre-election'), ('exit_poll', 'Exit poll')], default='post_poll', max_length=16)),
+                ('field_days', models.PositiveSmallIntegerField(default=3, help_text='Days after polling before a booth is late.')),
+                ('ends_on', models.DateField(blank=True, help_text='If every booth has the same last day.', null=True)),
+                ('stored_design', models.JSONField(null=True)),
+                ('seed', models.CharField(default=sampling.models.sample.new_seed, help_text='Picks seats, segments and booths.', max_length=100)),
+                ('person_seed', models.CharField(default=sampling.models.sample.new_seed, help_text='Picks people. It is never shown.', max_length=100)),
+                ('erased_seed_hash', models.CharField(blank=True, max_length=64)),
                 ('revisits', models.ForeignKey(blank=True, help_text='For a panel.', null=True, on_delete=django.db.models.deletion.RESTRICT, to='sampling.wave')),
                 ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='waves', to='foundation.study')),
             ],
@@ -47,6 +63,9 @@ class Migration(migrations.Migration):
                 ('booth_probability', models.FloatField()),
                 ('take', models.PositiveSmallIntegerField(help_text='How many people to draw.')),
                 ('interval', models.PositiveSmallIntegerField(help_text='In an exit poll, every k-th voter is asked.', null=True)),
+                ('first_voter', models.PositiveSmallIntegerField(help_text='In an exit poll, where the count starts.', null=True)),
+                ('list_length', models.PositiveIntegerField(help_text='How many names its people were drawn from.', null=True)),
+                ('reason', models.TextField(blank=True, help_text='Why it was replaced.')),
                 ('booth', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='samples', to='elections.booth')),
                 ('interviewer', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='booths', to=settings.AUTH_USER_MODEL)),
                 ('wave', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='booths', to='sampling.wave')),
@@ -69,6 +88,35 @@ class Migration(migrations.Migration):
             ],
             options={
                 'constraints': [models.UniqueConstraint(fields=('booth', 'serial'), name='one_person_a_serial')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Segment',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.TextField(blank=True)),
+                ('name', models.TextField(blank=True)),
+                ('electors', models.PositiveIntegerField(null=True)),
+                ('booths', models.PositiveIntegerField(null=True)),
+                ('seat', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='segments', to='elections.seat')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('seat', 'number'), name='one_segment_a_number')],
+            },
+        ),
+        migrations.CreateModel(
+            name='StateDraw',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.TextField()),
+                ('stored_sample', models.JSONField()),
+                ('revision', models.PositiveIntegerField(default=0, help_text='Shows a job that the draw changed while it worked.')),
+                ('frozen_at', models.DateTimeField(help_text='From then on, its seats and its design are fixed.', null=True)),
+                ('wave', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='draws', to='sampling.wave')),
+            ],
+            options={
+                'ordering': ['state'],
+                'constraints': [models.UniqueConstraint(fields=('wave', 'state'), name='one_draw_a_state')],
             },
         ),
         migrations.AddConstraint(

@@ -1,3 +1,5 @@
-from sampling.models.sample import Area, Person, SampledBooth, Wave
+from sampling.models.draws import Segment, StateDraw
+from sampling.models.sample import Person, SampledBooth, Wave
+from sampling.models.team import Area, Posting
 
-__all__ = ["Area", "Person", "SampledBooth", "Wave"]
+__all__ = ["Area", "Person", "Posting", "SampledBooth", "Segment", "StateDraw", "Wave"]

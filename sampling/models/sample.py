@@ -1,7 +1,17 @@
+import hashlib
+import secrets
+from datetime import date, timedelta
+
+import msgspec
 from django.db import models
 
-from elections.models import Booth, Seat
+from elections.models import Booth
 from foundation.models import Study, User
+from sampling.stats.design import Design
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)
 
 
 class Wave(models.Model):
@@ -16,12 +26,43 @@ class Wave(models.Model):
     name = models.CharField(max_length=100)
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.POST_POLL)
     revisits = models.ForeignKey("self", models.RESTRICT, null=True, blank=True, help_text="For a panel.")
+    field_days = models.PositiveSmallIntegerField(default=3, help_text="Days after polling before a booth is late.")
+    ends_on = models.DateField(null=True, blank=True, help_text="If every booth has the same last day.")
+    stored_design = models.JSONField(null=True)
+    seed = models.CharField(max_length=100, default=new_seed, help_text="Picks seats, segments and booths.")
+    person_seed = models.CharField(max_length=100, default=new_seed, help_text="Picks people. It is never shown.")
+    erased_seed_hash = models.CharField(max_length=64, blank=True)
 
     class Meta:
         ordering = ["pk"]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def design(self) -> Design | None:
+        return msgspec.convert(self.stored_design, Design | None)
+
+    @design.setter
+    def design(self, design: Design) -> None:
+        self.stored_design = msgspec.to_builtins(design)
+
+    @property
+    def person_seed_hash(self) -> str:
+        """For the methods report: the seed itself would let its holder name the people drawn."""
+        return self.erased_seed_hash or hashlib.sha256(self.person_seed.encode()).hexdigest()
+
+    @property
+    def has_lists(self) -> bool:
+        """Whether its people are drawn from voter lists."""
+        return self.kind != Wave.Kind.EXIT_POLL and self.revisits_id is None
+
+    def last_day(self, poll_date: date | None) -> date | None:
+        """When the fieldwork is due in a booth that votes on that date."""
+        if self.ends_on or not poll_date:
+            return self.ends_on
+        days = {Wave.Kind.POST_POLL: self.field_days, Wave.Kind.EXIT_POLL: 0, Wave.Kind.PRE_ELECTION: -1}
+        return poll_date + timedelta(days[Wave.Kind(self.kind)])
 
 
 class SampledBooth(models.Model):
@@ -40,10 +81,17 @@ class SampledBooth(models.Model):
     booth_probability = models.FloatField()
     take = models.PositiveSmallIntegerField(help_text="How many people to draw.")
     interval = models.PositiveSmallIntegerField(null=True, help_text="In an exit poll, every k-th voter is asked.")
+    first_voter = models.PositiveSmallIntegerField(null=True, help_text="In an exit poll, where the count starts.")
+    list_length = models.PositiveIntegerField(null=True, help_text="How many names its people were drawn from.")
+    reason = models.TextField(blank=True, help_text="Why it was replaced.")
     interviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="booths")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["wave", "booth"], name="a_booth_once_a_wave")]
+
+    def __str__(self) -> str:
+        segment = f", segment {self.booth.segment}" if self.booth.segment else ""
+        return f"Booth {self.booth}{segment}, {self.booth.seat}"
 
     @property
     def probability(self) -> float:
@@ -66,12 +114,3 @@ class Person(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["booth", "serial"], name="one_person_a_serial")]
-
-
-class Area(models.Model):
-    """A state, or one seat of it, that a supervisor looks after."""
-
-    study = models.ForeignKey(Study, models.CASCADE, related_name="areas")
-    supervisor = models.ForeignKey(User, models.PROTECT, related_name="areas")
-    state = models.TextField()
-    seat = models.ForeignKey(Seat, models.CASCADE, null=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from foundation.errors import InputError
 
@@ -29,15 +28,11 @@ class Design:
     """People drawn, or voters approached, in each booth."""
     interviews: int = 25
     """Expected from those names."""
+    turnout: float = 0.65
+    """Expected. It sets how far apart the voters approached in an exit poll are."""
     floor: int = 1
     """The fewest seats in any state."""
     by_hand: Mapping[str, Quota] = field(default_factory=dict)
-
-    @classmethod
-    def from_dict(cls, values: Mapping[str, Any]) -> "Design":
-        """The inverse of `dataclasses.asdict`."""
-        by_hand = {state: Quota(**quota) for state, quota in values.get("by_hand", {}).items()}
-        return cls(**{**values, "by_hand": by_hand})
 
     def booths_in(self, quota: Quota) -> int:
         return quota.seats * max(self.segments, 1) * quota.booths

@@ -1,5 +1,3 @@
-from dataclasses import asdict
-
 import pytest
 
 from foundation.errors import InputError
@@ -45,8 +43,3 @@ def test_states_set_by_hand_leave_the_rest_to_the_others():
 def test_too_few_seats_for_the_floor_are_refused():
     with pytest.raises(InputError, match="need 10"):
         seats(seats=9, floor=3)
-
-
-def test_a_design_survives_being_stored():
-    design = Design(seats=9, by_hand={"Small": Quota(2, 3)})
-    assert Design.from_dict(asdict(design)) == design

@@ -1,0 +1,1 @@
+"""Drawing a wave's sample, comparing it with its frame, freezing it and topping it up."""

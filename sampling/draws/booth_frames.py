@@ -1,0 +1,48 @@
+"""What is known of one state's segments and booths: a booth list where there is one, and otherwise counts."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from elections.frames import read_booth_frame
+from foundation.models import Study
+from sampling.models import Segment
+from sampling.stats.drawing import BoothList
+from sampling.stats.sample import Cluster
+
+
+class BoothFrames:
+    def __init__(self, study: Study, state: str) -> None:
+        self.frames = study.booth_frames.filter(state=state)
+        self.latest = self.frames.order_by("pk").values_list("pk", flat=True).last()
+        self.lists: dict[int, dict[str, BoothList]] = {}
+        self.segments: dict[str, dict[str, Segment]] = defaultdict(dict)
+        for segment in Segment.objects.filter(seat__study=study, seat__state=state).select_related("seat"):
+            self.segments[segment.seat.number][segment.number] = segment
+
+    def segment_electors(self, seat: str) -> dict[str, float]:
+        """The table of segments comes first, since the booth list may hold only those that were drawn."""
+        known = {number: float(segment.electors or 0) for number, segment in self.segments[seat].items() if number}
+        listed = None if known else self._listed(self.latest, seat, "")
+        return listed.electors_by_segment() if listed else known
+
+    def with_source(self, cluster: Cluster) -> Cluster | None:
+        """The cluster with the list or the counts that its booths can be drawn from today, if there are any."""
+        if self._listed(self.latest, cluster.seat, cluster.segment):
+            return replace(cluster, booth_list=self.latest, counts={})
+        counts = {number: segment.booths or 0 for number, segment in self.segments[cluster.seat].items()}
+        if cluster.segment or counts.get(""):
+            counts = {cluster.segment: counts.get(cluster.segment, 0)}
+        else:
+            counts.pop("", None)
+        return replace(cluster, booth_list=None, counts=counts) if counts and all(counts.values()) else None
+
+    def booths_of(self, cluster: Cluster) -> BoothList:
+        """From the source that the cluster names, even if a newer list has come since."""
+        return self._listed(cluster.booth_list, cluster.seat, cluster.segment) or BoothList.from_counts(cluster.counts)
+
+    def _listed(self, key: int | None, seat: str, segment: str) -> BoothList | None:
+        if key is None:
+            return None
+        if key not in self.lists:
+            self.lists[key] = BoothList.by_seat(read_booth_frame(self.frames.get(pk=key)))
+        return self.lists[key][seat].in_segment(segment) if seat in self.lists[key] else None

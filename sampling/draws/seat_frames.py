@@ -1,0 +1,44 @@
+"""The seats that a draw starts from."""
+
+from collections import Counter, defaultdict
+from statistics import median
+
+from django.db.models import QuerySet, Sum
+
+from elections.models import Seat, Status
+from elections.stats.layouts import INDEPENDENT, NOTA
+from foundation.models import Study
+from sampling.stats.design import Stratum
+from sampling.stats.sample import PAST_VOTE, FrameSeat
+
+
+def polling_seats(study: Study) -> QuerySet[Seat]:
+    return study.seats.exclude(status=Status.CANCELLED)
+
+
+def strata(study: Study) -> dict[str, Stratum]:
+    """Each state's seats and electors. A seat whose electors are unknown counts as a middling one."""
+    seats = list(polling_seats(study).values_list("state", "electors"))
+    usual = median([electors for _, electors in seats if electors] or [1])
+    sizes = defaultdict(list)
+    for state, electors in seats:
+        sizes[state].append(electors or usual)
+    return {state: Stratum(len(sizes[state]), sum(sizes[state])) for state in sorted(sizes)}
+
+
+def seat_frame(study: Study, state: str) -> tuple[FrameSeat, ...]:
+    """In the order of their numbers, whatever the order of the file that they came from."""
+    past = defaultdict(Counter[str])
+    results = study.past_results.filter(state=state).values_list("seat", "party").annotate(Sum("votes"))
+    for number, party, votes in results:
+        past[number]["Others" if party in (INDEPENDENT, NOTA) else party] += votes
+    seats = polling_seats(study).filter(state=state).select_related("phase")
+    return tuple(_describe(seat, past[seat.number]) for seat in sorted(seats, key=lambda s: (len(s.number), s.number)))
+
+
+def _describe(seat: Seat, votes: Counter[str]) -> FrameSeat:
+    traits = {"Reservation": seat.reservation, "Locality": seat.locality, "Region": seat.region, "Phase": seat.phase}
+    totals = {topic: {str(category): float(seat.electors or 1)} for topic, category in traits.items() if category}
+    leading = {party: float(count) for party, count in votes.items() if count >= 0.02 * votes.total()}
+    leading["Others"] = leading.get("Others", 0) + votes.total() - sum(leading.values())
+    return FrameSeat(seat.number, seat.electors or 0, seat.region, {PAST_VOTE: leading, **totals})

@@ -1,0 +1,1 @@
+"""The pages on which supervisors enter voter lists."""

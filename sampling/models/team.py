@@ -1,0 +1,27 @@
+from django.db import models
+
+from elections.models import Seat
+from foundation.models import Study, User
+
+
+class Area(models.Model):
+    """A state, or one seat of it, that a supervisor looks after."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="areas")
+    supervisor = models.ForeignKey(User, models.PROTECT, related_name="areas")
+    state = models.TextField()
+    seat = models.ForeignKey(Seat, models.CASCADE, null=True)
+
+    def __str__(self) -> str:
+        return str(self.seat or self.state)
+
+
+class Posting(models.Model):
+    """A state that an interviewer works in. One with no posting is offered to every supervisor."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="postings")
+    interviewer = models.ForeignKey(User, models.PROTECT, related_name="postings")
+    state = models.TextField()
+
+    def __str__(self) -> str:
+        return self.state

@@ -1,0 +1,131 @@
+"""Taking a state's sample one stage further. The same seed and frames always give the same sample."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from sampling.stats import stages
+from sampling.stats.lottery import Lottery
+from sampling.stats.sample import PAST_VOTE, Cluster, DrawnBooth, StateSample, Totals
+
+VOTES = "votes_"
+SIZE_BANDS = {"Under 750 electors": 0, "750 to 1,099": 750, "1,100 or more": 1100}
+
+
+@dataclass(frozen=True)
+class BoothList:
+    """Booths in list order, as columns: a national frame is cut into hundreds of seats, and arrays cut fastest."""
+
+    segments: np.ndarray
+    numbers: np.ndarray
+    names: np.ndarray
+    electors: np.ndarray
+    votes: np.ndarray
+    parties: tuple[str, ...] = ()
+
+    @classmethod
+    def by_seat(cls, booths: pd.DataFrame) -> dict[str, "BoothList"]:
+        """From columns seat, segment, booth, name, electors, and votes_PARTY for any parties."""
+        voted = [column for column in booths if column.startswith(VOTES)]
+        whole = cls(
+            *(np.asarray(booths[column].array, dtype=object) for column in ("segment", "booth", "name")),
+            electors=booths.electors.to_numpy(dtype=float, na_value=0),
+            votes=booths[voted].to_numpy(dtype=float, na_value=0),
+            parties=tuple(column.removeprefix(VOTES) for column in voted),
+        )
+        return {seat: whole.take(rows) for seat, rows in booths.groupby("seat", observed=True).indices.items()}
+
+    @classmethod
+    def from_counts(cls, counts: Mapping[str, int]) -> "BoothList":
+        """Booths numbered from 1 in each segment. Their sizes are unknown, so all are equally likely."""
+        segments = sorted(counts, key=natural_order)
+        numbers = np.array([str(number) for segment in segments for number in range(1, counts[segment] + 1)])
+        repeated = np.repeat(segments, [counts[segment] for segment in segments])
+        return cls(repeated, numbers, np.full(len(numbers), ""), np.zeros(len(numbers)), np.zeros((len(numbers), 0)))
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def take(self, rows: np.ndarray) -> "BoothList":
+        columns = (self.segments, self.numbers, self.names, self.electors, self.votes)
+        return BoothList(*(column[rows] for column in columns), parties=self.parties)
+
+    def in_segment(self, segment: str) -> "BoothList":
+        """All of the list, if no segment is named."""
+        return self.take(self.segments == segment) if segment else self
+
+    def electors_by_segment(self) -> dict[str, float]:
+        totals = pd.Series(stages.sizes(self.electors)).groupby(self.segments).sum()
+        return {segment: float(total) for segment, total in totals.items() if segment}
+
+    def totals(self, weights: np.ndarray) -> Totals:
+        band = np.searchsorted(list(SIZE_BANDS.values()), self.electors, side="right") - 1
+        by_size = np.bincount(band, weights * self.electors, minlength=len(SIZE_BANDS))
+        return {
+            PAST_VOTE: dict(zip(self.parties, (weights @ self.votes).round().tolist(), strict=True)),
+            "Size of booth": dict(zip(SIZE_BANDS, by_size.round().tolist(), strict=True)),
+        }
+
+
+def natural_order(key: str) -> tuple[int, str]:
+    """Puts 9 before 10."""
+    return len(key), key
+
+
+def with_seats(sample: StateSample) -> StateSample:
+    """Draw the seats, and `sample.added` more. Seats drawn earlier keep their segments and booths."""
+    frame = sample.frame
+    past = [seat.totals.get(PAST_VOTE, {}) for seat in frame]
+    parties = sorted({party for votes in past for party in votes})
+    drawn = stages.draw_seats(
+        [seat.electors for seat in frame],
+        [seat.region for seat in frame],
+        np.array([[votes.get(party, 0) for party in parties] for votes in past]),
+        sample.design.seats or len(frame),
+        _lottery(sample),
+        sample.added,
+    )
+    clusters = []
+    for unit in sorted(drawn, key=lambda unit: unit.position):
+        number = frame[unit.position].number
+        earlier = [cluster for cluster in sample.clusters if cluster.seat == number]
+        clusters += [replace(cluster, seat_probability=unit.probability) for cluster in earlier or [Cluster(number, 1)]]
+    return replace(sample, clusters=tuple(clusters))
+
+
+def with_segments(sample: StateSample, seat: Cluster, electors: Mapping[str, float]) -> list[Cluster]:
+    """The clusters that take the place of a drawn seat, given the electors of each of its segments."""
+    numbers = sorted(electors, key=natural_order)
+    lottery = _lottery(sample).within(seat.seat)
+    drawn = stages.draw_segments([electors[number] for number in numbers], sample.design.segments, lottery)
+    return [
+        replace(seat, segment=numbers[unit.position], segment_probability=unit.probability, segments=dict(electors))
+        for unit in drawn
+    ]
+
+
+def with_booths(sample: StateSample, cluster: Cluster, booths: BoothList) -> Cluster:
+    """Draw the cluster's booths and their reserve, with `cluster.added` more in use."""
+    lottery = _lottery(sample).within(cluster.seat, cluster.segment)
+    drawn = stages.draw_booths(booths.electors, booths.votes, sample.design.booths, lottery, cluster.added)
+    weights = np.zeros(len(booths))
+    for unit in drawn:
+        weights[unit.position] = unit.in_use / unit.probability
+    return replace(
+        cluster,
+        booths=tuple(_describe(unit, booths) for unit in drawn),
+        listed_electors=float(booths.electors.sum()),
+        listed=booths.totals(np.ones(len(booths))),
+        estimated=booths.totals(weights),
+    )
+
+
+def _describe(unit: stages.Drawn, booths: BoothList) -> DrawnBooth:
+    segment, number, name = (str(column[unit.position]) for column in (booths.segments, booths.numbers, booths.names))
+    return DrawnBooth(segment, number, name, int(booths.electors[unit.position]) or None, unit.probability, unit.in_use)
+
+
+def _lottery(sample: StateSample) -> Lottery:
+    return Lottery(sample.seed).within(sample.state, str(sample.attempt))

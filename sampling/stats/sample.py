@@ -1,0 +1,91 @@
+"""One state's sample as far as it has been drawn, with all that is needed to repeat the draw. Free of NumPy."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from sampling.stats.design import Design
+
+PAST_VOTE = "Past vote"
+Totals = dict[str, dict[str, float]]
+"""By topic and category, such as {"Past vote": {"ABC": 48210}, "Locality": {"Rural": 1650000}}."""
+
+
+class Stage(StrEnum):
+    SEATS = "seats"
+    SEGMENTS = "segments"
+    BOOTHS = "booths"
+
+
+@dataclass(frozen=True)
+class FrameSeat:
+    number: str
+    electors: float
+    """0 if unknown."""
+    region: str = ""
+    totals: Totals = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class DrawnBooth:
+    """Its probability is given its cluster. A booth not `in_use` is in reserve."""
+
+    segment: str
+    number: str
+    name: str
+    electors: int | None
+    probability: float
+    in_use: bool
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """A drawn seat, or a drawn segment of one: a place in which booths are drawn."""
+
+    seat: str
+    seat_probability: float
+    segment: str = ""
+    segment_probability: float = 1
+    segments: dict[str, float] = field(default_factory=dict)
+    """The electors of each segment that it was drawn from."""
+    booth_list: int | None = None
+    """The key of the list that its booths were drawn from, if not from `counts` of booths by segment."""
+    counts: dict[str, int] = field(default_factory=dict)
+    booths: tuple[DrawnBooth, ...] = ()
+    """In the order in which they come into use."""
+    added: int = 0
+    """Booths brought into use after the first draw, to top up or to replace."""
+    frozen: bool = False
+    listed_electors: float = 0
+    listed: Totals = field(default_factory=dict)
+    estimated: Totals = field(default_factory=dict)
+    """The totals of all its booths, and their estimate from the booths in use."""
+
+    @property
+    def probability(self) -> float:
+        return self.seat_probability * self.segment_probability
+
+    @property
+    def in_use(self) -> list[DrawnBooth]:
+        return [booth for booth in self.booths if booth.in_use]
+
+
+@dataclass(frozen=True)
+class StateSample:
+    """`design.seats` and `design.booths` are this state's own."""
+
+    state: str
+    seed: str
+    design: Design
+    frame: tuple[FrameSeat, ...]
+    attempt: int = 1
+    added: int = 0
+    """Seats added after the first draw."""
+    clusters: tuple[Cluster, ...] = ()
+
+    @property
+    def seats(self) -> dict[str, float]:
+        """The drawn seats' numbers and probabilities."""
+        return {cluster.seat: cluster.seat_probability for cluster in self.clusters}
+
+    def lacks_segments(self, cluster: Cluster) -> bool:
+        return bool(self.design.segments) and not cluster.segment

@@ -1,0 +1,72 @@
+"""Drawing people from a booth's voter list. Only the people drawn are ever stored."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+from django.db.models import ProtectedError, RestrictedError
+
+from foundation.errors import InputError
+from sampling.models import Person, SampledBooth
+from sampling.stats.lottery import Lottery
+from sampling.stats.people import places_on_list
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DETAILS = ("name", "relative", "house", "voter_id", "age", "sex")
+
+
+def lottery_of(sampled: SampledBooth) -> Lottery:
+    if not sampled.wave.person_seed:
+        raise InputError("This study's personal data has been erased, so nobody more can be drawn.")
+    booth = sampled.booth
+    return Lottery(sampled.wave.person_seed).within(booth.seat.state, booth.seat.number, booth.segment, booth.number)
+
+
+def drawn_places(sampled: SampledBooth, length: int) -> list[int]:
+    """Counted from 1. On a scanned list these are the serial numbers."""
+    return places_on_list(length, sampled.take, lottery_of(sampled))
+
+
+def drawn_people(sampled: SampledBooth, listed: pd.DataFrame) -> list[Person]:
+    """From a whole list without its deleted voters: columns `serial` and any of DETAILS."""
+    places = [place - 1 for place in drawn_places(sampled, len(listed))]
+    rows = listed.iloc[listed.serial.to_numpy().argsort()[places]]
+    columns = [column for column in ("serial", *DETAILS) if column in listed]
+    values = zip(*(rows[column].to_numpy(dtype=object, na_value=None) for column in columns), strict=True)
+    probability = len(places) / len(listed)
+    return [Person(booth=sampled, probability=probability, **dict(zip(columns, row, strict=True))) for row in values]
+
+
+def save_people(sampled: SampledBooth, listed: pd.DataFrame) -> list[Person]:
+    """Draw from a parsed list, and keep the rows drawn."""
+    return store_people(sampled, len(listed), drawn_people(sampled, listed))
+
+
+def save_serials(sampled: SampledBooth, length: int) -> list[Person]:
+    """Draw from a scanned list, of which only the last serial number is known. The names are keyed afterwards."""
+    serials = drawn_places(sampled, length)
+    people = [Person(booth=sampled, probability=len(serials) / length, serial=serial) for serial in serials]
+    return store_people(sampled, length, people)
+
+
+@transaction.atomic
+def store_people(sampled: SampledBooth, length: int, people: list[Person]) -> list[Person]:
+    if not sampled.wave.has_lists:
+        raise InputError(f"{sampled.wave} draws nobody from voter lists.")
+    if not SampledBooth.objects.filter(pk=sampled.pk, list_length=None).update(list_length=length):
+        raise InputError(f"{sampled} already has its people. Clear them first to draw again.")
+    sampled.list_length = length
+    return Person.objects.bulk_create(people)
+
+
+@transaction.atomic
+def clear_people(sampled: SampledBooth) -> None:
+    try:
+        sampled.people.all().delete()
+    except (ProtectedError, RestrictedError):
+        raise InputError(f"Fieldwork has begun in {sampled}, so its people cannot be drawn again.") from None
+    sampled.list_length = None
+    sampled.save(update_fields=["list_length"])
