@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from surveys.exports import views
+
+urlpatterns = [
+    path("downloads/", views.downloads, name="downloads"),
+    path("downloads/<int:download_id>/", views.collect, name="collect-download"),
+    path("downloads/<int:download_id>/decide/", views.decide, name="decide-download"),
+]

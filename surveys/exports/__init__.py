@@ -1,0 +1,1 @@
+"""Rows that leave the server, with the director's approval."""

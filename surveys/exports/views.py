@@ -1,0 +1,62 @@
+"""The Downloads page: analysts ask and collect, the director decides."""
+
+from io import BytesIO
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from foundation.access import Menu, StudyRequest, page
+from foundation.models import Role, Study
+from surveys.exports import approval
+
+FORMATS = {"csv": "CSV", "xlsx": "Excel", "dta": "Stata"}
+
+
+class AnswersForm(forms.Form):
+    wave = forms.Field()
+    format = forms.ChoiceField(choices=FORMATS.items())
+    purpose = forms.CharField(max_length=500, label="What it is for")
+
+    def __init__(self, study: Study, data: dict | None) -> None:
+        super().__init__(data)
+        self.fields["wave"] = forms.ModelChoiceField(study.waves.all(), empty_label=None)
+
+
+@page(Role.DIRECTOR, Role.ANALYST, menu=Menu("Analysis", 40, "Downloads"))
+def downloads(request: StudyRequest, study: Study) -> HttpResponse:
+    form = AnswersForm(study, request.POST if request.method == "POST" else None)
+    if form.is_bound and Role.ANALYST not in request.roles:
+        raise PermissionDenied
+    if form.is_valid():
+        wave, kind, purpose = (form.cleaned_data[name] for name in ("wave", "format", "purpose"))
+        title, builder = f"Answers of {wave}, as {FORMATS[kind]}", "surveys.exports.answers.build"
+        votes = not study.small_team
+        approval.ask(study, request.user, title, builder, purpose, votes=votes, wave_id=wave.pk, kind=kind)
+        return redirect(study.url("downloads"))
+    listed = study.downloads.select_related("analyst", "decided_by", "job")
+    if Role.DIRECTOR not in request.roles:
+        listed = listed.filter(analyst=request.user)
+    context = {"form": form, "page": Paginator(listed, 25).get_page(request.GET.get("page"))}
+    return render(request, "surveys/exports/downloads.html", context)
+
+
+@page(Role.DIRECTOR)
+@require_POST
+def decide(request: StudyRequest, study: Study, download_id: int) -> HttpResponse:
+    download = get_object_or_404(study.downloads.select_for_update(), pk=download_id)
+    (approval.approve if "approve" in request.POST else approval.refuse)(download, request.user)
+    if download.job and "approve" in request.POST and download.analyst == request.user:
+        return redirect(download.job)
+    return redirect(study.url("downloads"))
+
+
+@page(Role.ANALYST)
+@never_cache
+def collect(request: StudyRequest, study: Study, download_id: int) -> FileResponse:
+    made = approval.collect(get_object_or_404(study.downloads, analyst=request.user, pk=download_id))
+    return FileResponse(BytesIO(made.data), as_attachment=True, filename=made.name)

@@ -1,0 +1,50 @@
+from django.db import models
+
+from foundation.models import Study
+from sampling.models import Wave
+from surveys.models.ballots import Snapshot
+
+
+class WeightingPlan(models.Model):
+    """How a study's interviews are weighted, for tables and projections alike."""
+
+    study = models.OneToOneField(Study, models.CASCADE, related_name="weighting_plan")
+    nonresponse = models.BooleanField(default=True)
+    raking = models.JSONField(default=dict, help_text="The fields of a Weighting that differ from its defaults.")
+    to_turnout = models.BooleanField(default=False)
+    to_result = models.BooleanField(default=False)
+    likelihood_question = models.TextField(blank=True)
+    chances = models.JSONField(default=dict, help_text="Of voting, for each answer to that question.")
+
+    @classmethod
+    def of(cls, study: Study) -> "WeightingPlan":
+        return cls.objects.filter(study=study).first() or cls(study=study)
+
+
+class OfficialTurnout(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="turnouts")
+    state = models.TextField()
+    sex = models.CharField(max_length=8)
+    turnout = models.FloatField()
+
+
+class OfficialVotes(models.Model):
+    """A party's counted votes in a state."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="official_votes")
+    state = models.TextField()
+    party = models.TextField()
+    votes = models.PositiveBigIntegerField()
+
+
+class Analysis(models.Model):
+    """A wave as last weighted. Its coded rows and replicate weights are in an encrypted file."""
+
+    wave = models.OneToOneField(Wave, models.CASCADE, related_name="analysis")
+    snapshot = models.ForeignKey(Snapshot, models.CASCADE)
+    created_at = models.DateTimeField(auto_now_add=True)
+    items = models.JSONField(help_text="What can be tabulated: each one's name and label.")
+    diagnosis = models.JSONField()
+    statement = models.JSONField(help_text="The methods, as pairs of heading and text.")
+    file = models.FileField(upload_to="analyses")
+    book = models.FileField(upload_to="books", blank=True)

@@ -1,0 +1,5 @@
+ACCESS = {
+    "downloads": "director analyst",
+    "decide-download": "director",
+    "collect-download": "analyst",
+}
