@@ -57,6 +57,28 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Download',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('title', models.CharField(max_length=200)),
+                ('purpose', models.CharField(blank=True, max_length=500)),
+                ('builder', models.CharField(help_text='Dotted name of a function of (job, **arguments).', max_length=200)),
+                ('arguments', models.JSONField(default=dict)),
+                ('status', models.CharField(choices=[('asked', 'Waiting for the director'), ('approved', 'Approved'), ('refused', 'Refused')], default='asked', max_length=8)),
+                ('asked_at', models.DateTimeField(auto_now_add=True)),
+                ('decided_at', models.DateTimeField(null=True)),
+                ('name', models.CharField(blank=True, max_length=200)),
+                ('file', models.FileField(blank=True, upload_to='downloads')),
+                ('analyst', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('decided_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='foundation.job')),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='downloads', to='foundation.study')),
+            ],
+            options={
+                'ordering': ['-pk'],
+            },
+        ),
+        migrations.CreateModel(
             name='FormVersion',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -81,6 +103,26 @@ class Migration(migrations.Migration):
                 ('local_name', models.TextField(blank=True)),
                 ('symbol', models.TextField(blank=True, help_text="A symbol's name. Blank for the symbol named after the party.")),
                 ('seat', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='lettering', to='elections.seat')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='OfficialTurnout',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.TextField()),
+                ('sex', models.CharField(max_length=8)),
+                ('turnout', models.FloatField()),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='turnouts', to='foundation.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='OfficialVotes',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.TextField()),
+                ('party', models.TextField()),
+                ('votes', models.PositiveBigIntegerField()),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='official_votes', to='foundation.study')),
             ],
         ),
         migrations.CreateModel(
@@ -136,6 +178,20 @@ class Migration(migrations.Migration):
             options={
                 'ordering': ['pk'],
             },
+        ),
+        migrations.CreateModel(
+            name='Analysis',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('items', models.JSONField(help_text="What can be tabulated: each one's name and label.")),
+                ('diagnosis', models.JSONField()),
+                ('statement', models.JSONField(help_text='The methods, as pairs of heading and text.')),
+                ('file', models.FileField(upload_to='analyses')),
+                ('book', models.FileField(blank=True, upload_to='books')),
+                ('wave', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='analysis', to='sampling.wave')),
+                ('snapshot', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to='surveys.snapshot')),
+            ],
         ),
         migrations.CreateModel(
             name='Standing',
@@ -222,6 +278,19 @@ class Migration(migrations.Migration):
                 ('verdict', models.CharField(choices=[('open', 'To do'), ('confirmed', 'Confirmed'), ('differs', 'Differs'), ('denied', 'No interview took place'), ('unreached', 'Could not be reached')], default='open', max_length=12)),
                 ('comparison', models.JSONField(default=list, help_text='Each question, both answers, and whether they agree.')),
                 ('visit', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='back_check', to='surveys.visit')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='WeightingPlan',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('nonresponse', models.BooleanField(default=True)),
+                ('raking', models.JSONField(default=dict, help_text='The fields of a Weighting that differ from its defaults.')),
+                ('to_turnout', models.BooleanField(default=False)),
+                ('to_result', models.BooleanField(default=False)),
+                ('likelihood_question', models.TextField(blank=True)),
+                ('chances', models.JSONField(default=dict, help_text='Of voting, for each answer to that question.')),
+                ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='weighting_plan', to='foundation.study')),
             ],
         ),
         migrations.AddConstraint(

@@ -11,9 +11,6 @@ from surveys.stats.weighting import StateSample, Weighted
 
 
 class Variance(Protocol):
-    @property
-    def weights(self) -> np.ndarray: ...
-
     def degrees_of_freedom(self, rows: np.ndarray) -> int: ...
 
     def ratios(self, values: sparse.sparray, bases: sparse.sparray, base_of: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -27,6 +24,7 @@ class Replicated:
     weights: np.ndarray
     replicates: np.ndarray  # [rows, replicates]
     clusters: Clusters
+    chances: np.ndarray | float = 1.0  # of voting, where only voters count
 
     @classmethod
     def raking(cls, weighted: Weighted, clusters: Clusters, multipliers: np.ndarray) -> "Replicated":
@@ -40,6 +38,7 @@ class Replicated:
         return min(self.clusters.degrees_of_freedom(rows), self.replicates.shape[1] - 1)
 
     def ratios(self, values: sparse.sparray, bases: sparse.sparray, base_of: np.ndarray) -> tuple[np.ndarray, ...]:
+        values, bases = (each.tocsc() for each in (values * self.chances, bases * self.chances))
         estimates = _divided(values @ self.weights, (bases @ self.weights)[base_of])
         above, below = values @ self.replicates, bases @ self.replicates
         # A replicate that drew nobody of a small group says nothing about it.
@@ -59,11 +58,13 @@ class Linearised:
     weights: np.ndarray
     clusters: Clusters
     raked: tuple[StateSample, ...] = ()
+    chances: np.ndarray | float = 1.0
 
     def degrees_of_freedom(self, rows: np.ndarray) -> int:
         return self.clusters.degrees_of_freedom(rows)
 
     def ratios(self, values: sparse.sparray, bases: sparse.sparray, base_of: np.ndarray) -> tuple[np.ndarray, ...]:
+        values, bases = values * self.chances, bases * self.chances
         sizes = (bases @ self.weights)[base_of]
         estimates = _divided(values @ self.weights, sizes)
         sums = self._cluster_sums(values) - self._cluster_sums(bases)[:, base_of] * estimates

@@ -1,0 +1,1 @@
+"""Weighting a wave, its tables and its methods report."""

@@ -1,0 +1,62 @@
+"""The Commission's turnout by sex and its count, to which a study may be calibrated."""
+
+import pandas as pd
+
+from elections.stats.layouts import STATE
+from foundation.models import Study
+from foundation.tables.layout import Column, Layout, Source, plain
+from foundation.tables.reading import read_table, refuse
+from foundation.uploads.importer import Importer, Preview
+from surveys.models import OfficialTurnout, OfficialVotes
+
+SEXES = {"female": ("women", "female turnout", "women turnout"), "male": ("men", "male turnout", "men turnout")}
+TURNOUT = Layout(
+    "turnout",
+    (
+        STATE,
+        *(
+            Column(sex, "number", aliases=names, minimum=0, maximum=100, help="Turnout, in per cent", example="64.5")
+            for sex, names in SEXES.items()
+        ),
+    ),
+)
+
+
+class TurnoutImporter(Importer):
+    title = "Official turnout by sex"
+    help = "One row a state. Before the election, give the previous election's turnout. It replaces any given earlier."
+    layout = TURNOUT
+
+    def read(self, sources: list[Source]) -> pd.DataFrame:
+        rows = read_table(sources[0], TURNOUT, self.matches)
+        known = {plain(state): state for state in self.study.seats.values_list("state", flat=True)}
+        rows["state"] = rows["state"].map(plain).map(known)
+        refuse(rows, rows["state"].isna(), "state", "no seat of this study is in this state")
+        refuse(rows, rows["state"].duplicated(), "state", "this state is listed twice")
+        for sex in SEXES:
+            refuse(rows, (rows[sex] <= 1) | (rows[sex] == 100), sex, "needs a percentage below 100, such as 64.5")
+        return rows
+
+    def preview(self, content: pd.DataFrame) -> Preview:
+        return Preview.of(content, [f"States: {len(content)}."])
+
+    def save(self, content: pd.DataFrame) -> str:
+        self.study.turnouts.all().delete()
+        OfficialTurnout.objects.bulk_create(
+            OfficialTurnout(study=self.study, state=row["state"], sex=sex, turnout=row[sex] / 100)
+            for row in content.to_dict("records")
+            for sex in SEXES
+        )
+        return self.study.url("weighting-options")
+
+
+def save_result(study: Study, results: pd.DataFrame) -> None:
+    """Keep each party's votes by state. A state whose count is incomplete would mislead, so it is left out."""
+    counted = results.groupby("state")["seat"].nunique()
+    seats = pd.Series(study.seats.exclude(status="cancelled").values_list("state", flat=True)).value_counts()
+    complete = counted.index[counted >= 0.9 * seats.reindex(counted.index)]
+    totals = results[results["state"].isin(complete)].groupby(["state", "party"])["votes"].sum()
+    study.official_votes.all().delete()
+    OfficialVotes.objects.bulk_create(
+        OfficialVotes(study=study, state=state, party=party, votes=votes) for (state, party), votes in totals.items()
+    )

@@ -1,0 +1,106 @@
+"""Anything that can be tabulated or exported, as one code for each respondent."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+FEWEST = 30  # people behind any figure that is shown
+SCALE_TOP = 10  # whole numbers up to this are ratings or counts, and need no bands
+BANDS = 5
+OTHERS = "Others"
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    label: str
+    answers: tuple[str, ...]
+    codes: np.ndarray  # positions in `answers`, or -1 for no answer
+    secret: bool = False  # it came out of the sealed ballot
+    of_voters: bool = False  # it is a vote, so a table of it counts voters only
+    numbers: np.ndarray | None = None  # before banding, for means
+
+    def counts(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return np.bincount(self.codes[rows] + 1, minlength=len(self.answers) + 1)[1:]
+
+    def keeping(self, kept: np.ndarray, rest: np.ndarray | None = None) -> "Item":
+        """Only the `kept` answers. Those marked in `rest` become Others, and any that remain become no answer."""
+        pooled = np.zeros(len(kept), bool)
+        if rest is not None and (rest & ~kept).any():
+            own = np.array([answer == OTHERS for answer in self.answers])
+            kept, pooled = kept & ~own, (rest & ~kept) | own
+        answers = tuple(answer for answer, keep in zip(self.answers, kept, strict=True) if keep)
+        places = np.where(kept, kept.cumsum() - 1, np.where(pooled, len(answers), -1))
+        return replace(self, answers=answers + (OTHERS,) * bool(pooled.any()), codes=np.append(places, -1)[self.codes])
+
+
+def categorical(name: str, label: str, given: pd.Series, choices: Mapping[str, str] | None = None) -> Item:
+    """With `choices` (code to label), in their order, and an answer not among them is no answer."""
+    codes, found = pd.factorize(given)
+    texts = [str(each) for each in found]
+    if choices is None:
+        choices = {text: text for text in sorted(filter(None, texts), key=lambda text: text.zfill(3))}
+    places = {code: place for place, code in enumerate(choices)}
+    return Item(name, label, tuple(choices.values()), np.array([*(places.get(text, -1) for text in texts), -1])[codes])
+
+
+def ballots(name: str, label: str, parties: pd.Series) -> Item:
+    """A vote, with the largest party first."""
+    ranked = parties[parties != ""].value_counts().sort_index().sort_values(ascending=False, kind="stable").index
+    return replace(categorical(name, label, parties, {party: party for party in ranked}), secret=True, of_voters=True)
+
+
+def numeric(name: str, label: str, given: pd.Series) -> Item:
+    """A rating keeps its values. Other numbers get up to five bands of at least FEWEST people, open at both ends."""
+    numbers = pd.to_numeric(given, errors="coerce").to_numpy(float, na_value=np.nan)
+    known = np.sort(numbers[~np.isnan(numbers)])
+    if np.isin(known, np.arange(SCALE_TOP + 1)).all():
+        values = np.unique(known)
+        answers, codes = [f"{value:g}" for value in values], np.searchsorted(values, numbers)
+    else:
+        cuts = _cuts(known)
+        texts = [np.format_float_positional(cut, trim="-") for cut in cuts]
+        between = [f"{low} to under {high}" for low, high in zip(texts, texts[1:], strict=False)]
+        answers = [f"Under {texts[0]}", *between, f"{texts[-1]} or more"] if cuts else ["Any number"]
+        codes = np.searchsorted(cuts, numbers, side="right")
+    return Item(name, label, tuple(answers), np.where(np.isnan(numbers), -1, codes), numbers=numbers)
+
+
+def _cuts(ascending: np.ndarray) -> list[float]:
+    """Near the fifths, at round values ten or more apart where the numbers could be ages."""
+    cuts: list[float] = []
+    for quantile in np.quantile(ascending, np.arange(1, BANDS) / BANDS):
+        cut = float(round(quantile / 5) * 5) if 15 <= quantile < 100 else float(f"{quantile:.2g}")
+        start, end = np.searchsorted(ascending, [cuts[-1] if cuts else -np.inf, cut])
+        narrow = bool(cuts) and 15 <= cut < 100 and cut - cuts[-1] < 10
+        if end - start >= FEWEST and len(ascending) - end >= FEWEST and not narrow:
+            cuts.append(cut)
+    return cuts
+
+
+def of_question(question: Mapping[str, Any], choices: Mapping[str, str], given: pd.Series) -> list[Item]:
+    """One item, or one for each choice where several may be ticked. Text, dates and places give none."""
+    name, kind = question["name"], question["type"]
+    label = " ".join(question.get("label", [""])[0].split()) or name
+    if kind == "select_one":
+        items = [categorical(name, label, given, choices)]
+    elif kind == "select_multiple":
+        codes, found = pd.factorize(given.mask(given == ""))
+        ticked = [set(str(each).split()) for each in found]
+        items = [
+            Item(
+                f"{name}/{code}",
+                f"{label} {text}",
+                ("Yes", "No"),
+                np.array([*(code not in t for t in ticked), -1])[codes],
+            )
+            for code, text in choices.items()
+        ]
+    elif kind in ("integer", "decimal", "calculate"):
+        items = [numeric(name, label, given)]
+    else:
+        items = []
+    return [replace(item, secret=bool(question.get("secret"))) for item in items if (item.codes >= 0).any()]

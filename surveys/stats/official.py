@@ -1,0 +1,56 @@
+"""Official turnout and results as further margins, and the chance that a person yet to vote will do so."""
+
+import numpy as np
+import pandas as pd
+from scipy import optimize, special
+
+from surveys.stats.margins import spelling
+
+TURNOUT = "turnout by sex"
+RESULT = "result"
+SMALL_PARTY = 0.03
+SEXES = {"f": "female", "women": "female", "woman": "female", "m": "male", "men": "male", "man": "male"}
+
+
+def sexes(labels: pd.Series) -> pd.Series:
+    """Female and male, however the census or the questionnaire spells them."""
+    return labels.map({label: SEXES.get(spelling(label), spelling(label)) for label in labels.unique()})
+
+
+def turnout_margin(people: pd.DataFrame, census: pd.DataFrame, turnout: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
+    """Each person's category, and its census rows: adults of each sex, split by that sex's official turnout.
+
+    An ink mark stands for voting. Someone who did not show their finger has no category.
+    """
+    adults = census[census["variable"].map(spelling) == "sex"]
+    rates = turnout.merge(adults.assign(sex=sexes(adults["category"])), on=["state", "sex"])
+    rows = [
+        rates.assign(variable=TURNOUT, category=rates["sex"] + suffix, share=rates["share"] * part)
+        for suffix, part in ((", voted", rates["turnout"]), (", did not vote", 1 - rates["turnout"]))
+    ]
+    categories = people["sex"] + people["ink"].map({"yes": ", voted", "no": ", did not vote"})
+    return categories.fillna(""), pd.concat(rows)[["state", "variable", "category", "share"]]
+
+
+def result_margin(voters: pd.DataFrame, result: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
+    """The same for each state's result, with its small parties together. `party` is blank if it does not count."""
+    shares = result.assign(share=result["votes"] / result.groupby("state")["votes"].transform("sum"))
+    shares["category"] = shares["party"].where(shares["share"] >= SMALL_PARTY, "Others")
+    categories = voters[["state", "party"]].merge(shares, how="left")["category"].fillna("Others")
+    rows = shares.groupby(["state", "category"], as_index=False)["share"].sum().assign(variable=RESULT)
+    return categories.set_axis(voters.index).where(voters["party"] != "", ""), rows
+
+
+def chances_of_voting(people: pd.DataFrame, stated: np.ndarray, turnout: pd.DataFrame) -> np.ndarray:
+    """`stated` chances, shifted in log-odds until each state and sex with an official turnout averages it."""
+    chances, weights = stated.copy(), people["weight"].to_numpy()
+    groups = people.groupby(["state", "sex"], observed=True).indices
+    for state, sex, rate in turnout[["state", "sex", "turnout"]].itertuples(index=False):
+        if (rows := groups.get((state, sex))) is not None:
+            chances[rows] = _shifted(special.logit(stated[rows].clip(0.01, 0.99)), weights[rows], rate)
+    return chances
+
+
+def _shifted(odds: np.ndarray, weights: np.ndarray, mean: float) -> np.ndarray:
+    shift = optimize.brentq(lambda shift: np.average(special.expit(odds + shift), weights=weights) - mean, -30, 30)
+    return special.expit(odds + shift)
