@@ -29,7 +29,20 @@ class Migration(migrations.Migration):
                 ('file', models.FileField(upload_to='frames')),
                 ('sha256', models.CharField(max_length=64)),
                 ('booths', models.PositiveIntegerField()),
+                ('seats', models.PositiveIntegerField(default=0)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
+            name='BoothLink',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('status', models.CharField(choices=[('doubtful', 'To confirm'), ('linked', 'Linked by name'), ('listed', 'From the booth list'), ('confirmed', 'Confirmed'), ('keyed', 'Keyed'), ('new', 'No past booth')], max_length=12)),
+                ('suggestions', models.JSONField(default=list, help_text='Past booths with their votes, likeliest first.')),
+                ('source', models.TextField(blank=True, help_text='The past booths taken, in words.')),
             ],
         ),
         migrations.CreateModel(
@@ -64,6 +77,21 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='PastBooths',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.TextField()),
+                ('file', models.FileField(upload_to='frames')),
+                ('sha256', models.CharField(max_length=64)),
+                ('booths', models.PositiveIntegerField()),
+                ('seats', models.PositiveIntegerField(default=0)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
             name='PastResult',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -74,6 +102,11 @@ class Migration(migrations.Migration):
                 ('party', models.TextField()),
                 ('alliance', models.TextField(blank=True)),
                 ('votes', models.PositiveIntegerField()),
+                ('reservation', models.TextField(blank=True)),
+                ('region', models.TextField(blank=True)),
+                ('locality', models.TextField(blank=True)),
+                ('phase', models.TextField(blank=True)),
+                ('electors', models.PositiveIntegerField(null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -106,5 +139,33 @@ class Migration(migrations.Migration):
             options={
                 'ordering': ['pk'],
             },
+        ),
+        migrations.CreateModel(
+            name='SeatCensusShare',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('variable', models.TextField()),
+                ('category', models.TextField()),
+                ('share', models.FloatField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Spelling',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('state', 'State'), ('party', 'Party')], max_length=8)),
+                ('variant', models.TextField()),
+                ('standard', models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Transfer',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.TextField()),
+                ('old_seat', models.TextField()),
+                ('seat', models.TextField()),
+                ('share', models.FloatField()),
+            ],
         ),
     ]

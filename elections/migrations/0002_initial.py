@@ -18,6 +18,11 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='booth_frames', to='foundation.study'),
         ),
         migrations.AddField(
+            model_name='boothlink',
+            name='booth',
+            field=models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='link', to='elections.booth'),
+        ),
+        migrations.AddField(
             model_name='boothresult',
             name='booth',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='history', to='elections.booth'),
@@ -26,6 +31,11 @@ class Migration(migrations.Migration):
             model_name='censusshare',
             name='study',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='census', to='foundation.study'),
+        ),
+        migrations.AddField(
+            model_name='pastbooths',
+            name='study',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='past_booths', to='foundation.study'),
         ),
         migrations.AddField(
             model_name='pastresult',
@@ -57,6 +67,21 @@ class Migration(migrations.Migration):
             name='seat',
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='booths', to='elections.seat'),
         ),
+        migrations.AddField(
+            model_name='seatcensusshare',
+            name='seat',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='census', to='elections.seat'),
+        ),
+        migrations.AddField(
+            model_name='spelling',
+            name='study',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='spellings', to='foundation.study'),
+        ),
+        migrations.AddField(
+            model_name='transfer',
+            name='study',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='crosswalk', to='foundation.study'),
+        ),
         migrations.AddConstraint(
             model_name='phase',
             constraint=models.UniqueConstraint(fields=('study', 'number'), name='one_phase_a_number'),
@@ -72,5 +97,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='booth',
             constraint=models.UniqueConstraint(fields=('seat', 'segment', 'number'), name='one_booth_a_number'),
+        ),
+        migrations.AddConstraint(
+            model_name='spelling',
+            constraint=models.UniqueConstraint(fields=('study', 'kind', 'variant'), name='one_standard_a_variant'),
         ),
     ]

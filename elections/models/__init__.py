@@ -1,5 +1,3 @@
-from elections.models.booths import Booth, BoothFrame, BoothResult
-from elections.models.profiles import CensusShare, PastResult
+from elections.models.booths import Booth, BoothFile, BoothFrame, BoothLink, BoothResult, PastBooths
+from elections.models.profiles import CensusShare, PastResult, SeatCensusShare, Spelling, Transfer
 from elections.models.seats import Candidate, Phase, Seat, Status
-
-__all__ = ["Booth", "BoothFrame", "BoothResult", "Candidate", "CensusShare", "PastResult", "Phase", "Seat", "Status"]

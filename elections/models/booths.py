@@ -6,15 +6,30 @@ from elections.models.seats import Seat, Status
 from foundation.models import Study
 
 
-class BoothFrame(models.Model):
-    """A state's booth list, as an immutable file. Only the booths drawn from it become rows."""
+class BoothFile(models.Model):
+    """A state's booths, as an immutable file. The state's newest file is in force."""
 
-    study = models.ForeignKey(Study, models.CASCADE, related_name="booth_frames")
     state = models.TextField()
     file = models.FileField(upload_to="frames")
     sha256 = models.CharField(max_length=64)
     booths = models.PositiveIntegerField()
+    seats = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+
+
+class BoothFrame(BoothFile):
+    """This election's booth list. Only the booths drawn from it become rows."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="booth_frames")
+
+
+class PastBooths(BoothFile):
+    """The previous election's booths, with their votes."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="past_booths")
 
 
 class Booth(models.Model):
@@ -43,3 +58,20 @@ class BoothResult(models.Model):
     booth = models.ForeignKey(Booth, models.CASCADE, related_name="history")
     party = models.TextField()
     votes = models.FloatField()
+
+
+class BoothLink(models.Model):
+    """Where a drawn booth's previous result came from, or why it has none."""
+
+    class Status(models.TextChoices):
+        DOUBTFUL = "doubtful", "To confirm"
+        LINKED = "linked", "Linked by name"
+        LISTED = "listed", "From the booth list"
+        CONFIRMED = "confirmed"
+        KEYED = "keyed"
+        NEW = "new", "No past booth"
+
+    booth = models.OneToOneField(Booth, models.CASCADE, related_name="link")
+    status = models.CharField(max_length=12, choices=Status)
+    suggestions = models.JSONField(default=list, help_text="Past booths with their votes, likeliest first.")
+    source = models.TextField(blank=True, help_text="The past booths taken, in words.")

@@ -1,5 +1,6 @@
 from django.db import models
 
+from elections.models.seats import Seat
 from foundation.models import Study
 
 
@@ -14,6 +15,21 @@ class PastResult(models.Model):
     party = models.TextField()
     alliance = models.TextField(blank=True)
     votes = models.PositiveIntegerField()
+    reservation = models.TextField(blank=True)
+    region = models.TextField(blank=True)
+    locality = models.TextField(blank=True)
+    phase = models.TextField(blank=True)
+    electors = models.PositiveIntegerField(null=True)
+
+
+class Transfer(models.Model):
+    """A line of the crosswalk: the share of an old seat's electors that a redrawn seat took."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="crosswalk")
+    state = models.TextField()
+    old_seat = models.TextField()
+    seat = models.TextField()
+    share = models.FloatField()
 
 
 class CensusShare(models.Model):
@@ -22,3 +38,28 @@ class CensusShare(models.Model):
     variable = models.TextField()
     category = models.TextField()
     share = models.FloatField()
+
+
+class SeatCensusShare(models.Model):
+    """The profile of the part of a state that a seat lies in, for weighting before the whole state has voted."""
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="census")
+    variable = models.TextField()
+    category = models.TextField()
+    share = models.FloatField()
+
+
+class Spelling(models.Model):
+    """Another file's name for a state or party. Later uploads are corrected by it."""
+
+    class Kind(models.TextChoices):
+        STATE = "state"
+        PARTY = "party"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="spellings")
+    kind = models.CharField(max_length=8, choices=Kind)
+    variant = models.TextField()
+    standard = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "kind", "variant"], name="one_standard_a_variant")]

@@ -13,32 +13,63 @@ if TYPE_CHECKING:
 
 INDEPENDENT = "IND"
 NOTA = "NOTA"
+SEAT_KEY = ["state", "seat"]
+MOST_PEOPLE = 2_000_000_000
 
-STATE = Column("state", aliases=("state name", "state/UT", "st name"), example="Bihar")
+STATE = Column("state", aliases=("state name", "state/UT", "st name"), example="Bihar", label=True, longest=100)
 SEAT = Column(
     "seat",
     aliases=("seat no", "constituency no", "constituency code", "PC no", "PC code"),
     help="The seat's number in its state",
     example="1",
+    longest=100,
 )
-SEGMENT = Column("segment", required=False, aliases=("segment no", "AC no"), help="The assembly segment", example="4")
-BOOTH = Column("booth", aliases=("booth no", "part no", "PS no", "polling station no"), example="12A")
+SEGMENT = Column(
+    "segment", required=False, aliases=("segment no", "AC no"), help="The assembly segment", example="4", longest=100
+)
+BOOTH = Column("booth", aliases=("booth no", "part no", "PS no", "polling station no"), example="12A", longest=100)
+BOOTH_NAME = Column(
+    "name",
+    required=False,
+    aliases=("booth name", "part name", "PS name", "polling station name", "polling station"),
+    example="Primary School Rampur, Room 1",
+    longest=500,
+)
 PARTY = Column(
-    "party", aliases=("party name",), help="IND for an independent, NOTA for none of the above", example="ABC"
+    "party",
+    aliases=("party name",),
+    help="IND for an independent, NOTA for none of the above",
+    example="ABC",
+    label=True,
+    longest=200,
 )
-VOTES = Column("votes", "integer", aliases=("total votes", "votes polled"), minimum=0, example="48210")
-ELECTORS = Column("electors", "integer", required=False, aliases=("total electors",), minimum=0, example="1650000")
+VOTES = Column(
+    "votes", "integer", aliases=("total votes", "votes polled"), minimum=0, maximum=MOST_PEOPLE, example="48210"
+)
+ELECTORS = Column(
+    "electors",
+    "integer",
+    required=False,
+    aliases=("total electors", "total no of electors"),
+    minimum=0,
+    maximum=MOST_PEOPLE,
+    example="1650000",
+)
 SEAT_DETAILS = (
     Column("name", required=False, aliases=("seat name", "constituency name", "constituency", "PC name", "AC name")),
-    Column("reservation", required=False, aliases=("constituency type",), help="GEN, SC or ST", example="GEN"),
-    Column("region", required=False, aliases=("sub region",), help="A part of the state that swings together"),
-    Column("locality", required=False, help="Rural or urban"),
+    Column(
+        "reservation", required=False, aliases=("constituency type",), help="GEN, SC or ST", example="GEN", label=True
+    ),
+    Column(
+        "region", required=False, aliases=("sub region",), help="A part of the state that swings together", label=True
+    ),
+    Column("locality", required=False, help="Rural or urban", label=True),
     Column("phase", required=False, help="The number of the phase in which the seat votes", example="1"),
     ELECTORS,
 )
 CANDIDATE_DETAILS = (
     Column("candidate", required=False, aliases=("candidate name",), example="Asha Devi"),
-    Column("alliance", required=False),
+    Column("alliance", required=False, label=True),
 )
 
 HISTORY = Layout("results", (STATE, SEAT, PARTY, VOTES, *CANDIDATE_DETAILS, *SEAT_DETAILS))
@@ -47,7 +78,15 @@ CANDIDATES = Layout(
     (
         STATE,
         SEAT,
-        Column("serial", "integer", aliases=("OSN", "serial no"), minimum=1, help="Place on the ballot", example="1"),
+        Column(
+            "serial",
+            "integer",
+            aliases=("OSN", "serial no"),
+            minimum=1,
+            maximum=9999,
+            help="Place on the ballot",
+            example="1",
+        ),
         PARTY,
         *CANDIDATE_DETAILS,
         *SEAT_DETAILS,
@@ -57,7 +96,7 @@ CENSUS = Layout(
     "census",
     (
         STATE,
-        Column("variable", help="What is counted, such as sex, age or locality", example="sex"),
+        Column("variable", help="What is counted, such as sex, age or locality", example="sex", label=True),
         Column("category", example="F"),
         Column("share", "number", minimum=0, help="Of the state's adults", example="0.48"),
     ),
@@ -69,7 +108,7 @@ BOOTHS = Layout(
         SEAT,
         SEGMENT,
         BOOTH,
-        Column("name", required=False, aliases=("booth name", "part name", "PS name", "polling station name")),
+        BOOTH_NAME,
         replace(ELECTORS, example="950"),
     ),
 )
@@ -87,32 +126,36 @@ CROSSWALK = Layout(
 Matches = Mapping[str, str] | None
 
 
-def read_history(source: Source, matches: Matches = None) -> pd.DataFrame:
-    return _read(source, HISTORY, matches)
+def read_history(source: Source, matches: Matches = None, year: int | None = None) -> pd.DataFrame:
+    """Results in our own layout, or as TCPD or the Election Commission publish them."""
+    from elections.stats import published
 
-
-def read_candidates(source: Source, matches: Matches = None) -> pd.DataFrame:
-    return _read(source, CANDIDATES, matches)
+    return published.as_history(published.election_of(published.read(source, matches), year))
 
 
 def read_census(source: Source, matches: Matches = None) -> pd.DataFrame:
-    return _read(source, CENSUS, matches)
+    """Shares in our own layout, or either table of counts from the Census of India."""
+    from elections.stats import census
+
+    return census.read(source, matches)
 
 
-def read_booths(source: Source, matches: Matches = None) -> pd.DataFrame:
-    return _read(source, BOOTHS, matches)
+def read_candidates(source: Source, matches: Matches = None) -> pd.DataFrame:
+    from elections.stats.checks import check_candidates
+    from foundation.tables.reading import read_table
+
+    return check_candidates(read_table(source, CANDIDATES, matches))
 
 
 def read_booth_history(source: Source, matches: Matches = None) -> pd.DataFrame:
-    return _read(source, BOOTH_HISTORY, matches)
+    from elections.stats.checks import with_party_marks
+    from foundation.tables.reading import read_table
+
+    return with_party_marks(read_table(source, BOOTH_HISTORY, matches))
 
 
 def read_crosswalk(source: Source, matches: Matches = None) -> pd.DataFrame:
-    return _read(source, CROSSWALK, matches)
-
-
-def _read(source: Source, layout: Layout, matches: Matches) -> pd.DataFrame:
-    from elections.stats.checks import CHECKS
+    from elections.stats.checks import check_crosswalk
     from foundation.tables.reading import read_table
 
-    return CHECKS[layout.name](read_table(source, layout, matches))
+    return check_crosswalk(read_table(source, CROSSWALK, matches))

@@ -133,6 +133,7 @@ class Migration(migrations.Migration):
                 ('options', models.JSONField(default=dict)),
                 ('matches', models.JSONField(default=dict, help_text="Our column names to the file's headings.")),
                 ('headings', models.JSONField(default=list)),
+                ('questions', models.JSONField(default=list, help_text='What reading the files left for the user to settle.')),
                 ('preview', models.JSONField(null=True)),
                 ('error', models.TextField(blank=True)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),

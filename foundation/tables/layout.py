@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from foundation.errors import InputError
 
@@ -47,6 +47,11 @@ class Column:
     @property
     def may_be_blank(self) -> bool:
         return self.blank or not self.required
+
+    @property
+    def dtype(self) -> Any:
+        whole = "Int64" if self.may_be_blank else "int64"
+        return {"text": str, "integer": whole, "number": "float64", "date": "datetime64[s]"}[self.kind]
 
     def spellings(self) -> Iterator[str]:
         """The headings that stand for this column, best first."""

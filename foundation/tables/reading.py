@@ -139,9 +139,7 @@ def convert(cells: Coded, column: Column, header: Header, heading: str, index: p
         raise InputError(cause, file=header.grid.file, row=int(row), column=heading) from None
     if column.label:
         values = commonest_spellings(values, np.bincount(codes))
-    whole = "Int64" if column.may_be_blank else "int64"
-    dtype = {"text": str, "integer": whole, "number": "float64", "date": "datetime64[s]"}[column.kind]
-    return pd.Series(pd.Series(values, dtype=dtype).array.take(codes), index=index, dtype=dtype)
+    return pd.Series(pd.Series(values, dtype=column.dtype).array.take(codes), index=index, dtype=column.dtype)
 
 
 def commonest_spellings(labels: list[str], counts: np.ndarray) -> list[str]:

@@ -43,6 +43,14 @@ class Importer(ABC):
     options: dict[str, Any] = field(default_factory=dict)
     matches: dict[str, str] = field(default_factory=dict)
     report: Callable[[float, str], None] = lambda progress, message: None
+    questions: dict[str, dict[str, Any]] = field(default_factory=dict, init=False)
+
+    def ask(self, label: str, choices: dict[str, str], default: str) -> str:
+        """While reading, settle what the file leaves open. The preview shows the question, and the user may differ."""
+        answer = self.options.get("answers", {}).get(label)
+        answer = answer if answer in choices else default
+        self.questions[label] = {"label": label, "choices": list(choices.items()), "answer": answer}
+        return answer
 
     def fields(self) -> dict[str, forms.Field]:
         """Questions asked beside the file. Their answers, which must be JSON values, arrive as `options`."""

@@ -34,13 +34,15 @@ def read(job: Job, upload_id: str) -> None:
     if importer.layout:
         with suppress(InputError):
             upload.headings = headings(sources[0], importer.layout)
+    found = {"preview": upload.preview, "error": upload.error, "headings": upload.headings}
     with job.saving():
-        Upload.objects.filter(pk=upload.pk).update(preview=upload.preview, error=upload.error, headings=upload.headings)
+        Upload.objects.filter(pk=upload.pk).update(questions=list(importer.questions.values()), **found)
 
 
 def save(job: Job, upload_id: str) -> None:
     upload, importer = _load(job, upload_id)
     content = importer.read(upload.sources())
+    job.report(0.9, "Saving")
     with job.saving():
         job.destination = importer.save(content)
         audit.record(upload.study, upload.user, f"Uploaded: {importer.title}", f"{len(upload.names)} file(s)")

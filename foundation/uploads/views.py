@@ -4,6 +4,7 @@ from io import BytesIO
 from uuid import UUID
 
 from django import forms
+from django.contrib import messages
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
@@ -66,6 +67,15 @@ def review(request: StudyRequest, study: Study, upload_id: UUID) -> HttpResponse
         return redirect(upload.origin)
     if matching.is_valid():
         upload.matches, upload.preview = matching.cleaned_data, None
+        return _read(upload)
+    shown = {question["label"]: question["answer"] for question in upload.questions}
+    answers = {label: request.POST.get(f"answer-{place}", shown[label]) for place, label in enumerate(shown)}
+    if answers != shown or "answer" in request.POST:
+        # Only what the user changed is fixed: the other defaults may depend on it.
+        changed = {label: answer for label, answer in answers.items() if answer != shown[label]}
+        upload.options["answers"], upload.preview = upload.options.get("answers", {}) | changed, None
+        if "save" in request.POST:
+            messages.info(request, "Nothing is saved yet: the file was read again with your answers.")
         return _read(upload)
     if "save" in request.POST and upload.preview:
         return _queue(upload, "save", f"Saving: {importer.title}")

@@ -1,0 +1,74 @@
+"""A study's election tables as DataFrames, in the layouts of `elections.stats.layouts`."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+from django.db.models import QuerySet
+
+from elections.booth_files import in_force
+from elections.models import BoothFile, BoothFrame, BoothResult, Candidate, SeatCensusShare, Status
+from elections.stats import booth_lists, layouts
+from elections.stats.census import combined
+from foundation.frames import frame
+from foundation.models import Study
+from foundation.tables.layout import Layout
+
+OF_SEAT = {"state": "seat__state", "seat": "seat__number"}
+
+
+def history(study: Study) -> pd.DataFrame:
+    return _frame(study.past_results.all(), layouts.HISTORY)
+
+
+def candidates(study: Study) -> pd.DataFrame:
+    """The line-up of every seat whose poll has not been cancelled."""
+    details = {column.name: f"seat__{column.name}" for column in layouts.SEAT_DETAILS}
+    rows = Candidate.objects.filter(seat__study=study).exclude(seat__status=Status.CANCELLED)
+    return _frame(rows, layouts.CANDIDATES, **OF_SEAT, **details | {"phase": "seat__phase__number"}, candidate="name")
+
+
+def census(study: Study) -> pd.DataFrame:
+    return _frame(study.census.all(), layouts.CENSUS)
+
+
+def census_of_parts(study: Study, seats: Iterable[tuple[str, str]]) -> pd.DataFrame:
+    """The profile of just these (state, seat) pairs, for each state in which all of them have one."""
+    wanted = set(seats)
+    rows = [seat for seat in study.seats.values_list("state", "number", "electors") if seat[:2] in wanted]
+    layout = Layout("census", (*layouts.CENSUS.columns, layouts.SEAT))
+    profiles = _frame(SeatCensusShare.objects.filter(seat__study=study), layout, **OF_SEAT)
+    return combined(pd.DataFrame(rows, columns=[*OF_SEAT, "electors"]).astype(dict.fromkeys(OF_SEAT, str)), profiles)
+
+
+def crosswalk(study: Study) -> pd.DataFrame:
+    return _frame(study.crosswalk.all(), layouts.CROSSWALK)
+
+
+def booth_history(study: Study) -> pd.DataFrame:
+    """Past votes of drawn booths. A booth's key is its row's id."""
+    rows = BoothResult.objects.filter(booth__seat__study=study)
+    return _frame(rows, layouts.BOOTH_HISTORY, state="booth__seat__state", seat="booth__seat__number")
+
+
+def booth_frames(study: Study) -> dict[str, BoothFrame]:
+    return in_force(study.booth_frames.all())
+
+
+def booths(study: Study, state: str) -> pd.DataFrame:
+    """The state's booth list in force, in list order, with no rows if it has none. Unknown electors are NaN."""
+    return read_booth_frame(booth_frames(study).get(state))
+
+
+def read_booth_frame(stored: BoothFile | None) -> pd.DataFrame:
+    if stored is None:
+        return booth_lists.empty()
+    with stored.file.open("rb") as file:
+        return booth_lists.unpack(file.read())
+
+
+def _frame(rows: QuerySet, layout: Layout, **fields: str) -> pd.DataFrame:
+    lookups = {column.name: fields.get(column.name, column.name) for column in layout.columns}
+    table = frame(rows if rows.ordered else rows.order_by("pk"), **lookups)
+    table = table.astype({column.name: column.dtype for column in layout.columns})
+    table.attrs["file"] = layout.name
+    return table

@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from elections.stats.layouts import read_history
+from elections.stats.published import with_short_names
+from foundation.tables.layout import Source
+from foundation.tables.writing import csv_text
+
+
+class Command(BaseCommand):
+    help = "Print results from TCPD or the Election Commission as CSV in the history layout."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file")
+        parser.add_argument("--year", type=int, help="the general election to take, if the file has several")
+
+    def handle(self, *args: Any, file: str, year: int | None, **options: Any) -> None:
+        history = with_short_names(read_history(Source.from_path(file), year=year))
+        self.stdout.write(csv_text(history), ending="")

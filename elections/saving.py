@@ -1,0 +1,167 @@
+"""Storing a study's election tables, given as DataFrames in the layouts of `elections.stats.layouts`.
+
+Optional columns may be absent. An upload replaces what it covers and leaves the rest.
+"""
+
+import hashlib
+from typing import Any
+
+import pandas as pd
+from django.core.files.base import ContentFile
+from django.db import transaction
+
+from elections import frames
+from elections.booth_files import in_force
+from elections.models import (
+    Booth,
+    BoothFrame,
+    BoothResult,
+    Candidate,
+    CensusShare,
+    PastBooths,
+    PastResult,
+    Phase,
+    Seat,
+    SeatCensusShare,
+    Transfer,
+)
+from elections.seats.completing import DETAILS, complete_seats
+from elections.stats import booth_lists, layouts
+from elections.stats.layouts import SEAT_KEY
+from elections.stats.phases import phase_numbers
+from foundation.models import Study
+from foundation.tables.layout import Layout
+from foundation.tables.reading import refuse
+
+
+@transaction.atomic
+def save_history(study: Study, frame: pd.DataFrame, whole: bool = True) -> None:
+    """Unless `whole`, states that the frame lacks keep their results."""
+    (study.past_results.all() if whole else study.past_results.filter(state__in=frame.state.unique())).delete()
+    PastResult.objects.bulk_create(PastResult(study=study, **row) for row in _records(frame, layouts.HISTORY))
+    complete_seats(study)
+
+
+@transaction.atomic
+def save_candidates(study: Study, frame: pd.DataFrame, provisional: bool = False) -> None:
+    """Replace the line-up of the frame's seats, and create those seats and their phases where they are new."""
+    listed = frame.drop_duplicates(SEAT_KEY)
+    seats = seats_by_key(study)
+    for row, number in zip(_records(listed, layouts.CANDIDATES), phase_numbers(listed), strict=True):
+        key = row["state"], row["seat"]
+        seat = seats.setdefault(key, Seat(study=study, state=key[0], number=key[1]))
+        for field in DETAILS:
+            setattr(seat, field, row[field] or getattr(seat, field))
+        if number or not seat.pk:
+            seat.phase = Phase.objects.get_or_create(study=study, number=number or 1)[0]
+        seat.provisional = provisional
+        seat.save()
+    Candidate.objects.filter(seat__in=[seats[key] for key in _keys(listed)]).delete()
+    Candidate.objects.bulk_create(
+        Candidate(
+            seat=seats[row["state"], row["seat"]],
+            serial=row["serial"],
+            name=row["candidate"],
+            party=row["party"],
+            alliance=row["alliance"],
+        )
+        for row in _records(frame, layouts.CANDIDATES)
+    )
+    if "poll_date" in frame:
+        save_dates(study, frame.dropna(subset="poll_date").drop_duplicates(SEAT_KEY))
+    complete_seats(study)
+
+
+@transaction.atomic
+def save_dates(study: Study, frame: pd.DataFrame) -> None:
+    """Set polling dates (state, seat, poll_date, phase). A phase takes the date on which most of its seats vote."""
+    seats = {(seat.state, seat.number): seat for seat in study.seats.select_related("phase")}
+    for seat in seats.values():
+        seat.poll_date = seat.poll_date or seat.phase.poll_date
+    phases = {phase.number: phase for phase in study.phases.all()}
+    for key, day, number in zip(_keys(frame), frame.poll_date, phase_numbers(frame), strict=True):
+        seats[key].poll_date = pd.Timestamp(day).date()
+        if number:
+            phases[number] = seats[key].phase = phases.get(number) or Phase.objects.create(study=study, number=number)
+    for phase in phases.values():
+        own = [seat for seat in seats.values() if seat.phase_id == phase.pk and seat.poll_date]
+        days = [seat.poll_date for seat in own]
+        phase.poll_date = max(days, key=days.count, default=phase.poll_date)
+        phase.save()
+        for seat in own:
+            seat.poll_date = None if seat.poll_date == phase.poll_date else seat.poll_date
+    Seat.objects.bulk_update(seats.values(), ["phase", "poll_date"])
+
+
+@transaction.atomic
+def save_census(study: Study, frame: pd.DataFrame) -> None:
+    for variable, states in frame.groupby("variable").state:
+        study.census.filter(variable=variable, state__in=states.unique()).delete()
+    CensusShare.objects.bulk_create(CensusShare(study=study, **row) for row in _records(frame, layouts.CENSUS))
+
+
+@transaction.atomic
+def save_seat_census(study: Study, frame: pd.DataFrame) -> None:
+    """Store profiles by seat (state, seat, variable, category, share)."""
+    seats = seats_of(study, frame)
+    for variable, rows in frame.groupby("variable"):
+        SeatCensusShare.objects.filter(variable=variable, seat__in={seats[key] for key in _keys(rows)}).delete()
+    SeatCensusShare.objects.bulk_create(
+        SeatCensusShare(seat=seats[row.state, row.seat], variable=row.variable, category=row.category, share=row.share)
+        for row in frame.itertuples()
+    )
+
+
+@transaction.atomic
+def save_crosswalk(study: Study, frame: pd.DataFrame) -> None:
+    study.crosswalk.filter(state__in=frame.state.unique()).delete()
+    Transfer.objects.bulk_create(Transfer(study=study, **row) for row in _records(frame, layouts.CROSSWALK))
+
+
+@transaction.atomic
+def save_booths(study: Study, frame: pd.DataFrame, kind: type[BoothFrame | PastBooths] = BoothFrame) -> None:
+    """Write a new file for each state in the frame: its list so far, with the frame's seats or segments replaced."""
+    earlier = in_force(kind.objects.filter(study=study))
+    for state, rows in frame.assign(segment=frame.get("segment", "")).groupby("state", sort=False):
+        if state in earlier:
+            rows = booth_lists.updated(frames.read_booth_frame(earlier[state]), rows.assign(name=rows.get("name", "")))
+        data = booth_lists.pack(rows)
+        digest = hashlib.sha256(data).hexdigest()
+        if state not in earlier or earlier[state].sha256 != digest:
+            stored = kind(study=study, state=state, sha256=digest, booths=len(rows), seats=rows.seat.nunique())
+            stored.file.save(f"{digest[:24]}.npz", ContentFile(data))
+
+
+@transaction.atomic
+def save_booth_history(study: Study, frame: pd.DataFrame) -> None:
+    """Replace the past votes of the frame's booths, each given by the id of its row."""
+    ours = {str(pk) for pk in Booth.objects.filter(seat__study=study).values_list("pk", flat=True)}
+    refuse(frame, ~frame.booth.isin(ours), "booth", "is not a drawn booth of this study")
+    BoothResult.objects.filter(booth__in=frame.booth.unique()).delete()
+    BoothResult.objects.bulk_create(
+        BoothResult(booth_id=int(row.booth), party=row.party, votes=row.votes) for row in frame.itertuples()
+    )
+
+
+def seats_by_key(study: Study) -> dict[tuple[str, str], Seat]:
+    return {(seat.state, seat.number): seat for seat in study.seats.all()}
+
+
+def seats_of(study: Study, frame: pd.DataFrame) -> dict[tuple[str, str], Seat]:
+    """The study's seats that the frame names. A row that names any other is refused."""
+    seats, listed = seats_by_key(study), frame[SEAT_KEY].drop_duplicates()
+    refuse(listed, [key not in seats for key in _keys(listed)], "seat", "the study has no such seat in this state")
+    return {key: seats[key] for key in _keys(listed)}
+
+
+def _keys(frame: pd.DataFrame) -> list[tuple[str, str]]:
+    return list(zip(frame.state.tolist(), frame.seat.tolist(), strict=True))
+
+
+def _records(frame: pd.DataFrame, layout: Layout) -> list[dict[str, Any]]:
+    values = {}
+    for column in layout.columns:
+        blank = "" if column.kind == "text" else None
+        cells = frame[column.name].astype(object) if column.name in frame else pd.Series(None, frame.index, object)
+        values[column.name] = cells.where(cells.notna(), blank).tolist()
+    return [dict(zip(values, row, strict=True)) for row in zip(*values.values(), strict=True)]

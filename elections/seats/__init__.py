@@ -1,0 +1,1 @@
+"""Seats, their candidates and booths, and the phases in which they vote."""

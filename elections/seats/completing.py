@@ -1,0 +1,22 @@
+"""Filling in what a list of candidates leaves out."""
+
+from elections.models import Seat
+from elections.stats.continuity import same_place
+from foundation.models import Study
+
+DETAILS = ["name", "reservation", "region", "locality", "electors"]
+
+
+def complete_seats(study: Study) -> None:
+    """A seat's missing details come from the last election, if it is plainly the same seat."""
+    past = {(row["state"], row["seat"]): row for row in study.past_results.values("state", "seat", *DETAILS).distinct()}
+    redrawn = set(study.crosswalk.values_list("state", flat=True))
+    changed = set()
+    for seat in study.seats.all():
+        before = past.get((seat.state, seat.number))
+        known = before if before and seat.state not in redrawn and same_place(seat.name, before["name"]) else {}
+        for field in DETAILS:
+            if known.get(field) and not getattr(seat, field):
+                setattr(seat, field, known[field])
+                changed.add(seat)
+    Seat.objects.bulk_update(changed, DETAILS)

@@ -1,0 +1,94 @@
+"""Booth lists: reading them, and the file in which one is kept.
+
+A list has the columns state, seat, segment, booth, name and electors, and `votes_PARTY` for any past votes.
+"""
+
+import io
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from elections.stats.layouts import BOOTHS, INDEPENDENT, MOST_PEOPLE, NOTA, SEAT_KEY, Matches
+from elections.stats.parties import short_name
+from foundation.tables.layout import Column, Layout, Source, plain
+from foundation.tables.reading import headings, read_table, refuse
+
+VOTES = "votes_"
+PLACE = [*SEAT_KEY, "segment"]
+TEXT = [*PLACE, "booth", "name"]
+
+
+def read(
+    source: Source,
+    parties: Iterable[str] = (),
+    matches: Matches = None,
+    progress: Callable[[float], None] | None = None,
+    layout: Layout = BOOTHS,
+) -> pd.DataFrame:
+    """A further column counts as past votes if it is headed by one of `parties`, or `votes_` and any party."""
+    names = headings(source, layout)
+    ours = layout.match(names, matches).values()
+    known = {plain(party): party for party in (INDEPENDENT, NOTA, "OTHER", "OTHERS", *parties)}
+    votes = {}
+    for name in names:
+        party = name[len(VOTES) :] if name.lower().startswith(VOTES) else known.get(plain(short_name(name)))
+        if party and name not in ours:
+            votes[VOTES + party] = name
+    columns = [Column(name, "number", required=False, minimum=0, maximum=MOST_PEOPLE) for name in votes]
+    return read_table(
+        source, replace(layout, columns=(*layout.columns, *columns)), {**(matches or {}), **votes}, progress
+    )
+
+
+def check(frame: pd.DataFrame) -> pd.DataFrame:
+    cause = "this booth is listed twice. If numbers restart in each assembly segment, add a “segment” column"
+    refuse(frame, frame.duplicated([*PLACE, "booth"]), "booth", cause)
+    given = frame.segment != ""
+    if given.any() and not given.all():
+        mixed = ~given & given.groupby([frame.state, frame.seat]).transform("any")
+        refuse(frame, mixed, "segment", "is empty, though other rows of this seat have one")
+    return frame
+
+
+def parties_of(frame: pd.DataFrame) -> list[str]:
+    return [name.removeprefix(VOTES) for name in frame if name.startswith(VOTES)]
+
+
+def updated(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    """One state's list, with the segments that `new` covers replaced. A list without segments covers its whole seat."""
+    whole = (old.seat.isin(new.seat) & (old.segment == "")) | old.seat.isin(new.seat[new.segment == ""])
+    part = pd.MultiIndex.from_frame(old[PLACE]).isin(pd.MultiIndex.from_frame(new[PLACE]).unique())
+    kept = old[~(whole | part)]
+    return pd.concat([kept, new], ignore_index=True) if len(kept) else new
+
+
+def pack(frame: pd.DataFrame) -> bytes:
+    """NumPy arrays, text as codes and distinct values: a million rows load in well under a second, with no pickle."""
+    arrays = {}
+    for name in TEXT:
+        codes, distinct = pd.factorize(frame[name] if name in frame else pd.Series("", frame.index))
+        arrays[name] = codes.astype(np.int32)
+        arrays[f"{name} values"] = np.frombuffer("\0".join(distinct.tolist()).encode(), dtype=np.uint8)
+    parties = [party for party in parties_of(frame) if frame[VOTES + party].notna().any()]
+    numbers = frame.reindex(columns=["electors", *(VOTES + party for party in parties)])
+    arrays["numbers"] = numbers.to_numpy(dtype=np.float32, na_value=np.nan).T
+    arrays["headings"] = np.array(numbers.columns, dtype=str)
+    file = io.BytesIO()
+    np.savez(file, allow_pickle=False, **arrays)
+    return file.getvalue()
+
+
+def unpack(data: bytes) -> pd.DataFrame:
+    with np.load(io.BytesIO(data)) as arrays:
+        text = {
+            name: pd.Series(arrays[f"{name} values"].tobytes().decode().split("\0"), dtype=str).array.take(arrays[name])
+            for name in TEXT
+        }
+        numbers = dict(zip(arrays["headings"].tolist(), arrays["numbers"].astype(float), strict=True))
+    return pd.DataFrame(text | numbers, copy=False)
+
+
+def empty() -> pd.DataFrame:
+    return pd.DataFrame(columns=TEXT, dtype=str).assign(electors=np.nan)

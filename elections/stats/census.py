@@ -1,0 +1,111 @@
+"""Census profiles: from shares, from a cross-table of persons, or from the Census of India's table of states."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from elections.stats.layouts import CENSUS, STATE, Matches
+from foundation.errors import InputError
+from foundation.tables.layout import Column, Layout, Source
+from foundation.tables.reading import headings, read_table, refuse
+
+RELIGIONS = {
+    "hindus": "Hindu",
+    "muslims": "Muslim",
+    "christians": "Christian",
+    "sikhs": "Sikh",
+    "buddhists": "Buddhist",
+    "jains": "Jain",
+    "others_religions": "Other",
+}
+# Nobody gives these as an answer, so weighting could never meet a share for them.
+UNKNOWN = {"unclassified", "not stated", "age not stated", "not_stated"}
+SUBTOTALS = {"total", "all", "all ages", "persons"}
+PERSONS = Layout(
+    "census",
+    (STATE, Column("persons", "number", aliases=("population", "count", "adults"), minimum=0)),
+    keep_others=True,
+)
+STATES = Layout(
+    "census",
+    (
+        STATE,
+        *(Column(name, "integer", minimum=0) for name in ("population", "sc", "st")),
+        *(Column(name, "integer", minimum=0, aliases=(word, word + " religions")) for name, word in RELIGIONS.items()),
+    ),
+)
+
+
+def read(source: Source, matches: Matches = None) -> pd.DataFrame:
+    def found(layout: Layout) -> dict[str, str]:
+        return layout.match(headings(source, layout), matches if layout is CENSUS else None)
+
+    if "variable" in found(CENSUS) or "category" in found(CENSUS):
+        return as_shares(read_table(source, CENSUS, matches), ["state"])
+    state = {"state": matches["state"]} if matches and matches.get("state") else None
+    if {"sc", "st"} <= found(STATES).keys():
+        return from_states(read_table(source, STATES, state))
+    if "persons" in found(PERSONS):
+        return from_persons(source, state)
+    return as_shares(read_table(source, CENSUS, matches), ["state"])
+
+
+def as_shares(frame: pd.DataFrame, area: Sequence[str]) -> pd.DataFrame:
+    """Shares may be fractions, percentages or counts. They come back summing to 1 for each area and variable."""
+    refuse(frame, frame.duplicated([*area, "variable", "category"]), "category", "is given twice for this place")
+    total = frame.groupby([*area, "variable"]).share.transform("sum")
+    whole = total.between(0.97, 1.03) | total.between(97, 103) | (total > 1000)
+    refuse(frame, ~whole, "share", "the shares of this place and variable do not add up to 1, or to 100%")
+    return frame.assign(share=frame.share / total)
+
+
+def from_persons(source: Source, matches: Matches) -> pd.DataFrame:
+    """Each further column is a variable, and each row counts the persons in one combination of categories."""
+    names = headings(source, PERSONS)
+    variables = [name for name in names if name not in PERSONS.match(names, matches).values()]
+    if not variables:
+        raise InputError("has no column to divide its persons by, such as sex or age", file=source.name)
+    columns = [Column(name, required=False, label=True) for name in variables]
+    frame = read_table(source, replace(PERSONS, columns=(*PERSONS.columns, *columns), keep_others=False), matches)
+    refuse(frame, frame.duplicated(["state", *variables]), "persons", "this combination is counted twice")
+    for name in variables:
+        subtotal = frame[name].str.lower().isin(SUBTOTALS)
+        refuse(frame, subtotal, name, "is a subtotal, so its persons would count twice. Remove such rows")
+    counts = frame.melt(["state", "persons"], variables, "variable", "category")
+    counts["variable"] = counts.variable.str.lower()
+    return from_counts(counts[~counts.category.str.lower().isin({"", *UNKNOWN})], source.name)
+
+
+def from_states(frame: pd.DataFrame) -> pd.DataFrame:
+    """Caste and religion. The table counts all ages, so sex and locality are left to the table of adults."""
+    refuse(frame, frame.state.duplicated(), "state", "is given twice")
+    rest = frame.population - frame.sc - frame.st
+    refuse(frame, rest < 0, "population", "is less than the scheduled castes and tribes together")
+    persons = {("caste", "SC"): frame.sc, ("caste", "ST"): frame.st, ("caste", "Other"): rest}
+    persons |= {("religion", word): frame[name] for name, word in RELIGIONS.items()}
+    counts = pd.concat(
+        pd.DataFrame({"state": frame.state, "variable": variable, "category": category, "persons": count})
+        for (variable, category), count in persons.items()
+    )
+    return from_counts(counts, frame.attrs["file"])
+
+
+def from_counts(counts: pd.DataFrame, file: str) -> pd.DataFrame:
+    frame = counts.groupby(["state", "variable", "category"], as_index=False).persons.sum()
+    frame["share"] = frame.persons / frame.groupby(["state", "variable"]).persons.transform("sum")
+    frame = frame.dropna().drop(columns="persons")
+    frame.attrs["file"] = file
+    return frame
+
+
+def combined(seats: pd.DataFrame, profiles: pd.DataFrame) -> pd.DataFrame:
+    """The profile of some seats (state, seat, electors) by state: the mean of their own, weighted by electors.
+
+    A state has a variable only if every one of its seats does.
+    """
+    seats = seats.assign(size=seats.groupby("state").seat.transform("size"), electors=seats.electors.astype(float))
+    typical = seats.groupby("state").electors.transform("mean")
+    rows = seats.assign(electors=seats.electors.fillna(typical).fillna(1).clip(lower=1)).merge(profiles)
+    rows = rows[rows.groupby(["state", "variable"]).seat.transform("nunique") == rows["size"]]
+    return from_counts(rows.assign(persons=rows.share * rows.electors), "")

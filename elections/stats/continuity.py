@@ -1,0 +1,28 @@
+"""Whether a seat's number means the same place at two elections. Boundaries are redrawn, and numbers reused."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from elections.stats.spellings import comparable, likeness
+
+Key = tuple[str, str]
+Names = Mapping[Key, str]
+SAME_PLACE = 0.7
+MOST_RENAMED = 0.25
+
+
+def same_place(one: str, other: str) -> bool:
+    """True too where either name is missing or in another script, since nothing then speaks against it."""
+    short, long = sorted((comparable(one), comparable(other)), key=len)
+    return short in long or short.isascii() != long.isascii() or likeness(one, other) >= SAME_PLACE
+
+
+def redrawn_states(old: Names, new: Names) -> dict[str, list[Key]]:
+    """States where several seats, and over a quarter, have another name under the same number; with those seats."""
+    shared = [key for key in new if key in old]
+    differing: dict[str, list[Key]] = {}
+    for key in shared:
+        if old[key] != new[key] and not same_place(old[key], new[key]):
+            differing.setdefault(key[0], []).append(key)
+    sizes = Counter(state for state, _ in shared)
+    return {state: keys for state, keys in differing.items() if len(keys) > max(1, MOST_RENAMED * sizes[state])}

@@ -1,0 +1,59 @@
+"""The short names of India's main parties. The Commission's result pages give them in full, and TCPD does not."""
+
+from foundation.tables.layout import plain
+
+NAMES = {
+    "IND": ("IND", "Independent", "Independents", "निर्दलीय"),
+    "NOTA": ("NOTA", "None of the Above", "नोटा"),
+    "AAP": ("Aam Aadmi Party",),
+    "AD": ("Apna Dal",),
+    "ADMK": ("All India Anna Dravida Munnetra Kazhagam",),
+    "AGP": ("Asom Gana Parishad",),
+    "AIFB": ("All India Forward Bloc",),
+    "AIMIM": ("All India Majlis-E-Ittehadul Muslimeen",),
+    "AITC": ("All India Trinamool Congress",),
+    "AIUDF": ("All India United Democratic Front",),
+    "AJSUP": ("AJSU Party",),
+    "BJD": ("Biju Janata Dal",),
+    "BJP": ("Bharatiya Janata Party",),
+    "BSP": ("Bahujan Samaj Party",),
+    "CPI": ("Communist Party of India",),
+    "CPM": ("Communist Party of India (Marxist)",),
+    "DMDK": ("Desiya Murpokku Dravida Kazhagam",),
+    "DMK": ("Dravida Munnetra Kazhagam",),
+    "INC": ("Indian National Congress",),
+    "INLD": ("Indian National Lok Dal",),
+    "IUML": ("Indian Union Muslim League",),
+    "JD(S)": ("Janata Dal (Secular)",),
+    "JD(U)": ("Janata Dal (United)",),
+    "JKN": ("Jammu & Kashmir National Conference",),
+    "JKPDP": ("Jammu & Kashmir Peoples Democratic Party",),
+    "JMM": ("Jharkhand Mukti Morcha",),
+    "LJP": ("Lok Jan Shakti Party",),
+    "MNF": ("Mizo National Front",),
+    "MNS": ("Maharashtra Navnirman Sena",),
+    "NCP": ("Nationalist Congress Party",),
+    "NPF": ("Naga Peoples Front",),
+    "PMK": ("Pattali Makkal Katchi",),
+    "RJD": ("Rashtriya Janata Dal",),
+    "RLD": ("Rashtriya Lok Dal",),
+    "RSP": ("Revolutionary Socialist Party",),
+    "SAD": ("Shiromani Akali Dal",),
+    "SDF": ("Sikkim Democratic Front",),
+    "SHS": ("Shiv Sena",),
+    "SKM": ("Sikkim Krantikari Morcha",),
+    "SP": ("Samajwadi Party",),
+    "TDP": ("Telugu Desam", "Telugu Desam Party"),
+    "TRS": ("Telangana Rashtra Samithi",),
+    "YSRCP": ("Yuvajana Sramika Rythu Congress Party",),
+}
+SHORT = {plain(name): short for short, names in NAMES.items() for name in names}
+
+
+def short_name(party: str) -> str:
+    return SHORT.get(plain(party), party)
+
+
+def party_mark(party: str) -> str:
+    """IND for an independent and NOTA for none of the above, since the models treat neither as a party."""
+    return short if (short := short_name(party)) in ("IND", "NOTA") else party
