@@ -1,0 +1,160 @@
+"""One state's election as arrays: who stands where, and what happened there last time."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from forecasting.stats.pooled.blocs import blocs
+from forecasting.stats.pooled.careers import careers
+from forecasting.stats.simulation import INDEPENDENT, NOTA, SEAT
+
+GROUPINGS = {"region": "region", "reservation": "seat type", "locality": "seat type", "phase": "phase"}  # column: kind
+USUAL_ELECTORS = 400_000
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Seats and parties are numbered from 0 within the state. The independents are the one party IND."""
+
+    state: str
+    seats: pd.Index
+    parties: pd.Index
+    # by candidate, a seat's adjacent
+    rows: np.ndarray  # positions in the table of all candidates
+    seat: np.ndarray
+    party: np.ndarray
+    past_party: np.ndarray  # under which this person stood in this seat last time, or -1
+    past_share: np.ndarray
+    past_win: np.ndarray
+    share_elsewhere: np.ndarray
+    # by seat
+    previous: np.ndarray  # [seats, parties] shares
+    groupings: dict[str, np.ndarray]
+    electors: np.ndarray
+    # by party
+    alliance: np.ndarray
+    past_alliance: np.ndarray
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        return np.flatnonzero(np.diff(self.seat, prepend=-1))
+
+    def seat_sum(self, values: np.ndarray) -> np.ndarray:
+        """Totals by seat of values by candidate."""
+        return np.add.reduceat(values, self.starts)
+
+    def party_sum(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.party, values, len(self.parties))
+
+    def shares(self, strengths: np.ndarray) -> np.ndarray:
+        return strengths / self.seat_sum(strengths)[self.seat]
+
+    @cached_property
+    def independent(self) -> np.ndarray:
+        return np.asarray(self.parties == INDEPENDENT)
+
+    @cached_property
+    def organised(self) -> np.ndarray:
+        """Which of the labels are real parties, whose vote outlives a candidate."""
+        return ~self.independent & np.asarray(self.parties != NOTA)
+
+    @cached_property
+    def stands(self) -> np.ndarray:
+        stands = np.zeros(self.previous.shape, bool)
+        stands[self.seat, self.party] = True
+        return stands
+
+    @cached_property
+    def stood(self) -> np.ndarray:
+        return self.previous > 0
+
+    @cached_property
+    def strength(self) -> np.ndarray:
+        """Each party's mean previous share where it stood."""
+        return self.previous.sum(axis=0) / np.maximum(self.stood.sum(axis=0), 1)
+
+    @cached_property
+    def bloc(self) -> np.ndarray:
+        return blocs(self.stands, self.strength, self.alliance, self.organised)
+
+    def by_bloc(self, values: np.ndarray) -> np.ndarray:
+        """[any, parties] with each ally's column moved into its leader's."""
+        totals = values.astype(float)
+        for ally in np.flatnonzero(self.bloc != np.arange(len(self.bloc))):
+            totals[:, self.bloc[ally]] += totals[:, ally]
+            totals[:, ally] = 0
+        return totals
+
+    @cached_property
+    def past_bloc(self) -> np.ndarray:
+        known = self.stood.any(axis=1)
+        if not known.any():
+            return np.arange(len(self.parties))
+        return blocs(self.stood[known], self.strength, self.past_alliance, self.organised)
+
+    @cached_property
+    def place(self) -> np.ndarray:
+        """Each seat's rank by its official number, which runs district by district; NaN if it has no number."""
+        numbers = np.array([float(seat) if seat.isdecimal() else np.nan for seat in self.seats.tolist()])
+        return np.where(np.isnan(numbers), np.nan, numbers.argsort().argsort())
+
+
+def contests(candidates: pd.DataFrame, history: pd.DataFrame) -> list[Contest]:
+    history = history[history.votes > 0].reset_index(drop=True)
+    votes = history.groupby(SEAT).votes
+    history = history.assign(share=history.votes / votes.transform("sum"), won=history.votes == votes.transform("max"))
+    now = _columns(candidates.join(careers(candidates, history)), ("alliance", *GROUPINGS))
+    before = _columns(history, ("alliance",))
+    electors = candidates.electors.astype(float) if "electors" in candidates else pd.Series(np.nan, candidates.index)
+    now["electors"] = electors.where(electors > 0).fillna(electors[electors > 0].median()).fillna(USUAL_ELECTORS).values
+    past_rows = history.groupby("state").indices
+    return [
+        _contest(state, rows, _part(now, rows), _part(before, past_rows.get(state, rows[:0])))
+        for state, rows in candidates.groupby("state", sort=False).indices.items()
+    ]
+
+
+def _columns(table: pd.DataFrame, optional: tuple[str, ...]) -> dict[str, np.ndarray]:
+    return {name: np.full(len(table), "", object) for name in optional} | {n: c.to_numpy() for n, c in table.items()}
+
+
+def _part(columns: dict[str, np.ndarray], rows: np.ndarray) -> dict[str, np.ndarray]:
+    return {name: column[rows] for name, column in columns.items()}
+
+
+def _contest(state: str, rows: np.ndarray, now: dict[str, np.ndarray], before: dict[str, np.ndarray]) -> Contest:
+    seat, seat_keys = pd.factorize(now["seat"])
+    codes, labels = pd.factorize(np.concatenate([now["party"], before["party"]]), sort=True)
+    party, past_party = codes[: len(rows)], codes[len(rows) :]
+    seats, parties = pd.Index(seat_keys, object), pd.Index(labels, object)
+    past_seat = seats.get_indexer(pd.Index(before["seat"], object))
+    kept = past_seat >= 0
+    previous = np.zeros((len(seats), len(parties)))
+    np.add.at(previous, (past_seat[kept], past_party[kept]), before["share"][kept])
+    first = np.flatnonzero(np.diff(seat, prepend=-1))
+    return Contest(
+        state=state,
+        seats=seats,
+        parties=parties,
+        rows=rows,
+        seat=seat,
+        party=party,
+        past_party=parties.get_indexer(pd.Index(now["past_party"], object)),
+        past_share=now["past_share"],
+        past_win=now["past_win"],
+        share_elsewhere=now["share_elsewhere"],
+        previous=previous,
+        groupings={name: pd.factorize(now[name][first], sort=True)[0] for name in GROUPINGS},
+        electors=now["electors"][first],
+        alliance=_by_party(now["alliance"], party, len(parties)),
+        past_alliance=_by_party(before["alliance"], past_party, len(parties)),
+    )
+
+
+def _by_party(alliances: np.ndarray, party: np.ndarray, count: int) -> np.ndarray:
+    named = alliances != ""
+    labels = np.full(count, "", object)
+    labels[party[named]] = alliances[named]
+    return labels

@@ -1,0 +1,129 @@
+"""What a seat's own interviews say: votes discounted for clustering, and corrected for the booths that were drawn."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from forecasting.stats.pooled.contest import Contest
+from forecasting.stats.pooled.sample import Sample
+
+USUAL_CLUSTERING = 0.18  # correlation of two votes in one booth; 0.14 to 0.22 in Uttar Pradesh's real booths
+CLUSTERING_PRIOR_BOOTHS = 60
+MOST_EFFECTIVE = 400  # no sample pins a seat down more closely than this many random ballots would
+# How much of a booth's past lean persists, as prior mean and sd: the party's own, its absent allies', the other
+# absent parties', and that of the recalled votes of those interviewed.
+PERSISTENCE = np.array([0.78, 0.6, 0.4, 0.55])
+PERSISTENCE_SD = np.array([0.12, 0.25, 0.25, 0.2])
+CROSSOVER_SD = 0.12  # from each main party then to each main party now
+MAIN = 0.06
+
+
+@dataclass(frozen=True)
+class Direct:
+    """By candidate: `votes` are multinomial, with chances in proportion to the true share times `tilt`."""
+
+    votes: np.ndarray
+    tilt: np.ndarray
+
+
+def plain_votes(contest: Contest, sample: Sample) -> np.ndarray:
+    """Effective votes with no use of booth history."""
+    return _pool_booths(contest, sample, _variance(sample, USUAL_CLUSTERING), np.ones(len(sample.share))).votes
+
+
+def direct(contest: Contest, sample: Sample, rough: np.ndarray) -> Direct:
+    if not len(sample.seat):
+        return Direct(np.zeros(len(rough)), np.ones(len(rough)))
+    expected = rough[sample.candidate]
+    clustering = _clustering(sample)
+    variance = _variance(sample, clustering)
+    shift = _booth_shift(contest, sample, expected, variance)
+    explained = sample.booth_sum(shift**2)
+    diversity = 1 - sample.booth_sum(expected**2) + 1e-9
+    for alike in (sample.linked, ~sample.linked):
+        if alike.any():
+            removed = explained[alike].sum() / diversity[alike].sum()
+            variance[alike] = np.maximum(variance[alike] - removed, 0.3 * variance[alike])
+    return _pool_booths(contest, sample, variance, np.maximum(1 + shift / expected, 0.1))
+
+
+def _variance(sample: Sample, clustering: float) -> np.ndarray:
+    """Of a booth's share p about its seat's, over p (1 - p)."""
+    return clustering + (1 - clustering) / sample.effective
+
+
+def _pool_booths(contest: Contest, sample: Sample, variance: np.ndarray, tilt: np.ndarray) -> Direct:
+    """Weight each booth by its mean survey weight over the variance that its count of ballots gives it."""
+    seats, candidates = len(contest.seats), len(contest.seat)
+    unweighted = variance * (sample.effective / sample.ballots) ** 0.5
+    weight = sample.weight / sample.ballots / unweighted
+    weight = weight / np.bincount(sample.seat, weight)[sample.seat]
+    spread = np.bincount(sample.seat, weight**2 * variance, seats)
+    surveyed = (spread > 0)[contest.seat]
+    effective = 1 / (spread + 1 / MOST_EFFECTIVE)[contest.seat]
+    return Direct(
+        effective * np.bincount(sample.candidate, weight[sample.booth] * sample.share, candidates),
+        np.where(surveyed, np.bincount(sample.candidate, weight[sample.booth] * tilt, candidates), 1),
+    )
+
+
+def _clustering(sample: Sample) -> float:
+    """One less the ratio of how often two voters differ within a booth to how often across a seat's booths."""
+    others = np.bincount(sample.seat)[sample.seat] - 1
+    usable = (others > 0) & (sample.effective > 1.5)
+    if not usable.any():
+        return USUAL_CLUSTERING
+    elsewhere = np.bincount(sample.candidate, sample.share)[sample.candidate] - sample.share
+    across = 1 - sample.booth_sum(sample.share * elsewhere)[usable] / others[usable]
+    within = (1 - sample.booth_sum(sample.share**2)[usable]) / (1 - 1 / sample.effective[usable])
+    measured = 1 - (within.sum() + 1e-9) / (across.sum() + 1e-9)
+    trust = usable.sum() / (usable.sum() + CLUSTERING_PRIOR_BOOTHS)
+    return float(np.clip(USUAL_CLUSTERING + trust * (measured - USUAL_CLUSTERING), 0.02, 0.6))
+
+
+def _booth_shift(contest: Contest, sample: Sample, expected: np.ndarray, variance: np.ndarray) -> np.ndarray:
+    """How far each cell's share should lie from its seat's: a ridge regression on how the booth differed last time.
+
+    Both sides are divided by the root of the seat's share, which evens out their variances.
+    """
+    if not (sample.linked.any() or sample.recalled.any()):
+        return np.zeros(len(expected))
+    root = np.sqrt(expected)
+    leans = _past_leans(contest, sample, expected)
+    leans -= root[:, None] * sample.booth_sum(root[:, None] * leans)[sample.booth]  # a booth's shifts sum to zero
+    crossovers = leans.shape[1] - len(PERSISTENCE)
+    usual = np.pad(PERSISTENCE, (0, crossovers))
+    sd = np.pad(PERSISTENCE_SD, (0, crossovers), constant_values=CROSSOVER_SD)
+    weighted = leans.T * ((expected > 0.03) / variance[sample.booth])
+    surprise = (sample.share - expected) / root - leans @ usual
+    return root * (leans @ (usual + np.linalg.solve(weighted @ leans + np.diag(sd**-2), weighted @ surprise)))
+
+
+def _past_leans(contest: Contest, sample: Sample, expected: np.ndarray) -> np.ndarray:
+    """[cells, predictors]: those of PERSISTENCE, then one for each pair of main parties."""
+    booth, party = sample.booth, contest.party[sample.candidate]
+    seat_past = contest.previous[sample.seat]
+    known = seat_past.any(axis=1, keepdims=True)
+    gap = (sample.previous - seat_past) * sample.linked[:, None] * known
+    recalls = sample.recalled.any(axis=1, keepdims=True) & known
+    recall_gap = (sample.recalled - seat_past - gap) * recalls
+    # Memory favours some parties everywhere, so only differences between booths are used.
+    present = recalls * (seat_past > 0)
+    recall_gap -= present * (recall_gap * present).sum(axis=0) / np.maximum(present.sum(axis=0), 1)
+
+    organised = contest.organised[party]
+    absent = ~contest.stands[sample.seat] & contest.organised
+    inherited_gap, inherited = (contest.by_bloc(v * absent)[booth, contest.bloc[party]] for v in (gap, seat_past))
+    own_gap, own = gap[booth, party] * organised, seat_past[booth, party] * organised
+    scale = np.sqrt(own + inherited + 0.01)
+    loose_gap, loose = -sample.booth_sum(own_gap + inherited_gap), 1 - sample.booth_sum(own + inherited)
+    gains = np.maximum(expected - own - inherited, 0)
+    gains /= sample.booth_sum(gains)[booth] + 1e-9
+    from_loose = gains * (loose_gap * np.sqrt(1 / (loose.clip(0) + 0.05)))[booth]
+
+    donors = np.flatnonzero(contest.previous.mean(axis=0) > MAIN)
+    main = np.flatnonzero(np.bincount(party, expected) > MAIN * len(sample.seat))
+    donor_leans = (gap[:, donors] / np.sqrt(seat_past[:, donors] + 0.01))[booth]
+    crossovers = ((party[:, None] == main)[:, :, None] * donor_leans[:, None, :]).reshape(len(booth), -1)
+    recalled = recall_gap[booth, party] * organised / scale
+    return np.column_stack([own_gap / scale, inherited_gap / scale, from_loose, recalled, crossovers])

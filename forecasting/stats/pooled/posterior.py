@@ -1,0 +1,97 @@
+"""Conditioning the prior on the interviews, by Fisher scoring on the shared effects with the own effects summed out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+from forecasting.stats.pooled.contest import Contest
+from forecasting.stats.pooled.direct import Direct
+from forecasting.stats.pooled.own import OwnEffects
+from forecasting.stats.pooled.prior import Prior
+
+STEPS = 7
+FRESH_CURVATURE = (0, 2, 5)  # the other steps reuse it, since it is costly and changes little
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """A draw of log strength is `centre` + a quantile of `own` + `local` z + `national` Z, z and Z standard normal.
+
+    Z is the same in every state.
+    """
+
+    centre: np.ndarray
+    own: np.ndarray  # [candidates, quantiles]
+    local: np.ndarray
+    national: np.ndarray
+    own_weight: np.ndarray  # by candidate: how far the seat's own interviews can move it, from 0 to 1
+
+
+class _State:
+    """The working values of one state. Its effects are eliminated, leaving equations in the national ones alone."""
+
+    def __init__(self, contest: Contest, prior: Prior, direct: Direct, national: np.ndarray) -> None:
+        self.contest, self.prior, self.direct = contest, prior, direct
+        self.loadings = np.hstack([prior.loadings, national])
+        self.count = prior.loadings.shape[1]
+        self.own = OwnEffects(prior.own_sd, direct.votes)
+        self.ballots = contest.seat_sum(direct.votes)[contest.seat]
+        self.centre = np.log(prior.rough)
+        self.scale = self.ballots * contest.shares(prior.rough * direct.tilt) / prior.rough
+
+    def rate(self) -> np.ndarray:
+        return self.scale * np.exp(self.centre)
+
+    def linearise(self, fresh: bool) -> tuple[np.ndarray, np.ndarray]:
+        """This state's part of the national effects' precision matrix and right-hand side."""
+        rate, count = self.rate(), self.count
+        expected = rate * np.einsum("ij,ij->i", self.own.chances(rate), self.own.factors)
+        if fresh:
+            self.weight = expected / (1 + expected * self.prior.own_sd**2)
+            self.contrasts = self.loadings - self._seat_mean(self.loadings)
+            rooted = self.contrasts * np.sqrt(self.weight)[:, None]
+            precision = rooted.T @ rooted
+            self.root = linalg.cholesky(precision[:count, :count] + np.eye(count), lower=True, check_finite=False)
+            self.coupling = self._solve(precision[:count, count:])
+            self.precision = precision[count:, count:] - self.coupling.T @ self.coupling
+        self.step = (self.direct.votes - expected) / (self.weight + 1e-12)
+        pull = (self.weight * (self.centre - self.prior.mean + self.step)) @ self.contrasts
+        self.pull = self._solve(pull[:count])
+        return self.precision, pull[count:] - self.pull @ self.coupling
+
+    def move(self, national: np.ndarray) -> None:
+        local = self._solve(self.pull - self.coupling @ national, "T")
+        centre = self.prior.mean + self.loadings @ np.concatenate([local, national])
+        change = centre - self.centre
+        self.scale = self.scale * np.exp(-self._seat_mean(change[:, None])[:, 0])
+        self.scale *= np.exp(self._seat_mean(self.step[:, None])[:, 0].clip(-1, 1))
+        self.centre = centre
+
+    def posterior(self, national_root: np.ndarray) -> Posterior:
+        own_weight = self.weight * self.prior.own_sd**2
+        # Where a seat's interviews fix the result, an error in a shared effect is offset by the own effect.
+        passed = self.contrasts * np.maximum(1 - own_weight, 0)[:, None]
+        local = self._solve(passed[:, : self.count].T).T
+        national = (passed[:, self.count :] - local @ self.coupling) @ national_root
+        return Posterior(self.centre, self.own.quantiles(self.rate()), local, national, own_weight)
+
+    def _seat_mean(self, values: np.ndarray) -> np.ndarray:
+        weight = self.weight + 1e-9 * self.prior.rough
+        return self.contest.seat_sum(values * self.contest.shares(weight)[:, None])[self.contest.seat]
+
+    def _solve(self, values: np.ndarray, transposed: str = "N") -> np.ndarray:
+        return linalg.solve_triangular(self.root, values, transposed, lower=True, check_finite=False)
+
+
+def posteriors(
+    contests: list[Contest], priors: list[Prior], directs: list[Direct], national: list[np.ndarray]
+) -> list[Posterior]:
+    """`national` holds each state's loadings on the effects that all states share."""
+    states = [_State(*parts) for parts in zip(contests, priors, directs, national, strict=True)]
+    for step in range(STEPS):
+        precisions, pulls = zip(*(state.linearise(step in FRESH_CURVATURE) for state in states), strict=True)
+        covariance = np.linalg.inv(sum(precisions) + np.eye(national[0].shape[1]))
+        for state in states:
+            state.move(covariance @ sum(pulls))
+    return [state.posterior(np.linalg.cholesky(covariance)) for state in states]

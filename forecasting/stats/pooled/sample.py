@@ -1,0 +1,78 @@
+"""One state's ballots, booth by booth, beside how each booth voted last time."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from forecasting.stats.pooled.contest import Contest
+from forecasting.stats.simulation import SEAT
+
+BOOTH = [*SEAT, "booth"]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A cell is one candidate in one sampled booth. A booth's cells are adjacent."""
+
+    # by booth
+    seat: np.ndarray
+    weight: np.ndarray
+    ballots: np.ndarray
+    effective: np.ndarray  # Kish's count: as many equally weighted ballots would be as precise
+    previous: np.ndarray  # [booths, parties] shares, all 0 if unknown
+    recalled: np.ndarray  # the same, as those interviewed remember their own votes
+    # by cell
+    booth: np.ndarray
+    candidate: np.ndarray
+    share: np.ndarray
+
+    @cached_property
+    def linked(self) -> np.ndarray:
+        return self.previous.any(axis=1)
+
+    def booth_sum(self, values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, np.flatnonzero(np.diff(self.booth, prepend=-1)))
+
+
+def samples(
+    contests: list[Contest], candidates: pd.DataFrame, ballots: pd.DataFrame, booth_history: pd.DataFrame, recall: str
+) -> list[Sample]:
+    """A sample for each contest, empty where there are no ballots. `recall` names the column of recalled parties."""
+    ballots = ballots.assign(recalled=ballots[recall] if recall in ballots else "")
+    marks = candidates[[*SEAT, "serial"]].assign(row=candidates.index)
+    ballots = ballots.loc[ballots.weight > 0, [*BOOTH, "serial", "weight", "recalled"]].merge(marks)
+    ballots["place"] = ballots.groupby(BOOTH, sort=False).ngroup()
+    past = ballots.drop_duplicates("place")[[*BOOTH, "place"]].merge(booth_history[booth_history.votes > 0], on=BOOTH)
+    cast, recorded = ballots.groupby("state").indices, past.groupby("state").indices
+    ballots, past = ballots[["place", "row", "weight", "recalled"]], past[["place", "party", "votes"]]
+    return [_sample(c, ballots.take(cast.get(c.state, [])), past.take(recorded.get(c.state, []))) for c in contests]
+
+
+def _sample(contest: Contest, ballots: pd.DataFrame, past: pd.DataFrame) -> Sample:
+    places, first, booth = np.unique(ballots.place.to_numpy(), return_index=True, return_inverse=True)
+    chosen, weights = contest.rows.searchsorted(ballots.row.to_numpy()), ballots.weight.to_numpy(float)
+    seat = contest.seat[chosen[first]]
+    cells = np.bincount(contest.seat)[seat]
+    offset = np.cumsum(cells) - cells - contest.starts[seat]
+    cell_booth = np.repeat(np.arange(len(places)), cells)
+    weight = np.bincount(booth, weights)
+
+    def party_shares(booths: np.ndarray, parties: pd.Series, votes: np.ndarray) -> np.ndarray:
+        party = contest.parties.get_indexer(pd.Index(parties, object))
+        counts = np.zeros((len(places), len(contest.parties) + 1))  # the last column takes unknown labels
+        np.add.at(counts, (booths, party), votes)
+        return counts[:, :-1] / np.maximum(counts[:, :-1].sum(axis=1, keepdims=True), 1e-12)
+
+    return Sample(
+        seat=seat,
+        weight=weight,
+        ballots=np.bincount(booth),
+        effective=weight**2 / np.bincount(booth, weights**2),
+        previous=party_shares(places.searchsorted(past.place.to_numpy()), past.party, past.votes.to_numpy(float)),
+        recalled=party_shares(booth, ballots.recalled, weights),
+        booth=cell_booth,
+        candidate=np.arange(len(cell_booth)) - offset[cell_booth],
+        share=np.bincount(offset[booth] + chosen, weights, len(cell_booth)) / weight[cell_booth],
+    )

@@ -1,0 +1,156 @@
+"""What is known of each candidate before any interview."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from forecasting.stats.pooled.contest import USUAL_ELECTORS, Contest
+
+Terms = dict[str, np.ndarray]
+NEIGHBOURHOOD = 3.0  # seats
+
+
+@dataclass(frozen=True)
+class Traits:
+    """Named values by candidate. Each name has a fitted constant."""
+
+    sources: Terms  # shares of the vote that a candidate may inherit
+    lifts: Terms  # what multiplies that inheritance
+    doubts: Terms  # what makes the candidate's own result harder or easier to foresee
+
+
+def traits(contest: Contest) -> Traits:
+    seat, party, previous = contest.seat, contest.party, contest.previous
+    organised, independent = contest.organised[party], contest.independent[party]
+    own = previous[seat, party] * organised
+    stood = own > 0
+    known = contest.stood.any(axis=1)[seat]
+    enters = organised & ~stood
+    strength = (contest.strength * contest.organised)[party]
+    new_party = organised & (strength == 0)
+    reach = contest.stands.mean(axis=0)[party] * organised
+    past_reach = (contest.stood.sum(axis=0) / max(contest.stood.any(axis=1).sum(), 1))[party] * organised
+    allied = np.bincount(contest.bloc)[contest.bloc][party] > 1
+
+    returns = (contest.past_party == party) & organised
+    switched = (contest.past_party >= 0) & ~returns
+    was_independent = switched & contest.independent[contest.past_party]
+    defected = switched & ~was_independent
+    against_old_party = defected & contest.stands[seat, contest.past_party]
+    carried = contest.past_share
+    deserted = np.zeros(previous.shape, bool)
+    deserted[seat[defected], contest.past_party[defected]] = True
+
+    orphaned = previous * contest.organised * ~contest.stands * ~deserted
+    allies = contest.bloc[party][:, None] == contest.bloc
+    past_allies = (contest.past_bloc[party][:, None] == contest.past_bloc) & ~allies
+    from_allies = (orphaned[seat] * allies).sum(axis=1)
+    past_ally_vote = (previous[seat] * past_allies).sum(axis=1)
+    unclaimed = np.maximum(orphaned.sum(axis=1) - contest.seat_sum(from_allies), 0)[seat]
+    bloc_vote = contest.by_bloc(previous * contest.organised)
+    bloc_stands = contest.by_bloc(contest.stands) > 0
+    bloc_strength = bloc_vote.sum(axis=0) / np.maximum((bloc_vote > 0).sum(axis=0), 1)
+    vacancy = (~bloc_stands @ (bloc_strength * bloc_stands.mean(axis=0) ** 2))[seat]
+    unattached = (independent | enters) & ~allied & (reach < 0.3)
+    outsiders = np.maximum(contest.seat_sum(unattached.astype(float)), 1)[seat]
+    nearby = _nearby_strength(contest)[seat, party] * organised
+    independents = np.maximum(contest.seat_sum(independent.astype(float)), 1)[seat]
+    independent_vote = (previous @ contest.independent)[seat]
+    size = np.log(contest.electors / USUAL_ELECTORS).clip(-2.5, 1.5)[seat]
+    leader = stood & (own >= previous.max(axis=1)[seat])
+    was_allied = np.bincount(contest.past_bloc)[contest.past_bloc][party] > 1
+    left_behind = deserted[seat, party]
+    major = np.minimum(np.maximum(strength, own) / 0.25, 1)
+    rebels = contest.seat_sum(against_old_party * carried)[seat]
+
+    sources = {
+        "own vote, same candidate": own * returns,
+        "own vote, new candidate": own * ~returns * ~left_behind,
+        "own vote, candidate left": own * ~returns * left_behind,
+        "allies' vote": from_allies * stood,
+        "allies' vote, entering": from_allies * ~stood,
+        "former allies' vote": past_ally_vote * ~stood,
+        "party's mean": strength * stood,
+        "party's mean, entering": strength * enters * past_reach * known,
+        "party's mean, expanding": strength * enters * (1 - past_reach) * known,
+        "party's mean, no history": strength * ~known,
+        "party's vote nearby": nearby * stood,
+        "party's vote nearby, entering": nearby * enters,
+        "bloc's mean": bloc_strength[contest.bloc[party]] * allied * stood,
+        "bloc's mean, entering": bloc_strength[contest.bloc[party]] * allied * enters,
+        "brought from a rival": carried * against_old_party * organised,
+        "brought from an absent party": carried * (defected & ~against_old_party) * organised,
+        "brought from independence": carried * was_independent * organised,
+        "rebel's vote": carried * against_old_party * independent,
+        "independent's vote from an absent party": carried * (defected & ~against_old_party) * independent,
+        "independent's own vote": carried * was_independent * independent,
+        "vote in another seat": contest.share_elsewhere * organised,
+        "independent's vote in another seat": contest.share_elsewhere * independent,
+        "unclaimed vote": unclaimed * major * stood,
+        "unclaimed vote, entering": unclaimed * enters * np.maximum(major, reach),
+        "vacancy, party": vacancy * unattached * organised / outsiders,
+        "vacancy, independent": vacancy * independent / outsiders,
+        "independents' vote": independent_vote * independent / independents,
+        "independents' vote, party": independent_vote * major,
+        "any party": 0.01 * organised,
+        "any ally": 0.1 * allied * enters,
+        "broad new party": 0.1 * new_party * reach**2,
+        "any independent": 0.01 * independent,
+        "none of the above": 0.01 * (~organised & ~independent),
+    }
+    lifts = {
+        "sitting member": contest.past_win * returns,
+        "sitting member, switched": contest.past_win * switched,
+        "holds the seat": leader,
+        "returns": returns,
+        "returns, large seat": returns * size,
+        "switched": switched,
+        "joins a major party": switched * major,
+        "major": major,
+        "reach": reach,
+        "past reach": past_reach,
+        "spreads thinner": np.maximum(reach - past_reach, 0) * major,
+        "concentrates": np.maximum(past_reach - reach, 0) * major,
+        "previous statewide vote": strength * past_reach,
+        "gained allies": (allied & ~was_allied) * major,
+        "lost allies": (was_allied & ~allied) * major,
+        "new party": new_party,
+        "independent": independent,
+        "crowd of outsiders": np.log(outsiders) * unattached,
+        "outsider, large seat": unattached * size,
+        "outsider, no history": unattached * ~known,
+    }
+    doubts = {
+        "any": np.ones(len(seat)),
+        "independent": independent,
+        "none of the above": ~organised & ~independent,
+        "enters": enters * known,
+        "no history": ~known * organised,
+        "returns": returns,
+        "sitting member": contest.past_win,
+        "switched": switched,
+        "left behind": left_behind,
+        "allied": allied,
+        "reach": reach,
+        "major": major,
+        "large seat": size * organised,
+        "independent, large seat": size * independent,
+        "from allies": from_allies,
+        "former allies": past_ally_vote,
+        "unclaimed": unclaimed,
+        "vacancy": vacancy * unattached,
+        "rebels": rebels,
+        "independents' vote": independent_vote,
+        "unusual vote": np.abs(np.log((own + 0.03) / (strength + 0.03))) * stood,
+        "crowd of outsiders": np.log(outsiders) * unattached,
+    }
+    return Traits(sources, lifts, doubts)
+
+
+def _nearby_strength(contest: Contest) -> np.ndarray:
+    """[seats, parties]: the mean previous share in the other seats close by, drawn towards the state's."""
+    closeness = np.nan_to_num(np.exp(-np.abs(contest.place[:, None] - contest.place) / NEIGHBOURHOOD))
+    region = contest.groupings["region"]
+    closeness = (closeness + 0.03) * np.where(region[:, None] == region, 1, 0.3)
+    np.fill_diagonal(closeness, 0)
+    return (closeness @ contest.previous + 0.3 * contest.strength) / (closeness @ contest.stood + 0.3)
