@@ -97,35 +97,43 @@ def coefficients_used(candidates: pd.DataFrame, options: Swing) -> dict[str, Coe
 def group_swings(evidence: Evidence, groups: tuple[Group, ...] = ()) -> tuple[np.ndarray, np.ndarray]:
     """Each candidate's previous share, and their party's swing in each of the seat's groups: [candidates, GROUPINGS].
 
-    A swing is the surveyed share less the previous share in the same seats, weighted alike. A group with no interviews
-    takes the state's swing, and a state with none the nation's. Independents have no party to swing with.
+    A swing is the surveyed share less the previous share, weighted alike, over the surveyed seats that the party
+    contests. The seats it enters for the first time swing apart from the rest, since all their vote is swing. A group
+    with no such seat takes the state's swing, and a state with no interviews the nation's. An independent swings
+    alone, by their own seat's interviews.
     """
     candidates = evidence.candidates
     seats = _labels(candidates, groups)
     seat = seats.index.get_indexer(pd.MultiIndex.from_frame(candidates[SEAT]))
     party, parties = pd.factorize(candidates.party)
     previous = _previous_shares(evidence.history, seats.index, parties)
+    party = party + len(parties) * (previous[seat, party] == 0)
+    previous = np.hstack([previous, np.zeros(previous.shape)])
 
     polled = evidence.ballots.groupby([*SEAT, "serial"]).weight.sum()
+    polled = polled.reindex(pd.MultiIndex.from_frame(candidates[[*SEAT, "serial"]]), fill_value=0).to_numpy(float)
     votes = np.zeros(previous.shape)
-    np.add.at(
-        votes, (seat, party), polled.reindex(pd.MultiIndex.from_frame(candidates[[*SEAT, "serial"]]), fill_value=0)
-    )
-    size = votes.sum(axis=1)
-    gained = votes - size[:, None] * previous
+    np.add.at(votes, (seat, party), polled)
+    size = np.zeros(previous.shape)
+    size[seat, party] = votes.sum(axis=1)[seat]
+    gained = votes - size * previous
 
     def swing_in(labels: pd.Series, otherwise: np.ndarray) -> np.ndarray:
         group, names = pd.factorize(labels.index.get_level_values("state") + "\n" + labels.to_numpy(object))
         members = (np.arange(len(names))[:, None] == group) * (labels != "").to_numpy(float)
-        surveyed = (members @ size)[group[seat]]
+        surveyed = (members @ size)[group[seat], party]
         return np.divide((members @ gained)[group[seat], party], surveyed, out=otherwise.copy(), where=surveyed > 0)
 
-    in_state = swing_in(seats["state"], gained.sum(axis=0)[party] / (size.sum() or 1))
+    unsurveyed = ~candidates.state.isin(evidence.ballots.state.unique()).to_numpy()
+    in_nation = (gained.sum(axis=0) / size.sum(axis=0).clip(1e-12))[party]
+    in_state = swing_in(seats["state"], in_nation * unsurveyed)
     swings = np.column_stack([swing_in(seats[grouping], in_state) for grouping in GROUPINGS])
     independent = (candidates.party == INDEPENDENT).to_numpy()
     part = ~independent / candidates.groupby([*SEAT, "party"]).serial.transform("size").to_numpy()
     own = independent * _own_previous_shares(evidence.history, candidates)
-    return previous[seat, party] * part + own, swings * part[:, None]
+    surveyed = votes.sum(axis=1)[seat]
+    alone = np.where(independent & (surveyed > 0), polled / surveyed.clip(1e-12) - own, 0)
+    return previous[seat, party] * part + own, swings * part[:, None] + alone[:, None]
 
 
 def thin_groups(candidates: pd.DataFrame, options: Swing) -> list[str]:
