@@ -43,6 +43,11 @@ function formatDate(value, layout) {
   return clip(asText(layout).replace(/%([Yymnde])/g, (_, letter) => parts[letter]));
 }
 
+function selected(answer, choice) {
+  const code = asText(choice).replace(/^ +| +$/g, "");
+  return answer === code || (asText(answer).includes(code) && words(answer).includes(code));
+}
+
 const words = (value) => asText(value).match(/[^ \t\r\n]+/g) ?? [];
 const letters = (value) => [...asText(value)];
 const clip = (text) => (text.length > LONGEST_TEXT ? letters(text).slice(0, LONGEST_TEXT).join("") : text);
@@ -61,7 +66,7 @@ const FUNCTIONS = {
   div: numeric((left, right) => (right === 0 ? left * Infinity : left / right)),
   mod: numeric((left, right) => left % right),
   negative: numeric((number) => -number),
-  selected: (answer, choice) => [answer, ...words(answer)].includes(asText(choice).replace(/^ +| +$/g, "")),
+  selected,
   "selected-at": (answer, index) => (asNumber(index) >= 0 && words(answer)[Math.trunc(asNumber(index))]) || "",
   "count-selected": (answer) => words(answer).length,
   true: () => true,
@@ -97,9 +102,8 @@ const FUNCTIONS = {
 /** scope: {answers: Map, today, current: the answer being checked, choice: the choice being filtered} */
 export function evaluate(tree, scope) {
   if (!Array.isArray(tree)) return tree;
-  const [name, ...branches] = tree;
   const valueOf = (branch) => evaluate(branch, scope);
-  switch (name) {
+  switch (tree[0]) {
     case "$":
       return scope.answers.get(tree[1]) ?? "";
     case "@":
@@ -113,10 +117,10 @@ export function evaluate(tree, scope) {
     case "once":
       return scope.current === "" ? valueOf(tree[1]) : scope.current;
     case "and":
-      return branches.every(valueOf);
+      return tree.slice(1).every(valueOf);
     case "or":
-      return branches.some(valueOf);
+      return tree.slice(1).some(valueOf);
     default:
-      return FUNCTIONS[name](...branches.map(valueOf));
+      return FUNCTIONS[tree[0]](...tree.slice(1).map(valueOf));
   }
 }

@@ -1,0 +1,141 @@
+"""The phone's form.js and the server's check, on the same questionnaires."""
+
+from datetime import date
+from types import SimpleNamespace
+
+import pytest
+
+from foundation.tables.layout import Source
+from surveys.questionnaires.compiling import compile_form
+from surveys.questionnaires.validation import problems, secret_names
+from surveys.questionnaires.versions import STANDARD
+from tests.surveys.questionnaires.xlsforms import ask, definition, on_phone
+
+DAY = date(2024, 6, 4)
+FORM = definition(
+    ask("integer", "age", required="yes", constraint=". >= 18 and . <= 120", constraint_message="Not ${age}"),
+    ask("calculate", "senior", calculation="${age} >= 60"),
+    ask("begin group", "pension", relevant="${senior} = 'true'"),
+    ask("decimal", "amount", required="yes"),
+    {"type": "end group"},
+    ask("select_multiple party", "known", parameters="randomize=true"),
+    ask("select_one party", "best", choice_filter="selected(${known}, name)", hint="Of ${known}"),
+    ask("date", "met", constraint=". <= today()"),
+    ask("geopoint", "place"),
+    ask("acknowledge", "read"),
+    ask("text", "constructor", default="none"),
+    ask("calculate", "arm", calculation="once(random())"),
+    ask("select_one party", "past", secret="yes", required="yes", relevant="${age} > 22"),
+)
+
+
+def check(answers, form=FORM, **options):
+    return problems(SimpleNamespace(pk=1, definition=form), answers, DAY, **options)
+
+
+def run(body):
+    return on_phone(f'const form = new Form(data, {{ seed: "a", today: "{DAY}" }}); {body}', FORM)
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        ({"age": 999, "amount": 1}, "age: “999” breaks the question’s constraint"),
+        ({"age": 30.5}, "age: the answer is not a whole number"),
+        ({"age": True}, "age: the answer is not a whole number"),
+        ({"age": 10**400}, "age: the answer is not a whole number"),
+        ({}, "age: required, but not answered"),
+        ({"age": 70}, "amount: required, but not answered"),
+        ({"age": 30, "amount": 5}, "amount: answered, but should have been skipped"),
+        ({"age": 30, "known": "red pink"}, "known: “pink” is not among the choices offered"),
+        ({"age": 30, "known": ["red"]}, "known: the answer is not a list of choices"),
+        ({"age": 30, "known": "red", "best": "blue"}, "best: “blue” is not among the choices offered"),
+        ({"age": 30, "met": "2024-06-05"}, "met: “2024-06-05” breaks the question’s constraint"),
+        ({"age": 30, "met": "2023-02-29"}, "met: the answer is not a date"),
+        ({"age": 30, "place": "95.0 77.2"}, "place: the answer is not a location"),
+        ({"age": 30, "shoe": 9}, "shoe: not in this questionnaire"),
+        ({"age": 30, "past": "red"}, "past: a secret answer was sent outside the seal"),
+    ],
+)
+def test_the_server_names_each_problem(answers, expected):
+    assert check(answers) == [expected]
+
+
+def test_a_broken_off_interview_may_lack_required_answers():
+    assert check({}, complete=False) == []
+
+
+def test_a_reused_id_does_not_bring_back_another_versions_rules():
+    assert secret_names(SimpleNamespace(pk=1, definition=FORM)) == {"past"}
+    assert check({"shoe": 9}, definition(ask("integer", "shoe"))) == []
+
+
+def test_a_skipped_answer_is_not_sent_but_returns_if_the_skip_is_undone():
+    skipped, steps, restored = run("""
+        form.set("age", "७०"); form.set("amount", "௪௫.5"); form.set("age", 30);
+        const skipped = [form.answers(), [form.next("age"), form.previous("known"), form.previous("age")]];
+        form.set("age", 70);
+        return [...skipped, form.answers()];""")
+    assert "amount" not in skipped and steps == ["known", "age", None]
+    assert (restored["age"], restored["amount"], restored["constructor"]) == (70, 45.5, "none")
+    assert check(skipped) == check(restored) == []
+
+
+def test_the_phone_names_each_problem():
+    found = run('return ["", "4o", "30.5", "17", "18"].map((age) => (form.set("age", age), form.problem("age")));')
+    assert [problem and problem["kind"] for problem in found] == ["required", "invalid", "invalid", "constraint", None]
+    assert found[3]["message"] == "Not 17"
+
+
+def test_a_choice_that_is_filtered_out_no_longer_counts():
+    view, answers = run("""
+        form.set("known", ["red", "blue"]); form.set("best", "red");
+        const view = form.view("best");
+        form.set("known", "blue");
+        return [view, form.answers()];""")
+    assert ([choice["name"] for choice in view["choices"]], view["hint"]) == (["red", "blue"], "Of Red, Blue")
+    assert "best" not in answers
+
+
+def test_a_resumed_interview_keeps_its_random_number_and_its_order_of_choices():
+    before, after, firsts = run("""
+        const state = (form) => [form.answers().arm, form.view("known").choices];
+        const resumed = new Form(data, { seed: "a", given: JSON.parse(JSON.stringify(form.given)) });
+        const first = (_, seed) => new Form(data, { seed: `visit ${seed}` }).view("known").choices[0].name;
+        return [state(form), state(resumed), Array.from({ length: 2000 }, first)];""")
+    assert before == after and 0 <= before[0] < 1
+    assert all(420 < firsts.count(code) < 580 for code in ("red", "blue", "green", "none"))
+
+
+def test_a_secret_answer_is_in_neither_the_draft_nor_the_upload():
+    steps, saved, sealed, afterwards = run("""
+        form.set("age", 30); form.set("past", "green");
+        const before = [[form.steps(), form.steps({ secret: true })], [form.given, form.answers()], form.secretAnswers()];
+        form.forgetSecrets();
+        return [...before, form.secretAnswers()];""")
+    assert "past" not in steps[0] and steps[1] == ["past"]
+    assert "green" not in str(saved) and sealed == {"past": "green"} and afterwards == {}
+
+
+WALK = """
+let state = 7;
+const pick = (items) => items[(state = (state * 48271) % 2147483647) % items.length];
+const SAMPLES = { integer: [1, 11, 27, 45, 99], decimal: [2.5], date: ["1980-01-01", "2024-05-20", "2024-06-01"], text: ["a"] };
+return Array.from({ length: 12 }, () => {
+  const form = new Form(data, { today: "2024-06-04" });
+  for (let name = form.next(null); name; name = form.next(name)) {
+    const { type, choices } = form.view(name);
+    if (type !== "note") form.set(name, pick(SAMPLES[type] ?? choices.map((choice) => choice.name)));
+  }
+  return [form.answers(), form.steps().filter((name) => form.problem(name))];
+});"""
+
+
+@pytest.mark.parametrize(("name", "fewest"), [(STANDARD, 20), ("choice_filter_test.xlsx", 2), ("whova_form.xlsx", 100)])
+def test_real_forms_run_and_the_server_finds_what_the_phone_found(request, name, fewest):
+    path = name if name == STANDARD else request.getfixturevalue("reference_data") / "xlsforms" / name
+    form = compile_form(Source.from_path(path)).definition
+    interviews = on_phone(WALK, form)
+    assert max(len(answers) for answers, _ in interviews) >= fewest
+    for answers, found in interviews:
+        assert sorted(line.split(":")[0] for line in check(answers, form)) == sorted(found)
