@@ -1,19 +1,17 @@
 """Keep whatever a signed-in interviewer sends, then flag it."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Literal, TypedDict
 
 from django.db import transaction
-from django.utils import timezone
+from django.utils.timezone import now
 
-from foundation.jobs.queue import enqueue
 from surveys.intake import strays
 from surveys.intake.batch import Batch, Sender
 from surveys.intake.records import Record, read_record
 from surveys.models import StrayRecord, Visit
-
-COMPARE_AFTER = timedelta(minutes=2)
+from surveys.quality.decisions import compare_soon
 
 
 class Receipt(TypedDict):
@@ -23,7 +21,7 @@ class Receipt(TypedDict):
     status: Literal["stored", "duplicate", "conflict", "unreadable"]
 
 
-def receive(sent: Sequence[object], sender: Sender, now: datetime | None = None) -> list[Receipt]:
+def receive(sent: Sequence[object], sender: Sender, at: datetime | None = None) -> list[Receipt]:
     """Store a batch in one transaction. The receipts are in the order sent."""
     records: dict[int, Record] = {}
     causes: dict[int, str] = {}
@@ -32,7 +30,7 @@ def receive(sent: Sequence[object], sender: Sender, now: datetime | None = None)
             records[place] = read_record(item)
         except ValueError as error:
             causes[place] = str(error)
-    batch = Batch(list(records.values()), sender, now or timezone.now())
+    batch = Batch(list(records.values()), sender, at or now())
     visits = {place: batch.visit(record) for place, record in records.items() if record.booth in batch.booths}
     causes |= dict.fromkeys(records.keys() - visits.keys(), "It names a booth that is not in this study.")
 
@@ -43,9 +41,7 @@ def receive(sent: Sequence[object], sender: Sender, now: datetime | None = None)
             kept = [(sent[place], StrayRecord.Kind.UNREADABLE, cause, None) for place, cause in causes.items()]
             kept += [(sent[place], StrayRecord.Kind.CONFLICT, "", visit.pk) for place, visit in conflicts.items()]
             strays.keep(sender.study, sender.user, kept)
-        for wave in {visit.wave_id for visit in visits.values()}:
-            function, title = "surveys.quality.comparing.compare", "Comparing interviews"
-            enqueue(sender.study, function, title, delay=COMPARE_AFTER, wave_id=wave)
+        compare_soon(sender.study, {visit.wave_id for visit in visits.values()})
     return [Receipt(id=_id_of(item), status=statuses.get(place, "unreadable")) for place, item in enumerate(sent)]
 
 

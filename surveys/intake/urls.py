@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from surveys.intake.api import Visits
+
+api = [path("visits/", Visits.as_view(), name="api-visits")]

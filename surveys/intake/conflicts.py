@@ -1,0 +1,54 @@
+"""Two different records under one id."""
+
+from datetime import timedelta
+from typing import Any
+
+import msgspec
+from django.db import transaction
+
+from foundation.errors import InputError
+from surveys.intake import strays
+from surveys.intake.batch import Batch, Sender
+from surveys.intake.records import Record, read_record
+from surveys.models import StrayRecord, Visit
+
+FIELD_NAMES = {
+    "seal": "the sealed ballot",
+    "started_at": "the start",
+    "ink": "the ink mark",
+    "voted": "whether they voted",
+}
+
+
+def as_sent(visit: Visit) -> dict[str, Any]:
+    fields = {name: visit.serializable_value(name) for name in Record.__struct_fields__ if name != "practice"}
+    fields |= {"seal": bytes(visit.seal) or None, "slip": visit.slip or None}
+    return msgspec.to_builtins(Record(**fields, practice=visit.status == Visit.Status.PRACTICE))
+
+
+def differences(visit: Visit, copy: dict[str, Any]) -> list[str]:
+    """What differs, by name only: a supervisor sees no opinions."""
+    held, other = read_record(as_sent(visit)), read_record(copy)
+    questions = [name for name in held.answers | other.answers if held.answers.get(name) != other.answers.get(name)]
+    fields = [
+        f for f in Record.__struct_fields__ if f != "answers" and (getattr(held, f) or 0) != (getattr(other, f) or 0)
+    ]
+    return [*(f"the answer to “{name}”" for name in questions), *(FIELD_NAMES.get(f, f"the {f}") for f in fields)]
+
+
+@transaction.atomic
+def prefer(stray: StrayRecord, visit: Visit) -> None:
+    """Let the copy be the visit, checked afresh. What it replaces is kept as a settled copy."""
+    record = read_record(msgspec.json.decode(stray.content))
+    if (record.booth, stray.sender_id) != (visit.booth_id, visit.interviewer_id):
+        raise InputError("This copy is from another booth or interviewer, so it cannot replace the visit.")
+    before = set(visit.conflicts.values_list("pk", flat=True))
+    strays.keep(stray.study, visit.interviewer, [(as_sent(visit), StrayRecord.Kind.CONFLICT, "", visit.pk)])
+    visit.conflicts.exclude(pk__in=before).update(settled=True)
+    Visit.objects.filter(pk=visit.pk).update(status=Visit.Status.REJECTED)  # so that the copy is no repeat of it
+    clock = stray.received_at - timedelta(seconds=visit.clock_skew)
+    sender = Sender(stray.study, stray.sender, visit.device, clock, desk=visit.device is None)
+    replacement = Batch([record], sender, stray.received_at).visit(record)
+    if replacement.slip and replacement.slip == visit.slip:  # the clerk has already keyed this slip
+        replacement.paper_id, replacement.seal = visit.paper_id, visit.seal
+    replacement.save(force_update=True)

@@ -1,0 +1,74 @@
+"""The back-check pages."""
+
+import random
+
+from django import forms
+from django.core.paginator import Paginator
+from django.db.models import Count, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from foundation import audit
+from foundation.access import Menu, StudyRequest, page
+from foundation.jobs.queue import enqueue
+from foundation.models import Job, Role, Study, User
+from sampling.areas import booths_for
+from surveys.models import BackCheck, Visit
+from surveys.quality.back_checks import BackCheckForm, draw
+from surveys.quality.decisions import decide
+from surveys.quality.review import visits_for
+
+
+class DrawForm(forms.Form):
+    percent = forms.IntegerField(min_value=0, max_value=100, initial=5, label="% of each interviewer's, at random")
+    suspects = forms.IntegerField(min_value=0, max_value=1000, initial=10, label="And the most suspect")
+
+
+def back_checks_for(user: User, study: Study) -> QuerySet[BackCheck]:
+    return BackCheck.objects.filter(visit__booth__in=booths_for(user, study))
+
+
+def draw_job(job: Job, percent: int, suspects: int) -> None:
+    assert job.user
+    with job.saving():
+        count = draw(visits_for(job.user, job.study), percent / 100, suspects, random.SystemRandom())
+        audit.record(job.study, job.user, "Drew back-checks", str(count))
+
+
+@page(Role.SUPERVISOR, menu=Menu("Fieldwork", 30, "Back-checks"))
+def back_checks(request: StudyRequest, study: Study) -> HttpResponse:
+    form = DrawForm(request.POST or None)
+    if form.is_valid():
+        function, title = f"{__name__}.draw_job", "Drawing back-checks"
+        return redirect(
+            enqueue(study, function, title, user=request.user, destination=request.path, **form.cleaned_data)
+        )
+    checks = back_checks_for(request.user, study)
+    counts = dict(checks.values_list("verdict").annotate(Count("pk")))
+    verdict = request.GET.get("verdict") if request.GET.get("verdict") in BackCheck.Verdict.values else "open"
+    listed = checks.filter(verdict=verdict).select_related(
+        "visit__person", "visit__interviewer", "visit__booth__booth__seat"
+    )
+    context = {
+        "form": form,
+        "verdict": verdict,
+        "tabs": [(value, label, counts.get(value, 0)) for value, label in BackCheck.Verdict.choices],
+        "page": Paginator(listed.order_by("visit__booth", "pk"), 50).get_page(request.GET.get("page")),
+    }
+    return render(request, "surveys/quality/back_checks.html", context)
+
+
+@page(Role.SUPERVISOR)
+def back_check(request: StudyRequest, study: Study, check_id: int) -> HttpResponse:
+    check = get_object_or_404(back_checks_for(request.user, study), pk=check_id)
+    if request.POST.keys() & {"accept", "reject"}:
+        decide(study, Visit.objects.filter(pk=check.visit_id), "accept" in request.POST, request.user)
+        return redirect(request.path)
+    unanswered = check.verdict in (BackCheck.Verdict.OPEN, BackCheck.Verdict.UNREACHED)
+    form = BackCheckForm(check.visit, request.POST or None) if unanswered else None
+    if form and form.is_valid():
+        form.judge(check)
+        check.save()
+        audit.record(study, request.user, "Made a back-check", f"{check.visit_id}: {check.get_verdict_display()}")
+        return redirect(request.path)
+    return render(request, "surveys/quality/back_check.html", {"check": check, "visit": check.visit, "form": form})

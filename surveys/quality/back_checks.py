@@ -1,0 +1,89 @@
+"""Drawing back-checks, and comparing them with the interview."""
+
+import math
+import random
+from typing import Any
+
+from django import forms
+from django.db.models import Count, QuerySet
+
+from surveys.models import BackCheck, Standing, Visit
+
+FACTS = ("sex", "age", "education", "religion", "caste")  # asked again where the questionnaire has them
+AGE_TOLERANCE = 5
+YES_NO = [("", "Not asked"), ("yes", "Yes"), ("no", "No")]
+
+
+def draw(visits: QuerySet[Visit], at_random: float, by_suspicion: int, rng: random.Random) -> int:
+    """Top each interviewer's random back-checks up to a share of their interviews, then add the most suspect."""
+    interviews = visits.filter(outcome="interviewed", person__isnull=False).exclude(status=Visit.Status.PRACTICE)
+    checks = BackCheck.objects.filter(visit__in=interviews)
+    already = dict(checks.filter(at_random=True).values_list("visit__interviewer").annotate(Count("pk")))
+    checked = set(checks.values_list("visit", flat=True))
+    rows = list(interviews.values_list("pk", "interviewer", "wave", "suspicion"))
+    by_interviewer: dict[int, list[Any]] = {}
+    for pk, interviewer, _, _ in rows:
+        by_interviewer.setdefault(interviewer, []).append(pk)
+    chosen = {}
+    for interviewer, own in by_interviewer.items():
+        free = [pk for pk in own if pk not in checked]
+        wanted = math.ceil(at_random * len(own)) - already.get(interviewer, 0)
+        chosen |= dict.fromkeys(rng.sample(free, max(0, min(wanted, len(free)))), True)
+    standings = Standing.objects.filter(interviewer__in=list(by_interviewer))
+    standing = {(who, wave): math.sqrt(s) for who, wave, s in standings.values_list("interviewer", "wave", "suspicion")}
+    suspects = [
+        (own + standing.get((who, wave), 0), pk)
+        for pk, who, wave, own in rows
+        if pk not in checked and pk not in chosen
+    ]
+    chosen |= {pk: False for score, pk in sorted(suspects, reverse=True)[:by_suspicion] if score > 0}
+    BackCheck.objects.bulk_create(
+        (BackCheck(visit_id=pk, at_random=how) for pk, how in chosen.items()), ignore_conflicts=True
+    )
+    return len(chosen)
+
+
+class BackCheckForm(forms.Form):
+    """It does not show the first answers, so that they cannot be copied."""
+
+    happened = forms.ChoiceField(
+        label="Did an interviewer speak to them?",
+        choices=[("yes", "Yes"), ("no", "No"), ("unreached", "I could not reach them")],
+        widget=forms.RadioSelect,
+    )
+    voted = forms.ChoiceField(label="Did they vote?", choices=YES_NO, required=False)
+    alone = forms.ChoiceField(label="Did they mark the ballot unseen?", choices=YES_NO, required=False)
+
+    def __init__(self, visit: Visit, data: Any) -> None:
+        super().__init__(data)
+        self.first: dict[str, Any] = {
+            "voted": {True: "yes", False: "no", None: ""}[visit.voted],
+            "alone": "yes" if visit.seal or visit.slip else "",
+        }
+        definition = visit.form.definition if visit.form else {"questions": []}
+        for question in definition["questions"]:
+            name, label = question["name"], question["label"][0] if question.get("label") else ""
+            if name not in FACTS or name not in visit.answers:
+                continue
+            if question["type"] == "select_one":
+                choices = [(choice["name"], choice["label"][0]) for choice in definition["lists"][question["list"]]]
+                self.fields[name] = forms.ChoiceField(label=label, choices=[YES_NO[0], *choices], required=False)
+            elif question["type"] == "integer":
+                self.fields[name] = forms.IntegerField(label=label, required=False)
+            self.first[name] = visit.answers[name]
+
+    def judge(self, check: BackCheck) -> None:
+        check.comparison = []
+        for name, first in self.first.items():
+            again = self.cleaned_data.get(name)
+            if again not in ("", None) and first != "":
+                numbers = isinstance(first, int | float) and isinstance(again, int)
+                agree = abs(first - again) <= AGE_TOLERANCE if numbers else first == again
+                labels = dict(getattr(self.fields[name], "choices", []))
+                said = {"first": labels.get(first, first), "again": labels.get(again, again)}
+                check.comparison.append({"question": self.fields[name].label, **said, "agree": agree})
+        verdicts = {"no": BackCheck.Verdict.DENIED, "unreached": BackCheck.Verdict.UNREACHED}
+        agreed = (
+            BackCheck.Verdict.CONFIRMED if all(row["agree"] for row in check.comparison) else BackCheck.Verdict.DIFFERS
+        )
+        check.verdict = verdicts.get(self.cleaned_data["happened"], agreed)

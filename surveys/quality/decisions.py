@@ -1,0 +1,56 @@
+"""A supervisor's decisions. Each is in the audit log, and none deletes anything."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from foundation import audit
+from foundation.jobs.queue import enqueue
+from foundation.models import AuditEntry, Study, User
+from surveys.models import SetAside, Visit
+
+COMPARE_AFTER = timedelta(minutes=5)
+
+
+def compare_soon(study: Study, waves: Iterable[int]) -> None:
+    """The delay lets one comparison serve everything that arrives meanwhile."""
+    for wave in waves:
+        enqueue(study, "surveys.quality.comparing.compare", "Comparing interviews", delay=COMPARE_AFTER, wave_id=wave)
+
+
+@transaction.atomic
+def decide(study: Study, visits: QuerySet[Visit], accept: bool, by: User) -> int:
+    """Accept or reject visits. For work that is set aside, the decision takes effect when that is undone."""
+    status = Visit.Status.ACCEPTED if accept else Visit.Status.REJECTED
+    waves = dict(visits.exclude(status=Visit.Status.PRACTICE).values_list("pk", "wave"))
+    chosen = Visit.objects.filter(pk__in=list(waves))
+    chosen.exclude(status=Visit.Status.SET_ASIDE).update(status=status, reviewed_by=by)
+    chosen.filter(status=Visit.Status.SET_ASIDE).update(earlier_status=status, reviewed_by=by)
+    action = f"{status.label} a visit"
+    AuditEntry.objects.bulk_create(AuditEntry(study=study, user=by, action=action, detail=str(pk)) for pk in waves)
+    compare_soon(study, set(waves.values()))
+    return len(waves)
+
+
+@transaction.atomic
+def set_aside(study: Study, interviewer: User, reason: str, by: User) -> None:
+    SetAside.objects.get_or_create(study=study, interviewer=interviewer)
+    counted = _work(study, interviewer).exclude(status__in=[Visit.Status.SET_ASIDE, Visit.Status.PRACTICE])
+    count = counted.update(earlier_status=F("status"), status=Visit.Status.SET_ASIDE)
+    audit.record(study, by, "Set an interviewer's work aside", f"{interviewer}, {count} visits: {reason}")
+    compare_soon(study, study.waves.values_list("pk", flat=True))
+
+
+@transaction.atomic
+def restore(study: Study, interviewer: User, by: User) -> None:
+    SetAside.objects.filter(study=study, interviewer=interviewer).delete()
+    aside = _work(study, interviewer).filter(status=Visit.Status.SET_ASIDE)
+    count = aside.update(status=F("earlier_status"), earlier_status="")
+    audit.record(study, by, "Restored an interviewer's work", f"{interviewer}, {count} visits")
+    compare_soon(study, study.waves.values_list("pk", flat=True))
+
+
+def _work(study: Study, interviewer: User) -> QuerySet[Visit]:
+    return Visit.objects.filter(wave__in=study.waves.all(), interviewer=interviewer)

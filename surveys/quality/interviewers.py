@@ -1,0 +1,65 @@
+"""Interviewers ranked by how unlike their peers they work, and setting their work aside."""
+
+from django.core.paginator import Paginator
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from foundation.access import Menu, StudyRequest, page
+from foundation.errors import InputError
+from foundation.jobs.queue import enqueue
+from foundation.models import Role, Study, User
+from sampling.areas import booths_for
+from sampling.choosing import chosen_wave
+from surveys.models import BackCheck, Standing, Visit
+from surveys.quality import decisions
+
+
+def interviewers_for(request: StudyRequest, study: Study) -> QuerySet[User]:
+    """A director's are all who ever interviewed in the study; a supervisor's have worked in their area."""
+    everyone = User.objects.filter(pk__in=study.memberships.values("user"))
+    if Role.DIRECTOR in request.roles:
+        return everyone
+    booths = booths_for(request.user, study)
+    reassigned = Visit.objects.filter(wave__in=study.waves.all(), suspicion__gt=0, booth__in=booths)
+    return everyone.filter(Q(pk__in=booths.values("interviewer")) | Q(pk__in=reassigned.values("interviewer")))
+
+
+@page(Role.SUPERVISOR, Role.DIRECTOR, menu=Menu("Fieldwork", 25, "Interviewers"))
+def interviewers(request: StudyRequest, study: Study) -> HttpResponse:
+    wave = chosen_wave(request, study)
+    if wave and request.method == "POST":
+        function, title, here = "surveys.quality.comparing.compare", "Comparing interviews", request.get_full_path()
+        return redirect(enqueue(study, function, title, user=request.user, destination=here, wave_id=wave.pk))
+    standings = Standing.objects.filter(wave=wave, interviewer__in=interviewers_for(request, study))
+    failed = Count("pk", filter=Q(verdict__in=[BackCheck.Verdict.DIFFERS, BackCheck.Verdict.DENIED]))
+    done = BackCheck.objects.filter(visit__wave=wave).exclude(verdict=BackCheck.Verdict.OPEN)
+    back_checks = {
+        row["visit__interviewer"]: row
+        for row in done.values("visit__interviewer").annotate(done=Count("pk"), failed=failed)
+    }
+    shown = Paginator(standings.select_related("interviewer").order_by("-suspicion", "pk"), 100).get_page(
+        request.GET.get("page")
+    )
+    context = {
+        "wave": wave,
+        "page": shown,
+        "rows": [(standing, back_checks.get(standing.interviewer_id)) for standing in shown],
+        "set_aside": set(study.set_asides.values_list("interviewer", flat=True)),
+    }
+    return render(request, "surveys/quality/interviewers.html", context)
+
+
+@page(Role.SUPERVISOR, Role.DIRECTOR)
+@require_POST
+def set_aside(request: StudyRequest, study: Study, user_id: int) -> HttpResponse:
+    interviewer = get_object_or_404(interviewers_for(request, study), pk=user_id)
+    reason = request.POST.get("reason", "").replace("\0", "").strip()[:300]
+    if "restore" in request.POST:
+        decisions.restore(study, interviewer, request.user)
+    elif reason:
+        decisions.set_aside(study, interviewer, reason, request.user)
+    else:
+        raise InputError("Give a reason, for the audit log.")
+    return redirect("interviewers", study.pk)

@@ -1,0 +1,135 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+
+import pytest
+from django.db import connection
+from django.test import Client
+
+from foundation.accounts.tokens import revoke
+from foundation.models import Device
+from foundation.tables.layout import Source
+from surveys.models import BallotKey, StrayRecord, Visit
+from surveys.questionnaires.versions import publish
+from tests.surveys.fieldwork import FORM
+
+
+def test_a_clean_interview_is_accepted_singly_or_in_a_batch(field):
+    record = field.record()
+    assert field.post(record).json() == {"receipts": [{"id": record["id"], "status": "stored"}]}
+    assert field.send(field.record(1), field.record(2)) == ["stored", "stored"]
+    assert list(Visit.objects.values_list("status", "flags")) == [("accepted", {})] * 3
+
+
+def test_a_resend_succeeds_and_adds_nothing(field):
+    record = field.record()
+    assert field.send(record, record) + field.send(record) == ["stored", "duplicate", "duplicate"]
+    assert (Visit.objects.get().flags, StrayRecord.objects.count()) == ({}, 0)
+
+
+def test_eight_identical_uploads_at_once_make_one_interview(transactional_db, field):
+    record = field.record()
+
+    def send(_):
+        headers = {"Authorization": f"Bearer {field.token}"}
+        reply = Client().post("/api/v1/visits/", record, "application/json", headers=headers).json()
+        connection.close()
+        return reply["receipts"][0]["status"]
+
+    with ThreadPoolExecutor(8) as pool:
+        assert sorted(pool.map(send, range(8))) == ["duplicate"] * 7 + ["stored"]
+    assert Visit.objects.get().status == "accepted"
+
+
+def test_other_content_under_the_same_id_is_kept_as_a_conflict(field):
+    first = field.record()
+    second = first | {"ink": "not_shown"}
+    assert field.send(first) + field.send(second) + field.send(second) == ["stored", "conflict", "conflict"]
+    assert Visit.objects.get().ink == "visible"
+    assert json.loads(Visit.objects.get().conflicts.get().content) == second
+
+
+@pytest.mark.parametrize(
+    "fault", [{"outcome": "abducted"}, {"booth": 10**6}, {"note": "a\0b"}, {"note": "\ud800"}, {"answers": {"a": [1]}}]
+)
+def test_one_bad_record_is_kept_and_blocks_no_other(field, fault):
+    assert field.send(field.record(0, **fault), field.record(1)) == ["unreadable", "stored"]
+    assert StrayRecord.objects.get().cause
+
+
+@pytest.mark.parametrize(
+    ("change", "flag", "status"),
+    [
+        ({"answers": {"age": 999}}, "answers", "doubtful"),
+        ({"answers": {"sex": "unlisted"}}, "answers", "doubtful"),
+        ({"answers": {"sex": "male"}}, "unlike_list", "doubtful"),
+        ({"answers": {"age": 60}}, "unlike_list", "doubtful"),
+        ({"duration": 3}, "too_fast", "doubtful"),
+        ({"started_at": "2026-04-08T10:00:00+05:30"}, "wrong_day", "doubtful"),
+        ({"person": None}, "outside_sample", "doubtful"),
+        ({"seal": "MQ=="}, "ballot", "doubtful"),
+        ({"voted": False}, "ink", "accepted"),
+    ],
+)
+def test_a_doubtful_interview_is_kept_and_flagged(field, change, flag, status):
+    assert field.send(field.record(**change)) == ["stored"]
+    visit = Visit.objects.get()
+    assert flag in visit.flags
+    assert visit.status == status
+
+
+def test_a_second_interview_of_one_person_waits_but_a_call_back_does_not(field):
+    field.send(field.record(outcome="not_home"), field.record())
+    again = field.record()
+    field.send(again)
+    assert [str(pk) for pk in Visit.objects.exclude(status="accepted").values_list("pk", flat=True)] == [again["id"]]
+
+
+def test_an_old_form_and_a_reassigned_booth_are_accepted_under_whoever_did_the_work(field, cast, sample):
+    publish(sample.wave, Source("short.md", FORM.replace("Any remark", "Remark").encode()))
+    sample.wave.booths.update(interviewer=None)
+    field.send(field.record())
+    visit = Visit.objects.get()
+    assert (visit.status, visit.form, visit.interviewer) == ("accepted", field.form, cast.interviewer)
+    assert set(visit.flags) == {"old_form", "reassigned"}
+
+
+def test_a_clock_that_says_1980_is_kept_and_corrected(field):
+    field.send(field.record(started_at="1980-01-01T00:00:00Z"), **{"X-Device-Time": "1980-01-01T02:00:00Z"})
+    visit = Visit.objects.get()
+    assert (visit.started_at.year, visit.field_day, set(visit.flags)) == (1980, date(2026, 4, 11), {"clock"})
+    assert round(visit.clock_skew / 86400 / 365.25) == 46
+
+
+def test_half_past_midnight_in_india_is_that_field_day(field):
+    field.send(field.record(started_at="2026-04-10T19:00:00Z"))
+    assert Visit.objects.get().field_day == date(2026, 4, 11)
+
+
+def test_a_revoked_phones_uploads_are_quarantined(field, cast):
+    revoke(Device.objects.all(), cast.supervisor)
+    assert field.send(field.record()) == ["stored"]
+    assert Visit.objects.get().status == "quarantined"
+
+
+def test_only_practice_is_clean_before_the_keys_backup_is_proved(field):
+    BallotKey.objects.update(backup_checked_at=None)
+    field.send(field.record(), field.record(1, practice=True))
+    assert sorted(Visit.objects.values_list("status", flat=True)) == ["doubtful", "practice"]
+
+
+def test_a_vote_sent_in_clear_is_never_stored(field):
+    leaky = field.record(answers={"before": "leftwards"}, timings={"before": 3}) | {"vote": "leftwards"}
+    field.send(leaky, leaky | {"ink": ""}, leaky | {"outcome": "odd", "seal": "leftwards"})
+    assert StrayRecord.objects.count() == 2
+    stored = str([*Visit.objects.values(), *StrayRecord.objects.values()])
+    assert "leftwards" not in stored
+    assert "before" not in stored
+
+
+def test_requests_past_the_limits_are_refused(field):
+    assert field.post([{"id": "a"}] * 501).status_code == 413
+    assert field.post("[" * 100_000).status_code == 400
+    assert "nested" in field.post("[" * 13 + "]" * 13).json()["detail"]
+    assert field.post({"note": "x" * 11_000_000}).status_code == 413
+    assert not StrayRecord.objects.exists()

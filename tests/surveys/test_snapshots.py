@@ -1,0 +1,122 @@
+import base64
+import uuid
+
+import pandas as pd
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from foundation.errors import InputError
+from foundation.models import Study
+from surveys import snapshots
+from surveys.ballots import keys, vault
+from surveys.ballots.seal import SEAL_BYTES, Ballot, seal, unseal
+from surveys.models import Visit
+
+PASSPHRASE = "four long invented words"
+
+
+def by_person(wave):
+    return snapshots.read(snapshots.take(wave)).sort_values("person")
+
+
+def test_a_seal_has_one_length_and_opens_only_for_its_own_visit_and_paper(study):
+    visit, public, private = uuid.uuid4(), keys.public_key(study), keys.private_key(study)
+    sealed = seal(public, visit, 7, 185, {"before": "हाँ"})
+    assert len(sealed) == len(seal(public, visit, 7, None)) == SEAL_BYTES
+    assert unseal(private, visit, 7, sealed) == Ballot(185, {"before": "हाँ"})
+    assert unseal(private, visit, 8, sealed) is unseal(private, uuid.uuid4(), 7, sealed) is None
+
+
+def test_a_snapshot_holds_accepted_interviews_with_votes_and_design_weights(field, sample):
+    field.send(
+        field.record(0, vote=2, secret={"before": "leftwards"}, answers={"age": 30, "remark": "Call 555"}),
+        field.record(1, vote=None, ink="not_shown"),
+        field.record(2, duration=1),
+        field.record(3, practice=True),
+        field.record(4, outcome="dead"),
+    )
+    rows = by_person(sample.wave)
+    assert rows.vote.tolist() == [2, pd.NA]
+    assert (rows.party.tolist(), rows.ink.tolist()) == (["BLUE", ""], ["yes", ""])
+    assert rows.weight.tolist() == pytest.approx([1800, 1800])
+    assert (rows.q_before.iloc[0], rows.days_since_poll.tolist()) == ("leftwards", [1, 1])
+    assert "q_remark" not in rows
+    assert snapshots.nonrespondents(snapshots.take(sample.wave)).list_age.tolist() == [32, 33]
+
+
+def test_a_wave_without_interviews_has_an_empty_snapshot(field, sample):
+    snapshot = snapshots.take(sample.wave)
+    assert (len(snapshots.read(snapshot)), len(snapshots.nonrespondents(snapshot))) == (0, 0)
+
+
+def test_a_snapshot_is_frozen_and_each_seal_is_opened_once(field, sample, monkeypatch):
+    opened = []
+    monkeypatch.setattr(vault, "unseal", lambda *arguments: opened.append(1) or unseal(*arguments))
+    field.send(field.record(0))
+    first = snapshots.take(sample.wave)
+    assert snapshots.take(sample.wave) == first
+    field.send(field.record(1))
+    assert (len(by_person(sample.wave)), len(snapshots.read(first)), len(opened)) == (2, 1, 2)
+
+
+def test_a_corrected_candidate_list_cannot_move_votes(field, sample):
+    field.send(field.record(0, vote=1), field.record(1, vote=2), field.record(2, vote=3))
+    sample.seat.candidates.filter(serial=1).delete()
+    sample.seat.candidates.filter(serial=2).update(serial=1, name="Respelt")
+    sample.seat.candidates.filter(serial=3).update(serial=2)
+    assert by_person(sample.wave).vote.tolist() == [pd.NA, 1, 2]
+    assert snapshots.take(sample.wave).unopened == 1
+
+
+def test_a_seal_copied_from_another_visit_counts_for_nobody(field, sample):
+    field.send(field.record(0, seal=field.record(1)["seal"]))
+    assert by_person(sample.wave).vote.isna().all()
+    assert snapshots.take(sample.wave).unopened == 1
+
+
+def test_an_exit_poll_weights_by_its_interval_and_counts_refusals(field, sample):
+    sample.wave.kind = "exit_poll"
+    sample.wave.save()
+    sample.booth.people.all().delete()
+    sample.wave.booths.update(interval=12)
+    field.send(
+        field.record(person=None), field.record(person=None, outcome="refused", answers={"age": 70, "sex": "male"})
+    )
+    snapshot = snapshots.take(sample.wave)
+    assert snapshots.read(snapshot).weight.tolist() == [120]
+    assert snapshots.nonrespondents(snapshot)[["weight", "list_age", "list_sex"]].to_numpy().tolist() == [
+        [120, 70, "male"]
+    ]
+
+
+def test_no_stored_file_holds_a_secret_answer_in_clear(field, sample, settings):
+    field.send(field.record(secret={"before": "leftwards"}))
+    snapshots.take(sample.wave)
+    files = [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file() and path.suffix != ".md"]
+    assert len(files) == 2
+    assert not any(b"leftwards" in path.read_bytes() for path in files)
+    assert b"leftwards" not in base64.b64encode(Visit.objects.get().seal) + bytes(Visit.objects.get().seal)
+
+
+def test_the_backup_opens_fieldwork_and_restores_a_lost_key(study, signed_in, settings, monkeypatch):
+    monkeypatch.setattr(keys, "PASSPHRASE_ROUNDS", 1000)
+    director, url = signed_in("director"), study.url("ballot-key")
+    backup = director.post(url, {"download": "", "download-passphrase": PASSPHRASE}).getvalue()
+    foreign = keys.make_backup(Study.objects.create(name="Other"), PASSPHRASE)
+    blob = keys.encrypt(study, b"votes")
+    for path in settings.KEY_FOLDER.iterdir():
+        path.unlink()
+    with pytest.raises(InputError, match="not on this server"):
+        keys.decrypt(study, blob)
+
+    def check(data, passphrase):
+        return director.post(
+            url, {"check": "", "backup": SimpleUploadedFile("key.p12", data), "passphrase": passphrase}
+        )
+
+    assert "passphrase is wrong" in check(backup, "something else").text
+    assert "another study" in check(foreign, PASSPHRASE).text
+    assert not keys.fieldwork_open(study)
+    check(backup, PASSPHRASE)
+    assert keys.fieldwork_open(study)
+    assert keys.decrypt(study, blob) == b"votes"
