@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from elections.stats.layouts import NOTA
-from forecasting.stats import swing
+from forecasting.stats import pooled, swing
 from forecasting.stats.boundaries import join_safely, redraw
 from forecasting.stats.changes import rewrite
 from forecasting.stats.evidence import Evidence
@@ -26,7 +26,10 @@ def project(inputs: Project) -> Outcome:
     settings = inputs.settings
     evidence, notes = gather(inputs)
     rng = np.random.default_rng(settings.seed)
-    simulation = swing.simulate(evidence, settings.swing, settings.draws, rng)
+    if settings.model == "pooled":
+        simulation = pooled.simulate(evidence, settings.pooled, settings.draws, rng)
+    else:
+        simulation = swing.simulate(evidence, settings.swing, settings.draws, rng)
     for pact in settings.pacts:
         simulation = apply_pact(simulation, pact)
     candidates = _with_basis(simulation.candidates, evidence.ballots)

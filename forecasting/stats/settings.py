@@ -9,6 +9,7 @@ import msgspec
 import tomli_w
 
 from forecasting.stats.changes import Change
+from forecasting.stats.pooled import Pooled
 from forecasting.stats.rule_options import Pact
 from forecasting.stats.swing import Swing
 from foundation.errors import InputError
@@ -48,6 +49,7 @@ class Settings:
     partial_states: tuple[str, ...] | None = None
     waves: dict[str, WaveKind] = field(default_factory=dict)
     weighting: Weighting = Weighting()
+    pooled: Pooled = field(default_factory=Pooled)
     swing: Swing = field(default_factory=Swing)
     changes: tuple[Change, ...] = ()
     pacts: tuple[Pact, ...] = ()

@@ -14,7 +14,7 @@ FILE = Path(__file__).with_name("constants.json")
 class Constants:
     sources: dict[str, float]  # the fraction of each that is inherited
     lifts: dict[str, float]  # added to the log of a candidate's strength
-    doubts: dict[str, float]  # added to the log of the standard deviation of a candidate's own effect
+    own: dict[str, dict[str, float]]  # added to the log of the standard deviation of a candidate's own effect
     effects: dict[str, float]  # the standard deviation of each kind of shared effect
 
 

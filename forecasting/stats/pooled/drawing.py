@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtr
 
 from forecasting.stats.pooled.contest import Contest
-from forecasting.stats.pooled.own import QUANTILES
 from forecasting.stats.pooled.posterior import Posterior
 
+HOPELESS = 0.003
 NOTICEABLE = 0.06  # a share worth simulating for the sake of vote totals, even with no chance of winning
 
 
@@ -27,11 +28,11 @@ def draw(
     contest: Contest, posterior: Posterior, national: np.ndarray, draws: int, own_scale: float, rng: np.random.Generator
 ) -> Draws:
     """`national` are the mirrored normals that every state shares."""
-    middle = posterior.own.mean(axis=1, keepdims=True)
-    values = posterior.centre[:, None] + middle + own_scale * (posterior.own - middle)
-    values -= np.maximum.reduceat(values[:, QUANTILES // 2], contest.starts)[contest.seat, None]
-    usual = np.exp(values.clip(max=0)).mean(axis=1)
-    chosen = _contenders(contest, posterior, values, usual)
+    usual = np.exp(posterior.centre) * posterior.own.average(posterior.own.mean)
+    chosen = _contenders(contest, posterior, usual)
+    own = posterior.own.quantiles(chosen)
+    middle = np.log(usual[chosen, None]) - posterior.centre[chosen, None]
+    values = posterior.centre[chosen, None] + middle + own_scale * (own - middle)
 
     local = posterior.local[chosen]
     if local.shape[1] > len(local):  # the same covariance from fewer random numbers
@@ -40,7 +41,7 @@ def draw(
     shared += posterior.national[chosen].astype(np.float32) @ national
     strengths = np.empty((len(chosen), draws), np.float32)
     picks = np.frombuffer(rng.bytes(strengths.size), np.uint8).reshape(strengths.shape)
-    for row, quantiles, pick in zip(strengths, values[chosen].astype(np.float32), picks, strict=True):
+    for row, quantiles, pick in zip(strengths, values.astype(np.float32), picks, strict=True):
         quantiles.take(pick, out=row, mode="wrap")
     strengths[:, 0::2] += shared
     strengths[:, 1::2] -= shared[:, : draws // 2]
@@ -48,15 +49,18 @@ def draw(
     return Draws(chosen, strengths, usual)
 
 
-def _contenders(contest: Contest, posterior: Posterior, values: np.ndarray, usual: np.ndarray) -> np.ndarray:
-    """Those who would win on a very good day, and the two strongest people in each seat whatever happens."""
+def _contenders(contest: Contest, posterior: Posterior, usual: np.ndarray) -> np.ndarray:
+    """Those with some chance of passing the favourite, and the two strongest people in each seat whatever happens."""
+    own = posterior.own
     shared_variance = (posterior.local**2).sum(axis=1) + (posterior.national**2).sum(axis=1)
-    median = values[:, QUANTILES // 2]
-    best = median + np.sqrt((values[:, -2] - median) ** 2 + 6 * shared_variance)
+    favourite = np.maximum.reduceat(usual, contest.starts)[contest.seat]
+    needed = np.cbrt(favourite / (np.exp(posterior.centre) * own.mean))
+    variance = 1 / own.shape + needed**2 * (shared_variance + 0.08)
+    chance = own.average(ndtr((1 - 1 / (9 * own.shape) - needed) / np.sqrt(variance / 9)))
     person = (contest.organised | contest.independent)[contest.party]
     order = np.lexsort((-usual, ~person, contest.seat))
     leading = order[np.arange(len(order)) - contest.starts[contest.seat] < 2]
-    return np.union1d(np.flatnonzero((person & (best > -0.2)) | (contest.shares(usual) > NOTICEABLE)), leading)
+    return np.union1d(np.flatnonzero((person & (chance > HOPELESS)) | (contest.shares(usual) > NOTICEABLE)), leading)
 
 
 def shares(contest: Contest, draws: Draws) -> np.ndarray:

@@ -51,7 +51,6 @@ def _blocks(contest: Contest, inherited: np.ndarray, rough: np.ndarray) -> Itera
     camps = contest.bloc[party][:, None] == _largest(bloc_votes)
     allied = np.bincount(contest.bloc)[contest.bloc][party][:, None] > 1
     yield "bloc", camps * allied * 1.0
-    yield "fringe", (rough < 0.03)[:, None] * 1.0
 
     standing = np.log(inherited + 0.01)
     yield "slope", _centred(members, standing[:, None], rough)

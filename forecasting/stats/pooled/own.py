@@ -1,43 +1,61 @@
-"""A candidate's own effect, on a grid, so that its tails can be as heavy as real upsets make them."""
+"""A candidate's own effect: a gamma factor on their strength, from a mixture with the heavy tails of real results.
+
+With votes ~ Poisson(rate x factor) the posterior is again a mixture of gammas. A free constant per seat in the rate
+makes that likelihood the multinomial one.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit, gammaln, ndtri, softmax
 
-GRID = np.sinh(np.linspace(-2.3, 2.3, 47))
 QUANTILES = 256
-UPSETS = 0.12
-UPSET_SD = 1.9
-ORDINARY_SD = 0.8
 
 
-def _log_chances() -> np.ndarray:
-    density = (1 - UPSETS) * np.exp(-0.5 * (GRID / ORDINARY_SD) ** 2) / ORDINARY_SD
-    density += UPSETS * np.exp(-0.5 * (GRID / UPSET_SD) ** 2) / UPSET_SD
-    return np.log(density * np.gradient(GRID))
+@dataclass(frozen=True)
+class OwnEffect:
+    """Each array is [3, candidates]: an ordinary result, an erratic one, and a breakthrough from nowhere."""
+
+    chance: np.ndarray
+    shape: np.ndarray
+    mean: np.ndarray
+
+    def log_likelihoods(self, votes: np.ndarray, rate: np.ndarray) -> np.ndarray:
+        """Of each component and the votes together (negative binomial), less the votes' log-factorial."""
+        expected = rate * self.mean + 1e-300
+        return (
+            np.log(self.chance)
+            + gammaln(self.shape + votes)
+            - gammaln(self.shape)
+            + votes * np.log(expected / self.shape)
+            - (self.shape + votes) * np.log1p(expected / self.shape)
+        )
+
+    def given(self, votes: np.ndarray, rate: np.ndarray) -> "OwnEffect":
+        shape = self.shape + votes
+        return OwnEffect(softmax(self.log_likelihoods(votes, rate), 0), shape, shape / (self.shape / self.mean + rate))
+
+    def average(self, values: np.ndarray) -> np.ndarray:
+        return (self.chance * values).sum(axis=0)
+
+    def quantiles(self, chosen: np.ndarray) -> np.ndarray:
+        """[chosen, QUANTILES] equally likely log factors: each component's share of them, by Wilson and Hilferty."""
+        ends = np.rint(self.chance[:, chosen].cumsum(axis=0) * QUANTILES)
+        slot = np.arange(QUANTILES) + 0.5
+        pick = (slot > ends[0, :, None]).astype(int) + (slot > ends[1, :, None]), np.arange(len(chosen))[:, None]
+        normal = ndtri((ends[pick] - slot) / np.diff(ends, axis=0, prepend=0)[pick])
+        variance = 1 / (9 * self.shape[:, chosen][pick])
+        cube_root = np.maximum(1 - variance + normal * np.sqrt(variance), 0.05)
+        return np.log(self.mean[:, chosen])[pick] + 3 * np.log(cube_root)
 
 
-class OwnEffects:
-    """The posterior of each own effect e, where votes ~ Poisson(rate exp(e)).
-
-    With a free constant per seat in the rate this is the multinomial likelihood (Baker 1994).
-    """
-
-    def __init__(self, sd: np.ndarray, votes: np.ndarray) -> None:
-        self.values = sd[:, None] * GRID
-        self.factors = np.exp(self.values)
-        self._log_chances = _log_chances() + votes[:, None] * self.values
-
-    def chances(self, rate: np.ndarray) -> np.ndarray:
-        """[candidates, grid]"""
-        log_chances = self._log_chances - rate[:, None] * self.factors
-        chances = np.exp(np.maximum(log_chances - log_chances.max(axis=1, keepdims=True), -30))
-        return chances / chances.sum(axis=1, keepdims=True)
-
-    def quantiles(self, rate: np.ndarray) -> np.ndarray:
-        """[candidates, QUANTILES] equally likely values."""
-        chances = self.chances(rate)
-        row = np.arange(len(rate))[:, None]
-        below = np.pad(chances.cumsum(axis=1), ((0, 0), (1, 0)))
-        padded = np.pad(self.values, ((0, 0), (1, 1)), mode="edge")
-        edges = (padded[:, 1:] + padded[:, :-1]) / 2
-        # Adding the row's number lets one interpolation serve every row.
-        return np.interp(2 * row + (np.arange(QUANTILES) + 0.5) / QUANTILES, (2 * row + below).ravel(), edges.ravel())
+def own_effect(values: dict[str, np.ndarray], rough: np.ndarray) -> OwnEffect:
+    """From each candidate's log or log-odds of what `traits.own_terms` names."""
+    breakthrough, erratic = expit(values["breakthrough"]), expit(values["erratic"])
+    shape = np.exp(-2 * values["spread"])
+    one = np.ones(len(rough))
+    return OwnEffect(
+        np.array([(1 - breakthrough) * (1 - erratic), (1 - breakthrough) * erratic, breakthrough]),
+        np.array([shape, shape * np.exp(-2 * values["erratic spread"]), np.exp(-2 * values["breakthrough spread"])]),
+        np.array([one, one, 1 + np.exp(values["breakthrough size"]) / rough]),
+    )

@@ -7,7 +7,7 @@ from scipy import linalg
 
 from forecasting.stats.pooled.contest import Contest
 from forecasting.stats.pooled.direct import Direct
-from forecasting.stats.pooled.own import OwnEffects
+from forecasting.stats.pooled.own import OwnEffect
 from forecasting.stats.pooled.prior import Prior
 
 STEPS = 7
@@ -22,7 +22,7 @@ class Posterior:
     """
 
     centre: np.ndarray
-    own: np.ndarray  # [candidates, quantiles]
+    own: OwnEffect
     local: np.ndarray
     national: np.ndarray
     own_weight: np.ndarray  # by candidate: how far the seat's own interviews can move it, from 0 to 1
@@ -35,7 +35,6 @@ class _State:
         self.contest, self.prior, self.direct = contest, prior, direct
         self.loadings = np.hstack([prior.loadings, national])
         self.count = prior.loadings.shape[1]
-        self.own = OwnEffects(prior.own_sd, direct.votes)
         self.ballots = contest.seat_sum(direct.votes)[contest.seat]
         self.centre = np.log(prior.rough)
         self.scale = self.ballots * contest.shares(prior.rough * direct.tilt) / prior.rough
@@ -46,9 +45,14 @@ class _State:
     def linearise(self, fresh: bool) -> tuple[np.ndarray, np.ndarray]:
         """This state's part of the national effects' precision matrix and right-hand side."""
         rate, count = self.rate(), self.count
-        expected = rate * np.einsum("ij,ij->i", self.own.chances(rate), self.own.factors)
+        before, votes = self.prior.own, self.direct.votes
+        own = before.given(votes, rate)
+        expected = rate * own.average(own.mean)
         if fresh:
-            self.weight = expected / (1 + expected * self.prior.own_sd**2)
+            usual = rate * before.mean
+            trust = usual / (before.shape + usual)
+            self.own_weight = own.average(trust)
+            self.weight = own.average(trust * (1 - trust) * (before.shape + (votes + usual) / 2))
             self.contrasts = self.loadings - self._seat_mean(self.loadings)
             rooted = self.contrasts * np.sqrt(self.weight)[:, None]
             precision = rooted.T @ rooted
@@ -62,6 +66,7 @@ class _State:
 
     def move(self, national: np.ndarray) -> None:
         local = self._solve(self.pull - self.coupling @ national, "T")
+        self.effects = local
         centre = self.prior.mean + self.loadings @ np.concatenate([local, national])
         change = centre - self.centre
         self.scale = self.scale * np.exp(-self._seat_mean(change[:, None])[:, 0])
@@ -69,12 +74,12 @@ class _State:
         self.centre = centre
 
     def posterior(self, national_root: np.ndarray) -> Posterior:
-        own_weight = self.weight * self.prior.own_sd**2
+        own_weight = self.own_weight
         # Where a seat's interviews fix the result, an error in a shared effect is offset by the own effect.
         passed = self.contrasts * np.maximum(1 - own_weight, 0)[:, None]
         local = self._solve(passed[:, : self.count].T).T
         national = (passed[:, self.count :] - local @ self.coupling) @ national_root
-        return Posterior(self.centre, self.own.quantiles(self.rate()), local, national, own_weight)
+        return Posterior(self.centre, self.prior.own.given(self.direct.votes, self.rate()), local, national, own_weight)
 
     def _seat_mean(self, values: np.ndarray) -> np.ndarray:
         weight = self.weight + 1e-9 * self.prior.rough

@@ -7,15 +7,15 @@ import numpy as np
 from forecasting.stats.pooled.constants import Constants, combine
 from forecasting.stats.pooled.contest import Contest
 from forecasting.stats.pooled.effects import state_effects
-from forecasting.stats.pooled.traits import Terms, traits
+from forecasting.stats.pooled.traits import Terms, Traits, traits
+from forecasting.stats.pooled.own import OwnEffect, own_effect
 
-SIZES = np.array([0.004, 0.015, 0.05, 0.12, 0.25, 0.4, 0.6])
 
 
 @dataclass(frozen=True)
 class Prior:
     mean: np.ndarray  # log strength, by candidate
-    own_sd: np.ndarray
+    own: OwnEffect
     loadings: np.ndarray  # [candidates, effects], each effect standard normal
     kinds: np.ndarray
     rough: np.ndarray  # shares at the survey's party totals
@@ -28,9 +28,9 @@ def prior(contest: Contest, votes: np.ndarray, constants: Constants) -> Prior:
     inherited = contest.shares(np.exp(mean))
     rough = rough_shares(contest, inherited, votes)
     effects = state_effects(contest, inherited, rough)
-    own_sd = np.exp(combine(known.doubts | size_terms(rough), constants.doubts))
+    own = {part: combine(terms, constants.own[part]) for part, terms in own_terms(known, rough).items()}
     loadings = effects.loadings * np.array([constants.effects[kind] for kind in effects.kinds])
-    return Prior(mean, own_sd, loadings, effects.kinds, rough)
+    return Prior(mean, own_effect(own, rough), loadings, effects.kinds, rough)
 
 
 def rough_shares(contest: Contest, inherited: np.ndarray, votes: np.ndarray) -> np.ndarray:
@@ -43,7 +43,15 @@ def rough_shares(contest: Contest, inherited: np.ndarray, votes: np.ndarray) -> 
     return contest.shares(inherited * factor[contest.party])
 
 
-def size_terms(shares: np.ndarray) -> Terms:
-    """Terms whose combination is any broken line in the log of the share."""
-    corners = zip(SIZES, np.eye(len(SIZES)), strict=True)
-    return {f"share near {size:.1%}": np.interp(np.log(shares), np.log(SIZES), corner) for size, corner in corners}
+def own_terms(known: Traits, rough: np.ndarray) -> dict[str, Terms]:
+    """What each part of the own effect's distribution depends on."""
+    size = np.log(rough / 0.3)
+    basic = {"any": np.ones(len(rough)), "share": size}
+    return {
+        "spread": known.doubts | basic | {"fringe": np.minimum(size + 2, 0)},
+        "erratic": basic,
+        "erratic spread": basic,
+        "breakthrough": known.chances | basic,
+        "breakthrough size": basic | {"vacancy": known.chances["vacancy"]},
+        "breakthrough spread": basic,
+    }

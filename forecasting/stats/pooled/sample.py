@@ -40,7 +40,7 @@ def samples(
     contests: list[Contest], candidates: pd.DataFrame, ballots: pd.DataFrame, booth_history: pd.DataFrame, recall: str
 ) -> list[Sample]:
     """A sample for each contest, empty where there are no ballots. `recall` names the column of recalled parties."""
-    ballots = ballots.assign(recalled=ballots[recall] if recall in ballots else "")
+    ballots = ballots.assign(recalled=ballots.get(recall, ""))
     marks = candidates[[*SEAT, "serial"]].assign(row=candidates.index)
     ballots = ballots.loc[ballots.weight > 0, [*BOOTH, "serial", "weight", "recalled"]].merge(marks)
     ballots["place"] = ballots.groupby(BOOTH, sort=False).ngroup()

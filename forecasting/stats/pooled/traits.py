@@ -16,6 +16,7 @@ class Traits:
 
     sources: Terms  # shares of the vote that a candidate may inherit
     lifts: Terms  # what multiplies that inheritance
+    chances: Terms  # what makes a breakthrough likelier
     doubts: Terms  # what makes the candidate's own result harder or easier to foresee
 
 
@@ -99,6 +100,7 @@ def traits(contest: Contest) -> Traits:
         "none of the above": 0.01 * (~organised & ~independent),
     }
     lifts = {
+        "own vote": own,
         "sitting member": contest.past_win * returns,
         "sitting member, switched": contest.past_win * switched,
         "holds the seat": leader,
@@ -144,7 +146,25 @@ def traits(contest: Contest) -> Traits:
         "unusual vote": np.abs(np.log((own + 0.03) / (strength + 0.03))) * stood,
         "crowd of outsiders": np.log(outsiders) * unattached,
     }
-    return Traits(sources, lifts, doubts)
+    chances = {
+        "any": np.ones(len(seat)),
+        "independent": independent,
+        "none of the above": ~organised & ~independent,
+        "new party": new_party,
+        "enters": enters,
+        "returns": returns,
+        "switched": switched,
+        "known elsewhere": contest.share_elsewhere > 0,
+        "allied": allied,
+        "reach": reach,
+        "major": major,
+        "large seat": size,
+        "vacancy": vacancy * unattached,
+        "unclaimed": unclaimed,
+        "independents' vote": independent_vote,
+        "crowd of outsiders": np.log(outsiders) * unattached,
+    }
+    return Traits(sources, lifts, chances, doubts)
 
 
 def _nearby_strength(contest: Contest) -> np.ndarray:
