@@ -1,3 +1,17 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from foundation.models import Role
+from foundation.uploads.views import upload_paths
+from surveys.phone import devices, shell
+from surveys.phone.endpoints import MyCaseload, SignIn
+
+urlpatterns = [
+    path("phones/", devices.phones, name="phones"),
+    path("phones/<int:device_id>/revoke/", devices.revoke_phone, name="revoke-phone"),
+    *upload_paths("unsent-work", "surveys.phone.unsent.UnsentWork", Role.DIRECTOR, Role.SUPERVISOR),
+]
+api = [
+    path("sign-in/", SignIn.as_view(), name="api-sign-in"),
+    path("caseload/", MyCaseload.as_view(), name="api-caseload"),
+]
+site = [path("app/", shell.app, name="phone-app"), path("app/worker.js", shell.worker, name="phone-worker")]

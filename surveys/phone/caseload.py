@@ -1,0 +1,134 @@
+"""All that one interviewer's phone needs in order to work offline."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import date, datetime
+from typing import Any, TypedDict
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from elections.models import Status
+from foundation.models import Device
+from sampling.models import Person, SampledBooth
+from surveys.ballots.keys import fieldwork_open, public_key
+from surveys.ballots.papers import current_papers, for_phone
+from surveys.models import FormVersion, SlipBatch, Visit
+
+# After any of these the person is still to be interviewed.
+NOT_COUNTED = [Visit.Status.PRACTICE, Visit.Status.REJECTED, Visit.Status.SET_ASIDE, Visit.Status.QUARANTINED]
+
+
+class ListedPerson(TypedDict):
+    id: int
+    serial: int | None
+    name: str
+    relative: str
+    house: str
+    voter_id: str
+    age: int | None
+    sex: str
+
+
+class EarlierVisit(TypedDict):
+    id: UUID
+    person: int | None
+    outcome: str
+    started_at: datetime | None
+    note: str
+
+
+class AssignedBooth(TypedDict):
+    id: int
+    wave: int
+    number: str
+    name: str
+    seat: str
+    votes_on: date | None
+    interval: int | None
+    paper: int | None
+    slips: bool
+    people: list[ListedPerson]
+    visits: list[EarlierVisit]
+
+
+class WaveInHand(TypedDict):
+    id: int
+    name: str
+    kind: str
+    form: int | None
+
+
+class Caseload(TypedDict):
+    owner: str
+    agency: str
+    open: bool
+    public_key: str
+    waves: list[WaveInHand]
+    booths: list[AssignedBooth]
+    practice_booth: AssignedBooth | None
+    documents: dict[str, Any]
+
+
+def owner(device: Device) -> str:
+    """One person in one study. The study's birth time tells apart databases that reuse an id."""
+    return f"{device.user_id} {device.study_id} {device.study.created_at.timestamp()}"
+
+
+def caseload(device: Device, have: Collection[str] = ()) -> Caseload:
+    """Questionnaires and ballot papers never change, so those named in `have` are left out of `documents`."""
+    study = device.study
+    active = (
+        SampledBooth.objects.filter(wave__study=study, status=SampledBooth.Status.ACTIVE)
+        .exclude(booth__status=Status.CANCELLED)
+        .exclude(booth__seat__status=Status.CANCELLED)
+        .select_related("wave", "booth__seat__phase")
+        .order_by("-wave", "booth__seat__phase__number", "pk")
+    )
+    own = list(active.filter(interviewer=device.user))
+    # Training comes before assignment, so someone with no booths borrows a questionnaire and a ballot paper.
+    lent = [] if own else list(active.filter(Exists(FormVersion.objects.filter(wave=OuterRef("wave"))))[:1])
+    waves = {sampled.wave for sampled in own + lent}
+    forms = dict(FormVersion.objects.filter(wave__in=waves).order_by("number").values_list("wave", "pk"))
+    papers = current_papers({sampled.booth.seat for sampled in own + lent})
+    printed = set(SlipBatch.objects.filter(wave__in=waves, paper__seat__in=papers).values_list("wave", "paper__seat"))
+    people = _by_booth(Person.objects.filter(booth__in=own).order_by("serial", "pk"), ListedPerson)
+    counted = Visit.objects.filter(booth__in=own).exclude(status__in=NOT_COUNTED)
+    visits = _by_booth(counted.order_by("received_at", "started_at"), EarlierVisit)
+
+    def describe(sampled: SampledBooth) -> AssignedBooth:
+        booth, is_own = sampled.booth, not lent
+        return AssignedBooth(
+            id=sampled.pk,
+            wave=sampled.wave_id,
+            number=booth.number if is_own else "0",
+            name=booth.name if is_own else "",
+            seat=str(booth.seat),
+            votes_on=booth.votes_on,
+            interval=sampled.interval,
+            paper=papers[booth.seat_id].pk if booth.seat_id in papers else None,
+            slips=(sampled.wave_id, booth.seat_id) in printed,
+            people=people[sampled.pk],
+            visits=visits[sampled.pk],
+        )
+
+    new_forms = FormVersion.objects.filter(pk__in=[pk for pk in forms.values() if f"form-{pk}" not in have])
+    new_papers = for_phone(paper for paper in papers.values() if f"paper-{paper.pk}" not in have)
+    return Caseload(
+        owner=owner(device),
+        agency=study.agency or study.name,
+        open=fieldwork_open(study),
+        public_key=public_key(study),
+        waves=[WaveInHand(id=wave.pk, name=wave.name, kind=wave.kind, form=forms.get(wave.pk)) for wave in waves],
+        booths=[describe(sampled) for sampled in own],
+        practice_booth=describe(lent[0]) if lent else None,
+        documents={f"form-{form.pk}": form.definition for form in new_forms}
+        | {f"paper-{pk}": lines for pk, lines in new_papers.items()},
+    )
+
+
+def _by_booth(rows: QuerySet[Any], shape: type) -> dict[int, list[Any]]:
+    by_booth = defaultdict(list)
+    for row in rows.values("booth", *shape.__annotations__):
+        by_booth[row.pop("booth")].append(row)
+    return by_booth

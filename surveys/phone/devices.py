@@ -1,0 +1,41 @@
+"""The phones that are signed in, and revoking a lost one."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import F, Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from foundation.access import Menu, StudyRequest, page
+from foundation.accounts.tokens import revoke
+from foundation.models import Device, Role, SignInLink, Study
+from sampling.areas import booths_for
+
+
+def _phones(request: StudyRequest) -> QuerySet[Device]:
+    """A supervisor has the phones of those who work in their area, or whose card they issued."""
+    phones = request.study.devices.filter(role=Role.INTERVIEWER)
+    if Role.DIRECTOR in request.roles or request.study.small_team:
+        return phones
+    assigned = booths_for(request.user, request.study).values("interviewer")
+    carded = SignInLink.objects.filter(study=request.study, issued_by=request.user).values("user")
+    return phones.filter(Q(user__in=assigned) | Q(user__in=carded))
+
+
+@page(Role.DIRECTOR, Role.SUPERVISOR, menu=Menu("Fieldwork", 50, "Phones"))
+def phones(request: StudyRequest, study: Study) -> HttpResponse:
+    search = request.GET.get("search", "").replace("\0", "").strip()
+    found = _phones(request).filter(Q(user__name__icontains=search) | Q(user__username__icontains=search))
+    ordered = found.select_related("user").order_by(F("revoked_at").desc(nulls_first=True), "user__name", "-pk")
+    context = {"page": Paginator(ordered, 50).get_page(request.GET.get("page")), "search": search}
+    return render(request, "surveys/phone/phones.html", context)
+
+
+@page(Role.DIRECTOR, Role.SUPERVISOR)
+@require_POST
+def revoke_phone(request: StudyRequest, study: Study, device_id: int) -> HttpResponse:
+    device = get_object_or_404(_phones(request), pk=device_id)
+    revoke(Device.objects.filter(pk=device.pk), request.user)
+    messages.success(request, f"{device.user}'s phone is revoked. They need a new card to sign in again.")
+    return redirect(study.url("phones"))

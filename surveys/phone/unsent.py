@@ -1,0 +1,102 @@
+"""The file of unsent work that a phone saves when it cannot send, or cannot keep, its visits."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import msgspec
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from django.template.defaultfilters import pluralize
+
+from foundation.errors import InputError
+from foundation.models import Device, Role
+from foundation.tables.layout import Source
+from foundation.uploads.importer import Importer, Preview
+from surveys.intake.batch import Sender
+from surveys.intake.receiving import receive
+from surveys.intake.records import MAX_BATCH, Id
+
+FORMAT, VERSION = "postpoll-unsent", 1
+MAX_BYTES = 20 * 2**20  # about 10,000 interviews
+MAX_SIGN_INS = 200
+
+
+@dataclass
+class Work:
+    by_phone: list[tuple[Device, list[dict]]]
+    warnings: list[str]
+
+
+class Heading(msgspec.Struct):
+    format: str
+    version: int
+
+
+class Part(msgspec.Struct):
+    """One sign-in's records, under AES-GCM with the token's hash as the key. Only that phone could have made it."""
+
+    device: Id
+    nonce: bytes
+    records: bytes
+
+
+class UnsentFile(Heading):
+    parts: Annotated[list[Part], msgspec.Meta(max_length=MAX_SIGN_INS)]
+
+
+class UnsentWork(Importer):
+    title = "A phone's unsent work"
+    help = (
+        "On the phone, choose Menu, then Save unsent work to a file. The work is credited to whoever did it, "
+        "and nothing is counted twice if the phone sends it later."
+    )
+    many = True
+
+    def read(self, sources: list[Source]) -> Work:
+        work = Work([], [])
+        for source in sources:
+            for part in _parts(source):
+                device = self.study.devices.filter(pk=part.device, role=Role.INTERVIEWER).first()
+                if device:
+                    work.by_phone.append((device, _unlock(part, device, source)))
+                else:
+                    work.warnings.append(f"{source.name} holds work for another study. Upload it there.")
+        if not work.by_phone:
+            raise InputError(work.warnings[0] if work.warnings else "The phone had already sent everything.")
+        return work
+
+    def preview(self, content: Work) -> Preview:
+        facts = [f"{device.user}: {len(sent)} visit{pluralize(len(sent))}" for device, sent in content.by_phone]
+        revoked = [device for device, _ in content.by_phone if device.revoked_at]
+        warnings = [f"{device.user}'s phone is revoked, so this work will wait in quarantine." for device in revoked]
+        return Preview(facts, content.warnings + warnings)
+
+    def save(self, content: Work) -> str:
+        for device, records in content.by_phone:
+            for start in range(0, len(records), MAX_BATCH):
+                receive(records[start : start + MAX_BATCH], Sender(self.study, device.user, device))
+        return self.study.url("phones")
+
+
+def _parts(source: Source) -> list[Part]:
+    foreign = InputError(f"{source.name} is not a file of unsent work from the Postpoll app, or is cut short.")
+    if len(source.data) > MAX_BYTES:
+        raise InputError(f"{source.name} is over {MAX_BYTES // 2**20} MB, far more than a phone saves.")
+    try:
+        text = source.data.decode("utf-8-sig")
+        heading = msgspec.json.decode(text, type=Heading)
+        if heading.format != FORMAT:
+            raise foreign
+        if heading.version != VERSION:
+            raise InputError(f"{source.name} is in format {heading.version}, and this server reads format {VERSION}.")
+        return msgspec.json.decode(text, type=UnsentFile).parts
+    except (UnicodeDecodeError, msgspec.DecodeError, RecursionError):
+        raise foreign from None
+
+
+def _unlock(part: Part, device: Device, source: Source) -> list[dict]:
+    try:
+        clear = AESGCM(bytes.fromhex(device.token_hash)).decrypt(part.nonce, part.records, None)
+        return msgspec.json.decode(clear, type=list[dict])
+    except (InvalidTag, ValueError, msgspec.DecodeError, RecursionError):
+        raise InputError(f"{source.name} is damaged, or has been edited. Save it again on the phone.") from None

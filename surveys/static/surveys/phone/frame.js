@@ -1,0 +1,76 @@
+// What surrounds every screen: the title, the unsent count, the banners, and the phone's Back button.
+import { el, fill } from "./dom.js";
+import { icon } from "./icons.js";
+import { t } from "./language.js";
+import { save, session } from "./session.js";
+import { unsaved } from "./storage.js";
+import { saveUnsentFile } from "./unsent-file.js";
+
+const tools = el("div", { class: "tools" });
+const heading = el("h1", { dir: "auto", tabindex: "-1" });
+const count = el("p", { id: "unsent", role: "status" });
+const banners = el("div");
+const main = el("main", { tabindex: "0" });
+const footer = el("footer");
+let screen = {};
+
+export function button(label, onclick, { look = "", picture, ...properties } = {}) {
+  return el("button", { type: "button", class: look, onclick, ...properties }, picture && icon(picture), label);
+}
+
+export const iconButton = (label, picture, onclick) => button("", onclick, { picture, "aria-label": label });
+export const warning = (...words) => el("p", { class: "warning" }, icon("warning"), el("span", {}, words));
+
+/**
+ * `back` runs on the phone's Back button; `tool` replaces the arrow in the corner; `redraw` runs when the session
+ * changes; `practice` overrides the session's; `hidden` runs when the phone is locked or the app is left.
+ */
+export function show(next) {
+  const scrolled = next.redraw && next.title === screen.title ? main.scrollTop : 0;
+  screen = next;
+  heading.textContent = screen.title;
+  fill(tools, screen.tool ?? (screen.back && iconButton(t("Back"), "back", screen.back)));
+  fill(main, screen.body);
+  fill(footer, screen.actions);
+  document.body.className = screen.look ?? "";
+  drawStatus();
+  main.scrollTop = scrolled;
+  (main.querySelector("[autofocus]") ?? heading).focus({ preventScroll: true });
+  // History holds one blank entry and no screens, so Back and Forward can never bring a ballot back.
+  if (screen.back && !history.state) history.pushState("inside", "");
+}
+
+function drawStatus() {
+  fill(count, icon(session.unsent ? "upload" : "tick"), t("Unsent: {count}", { count: session.unsent }));
+  count.className = session.unsent ? "waiting" : "";
+  const retry = () => [...unsaved].forEach(save);
+  fill(
+    banners,
+    (screen.practice ?? session.practising) && el("p", { class: "practice" }, t("PRACTICE: not counted")),
+    unsaved.size > 0 &&
+      el(
+        "div",
+        { class: "fault", role: "alert" },
+        el("p", {}, t("Not saved! The phone is full. Do not close the app.")),
+        button(t("Try again"), retry),
+        button(t("Save to a file"), saveUnsentFile),
+      ),
+  );
+}
+
+export function openFrame() {
+  fill(document.body, el("header", {}, el("div", { class: "bar" }, tools, heading, count), banners), main, footer);
+  history.scrollRestoration = "manual";
+  addEventListener("popstate", () => location.hash || screen.back?.());
+  addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
+  document.addEventListener("visibilitychange", () => document.hidden && screen.hidden?.());
+  let shown;
+  session.addEventListener("change", () => {
+    drawStatus();
+    // Redrawing an unchanged screen could swallow a tap.
+    const { caseload, history: visits, drafts, practising, inStep } = session;
+    const latest = JSON.stringify([caseload, visits, drafts.length, practising, inStep]);
+    if (latest !== shown) screen.redraw?.();
+    shown = latest;
+  });
+}

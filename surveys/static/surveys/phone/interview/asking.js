@@ -1,0 +1,32 @@
+import { el, fill } from "../dom.js";
+import { button, iconButton, warning } from "../frame.js";
+import { renderQuestion } from "../question.js";
+
+/** The screen for one question. Next goes on only once `problem()` finds none. */
+export function askQuestion({ view, set, problem, back, next, say }) {
+  const complaint = el("div", { role: "alert" });
+  const onChange = (value) => {
+    fill(complaint);
+    set(value);
+  };
+  const goOn = () => {
+    const found = problem();
+    if (!found) return next();
+    fill(complaint, warning(found.message || wording(found.kind, view.type, say)));
+  };
+  const question = renderQuestion(view, onChange, say);
+  const box = question.querySelector("input[type=text]");
+  if (box && view.type !== "geopoint") {
+    Object.assign(box, { autofocus: true, enterKeyHint: "next" });
+    box.addEventListener("keydown", ({ key }) => key === "Enter" && goOn());
+  }
+  const forward = button(say("Next"), goOn, { look: "main", picture: "next" });
+  return { back, body: question, actions: [complaint, back && iconButton(say("Back"), "back", back), forward] };
+}
+
+function wording(kind, type, say) {
+  if (kind === "required") return say("This needs an answer.");
+  if (kind === "invalid" && type === "integer") return say("Type a whole number.");
+  if (kind === "invalid" && type === "decimal") return say("Type a number.");
+  return say("This answer is not allowed.");
+}

@@ -1,0 +1,109 @@
+// The screens that only the respondent sees. What they mark stays in these functions until it is sealed.
+import { el, fill } from "../dom.js";
+import { button, show, warning } from "../frame.js";
+import { icon } from "../icons.js";
+import { t } from "../language.js";
+import { showBooth } from "../screens/booth.js";
+import { sealBallot } from "../seal.js";
+import { session } from "../session.js";
+import { read } from "../storage.js";
+import { askQuestion } from "./asking.js";
+
+const SECRET = { secret: true };
+
+export async function startBallot(interview) {
+  const { form, record, paper, say } = interview;
+  const lines = await read("documents", `paper-${paper}`);
+  let serial = null;
+
+  // Back, or a locked phone, wipes everything marked so far: whoever holds the phone next may be the interviewer.
+  const abandon = () => {
+    form.forgetSecrets();
+    interview.draw();
+  };
+  const frame = { title: say("Secret ballot"), practice: record.practice, tool: false, look: "secret" };
+  const showSecret = (screen) => show({ ...frame, ...screen, back: abandon, hidden: abandon });
+
+  const seal = async () => {
+    const ballot = { publicKey: session.caseload.public_key, visit: record.id, paper, serial, secret: form.secretAnswers() };
+    form.forgetSecrets();
+    show({ ...frame, back: () => {} });
+    try {
+      await interview.finish({ paper, seal: await sealBallot(ballot) });
+    } catch {
+      const again = button(t("Try again"), abandon, { look: "main" });
+      return show({ ...frame, body: warning(t("The ballot could not be sealed.")), actions: again });
+    }
+    showThanks(interview, frame);
+  };
+
+  const askAfter = (previous) => {
+    const name = form.next(previous, SECRET);
+    if (!name) return seal();
+    const next = () => askAfter(name);
+    const set = (value) => form.set(name, value);
+    const screen = askQuestion({ view: form.view(name), set, problem: () => form.problem(name), next, say });
+    const decline = () => {
+      set("");
+      next();
+    };
+    showSecret({ ...screen, body: [screen.body, button(say("Will not say"), decline, { picture: "decline" })] });
+  };
+
+  if (record.voted === false) return askAfter(null);
+  const question = interview.progress.kind === "pre_election" ? say("Whom will you vote for?") : say("Whom did you vote for?");
+  const cast = (marked) => {
+    serial = marked;
+    askAfter(null);
+  };
+  showSecret(ballotScreen(question, lines, cast, say));
+}
+
+/** Laid out like a voting machine. A tap only lights the lamp; the green tick casts the vote. */
+function ballotScreen(question, lines, cast, say) {
+  let marked;
+  const tick = el("button", { type: "button", class: "cast", "aria-label": say("Confirm"), disabled: true }, icon("tick"));
+  tick.addEventListener("click", () => cast(marked));
+  // Buttons, not inputs: a browser may write an input's state to disk.
+  const option = (serial, picture, properties, ...content) => {
+    const onclick = ({ currentTarget }) => {
+      marked = serial;
+      for (const other of [...rows, decline]) other.setAttribute("aria-pressed", other === currentTarget);
+      fill(tick, picture(), icon("tick")).disabled = false;
+    };
+    return el("button", { type: "button", "aria-pressed": "false", onclick, ...properties }, content);
+  };
+  const rows = lines.map((line) => {
+    const names = el(
+      "span",
+      { class: "names", dir: "auto" },
+      el("strong", { dir: "auto" }, line.local_name || line.name || line.party),
+      el("small", { dir: "auto" }, [line.local_name && line.name, line.party].filter(Boolean).join(" · ")),
+    );
+    const parts = [el("b", {}, line.serial), names, symbol(line), el("span", { class: "key" })];
+    return option(line.serial, () => symbol(line), { class: "line", "data-serial": line.serial }, parts);
+  });
+  const decline = option(null, () => icon("decline"), { class: "decline" }, icon("decline"), say("Will not say"));
+  return { body: [el("h2", {}, question), el("div", { class: "paper" }, rows)], actions: [decline, tick] };
+}
+
+function symbol(line) {
+  if (line.symbol) return el("img", { class: "symbol", src: line.symbol, alt: line.symbol_name || line.party });
+  return el("span", { class: "symbol" }, line.party === "NOTA" ? icon("nota") : line.symbol_name || line.party);
+}
+
+function showThanks({ say, record }, frame) {
+  show({
+    ...frame,
+    back: () => {},
+    body: el(
+      "div",
+      { class: "thanks" },
+      icon("box"),
+      el("h2", {}, say("Thank you. Your answer is sealed.")),
+      el("p", { class: "script" }, say("Please give the phone back.")),
+      // Not in the footer, where a second tap on the green tick would open the list of names.
+      button(t("Interviewer: continue"), () => showBooth(record.booth)),
+    ),
+  });
+}

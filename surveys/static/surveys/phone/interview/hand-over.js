@@ -1,0 +1,61 @@
+// The interviewer's last screen: hand the phone over, or take a paper slip's code.
+import { el } from "../dom.js";
+import { button, iconButton, warning } from "../frame.js";
+import { icon } from "../icons.js";
+import { t } from "../language.js";
+import { showBooth } from "../screens/booth.js";
+import { readSlipCode } from "../slip-code.js";
+import { askQuestion } from "./asking.js";
+import { startBallot } from "./ballot.js";
+
+export function showHandOver(interview) {
+  const { say, record, paper, form } = interview;
+  const back = () => interview.backFromHandOver();
+  const backButton = iconButton(t("Back"), "back", back);
+  const voter = record.voted !== false;
+  const onPaper = voter && (interview.progress.slips || !paper);
+  const slip = onPaper && button(t("Use a paper slip"), () => askSlipCode(interview), { picture: "box" });
+  if (!paper || (!voter && !form.next(null, { secret: true }))) {
+    return interview.show({
+      back,
+      body: [voter ? warning(t("This phone has no ballot paper for this seat.")) : el("h2", {}, t("That was the last question.")), slip],
+      actions: [backButton, button(t("Finish"), () => finishWithout(interview), { look: "main", picture: "tick" })],
+    });
+  }
+  interview.show({
+    back,
+    body: [
+      el("h2", {}, t("Read aloud, hand over the phone, and look away.")),
+      el("p", { class: "script" }, say("This part is secret. Nobody here can see your answer, not even me.")),
+      voter &&
+        el(
+          "ol",
+          { class: "lesson" },
+          el("li", {}, el("span", { class: "key" }), say("Press the blue button beside your symbol.")),
+          el("li", {}, el("span", { class: "cast" }, icon("tick")), say("Then press the green tick.")),
+        ),
+      slip,
+    ],
+    actions: [backButton, button(say("Begin"), () => startBallot(interview), { look: "main", picture: "phone" })],
+  });
+}
+
+async function finishWithout(interview, slip = "") {
+  await interview.finish({ slip });
+  showBooth(interview.record.booth);
+}
+
+function askSlipCode(interview) {
+  let typed = "";
+  const [label, hint] = [t("Slip code"), t("Type it, then hand over the slip and the box.")];
+  interview.show(
+    askQuestion({
+      view: { name: "slip", type: "integer", label, hint },
+      set: (text) => (typed = text),
+      problem: () => !readSlipCode(typed) && { message: t("That code is mistyped. Check each digit.") },
+      back: () => interview.draw(),
+      next: () => finishWithout(interview, readSlipCode(typed)),
+      say: t,
+    }),
+  );
+}

@@ -1,0 +1,227 @@
+// One interview: consent, the questionnaire, "did you vote", the ink mark, then the ballot.
+import { boothById, waveOf } from "../caseload.js";
+import { el } from "../dom.js";
+import { Form } from "../form.js";
+import { button, iconButton, show } from "../frame.js";
+import { icon } from "../icons.js";
+import { chosenLanguage, speaker, t } from "../language.js";
+import { showBooth } from "../screens/booth.js";
+import { showApparent } from "../screens/exit-poll.js";
+import { showOutcome } from "../screens/person.js";
+import { changed, save, session } from "../session.js";
+import { allWork, read } from "../storage.js";
+import { finishVisit, locate } from "../visit.js";
+import { askQuestion } from "./asking.js";
+import { showHandOver } from "./hand-over.js";
+
+export async function startInterview(work, booth) {
+  const wave = waveOf(booth);
+  work.record.form = wave.form;
+  work.progress = { kind: wave.kind, paper: booth.paper, slips: booth.slips, given: {}, step: "consent", question: null };
+  (await Interview.open(work)).draw();
+}
+
+export async function resumeInterview({ key, subject }) {
+  const work = (await allWork()).find((stored) => stored.key === key && !stored.finished);
+  if (!work) return showBooth(subject.booth);
+  locate(work);
+  (await Interview.open(work)).draw();
+}
+
+const rounded = (seconds) => Math.round(seconds * 100) / 100;
+
+class Interview {
+  static async open(work) {
+    return new Interview(work, await read("documents", `form-${work.record.form}`));
+  }
+
+  constructor(work, definition) {
+    Object.assign(this, { work, record: work.record, progress: work.progress, languages: definition.languages });
+    const wanted = sessionStorage.formLanguage ?? chosenLanguage();
+    const usual = this.languages.findIndex(({ code, name }) => [code, name].includes(wanted));
+    const language = this.progress.language ?? Math.max(0, usual);
+    this.form = new Form(definition, { given: this.progress.given, seed: this.record.id, language });
+    this.since = performance.now();
+  }
+
+  /** Translates words meant for the respondent. */
+  get say() {
+    return speaker(this.languages[this.form.language]?.code);
+  }
+
+  /** The newest ballot paper for the seat, even if the booth has since gone to someone else. */
+  get paper() {
+    return boothById(this.record.booth)?.paper ?? this.progress.paper;
+  }
+
+  /** Counts time by a clock that cannot be set. From the hand-over on, none is counted: it could tell the vote. */
+  #clock() {
+    const now = performance.now();
+    const seconds = (now - this.since) / 1000;
+    this.since = now;
+    const { step, question } = this.progress;
+    if (step === "ballot") return;
+    this.record.duration = rounded(this.record.duration + seconds);
+    if (step === "questions") this.record.timings[question] = rounded((this.record.timings[question] ?? 0) + seconds);
+  }
+
+  async #save() {
+    this.record.answers = this.form.answers();
+    Object.assign(this.progress, { given: this.form.given, language: this.form.language });
+    await save(this.work);
+    sessionStorage.draft = this.work.key;
+  }
+
+  #go(step, question = null) {
+    this.#clock();
+    Object.assign(this.progress, { step, question });
+    this.draw();
+    if (step !== "consent") this.#save();
+  }
+
+  draw() {
+    const { step } = this.progress;
+    if (step === "consent") this.#askConsent();
+    else if (step === "questions") this.#ask(this.progress.question);
+    else if (step === "voted") this.#askVoted();
+    else if (step === "ink") this.#askInk();
+    else showHandOver(this);
+  }
+
+  /** The frame of the screens that the interviewer holds. */
+  show(screen) {
+    const tool = iconButton(t("Pause or stop"), "pause", () => this.#showPause());
+    show({ title: t("Interview"), practice: this.record.practice, tool, ...screen });
+  }
+
+  languageChoice() {
+    if (this.languages.length < 2) return null;
+    const onchange = ({ target }) => {
+      this.form.language = target.selectedIndex;
+      sessionStorage.formLanguage = target.value;
+      this.draw();
+    };
+    const option = ({ name }, place) => el("option", { selected: place === this.form.language }, name);
+    return el("select", { "aria-label": t("Language of the questions"), onchange }, this.languages.map(option));
+  }
+
+  #askConsent() {
+    const { say, work } = this;
+    const leave = () => (work.revision ? this.#showPause() : showBooth(this.record.booth));
+    const refused = () =>
+      this.progress.kind === "exit_poll" ? showApparent(work, "refused") : showOutcome(work, "refused", () => this.draw());
+    this.show({
+      tool: null,
+      back: leave,
+      body: [
+        el("div", { class: "steps" }, el("strong", {}, t("Read aloud")), this.languageChoice()),
+        el("p", { class: "script" }, say("I am doing a survey for {agency}. You were chosen by chance.", session.caseload)),
+        el("p", { class: "script" }, say("Your name will not be published. I will not see whom you vote for.")),
+        el("p", { class: "script" }, say("Taking part is your choice, and you can stop at any time.")),
+        el("h2", {}, say("May I begin?")),
+      ],
+      actions: [button(say("No"), refused), button(say("Yes"), () => this.#after(null), { look: "main" })],
+    });
+  }
+
+  #after(name) {
+    const next = this.form.next(name);
+    if (next) this.#go("questions", next);
+    else if (this.progress.kind === "post_poll") this.#go("voted");
+    else this.#go("ballot");
+  }
+
+  #before(name) {
+    const previous = this.form.previous(name);
+    if (previous) this.#go("questions", previous);
+    else this.#go("consent");
+  }
+
+  #ask(name) {
+    const steps = this.form.steps();
+    this.#showQuestion((steps.indexOf(name) + 1) / (steps.length + 2), {
+      view: this.form.view(name),
+      set: (value) => this.form.set(name, value),
+      problem: () => this.form.problem(name),
+      back: () => this.#before(name),
+      next: () => this.#after(name),
+    });
+  }
+
+  #showQuestion(done, question) {
+    const set = (value) => {
+      question.set(value);
+      this.#clock();
+      this.#save();
+    };
+    const screen = askQuestion({ ...question, set, say: t });
+    const meter = el("progress", { value: done, "aria-label": t("Interview") });
+    this.show({ ...screen, body: [el("div", { class: "steps" }, meter, this.languageChoice()), screen.body] });
+  }
+
+  #askVoted() {
+    const { say, record } = this;
+    const choices = [
+      { name: "true", label: say("Yes") },
+      { name: "false", label: say("No") },
+      { name: "null", label: say("Will not say") },
+    ];
+    const label = say("Some people could not vote in this election. Were you able to vote?");
+    this.#showQuestion(0.95, {
+      view: { name: "voted", type: "select_one", required: true, label, choices, value: this.progress.voted },
+      set: (value) => {
+        this.progress.voted = value;
+        record.voted = JSON.parse(value);
+        if (record.voted === false) record.ink = "";
+      },
+      problem: () => !this.progress.voted && { kind: "required" },
+      back: () => this.#before(null),
+      next: () => this.#go(record.voted === false ? "ballot" : "ink"),
+    });
+  }
+
+  #askInk() {
+    const choices = [
+      { name: "visible", label: t("I see the ink"), picture: icon("inked") },
+      { name: "not_visible", label: t("I see no ink"), picture: icon("finger") },
+      { name: "not_shown", label: t("Finger not shown"), picture: icon("decline") },
+    ];
+    const [label, hint] = [this.say("May I see your left forefinger?"), t("Look at the nail.")];
+    this.#showQuestion(1, {
+      view: { name: "ink", type: "select_one", required: true, label, hint, choices, value: this.record.ink },
+      set: (value) => (this.record.ink = value),
+      problem: () => !this.record.ink && { kind: "required" },
+      back: () => this.#go("voted"),
+      next: () => this.#go("ballot"),
+    });
+  }
+
+  backFromHandOver() {
+    if (this.progress.kind !== "post_poll") this.#before(null);
+    else this.#go(this.record.voted === false ? "voted" : "ink");
+  }
+
+  finish(ballot = {}) {
+    return finishVisit(this.work, { outcome: "interviewed", ...ballot });
+  }
+
+  #showPause() {
+    const later = async () => {
+      this.#clock();
+      await this.#save();
+      delete sessionStorage.draft;
+      await changed();
+      showBooth(this.record.booth);
+    };
+    const carryOn = () => this.draw();
+    this.show({
+      tool: null,
+      back: carryOn,
+      body: [
+        button(t("Finish later"), later, { picture: "clock" }),
+        button(t("They will not finish"), () => showOutcome(this.work, "partial", carryOn), { picture: "decline" }),
+      ],
+      actions: button(t("Continue interview"), carryOn, { look: "main" }),
+    });
+  }
+}

@@ -1,0 +1,38 @@
+import { el, fill } from "./dom.js";
+import { openFrame } from "./frame.js";
+import { resumeInterview } from "./interview/interview.js";
+import { chooseLanguage, loadLanguages, t } from "./language.js";
+import { showHome } from "./screens/home.js";
+import { showSignIn } from "./screens/sign-in.js";
+import { keepInStep, refresh, session } from "./session.js";
+
+/** Takes a scanned card's code out of the address, so that it is not left in the browser's history. */
+function offerCard() {
+  const code = new URLSearchParams(location.hash.slice(1)).get("card");
+  history.replaceState(history.state, "", location.pathname);
+  if (code) showSignIn(code);
+  return code;
+}
+
+async function start() {
+  navigator.serviceWorker.register("worker.js", { type: "module" }).catch(() => {}); // fails with no signal
+  await refresh();
+  openFrame();
+  let { account } = session;
+  session.addEventListener("change", () => {
+    // Revoked, or signed in anew in another tab: nothing of the last interviewer's may stay on the screen.
+    if (account && account.owner !== session.account?.owner) showHome();
+    account = session.account;
+  });
+  addEventListener("hashchange", offerCard);
+  const interrupted = session.drafts.find(({ key }) => key === sessionStorage.draft);
+  if (!offerCard()) await (interrupted ? resumeInterview(interrupted) : showHome());
+  keepInStep();
+}
+
+await loadLanguages(document.documentElement.dataset.languages.split(" "));
+chooseLanguage(localStorage.language ?? navigator.language.split("-")[0]);
+start().catch((error) => {
+  const advice = t("The app cannot start. Open its https address in an up-to-date Chrome, and not in a private tab.");
+  fill(document.body, el("main", {}, el("h1", {}, "Postpoll"), el("p", { class: "warning" }, advice), el("p", {}, String(error))));
+});

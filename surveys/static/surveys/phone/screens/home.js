@@ -1,0 +1,71 @@
+import { boothById, booths, boothTitle, cases, shortfalls, visitsAt, waveOf } from "../caseload.js";
+import { el, fill } from "../dom.js";
+import { button, iconButton, show, warning } from "../frame.js";
+import { icon } from "../icons.js";
+import { resumeInterview } from "../interview/interview.js";
+import { dayName, t } from "../language.js";
+import { session, syncNow } from "../session.js";
+import { locationPermission } from "../visit.js";
+import { showBooth } from "./booth.js";
+import { showMenu } from "./menu.js";
+import { showSignIn } from "./sign-in.js";
+
+export function showHome() {
+  if (!session.account) return showSignIn();
+  const tool = iconButton(t("Menu"), "menu", showMenu);
+  show({ title: t("My booths"), tool, redraw: showHome, body: session.caseload ? overview() : waiting() });
+}
+
+const waiting = () => [
+  warning(t("Your booths have not arrived yet. Stay in signal.")),
+  button(t("Try again"), syncNow),
+];
+
+function overview() {
+  return [
+    session.drafts.map(draftButton),
+    !session.caseload.open && warning(t("Fieldwork has not opened yet. You can practise.")),
+    shortfalls().map((words) => warning(words)),
+    booths().length ? booths().map(boothButton) : warning(t("You have no booths yet. Ask your supervisor.")),
+    readiness(),
+  ];
+}
+
+function draftButton(work) {
+  const person = boothById(work.subject.booth)?.people.find(({ id }) => id === work.subject.person);
+  const words = el("span", {}, t("Continue interview"), el("small", { dir: "auto" }, person?.name));
+  return button(words, () => resumeInterview(work), { look: "main row", picture: "next" });
+}
+
+function boothButton(booth) {
+  const wave = waveOf(booth);
+  const all = cases(booth);
+  const left = all.filter((entry) => entry.left).length;
+  const interviews = visitsAt(booth).filter((visit) => visit.outcome === "interviewed").length;
+  const listed = wave.kind !== "exit_poll";
+  const early = wave.kind !== "pre_election" && new Date(`${booth.votes_on}T00:00`) > new Date();
+  const words = el(
+    "span",
+    {},
+    el("strong", {}, boothTitle(booth)),
+    el("small", { dir: "auto" }, [booth.name, booth.seat, wave.name].filter(Boolean).join(" · ")),
+    early && el("small", { class: "standing" }, t("Votes on {day}", { day: dayName(`${booth.votes_on}T00:00`) })),
+    listed && el("progress", { max: all.length || 1, value: all.length - left, "aria-hidden": "true" }),
+  );
+  const tally = el("span", { class: "tally" }, el("b", {}, listed ? left : interviews), listed ? t("left") : t("done"));
+  return button([words, tally], () => showBooth(booth.id), { look: "row" });
+}
+
+/** Says that the app will open with no signal only once it really will, and offers what is still to be allowed. */
+function readiness() {
+  const [offline, place] = [el("div", {}, warning(t("Still downloading. Stay in signal."))), el("div")];
+  navigator.serviceWorker.ready.then(() => {
+    const complete = booths().length > 0 && shortfalls().length === 0;
+    fill(offline, complete && el("p", { class: "ready" }, icon("tick"), t("Ready to work with no signal")));
+  });
+  const allow = () => navigator.geolocation.getCurrentPosition(showHome, showHome, { timeout: 1000 });
+  locationPermission().then((state) =>
+    fill(place, state === "prompt" && button(t("Allow location"), allow, { picture: "place" })),
+  );
+  return [offline, place];
+}

@@ -1,0 +1,58 @@
+import { el, fill } from "../dom.js";
+import { button, show, warning } from "../frame.js";
+import { chooseLanguage, chosenLanguage, languages, t } from "../language.js";
+import { changed, session, syncNow } from "../session.js";
+import { remember } from "../storage.js";
+import { saveUnsentFile } from "../unsent-file.js";
+import { showHome } from "./home.js";
+import { showSignIn } from "./sign-in.js";
+
+let installOffer;
+addEventListener("beforeinstallprompt", (event) => (installOffer = event));
+
+export function languageChoice(redraw) {
+  const option = ([code, { name }]) => {
+    const choose = () => {
+      chooseLanguage(code);
+      redraw();
+      localStorage.language = code;
+    };
+    return button(name, choose, { lang: code, "aria-pressed": String(code === chosenLanguage()) });
+  };
+  return el("div", { class: "options" }, Object.entries(languages).map(option));
+}
+
+export function showMenu() {
+  const outcome = el("div", { role: "status" });
+  const send = async () => {
+    fill(outcome, el("p", {}, t("Sending…")));
+    await syncNow();
+    const sent = el("p", { class: "ready" }, t("All sent. Your booths are up to date."));
+    fill(outcome, session.inStep ? sent : warning(t("Could not send. It will be tried again.")));
+  };
+  const switchPractice = async () => {
+    await remember("practice", !session.practising);
+    await changed();
+    showHome();
+  };
+  const evictable = el("div");
+  navigator.storage.persist().then((kept) => {
+    fill(evictable, !kept && warning(t("A full phone may delete unsent work. Install the app to protect it.")));
+  });
+  const practice = session.practising ? t("End practice") : t("Practise");
+  show({
+    title: t("Menu"),
+    back: showHome,
+    body: [
+      el("h2", { dir: "auto" }, session.account.name, el("small", {}, session.account.study)),
+      languageChoice(showMenu),
+      button(t("Send now"), send, { picture: "upload" }),
+      outcome,
+      session.caseload?.open && button(practice, switchPractice, { picture: "person" }),
+      button(t("Save unsent work to a file"), saveUnsentFile, { picture: "save" }),
+      installOffer && button(t("Install the app"), () => installOffer.prompt(), { picture: "phone" }),
+      button(t("Sign in with another card"), () => showSignIn(), { picture: "next" }),
+      evictable,
+    ],
+  });
+}

@@ -1,0 +1,71 @@
+import { cases, draftFor, outcomes, waveOf } from "../caseload.js";
+import { el } from "../dom.js";
+import { button, show, warning } from "../frame.js";
+import { resumeInterview, startInterview } from "../interview/interview.js";
+import { t, timeName } from "../language.js";
+import { beginVisit, finishVisit } from "../visit.js";
+import { showBooth } from "./booth.js";
+
+const NOT_INTERVIEWED = ["not_home", "call_back", "refused", "moved", "not_found", "unable", "dead"];
+
+export const sexes = () => ({ female: t("Woman"), male: t("Man"), other: t("Other") });
+
+export function describe({ sex, age, house }) {
+  return [sexes()[sex], age, house && t("House {house}", { house })].filter(Boolean).join(" · ");
+}
+
+export function showPerson(booth, person) {
+  const { visits, last } = cases(booth).find((entry) => entry.person.id === person.id);
+  const draft = draftFor(booth, person);
+  const due = !draft && last?.outcome !== "interviewed";
+  const work = due && beginVisit(booth, person);
+  const back = () => showPerson(booth, person);
+  const fact = (name, value) => value && [el("dt", {}, name), el("dd", { dir: "auto" }, value)];
+  const outcomeButton = (outcome) => {
+    const { label, picture } = outcomes()[outcome];
+    return button(label, () => showOutcome(work, outcome, back), { picture });
+  };
+  const ready = Boolean(waveOf(booth).form);
+  show({
+    title: t("No. {serial}", person),
+    back: () => showBooth(booth.id),
+    body: [
+      el("h2", { class: "name", dir: "auto" }, person.name, el("small", {}, describe(person))),
+      el("dl", {}, fact(t("Father or husband"), person.relative), fact(t("Voter card"), person.voter_id)),
+      visits.map((visit) =>
+        el("p", { class: "visit" }, el("b", {}, outcomes()[visit.outcome].label), visit.started_at && ` ${timeName(visit.started_at)}`,
+          visit.note && el("small", { dir: "auto" }, visit.note)),
+      ),
+      due && !ready && warning(t("No questionnaire for {wave}. Tell your supervisor.", { wave: waveOf(booth).name })),
+      due && el("div", { class: "grid" }, NOT_INTERVIEWED.map(outcomeButton)),
+    ],
+    actions: [
+      draft && button(t("Continue interview"), () => resumeInterview(draft), { look: "main" }),
+      due && ready && button(t("Start interview"), () => startInterview(work, booth), { look: "main" }),
+    ],
+  });
+}
+
+/** Confirms how a visit ended, with a note and, for a call-back, the time agreed. */
+export function showOutcome(work, outcome, back) {
+  const time = el("input", { type: "datetime-local" });
+  const note = el("textarea", { rows: 3, maxlength: 400, dir: "auto", autocomplete: "off" });
+  const finish = async () => {
+    const words = [time.value && timeName(time.value), note.value.trim()].filter(Boolean).join(", ");
+    // Whoever withdraws consent leaves no answers behind.
+    const answers = outcome === "partial" ? {} : { form: null, answers: {}, timings: {}, voted: null, ink: "" };
+    await finishVisit(work, { outcome, note: words, ...answers });
+    showBooth(work.subject.booth);
+  };
+  show({
+    title: t("Visit"),
+    practice: work.record.practice,
+    back,
+    body: [
+      el("h2", { class: "name" }, outcomes()[outcome].label),
+      outcome === "call_back" && el("label", { class: "field" }, t("When?"), time),
+      el("label", { class: "field" }, t("Note (optional)"), note),
+    ],
+    actions: button(t("Save"), finish, { look: "main", picture: "tick" }),
+  });
+}

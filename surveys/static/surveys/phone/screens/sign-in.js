@@ -1,0 +1,54 @@
+import { el, fill } from "../dom.js";
+import { button, show, warning } from "../frame.js";
+import { t } from "../language.js";
+import { ask } from "../server.js";
+import { changed, session, syncNow } from "../session.js";
+import { signIn } from "../storage.js";
+import { showHome } from "./home.js";
+import { languageChoice } from "./menu.js";
+
+/** A scanned card still needs a tap: it works once, and a scanner's preview must not use it up. */
+export function showSignIn(code = "") {
+  const box = el("input", { value: code, dir: "ltr", autocomplete: "off", autocapitalize: "characters", required: true });
+  const problem = el("div", { role: "alert" });
+  const submit = el("button", { class: "main", form: "card" }, t("Sign in"));
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    submit.disabled = true;
+    const { status, body } = await ask("sign-in/", { body: { code: box.value, phone: await phoneModel() } });
+    if (status === 200 && body.token) return enter(body);
+    submit.disabled = false;
+    const refused = t("This code is wrong, used or out of date. Ask for a new card.");
+    fill(problem, warning(status === 400 ? refused : t("No signal. Signing in needs one.")));
+  };
+  const why = { revoked: t("This phone was signed out. Ask for a new card."), erased: t("This study has ended.") };
+  show({
+    title: "Postpoll",
+    practice: false,
+    back: session.account && showHome,
+    body: [
+      languageChoice(() => showSignIn(box.value)),
+      !code && why[session.signedOut] && warning(why[session.signedOut]),
+      session.account && warning(t("{name} will be signed out. Their work is still sent.", session.account)),
+      el("h2", {}, code ? t("Card read. Tap Sign in.") : t("Scan your card with the camera, or type its code.")),
+      el("form", { id: "card", onsubmit }, el("label", { class: "field" }, t("Card code"), box)),
+      problem,
+    ],
+    actions: submit,
+  });
+}
+
+const phoneModel = async () => (await navigator.userAgentData?.getHighEntropyValues(["model"]))?.model ?? "";
+
+async function enter(account) {
+  try {
+    await signIn(account);
+  } catch {
+    const body = warning(t("The phone is full. Delete some photos, then try again."));
+    return show({ title: "Postpoll", body, actions: button(t("Try again"), () => enter(account), { look: "main" }) });
+  }
+  navigator.storage.persist();
+  await changed();
+  showHome();
+  syncNow();
+}

@@ -1,0 +1,15 @@
+// Seals a ballot to the study's public key. Nothing on the phone can open it again.
+import { fromBase64, toBase64 } from "./base64.js";
+import { sealBase } from "./hpke.js";
+
+const BALLOT_BYTES = 256;
+const SPACE = 0x20;
+
+/** `serial` is null for a ballot that was declined. The seal opens only for this visit and this ballot paper. */
+export async function sealBallot({ publicKey, visit, paper, serial, secret }) {
+  const encoder = new TextEncoder();
+  const padded = new Uint8Array(BALLOT_BYTES).fill(SPACE);
+  padded.set(encoder.encode(JSON.stringify({ serial, secret })));
+  const info = encoder.encode(`postpoll ballot 1|${visit}|${paper}`);
+  return toBase64(await sealBase(fromBase64(publicKey), info, padded));
+}

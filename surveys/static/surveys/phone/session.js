@@ -1,0 +1,65 @@
+// What the screens show, read from storage, and the loop that keeps it in step with the server.
+import * as storage from "./storage.js";
+import { sync } from "./sync.js";
+
+const RETRY_MS = 30_000;
+const REFRESH_MS = 15 * 60_000;
+
+/** Fires "change" when there is something new to show. */
+export const session = Object.assign(new EventTarget(), { unsent: 0, drafts: [], history: [], syncing: false });
+const otherTabs = new BroadcastChannel("postpoll");
+const announce = () => session.dispatchEvent(new Event("change"));
+
+export async function refresh() {
+  const [account, caseload, signedOut, practice, history, works] = await Promise.all([
+    ...["account", "caseload", "signed-out", "practice"].map((key) => storage.read("state", key)),
+    storage.readAll("history"),
+    storage.allWork(),
+  ]);
+  const drafts = works.filter((work) => !work.finished && work.account.owner === account?.owner);
+  const unsent = works.filter((work) => work.finished).length;
+  // Until the director opens fieldwork, there is only practice.
+  const practising = Boolean(caseload && (practice || !caseload.open));
+  Object.assign(session, { account, caseload, signedOut, practising, history, drafts, unsent });
+  announce();
+}
+
+/** Call after changing storage. */
+export async function changed() {
+  otherTabs.postMessage("changed");
+  await refresh();
+}
+
+export async function save(work) {
+  const troubled = storage.unsaved.size;
+  await storage.keep(work);
+  if (troubled || storage.unsaved.size) announce();
+}
+
+let lastSync = -Infinity;
+
+export async function syncNow() {
+  session.syncing = true;
+  announce();
+  try {
+    session.inStep = await sync();
+    lastSync = performance.now();
+  } finally {
+    session.syncing = false;
+    await changed();
+  }
+  // The browser then sends it when the signal returns, even if the app has been closed.
+  if (session.unsent) (await navigator.serviceWorker.ready).sync?.register("unsent").catch(() => {});
+}
+
+export function keepInStep() {
+  const whenDue = () => {
+    const due = !session.inStep || session.unsent || performance.now() - lastSync > REFRESH_MS;
+    if (due && navigator.onLine && !session.syncing) syncNow();
+  };
+  otherTabs.onmessage = refresh;
+  addEventListener("online", syncNow);
+  document.addEventListener("visibilitychange", () => document.hidden || whenDue());
+  setInterval(whenDue, RETRY_MS);
+  syncNow();
+}

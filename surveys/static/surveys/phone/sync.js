@@ -1,0 +1,65 @@
+// Sends finished work and fetches the caseload. It runs in the page and, once that is closed, in the service worker.
+import { ask } from "./server.js";
+import * as storage from "./storage.js";
+
+const BATCH = 25; // about 40 kB, which a weak signal can carry
+const RECEIPTS = ["stored", "duplicate", "conflict", "unreadable"];
+
+/** Resolves to whether everything was sent and the caseload is up to date. */
+export function sync() {
+  return navigator.locks.request("sync", async () => {
+    const account = await storage.read("state", "account");
+    const sent = await sendAll(account);
+    const fetched = !account || (await fetchCaseload(account));
+    return sent && fetched;
+  });
+}
+
+/** Finished work in the order it was begun, in one list for each sign-in. */
+export function byAccount(works) {
+  const lists = new Map(works.map((work) => [work.account.token, []]));
+  for (const work of works) lists.get(work.account.token).push(work);
+  return [...lists.values()].map((list) => list.sort((a, b) => a.record.started_at.localeCompare(b.record.started_at)));
+}
+
+async function sendAll(current) {
+  let complete = true;
+  for (const works of byAccount((await storage.allWork()).filter((work) => work.finished))) {
+    for (let start = 0; start < works.length; start += BATCH) {
+      const outcome = await send(works.slice(start, start + BATCH), works[0].account, current);
+      complete &&= outcome === "sent";
+      if (outcome === "no answer") break;
+    }
+  }
+  return complete;
+}
+
+async function send(batch, account, current) {
+  const { status, body } = await ask("visits/", { token: account.token, body: batch.map((work) => work.record) });
+  if (status === 401 && current?.owner === account.owner && current.token !== account.token) {
+    // The server no longer knows the old token, as after restoring a backup, but the same person is signed in again.
+    return send(batch, current, current);
+  }
+  const receipted = batch.filter((work, place) => {
+    const receipt = status === 200 && body.receipts?.[place];
+    return receipt?.id === work.record.id && RECEIPTS.includes(receipt.status);
+  });
+  if (receipted.length) await storage.acknowledge(receipted);
+  if (receipted.length === batch.length) return "sent";
+  if (![400, 413, 500].includes(status)) return receipted.length ? "refused" : "no answer";
+  if (batch.length === 1) return "refused";
+  // One record that the server cannot take must not hold back the others.
+  const outcomes = [];
+  for (const work of batch) outcomes.push(await send([work], account, current));
+  return outcomes.every((outcome) => outcome === "sent") ? "sent" : "refused";
+}
+
+export async function fetchCaseload(account) {
+  const have = new URLSearchParams({ have: (await storage.documentKeys()).join(",") });
+  const { status, body } = await ask(`caseload/?${have}`, { token: account.token });
+  if (status === 200 && body.owner === account.owner) await storage.saveCaseload(account, body);
+  else if (status === 403 && ["revoked", "erased"].includes(body.code)) await storage.signOut(account, body.code);
+  else if (status === 401 && body.detail) await storage.signOut(account, "revoked");
+  else return false;
+  return true;
+}

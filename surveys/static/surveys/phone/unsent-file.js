@@ -1,0 +1,26 @@
+// Unsent work as a file, for a supervisor to upload when this phone cannot send it or cannot keep it.
+import { toBase64 } from "./base64.js";
+import { el } from "./dom.js";
+import { allWork } from "./storage.js";
+import { byAccount } from "./sync.js";
+
+const FORMAT = { format: "postpoll-unsent", version: 1 };
+
+/** The key is the token's hash, which only this phone and the server hold: whoever carries the file cannot read it. */
+async function lock(works) {
+  const { device, token } = works[0].account;
+  // A draft goes under another id, so that the interview is not a conflict if it is finished later.
+  const records = works.map((work) => (work.finished ? work.record : { ...work.record, id: work.key }));
+  const encoder = new TextEncoder();
+  const hash = await crypto.subtle.digest("SHA-256", encoder.encode(token));
+  const key = await crypto.subtle.importKey("raw", hash, "AES-GCM", false, ["encrypt"]);
+  const iv = crypto.getRandomValues(new Uint8Array(12));
+  const locked = await crypto.subtle.encrypt({ name: "AES-GCM", iv }, key, encoder.encode(JSON.stringify(records)));
+  return { device, nonce: toBase64(iv), records: toBase64(new Uint8Array(locked)) };
+}
+
+export async function saveUnsentFile() {
+  const parts = await Promise.all(byAccount(await allWork()).map(lock));
+  const href = URL.createObjectURL(new Blob([JSON.stringify({ ...FORMAT, parts })], { type: "application/json" }));
+  el("a", { href, download: `postpoll-unsent-${new Date().toISOString().slice(0, 10)}.json` }).click();
+}
