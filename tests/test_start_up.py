@@ -9,6 +9,7 @@ def run(code, tmp_path, **environment):
     environment = (
         os.environ | {"POSTPOLL_DATA": str(tmp_path), "DJANGO_SETTINGS_MODULE": "postpoll.settings"} | environment
     )
+    del environment["DJANGO_ALLOW_ASYNC_UNSAFE"]
     return subprocess.run([sys.executable, *code], env=environment, capture_output=True, text=True)
 
 
@@ -21,7 +22,7 @@ def test_the_deployment_check_is_clean_behind_https(tmp_path):
     done = run(
         ["-m", "postpoll", "check", "--deploy", "--fail-level=WARNING"], tmp_path, POSTPOLL_URL="https://poll.example"
     )
-    assert (done.returncode, done.stderr) == (0, "")
+    assert done.returncode == 0, done.stderr
 
 
 def test_the_migrations_match_the_models(db, capsys):

@@ -1,17 +1,18 @@
-"""What the database knows of the booths, people and forms that a batch of records names, in a few queries."""
+"""What the database knows of the booths, people and forms that a batch of records names.
+
+The queries are SQL because every upload runs them, and the ORM takes longer to write one than the database to run it.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Subquery
-from django.db.models.functions import Coalesce
+from django.db import connection
 
 from foundation.models import Study, User
-from sampling.models import Person, SampledBooth
-from surveys.models import BallotPaper, FormVersion, SetAside, Visit
+from surveys.models import FormVersion, Outcome, Visit
 from surveys.questionnaires.validation import secret_names
 
 SCALE_CHOICES = 3  # fewer, and a run of the same answer is ordinary
@@ -23,9 +24,9 @@ class BoothFacts(NamedTuple):
     status: str
     interviewer: int | None
     seat: int
-    poll_date: date | None
     latest_form: int | None
     set_aside: bool  # the sender's work
+    poll_date: date | None
 
 
 class PersonFacts(NamedTuple):
@@ -44,24 +45,45 @@ class FormFacts:
     scales: dict[str, dict[str, int]]  # each single-choice question's codes, and their positions
 
 
+BOOTHS = """
+    SELECT sampled.id, wave.id, wave.kind, sampled.status, sampled.interviewer_id, seat.id,
+        (SELECT id FROM surveys_formversion WHERE wave_id = wave.id ORDER BY number DESC LIMIT 1),
+        EXISTS (SELECT 1 FROM surveys_setaside WHERE study_id = wave.study_id AND interviewer_id = %s),
+        COALESCE(booth.poll_date, seat.poll_date, (SELECT poll_date FROM elections_phase WHERE id = seat.phase_id))
+    FROM sampling_sampledbooth sampled
+    JOIN sampling_wave wave ON wave.id = sampled.wave_id
+    JOIN elections_booth booth ON booth.id = sampled.booth_id
+    JOIN elections_seat seat ON seat.id = booth.seat_id
+    WHERE wave.study_id = %s AND sampled.id IN ({})
+"""
+PEOPLE = """
+    SELECT id, booth_id, age, sex,
+        EXISTS (SELECT 1 FROM surveys_visit WHERE person_id = person.id AND status = %s AND outcome = %s)
+    FROM sampling_person person WHERE id IN ({})
+"""
+PAPERS = "SELECT id, seat_id FROM surveys_ballotpaper WHERE id IN ({})"
+
+
 def booth_facts(study: Study, sender: User, ids: Collection[int]) -> dict[int, BoothFacts]:
-    rows = SampledBooth.objects.filter(wave__study=study, pk__in=ids).values_list(
-        *["pk", "wave", "wave__kind", "status", "interviewer", "booth__seat"],
-        Coalesce("booth__poll_date", "booth__seat__poll_date", "booth__seat__phase__poll_date"),
-        Subquery(FormVersion.objects.filter(wave=OuterRef("wave")).order_by("-number").values("pk")[:1]),
-        Exists(SetAside.objects.filter(study=study, interviewer=sender)),
-    )
-    return {pk: BoothFacts(*facts) for pk, *facts in rows}
+    rows = _rows(BOOTHS, ids, sender.pk, study.pk)
+    return {pk: BoothFacts._make([*facts, day and date.fromisoformat(str(day))]) for pk, *facts, day in rows}
 
 
 def person_facts(ids: Collection[int]) -> dict[int, PersonFacts]:
-    interviewed = Exists(Visit.objects.accepted().interviews().filter(person=OuterRef("pk")))
-    rows = Person.objects.filter(pk__in=ids).values_list("pk", "booth", "age", "sex", interviewed)
-    return {pk: PersonFacts(*facts) for pk, *facts in rows}
+    rows = _rows(PEOPLE, ids, Visit.Status.ACCEPTED.value, Outcome.INTERVIEWED.value)
+    return {pk: PersonFacts._make(facts) for pk, *facts in rows}
 
 
 def paper_seats(ids: Collection[int]) -> dict[int, int]:
-    return dict(BallotPaper.objects.filter(pk__in=ids).values_list("pk", "seat"))
+    return dict(_rows(PAPERS, ids))
+
+
+def _rows(query: str, ids: Collection[int], *before: int | str) -> list[Any]:
+    if not ids:
+        return []
+    with connection.cursor() as cursor:
+        cursor.execute(query.format(", ".join(["%s"] * len(ids))), [*before, *ids])
+        return cursor.fetchall()
 
 
 def form_facts(study: Study, booth: BoothFacts, form_id: int | None) -> FormFacts | None:

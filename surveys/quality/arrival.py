@@ -48,7 +48,7 @@ def check_interview(visit: Visit, form: FormFacts | None, person: PersonFacts | 
         return
     if not form.latest:
         yield "old_form", f"It used version {form.version.number} of the questionnaire."
-    if broken := problems(form.version, visit.answers, today=visit.field_day, complete=True):
+    if broken := problems(form.version, visit.answers, today=visit.field_day, complete=not at_desk):
         yield "answers", " ".join(broken[:5])
     shown = len(form.asked.intersection(visit.answers))
     if not at_desk and visit.duration is not None and visit.duration < FASTEST_SECONDS_A_QUESTION * shown:

@@ -1,23 +1,12 @@
 """A supervisor's decisions. Each is in the audit log, and none deletes anything."""
 
-from collections.abc import Iterable
-from datetime import timedelta
-
 from django.db import transaction
 from django.db.models import F, QuerySet
 
 from foundation import audit
-from foundation.jobs.queue import enqueue
 from foundation.models import AuditEntry, Study, User
 from surveys.models import SetAside, Visit
-
-COMPARE_AFTER = timedelta(minutes=5)
-
-
-def compare_soon(study: Study, waves: Iterable[int]) -> None:
-    """The delay lets one comparison serve everything that arrives meanwhile."""
-    for wave in waves:
-        enqueue(study, "surveys.quality.comparing.compare", "Comparing interviews", delay=COMPARE_AFTER, wave_id=wave)
+from surveys.quality.schedule import compare_soon
 
 
 @transaction.atomic

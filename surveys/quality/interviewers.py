@@ -14,6 +14,7 @@ from sampling.areas import booths_for
 from sampling.choosing import chosen_wave
 from surveys.models import BackCheck, Standing, Visit
 from surveys.quality import decisions
+from surveys.quality.schedule import COMPARE
 
 
 def interviewers_for(request: StudyRequest, study: Study) -> QuerySet[User]:
@@ -30,7 +31,7 @@ def interviewers_for(request: StudyRequest, study: Study) -> QuerySet[User]:
 def interviewers(request: StudyRequest, study: Study) -> HttpResponse:
     wave = chosen_wave(request, study)
     if wave and request.method == "POST":
-        function, title, here = "surveys.quality.comparing.compare", "Comparing interviews", request.get_full_path()
+        function, title, here = COMPARE, "Comparing interviews", request.get_full_path()
         return redirect(enqueue(study, function, title, user=request.user, destination=here, wave_id=wave.pk))
     standings = Standing.objects.filter(wave=wave, interviewer__in=interviewers_for(request, study))
     failed = Count("pk", filter=Q(verdict__in=[BackCheck.Verdict.DIFFERS, BackCheck.Verdict.DENIED]))

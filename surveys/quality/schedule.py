@@ -1,0 +1,24 @@
+"""Asking for a wave's interviews to be compared."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from functools import partial
+
+from django.core.cache import cache
+from django.db import transaction
+from django.utils import timezone
+
+from foundation.jobs.queue import enqueue
+from foundation.models import Study
+
+COMPARE = "surveys.quality.comparing.compare"
+DELAY = timedelta(minutes=5)  # so that one comparison serves everything that arrives meanwhile
+MARGIN = timedelta(minutes=1)
+
+
+def compare_soon(study: Study, waves: Iterable[int]) -> None:
+    for wave in waves:
+        # While a comparison is known to be well ahead, uploads need not look for it again.
+        if not cache.get(key := f"comparison-ahead-{wave}"):
+            job = enqueue(study, COMPARE, "Comparing interviews", delay=DELAY, wave_id=wave)
+            transaction.on_commit(partial(cache.set, key, True, (job.due_at - MARGIN - timezone.now()).total_seconds()))
