@@ -1,16 +1,13 @@
 """Putting the previous result on today's seats."""
 
 import pandas as pd
-from rapidfuzz import fuzz
 
+from elections.stats.continuity import redrawn_states
 from elections.stats.layouts import INDEPENDENT
+from elections.stats.spellings import comparable
 from forecasting.stats.simulation import SEAT
 from foundation.errors import InputError
-from foundation.tables.layout import plain
 from foundation.tables.reading import refuse
-
-ALIKE = 60  # out of 100. Two spellings of one name score above this, and two names seldom do.
-FEWEST_TO_JUDGE = 3
 
 
 def redraw(history: pd.DataFrame, crosswalk: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFrame:
@@ -38,25 +35,21 @@ def join_safely(history: pd.DataFrame, candidates: pd.DataFrame) -> tuple[pd.Dat
 
     If that is so across the house, ask for a crosswalk. If only in some states, join their seats by name and say so.
     """
-    before, now = (frame.drop_duplicates(SEAT)[[*SEAT, "name"]] for frame in (history, candidates))
-    before, now = before[before.name != ""], now[now.name != ""]
-    pairs = now.merge(before, on=SEAT, suffixes=("", "_before"))
-    names = zip(pairs.name, pairs.name_before, strict=True)
-    pairs["differs"] = [fuzz.WRatio(plain(name), plain(old)) < ALIKE for name, old in names]
-    if pairs.differs.sum() >= FEWEST_TO_JUDGE and pairs.differs.mean() > 1 / 2:
-        first = pairs[pairs.differs].iloc[0]
-        raise InputError(
-            f"{pairs.differs.sum()} of {len(pairs)} seats had another name at the previous election: {first.state} "
-            f"{first.seat} was “{first.name_before}” and is “{first['name']}”. If the seats were redrawn, "
-            "give a crosswalk. If only the spelling changed, choose to join seats by number (join_by_number = true)."
-        )
-    by_state = pairs.groupby("state").differs.agg(["sum", "mean"])
-    redrawn = by_state.index[(by_state["sum"] >= FEWEST_TO_JUDGE) & (by_state["mean"] > 1 / 2)].tolist()
-    if not redrawn:
+    before, now = (frame.drop_duplicates(SEAT).set_index(SEAT).name for frame in (history, candidates))
+    differing = redrawn_states(before.to_dict(), now.to_dict())
+    if not differing:
         return history, []
-    today = now.assign(name=now.name.map(plain)).drop_duplicates(["state", "name"], keep=False)
+    redrawn = list(differing)
+    if now.index.isin(redrawn, level="state").mean() > 1 / 2:
+        first = differing[redrawn[0]][0]
+        raise InputError(
+            f"{sum(map(len, differing.values()))} seats had another name at the previous election: {' '.join(first)} "
+            f"was “{before[first]}” and is “{now[first]}”. If the seats were redrawn, give a crosswalk. If only the "
+            "spelling changed, choose to join seats by number (join_by_number = true)."
+        )
+    today = now.map(comparable).reset_index().drop_duplicates(["state", "name"], keep=False)
     doubtful = history[history.state.isin(redrawn)]
-    named = doubtful.assign(name=doubtful.name.map(plain)).drop(columns="seat").merge(today, on=["state", "name"])
+    named = doubtful.assign(name=doubtful.name.map(comparable)).drop(columns="seat").merge(today, on=["state", "name"])
     note = (
         f"Seat names in {', '.join(redrawn)} disagree with the previous election's, so they were joined by name, "
         "and the rest have no history. Give a crosswalk."

@@ -3,12 +3,13 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
 
 from elections.stats import layouts
-from forecasting.stats.settings import Settings, read_settings, settings_toml
+from forecasting.stats.settings import Settings, read_settings
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source
 from foundation.tables.reading import read_table
@@ -54,6 +55,7 @@ class Project:
         tables = {name: getattr(self, name) for name in READERS}
         return {name: table for name, table in tables.items() if name in REQUIRED or table is not None and len(table)}
 
+    @cached_property
     def fingerprints(self) -> dict[str, str]:
         """A SHA-256 of each table's cells."""
         hashed = {name: pd.util.hash_pandas_object(table, index=False) for name, table in self.tables.items()}
@@ -78,9 +80,8 @@ def read_folder(folder: str | Path) -> Project:
     return Project(**tables, settings=settings)
 
 
-def folder_files(project: Project) -> dict[str, bytes]:
-    """The files from which `read_folder` would read this project back."""
+def table_files(project: Project) -> dict[str, bytes]:
+    """The files from which `read_folder` would read these tables back."""
     from foundation.tables.writing import csv_bytes  # XlsxWriter would slow every start of the command
 
-    files = {f"{name}.csv": csv_bytes(table) for name, table in project.tables.items()}
-    return files | {"settings.toml": settings_toml(project.settings).encode()}
+    return {f"{name}.csv": csv_bytes(table) for name, table in project.tables.items()}

@@ -26,6 +26,7 @@ OPTIONAL = {
     "held_by": "",
     "basis": "",
     "ballots": 0,
+    "own_weight": 0.0,
     "seats": 1,
 }
 ALWAYS_LISTED = 40
@@ -85,7 +86,19 @@ def tally(
         "leans": [_lean(fewer, rule, simulated, draws.house, each["name"]) for each in _contenders(sides, draws.house)],
         "notes": list(simulation.notes),
     }
-    seat_columns = [*SEAT, "name", "phase", "seats", "basis", "ballots", "held_by", "party", "candidate", "win"]
+    seat_columns = [
+        *SEAT,
+        "name",
+        "phase",
+        "seats",
+        "basis",
+        "ballots",
+        "held_by",
+        "party",
+        "candidate",
+        "win",
+        "own_weight",
+    ]
     columns = [*SEAT, "serial", "party", "alliance", "candidate", "share", "low", "high", "win", "expected"]
     rows = rows.round({"share": 4, "low": 4, "high": 4})
     return Outcome(summary, _records(seats[seat_columns]), _records(rows[columns]), draws)

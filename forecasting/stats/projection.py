@@ -88,8 +88,8 @@ def _spelt_alike(frame: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFrame:
     for column in {"state", "party"} & set(frame.columns):
         known = set(candidates[column].unique())
         spelling = {plain(name): name for name in sorted(known)}
-        other = {name: spelling.get(plain(name), name) for name in frame[column].unique() if name not in known}
-        frame = frame.assign(**{column: frame[column].map(other).fillna(frame[column]).astype(str)})
+        alike = {name: name if name in known else spelling.get(plain(name), name) for name in frame[column].unique()}
+        frame = frame.assign(**{column: frame[column].map(alike).astype(str)})
     return frame
 
 
@@ -102,7 +102,7 @@ def _check_names(settings: Settings, history: pd.DataFrame, candidates: pd.DataF
     states = {*settings.swing.states, *(change.state for change in settings.changes)} - {""}
     grouped = {(group.state, seat) for group in settings.swing.groups for seat in group.seats}
     unknown = {
-        "party": (in_changes | in_pacts | in_blocs - set(candidates.alliance.unique())) - parties,
+        "party": (in_changes | in_pacts | (in_blocs - set(candidates.alliance.unique()))) - parties,
         "state": states - {state for state, _ in seats},
         "seat": {" ".join(seat) for seat in grouped - seats},
     }

@@ -1,5 +1,6 @@
 """The swing model and probabilistic count of Karandikar, Payne and Yadav."""
 
+from collections.abc import Collection
 from dataclasses import astuple, dataclass, field, fields
 
 import numpy as np
@@ -56,19 +57,25 @@ class Swing:
 
 
 def simulate(evidence: Evidence, options: Swing, draws: int, rng: np.random.Generator) -> Simulation:
+    candidates = evidence.candidates.assign(share=projected_shares(evidence, options))
+    return count(candidates, set(candidates.state) - set(evidence.ballots.state.unique()), options, draws, rng)
+
+
+def count(
+    candidates: pd.DataFrame, unsurveyed_states: Collection[str], options: Swing, draws: int, rng: np.random.Generator
+) -> Simulation:
     """Give the top three in each seat independent normal errors of sd s * sqrt(2).
 
     With two candidates and the leader on a, that is the published chance Phi((a - 1/2) / s). A state with no interviews
     also gets an error per party that all its seats share.
     """
-    candidates = evidence.candidates.assign(share=projected_shares(evidence, options))
     able = candidates[candidates.party != NOTA]
     rows = able.index[able.groupby(SEAT).share.rank(method="first", ascending=False) <= CONTENDERS].to_numpy()
     shares = rng.standard_normal((len(rows), draws), np.float32)
     shares *= np.float32(options.error * np.sqrt(2))
     shares += candidates.share.to_numpy(np.float32)[rows, None]
     simulated = candidates.iloc[rows].reset_index(drop=True)
-    unsurveyed = simulated[~simulated.state.isin(evidence.ballots.state.unique()) & (simulated.party != INDEPENDENT)]
+    unsurveyed = simulated[simulated.state.isin(unsurveyed_states) & (simulated.party != INDEPENDENT)]
     for together in unsurveyed.groupby(["state", "party"]).groups.values():
         shares[together] += options.unsurveyed_error * rng.standard_normal(draws, np.float32)
     notes = [
@@ -130,7 +137,7 @@ def group_swings(evidence: Evidence, groups: tuple[Group, ...] = ()) -> tuple[np
     swings = np.column_stack([swing_in(seats[grouping], in_state) for grouping in GROUPINGS])
     independent = (candidates.party == INDEPENDENT).to_numpy()
     part = ~independent / candidates.groupby([*SEAT, "party"]).serial.transform("size").to_numpy()
-    own = independent * _own_previous_shares(evidence.history, candidates)
+    own = independent * own_previous_shares(evidence.history, candidates)
     surveyed = votes.sum(axis=1)[seat]
     alone = np.where(independent & (surveyed > 0), polled / surveyed.clip(1e-12) - own, 0)
     return previous[seat, party] * part + own, swings * part[:, None] + alone[:, None]
@@ -165,7 +172,7 @@ def _previous_shares(history: pd.DataFrame, seats: pd.MultiIndex, parties: pd.In
     return shares.fillna(shares.groupby("state").transform("mean")).fillna(0).to_numpy()
 
 
-def _own_previous_shares(history: pd.DataFrame, candidates: pd.DataFrame) -> np.ndarray:
+def own_previous_shares(history: pd.DataFrame, candidates: pd.DataFrame) -> np.ndarray:
     """What each candidate polled as an independent in the same seat, found by name."""
     history = history.assign(share=history.votes / history.groupby(SEAT).votes.transform("sum"))
     named = history[(history.party == INDEPENDENT) & (history.candidate != "")]

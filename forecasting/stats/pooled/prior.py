@@ -7,9 +7,8 @@ import numpy as np
 from forecasting.stats.pooled.constants import Constants, combine
 from forecasting.stats.pooled.contest import Contest
 from forecasting.stats.pooled.effects import state_effects
-from forecasting.stats.pooled.traits import Terms, Traits, traits
 from forecasting.stats.pooled.own import OwnEffect, own_effect
-
+from forecasting.stats.pooled.traits import Terms, Traits, traits
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Seat boundaries, for the map."""

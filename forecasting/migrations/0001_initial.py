@@ -1,0 +1,113 @@
+import uuid
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+
+    initial = True
+
+    dependencies = [
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name='BackTest',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('file_name', models.TextField()),
+                ('findings', models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Bloc',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100)),
+                ('members', models.JSONField()),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Embargo',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('first_poll_closes', models.DateTimeField(verbose_name='the first poll closes')),
+                ('last_poll_closes', models.DateTimeField(verbose_name='the last poll closes')),
+                ('notified_end', models.DateTimeField(blank=True, help_text='Until this is filled in, only pre-election runs can be released.', null=True, verbose_name='the ban ends, as the Commission has notified')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Release',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('token', models.UUIDField(default=uuid.uuid4, unique=True)),
+                ('statement', models.JSONField(help_text='The methods statement, as headings and text.')),
+                ('shared_at', models.DateTimeField(auto_now_add=True)),
+                ('released_at', models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Result',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('winners', models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Run',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('model', models.CharField(max_length=40)),
+                ('seed', models.BigIntegerField()),
+                ('inputs_hash', models.CharField(help_text='SHA-256 of the data that went in.', max_length=64)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('phase', models.PositiveSmallIntegerField(help_text='The latest phase with interviews.', null=True)),
+                ('interviews', models.PositiveIntegerField(default=0)),
+                ('after_voting', models.BooleanField(default=False, help_text='It rests on how people say they voted.')),
+                ('folder', models.CharField(blank=True, help_text='The encrypted file that holds its tables.', max_length=200)),
+                ('fingerprints', models.JSONField(default=dict, help_text='The hash of each table.')),
+                ('settings', models.JSONField()),
+                ('headline', models.JSONField(help_text='The largest sides, for lists of runs.')),
+                ('moved', models.JSONField(default=dict, help_text='Why it differs from the run before.')),
+                ('lacks', models.JSONField(default=list, help_text='What was still missing when it ran.')),
+                ('extras', models.JSONField(default=dict, help_text="A model's own notes, tables and charts.")),
+                ('summary', models.JSONField()),
+                ('seats', models.JSONField()),
+                ('candidates', models.JSONField()),
+                ('draws', models.BinaryField(help_text="Each party's seats in each simulated election.")),
+            ],
+            options={
+                'ordering': ['-pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Scenario',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100)),
+                ('settings', models.JSONField(default=dict, help_text='As settings.toml has them. What is absent takes its default.')),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Score',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('figures', models.JSONField()),
+                ('actual', models.JSONField(help_text="The seats won by each party and side, and each seat's winner.")),
+            ],
+        ),
+        migrations.CreateModel(
+            name='SeatMap',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('height', models.PositiveIntegerField()),
+                ('shapes', models.JSONField(help_text='State, seat and SVG path.')),
+            ],
+        ),
+    ]

@@ -1,0 +1,3 @@
+from forecasting.models.inputs import BackTest, Bloc, Result, SeatMap
+from forecasting.models.release import Embargo, Release
+from forecasting.models.runs import Run, Scenario, Score

@@ -1,0 +1,103 @@
+from collections.abc import Collection
+from typing import Any
+
+from django.db import models
+
+from foundation.models import Role, Study, User
+
+MAIN = "Main"
+MODEL_NAMES = {"pooled": "Pooled model", "swing": "Swing model"}
+
+
+class Scenario(models.Model):
+    """A named set of settings. The main one runs when a phase closes."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="scenarios")
+    name = models.CharField(max_length=100)
+    settings = models.JSONField(default=dict, help_text="As settings.toml has them. What is absent takes its default.")
+    prior_run = models.ForeignKey("Run", models.SET_NULL, null=True, blank=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="one_scenario_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return self.study.url("scenario", self.pk)
+
+    @classmethod
+    def main(cls, study: Study) -> "Scenario":
+        return cls.objects.get_or_create(study=study, name=MAIN)[0]
+
+    @property
+    def is_main(self) -> bool:
+        return self.name == MAIN
+
+
+class RunQuerySet(models.QuerySet["Run"]):
+    def light(self) -> "RunQuerySet":
+        """Without the large columns, each of which then loads when first used."""
+        return self.defer("extras", "summary", "seats", "candidates", "draws")
+
+    def seen_by(self, study: Study, roles: Collection[str]) -> "RunQuerySet":
+        """A partner sees only what the director has shared."""
+        runs = self.light().filter(study=study)
+        return runs if Role.DIRECTOR in roles or Role.ANALYST in roles else runs.filter(release__isnull=False)
+
+
+class Run(models.Model):
+    """One projection or poll forecast. It never changes once saved."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="runs")
+    scenario = models.ForeignKey(Scenario, models.SET_NULL, null=True, related_name="runs")
+    name = models.CharField(max_length=200)
+    model = models.CharField(max_length=40)
+    seed = models.BigIntegerField()
+    inputs_hash = models.CharField(max_length=64, help_text="SHA-256 of the data that went in.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    phase = models.PositiveSmallIntegerField(null=True, help_text="The latest phase with interviews.")
+    interviews = models.PositiveIntegerField(default=0)
+    after_voting = models.BooleanField(default=False, help_text="It rests on how people say they voted.")
+    snapshot = models.ForeignKey("surveys.Snapshot", models.RESTRICT, null=True, related_name="+")
+    folder = models.CharField(max_length=200, blank=True, help_text="The encrypted file that holds its tables.")
+    fingerprints = models.JSONField(default=dict, help_text="The hash of each table.")
+    settings = models.JSONField()
+    headline = models.JSONField(help_text="The largest sides, for lists of runs.")
+    moved = models.JSONField(default=dict, help_text="Why it differs from the run before.")
+    lacks = models.JSONField(default=list, help_text="What was still missing when it ran.")
+    extras = models.JSONField(default=dict, help_text="A model's own notes, tables and charts.")
+    summary = models.JSONField()
+    seats = models.JSONField()
+    candidates = models.JSONField()
+    draws = models.BinaryField(help_text="Each party's seats in each simulated election.")
+
+    objects = RunQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.name}, after phase {self.phase}" if self.phase else self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A run cannot be changed")
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return self.study.url("run", self.pk)
+
+    @property
+    def model_name(self) -> str:
+        return MODEL_NAMES.get(self.model, f"{self.model.capitalize()} model")
+
+
+class Score(models.Model):
+    """A run against the result."""
+
+    run = models.OneToOneField(Run, models.CASCADE, related_name="score")
+    figures = models.JSONField()
+    actual = models.JSONField(help_text="The seats won by each party and side, and each seat's winner.")

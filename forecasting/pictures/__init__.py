@@ -1,0 +1,1 @@
+"""The charts of a run, drawn from its stored figures."""

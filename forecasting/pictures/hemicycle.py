@@ -1,0 +1,48 @@
+"""The house, one dot to a seat."""
+
+import math
+from collections.abc import Sequence
+
+from foundation.charts.svg import MUTED, WIDTH, Chart, element, legend, line, picture, text
+
+OUTER, HOLLOW = 232, 0.42
+CENTRE_X, CENTRE_Y = WIDTH / 2, 262
+
+
+def hemicycle(benches: Sequence[tuple[str, int, str]], majority: int) -> Chart:
+    """`benches` are name, seats and colour, largest first. The two largest face each other, the rest between them."""
+    house = sum(seats for _, seats, _ in benches)
+    places, radius = _places(house)
+    parts, taken = [], 0
+    for name, seats, colour in [*benches[:1], *benches[2:], *benches[1:2]]:
+        dots = [element("circle", cx=x, cy=y, r=radius) for x, y in places[taken : taken + seats]]
+        parts.append(element("g", *dots, fill=colour, tip=f"{name}: {seats}"))
+        taken += seats
+    parts += [
+        line(CENTRE_X, 20, CENTRE_X, CENTRE_Y - OUTER * HOLLOW + 12, "currentColor", stroke_dasharray="3 3"),
+        text(CENTRE_X, 14, f"{majority} for a majority", "middle", fill=MUTED),
+        text(CENTRE_X, CENTRE_Y - 20, str(house), "middle", font_size=40, font_weight=700),
+        text(CENTRE_X, CENTRE_Y, "seats", "middle", fill=MUTED),
+    ]
+    key, height = legend({f"{name} {seats}": colour for name, seats, colour in benches}, CENTRE_Y + radius + 10)
+    title = "Projected seats"
+    return Chart(
+        title, picture(title, height, parts + key), ["", "Seats"], [[name, seats] for name, seats, _ in benches]
+    )
+
+
+def _places(house: int) -> tuple[list[tuple[float, float]], float]:
+    """Seats from left to right, as far apart along a row as the rows are from each other; and a dot's radius."""
+    rows = max(1, math.ceil(math.sqrt(2 * house * (1 - HOLLOW) / (math.pi * (1 + HOLLOW)))))
+    gap = OUTER * (1 - HOLLOW) / rows
+    radii = [OUTER * HOLLOW + gap * (row + 0.5) for row in range(rows)]
+    ends = [round(house * sum(radii[:row]) / sum(radii)) for row in range(rows + 1)]
+    polar = [
+        (math.pi * (place / (end - start - 1) if end - start > 1 else 0.5), radius)
+        for radius, start, end in zip(radii, ends[:-1], ends[1:], strict=True)
+        for place in range(end - start)
+    ]
+    places = [
+        (CENTRE_X - radius * math.cos(turn), CENTRE_Y - radius * math.sin(turn)) for turn, radius in sorted(polar)
+    ]
+    return places, min(0.43 * gap, 18)

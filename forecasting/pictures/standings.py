@@ -1,0 +1,50 @@
+"""Charts of seats won: their spread in one run, and their course over several."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from forecasting.models import Run
+from foundation.charts.histogram import histogram
+from foundation.charts.lines import Series, lines
+from foundation.charts.svg import Chart
+
+MOST_BINS = 45
+FOLLOWED = 3
+
+
+def distribution(standing: dict[str, Any], majority: int) -> Chart:
+    """How often a party, side or bloc wins each number of seats."""
+    fewest, frequencies = standing["fewest"], standing["frequencies"]
+    width = math.ceil(len(frequencies) / MOST_BINS)
+    # The bins meet at the majority, so that no bar straddles it.
+    padded = [0] * ((fewest - majority) % width) + frequencies
+    first = fewest + len(frequencies) - len(padded)
+    counts = [sum(padded[start : start + width]) for start in range(0, len(padded), width)]
+    edges = [first + width * place for place in range(len(counts) + 1)]
+    mark = (majority, "Majority") if edges[-1] > majority / 2 else None
+    chart = histogram(
+        f"Seats for {standing['name']}", edges, counts, axis="Seats", colour=standing["colour"], mark=mark
+    )
+    rows = [[fewest + place, count / sum(frequencies)] for place, count in enumerate(frequencies)]
+    return replace(chart, columns=["Seats", "Chance"], rows=rows)
+
+
+def by_phase(runs: Sequence[Run], majority: int, actual: dict[str, int] | None) -> Chart:
+    """The last run's leading sides in each run, with their ranges, and then in the result if it is known."""
+    series = []
+    for side in runs[-1].headline[:FOLLOWED]:
+        course = [
+            (place, each["seats"], each["low"], each["high"])
+            for place, run in enumerate(runs)
+            for each in run.headline
+            if each["name"] == side["name"]
+        ]
+        if actual is not None:
+            course.append((len(runs), *[actual.get(side["name"], 0)] * 3))
+        x, y, low, high = zip(*course, strict=True)
+        series.append(Series(side["name"], x, [round(seats, 1) for seats in y], low, high, side["colour"]))
+    steps = [str(run.phase or "Before") for run in runs] + ["Result"] * (actual is not None)
+    mark = (majority, "Majority")
+    return lines("The projection, phase by phase", series, steps=steps, x_axis="After phase", y_axis="Seats", mark=mark)

@@ -1,0 +1,1 @@
+"""Sharing a run with partners, and releasing it once the embargo allows."""

@@ -1,0 +1,1 @@
+"""Finished runs: their pages, downloads and API."""

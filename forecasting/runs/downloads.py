@@ -1,0 +1,36 @@
+"""A run's charts and tables as files."""
+
+from io import BytesIO
+
+from django.http import FileResponse, Http404
+
+from forecasting.runs.report import Report
+
+
+def download(report: Report, name: str, kind: str) -> FileResponse:
+    """A chart as `svg` or `csv`; or, as `csv`, the table of `states` or of `candidates`."""
+    if kind == "svg" and name in report.charts:
+        data = report.charts[name]().svg.encode()
+    elif kind == "csv":
+        data = _table(report, name)
+    else:
+        raise Http404
+    return FileResponse(BytesIO(data), as_attachment=True, filename=f"run-{report.run.pk}-{name}.{kind}")
+
+
+def _table(report: Report, name: str) -> bytes:
+    import pandas as pd
+
+    from foundation.tables.writing import csv_bytes
+
+    if name == "candidates":
+        return csv_bytes(pd.DataFrame(report.run.candidates))
+    if name == "states":
+        states = report.summary["states"]
+        return csv_bytes(
+            pd.DataFrame({"state": state["state"]} | each for state in states for each in state["parties"])
+        )
+    if name not in report.charts:
+        raise Http404
+    chart = report.charts[name]()
+    return csv_bytes(pd.DataFrame(chart.rows, columns=chart.columns))

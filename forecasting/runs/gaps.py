@@ -1,0 +1,41 @@
+"""What a projection still lacks."""
+
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from elections.models import Status
+from foundation.models import Device, Role, Study
+from sampling.models import Person, SampledBooth
+from surveys.models import Snapshot, Visit
+
+SILENT_AFTER = timedelta(hours=24)
+
+
+def gaps(study: Study, snapshots: list[Snapshot], phase: int | None) -> list[tuple[str, int]]:
+    """Each kind of gap, and how many there are."""
+    waves = [snapshot.wave_id for snapshot in snapshots]
+    interviews = Visit.objects.filter(wave__in=waves).interviews()
+    seats = study.seats.exclude(status=Status.CANCELLED)
+    unvisited = Person.objects.filter(booth=OuterRef("pk"), visits=None)
+    unfinished = SampledBooth.objects.filter(
+        Exists(unvisited) | ~Exists(Visit.objects.filter(booth=OuterRef("pk"))),
+        wave__in=waves,
+        status=SampledBooth.Status.ACTIVE,
+        interviewer=OuterRef("user"),
+        booth__seat__phase__number__lte=phase or 0,
+    )
+    phones = Device.objects.filter(study=study, role=Role.INTERVIEWER, revoked_at=None)
+    since = timezone.now() - SILENT_AFTER
+    silent = phones.filter(Q(last_seen_at__lt=since) | Q(last_seen_at=None, created_at__lt=since), Exists(unfinished))
+    unreviewed = interviews.filter(status__in=[Visit.Status.DOUBTFUL, Visit.Status.QUARANTINED])
+    counts = {
+        "Interviews waiting for review": unreviewed.count(),
+        "Paper slips not yet keyed": interviews.accepted().exclude(slip="").filter(seal=b"").count(),
+        "Phones silent for a day, with work left": silent.count(),
+        "Ballots that could not be counted": sum(snapshot.unopened for snapshot in snapshots),
+        "Seats with provisional candidates": seats.filter(provisional=True).count(),
+        "Seats in phases not yet surveyed": seats.filter(phase__number__gt=phase or 0).count(),
+    }
+    return [(label, count) for label, count in counts.items() if count]

@@ -1,0 +1,75 @@
+"""Why a projection moved since the run before."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from forecasting.models import Run
+from forecasting.stats.folder import Project
+from forecasting.stats.outcome import FEWER_DRAWS, Outcome, Record
+from forecasting.stats.projection import project
+from forecasting.stats.settings import parse_settings, plain_settings
+from foundation.errors import InputError
+
+SHOWN = 5
+TABLES = {
+    "history": "the previous result",
+    "candidates": "the candidates",
+    "responses": "the interviews",
+    "census": "the census",
+    "booth_history": "the booths' history",
+    "crosswalk": "the crosswalk",
+}
+
+
+def explain(before: Run, inputs: Project, outcome: Outcome) -> Record:
+    """Split each side's change between data and settings. If both changed, today's data is run on the old settings."""
+    tables = [words for name, words in TABLES.items() if inputs.fingerprints.get(name) != before.fingerprints.get(name)]
+    settings = list(_differences(before.settings, plain_settings(inputs.settings)))
+    was, now = _seats(before.summary), _seats(outcome.summary)
+    between = None if tables and settings else now if tables else was
+    if between is None:
+        with suppress(InputError):  # the old settings may name a party that has since gone
+            old = replace(parse_settings(before.settings), draws=FEWER_DRAWS)
+            between = _seats(project(replace(inputs, settings=old)).summary)
+    sides = []
+    for name in list(now)[:SHOWN]:
+        change = now[name] - was.get(name, 0)
+        by_data = None if between is None else between.get(name, 0) - was.get(name, 0)
+        by_settings = None if by_data is None else change - by_data
+        sides.append({"name": name, "change": change, "by_data": by_data, "by_settings": by_settings})
+    return {
+        "since": before.pk,
+        "interviews": len(inputs.responses) - before.interviews,
+        "tables": tables,
+        "settings": settings,
+        "sides": sides,
+        "states": _largest_moves(before.summary, outcome.summary),
+    }
+
+
+def _seats(summary: Record) -> dict[str, float]:
+    return {side["name"]: side["seats"] for side in summary["sides"]}
+
+
+def _differences(old: Any, new: Any, place: str = "") -> Iterator[str]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name in {**old, **new}:
+            if name != "blocs":
+                yield from _differences(old.get(name), new.get(name), f"{place} {name.replace('_', ' ')}".strip())
+    elif old != new:
+        plain = all(isinstance(value, str | int | float) for value in (old, new))
+        yield f"{place} from {old} to {new}" if plain else place
+
+
+def _largest_moves(before: Record, after: Record) -> list[Record]:
+    """The party that gained most in each state, for the states that moved most."""
+    was = {(state["state"], each["party"]): each["seats"] for state in before["states"] for each in state["parties"]}
+    gains = [
+        max((each["seats"] - was.get((state["state"], each["party"]), 0), each["party"]) for each in state["parties"])
+        + (state["state"],)
+        for state in after["states"]
+    ]
+    largest = sorted(gains, reverse=True)[:SHOWN]
+    return [{"state": state, "party": party, "change": gain} for gain, party, state in largest if gain >= 0.5]

@@ -1,0 +1,192 @@
+"""A run's stored figures, arranged for reading. The team, partners and the public all read the same report."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+from django.db.models import Max
+
+from elections.stats.layouts import INDEPENDENT
+from forecasting.models import Run, Score, SeatMap
+from forecasting.models.runs import RunQuerySet
+from forecasting.pictures.hemicycle import hemicycle
+from forecasting.pictures.seat_map import seat_map
+from forecasting.pictures.standings import by_phase, distribution
+from foundation.charts.colours import OTHERS
+from foundation.charts.intervals import Interval, intervals
+from foundation.charts.svg import Chart, Markup
+
+Record = dict[str, Any]
+MOST_BENCHES = 10
+SURE, LIKELY = 0.95, 0.75
+
+
+@dataclass
+class Report:
+    """`visible` are the runs that this reader may see: no other may show in the course by phase."""
+
+    run: Run
+    visible: RunQuerySet
+
+    @cached_property
+    def summary(self) -> Record:
+        return self.run.summary
+
+    @cached_property
+    def score(self) -> Score | None:
+        return Score.objects.filter(run=self.run).first()
+
+    @cached_property
+    def actual(self) -> Record | None:
+        """Totals mean nothing until the count is all but complete."""
+        return self.score.actual if self.score and self.score.figures["complete"] else None
+
+    @cached_property
+    def colours(self) -> dict[str, str]:
+        return {each["name"]: each["colour"] for each in self.summary["parties"]}
+
+    @cached_property
+    def parties(self) -> list[Record]:
+        parties = [each | {"change": each["seats"] - each.get("previous", 0)} for each in self._with_actual("parties")]
+        return [each for each in parties if each["seats"] >= 0.5 or each["share"] >= 0.01 or each.get("actual")]
+
+    @cached_property
+    def sides(self) -> list[Record]:
+        return [each for each in self._with_actual("sides") if each["name"] != INDEPENDENT] or self.parties
+
+    @cached_property
+    def leaders(self) -> list[Record]:
+        return self.sides[:2] + [each for each in self.sides[2:3] if each["seats"] >= 0.04 * self.summary["house"]]
+
+    @cached_property
+    def most_seats(self) -> int:
+        """The length of a full bar."""
+        return max(
+            self.summary["majority"], *(max(each["high"], each.get("actual", 0)) for each in self.sides + self.parties)
+        )
+
+    @property
+    def by_list(self) -> bool:
+        return self.summary["house"] > len(self.run.seats)
+
+    @property
+    def notes(self) -> list[str]:
+        return self.summary["notes"] + self.run.extras.get("notes", [])
+
+    @property
+    def no_majority(self) -> float:
+        return max(0.0, 1 - sum(each["majority"] for each in self.summary["sides"]))
+
+    @property
+    def verdict(self) -> str:
+        first = self.sides[0]
+        prize = "a majority" if self.summary["house"] > 1 else ""
+        if first["majority"] >= LIKELY:
+            return f"{first['name']} is {'set' if first['majority'] >= SURE else 'likely'} to win {prize}".strip()
+        if first["largest"] >= LIKELY or len(self.sides) == 1:
+            doubt = "is in doubt" if first["majority"] > 1 - LIKELY else "is unlikely"
+            return f"{first['name']} is ahead, but a majority {doubt}"
+        return f"Too close to call between {first['name']} and {self.sides[1]['name']}"
+
+    @property
+    def leans(self) -> list[Record]:
+        """The leaders under each lean."""
+        nothing = {"seats": 0, "majority": 0}
+        return [
+            lean | {"leaders": [lean["sides"].get(each["name"], nothing) for each in self.leaders]}
+            for lean in self.summary["leans"]
+        ]
+
+    @cached_property
+    def states(self) -> list[Record]:
+        won: dict[tuple[str, str], int] = {}
+        for state, _, party, _ in self.actual["seats"] if self.actual else ():
+            won[state, party] = won.get((state, party), 0) + 1
+        return [
+            state
+            | {
+                "parties": [
+                    each
+                    | {"colour": self.colours.get(each["party"], OTHERS)}
+                    | ({"actual": won.get((state["state"], each["party"]), 0)} if self.actual else {})
+                    for each in state["parties"]
+                ]
+            }
+            for state in sorted(self.summary["states"], key=lambda state: -state["house"])
+        ]
+
+    @cached_property
+    def blocs(self) -> list[Record]:
+        """The run's own blocs, and then the study's."""
+        return self.summary["blocs"] + [self.bloc(each.name, each.members) for each in self.run.study.blocs.all()]
+
+    def bloc(self, name: str, members: list[str]) -> Record:
+        colours = self.colours | {side["name"]: side["colour"] for side in self.sides}
+        colour = next((colours[member] for member in members if member in colours), OTHERS)
+        return {"name": name, "members": members, "colour": colour} | self._draws.bloc(members)
+
+    @cached_property
+    def timeline(self) -> list[Run]:
+        """This run, after the last one of each earlier phase in its scenario."""
+        earlier = self.visible.filter(scenario=self.run.scenario_id, pk__lt=self.run.pk).exclude(scenario=None)
+        last = earlier.exclude(phase__gte=self.run.phase or 0).order_by().values("phase").annotate(last=Max("pk"))
+        runs = self.visible.filter(pk__in=[each["last"] for each in last if self.run.phase])
+        return [*sorted(runs, key=lambda run: run.phase or 0), self.run]
+
+    @cached_property
+    def charts(self) -> dict[str, Callable[[], Chart]]:
+        """Every chart of the run, by the name under which it downloads."""
+        majority = self.summary["majority"]
+        charts: dict[str, Callable[[], Chart]] = {"map": self._map, "parties": self._parties}
+        if self.summary["house"] > 1:
+            charts["hemicycle"] = lambda: hemicycle(self._benches(), majority)
+            for place, side in enumerate(self.leaders, 1):
+                charts[f"seats-{place}"] = partial(distribution, side, majority)
+        if self.run.interviews:
+            charts["phases"] = lambda: by_phase(self.timeline, majority, self.actual and self.actual["sides"])
+        for place, each in enumerate(self.run.extras.get("charts", ()), 1):
+            charts[f"model-{place}"] = partial(Chart, **each | {"svg": Markup(each["svg"])})
+        return charts
+
+    @property
+    def distributions(self) -> list[tuple[str, Chart]]:
+        return [(name, draw()) for name, draw in self.charts.items() if name.startswith("seats-")]
+
+    @property
+    def model_charts(self) -> list[tuple[str, Chart]]:
+        return [(name, draw()) for name, draw in self.charts.items() if name.startswith("model-")]
+
+    @cached_property
+    def drawn(self) -> dict[str, Chart]:
+        return {name: self.charts[name]() for name in ("hemicycle", "phases", "map") if name in self.charts}
+
+    @cached_property
+    def _draws(self) -> Any:
+        from forecasting.stats.seat_draws import SeatDraws
+
+        return SeatDraws.from_bytes(bytes(self.run.draws))
+
+    def _with_actual(self, kind: str) -> list[Record]:
+        if not self.actual:
+            return self.summary[kind]
+        return [each | {"actual": self.actual[kind].get(each["name"], 0)} for each in self.summary[kind]]
+
+    def _benches(self) -> list[tuple[str, int, str]]:
+        """Whole seats, rounded as they are everywhere else on the page, with what is left over as Others."""
+        left, benches = self.summary["house"], []
+        for side in self.sides[:MOST_BENCHES]:
+            if seats := min(left, int(side["seats"] + 0.5)):
+                benches.append((side["name"], seats, side["colour"]))
+                left -= seats
+        return benches + [("Others", left, OTHERS)] * bool(left)
+
+    def _map(self) -> Chart:
+        return seat_map(self.run.seats, self.colours, SeatMap.objects.filter(study=self.run.study_id).first())
+
+    def _parties(self) -> Chart:
+        ranges = [
+            Interval(each["name"], each["seats"], each["low"], each["high"], each["colour"], each.get("actual"))
+            for each in self.parties
+        ]
+        return intervals("Seats by party", ranges, number="{:.0f}", mark=(self.summary["majority"], "Majority"))

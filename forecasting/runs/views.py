@@ -1,0 +1,89 @@
+"""The projection page, the list of runs, and what a run was made from."""
+
+import json
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from forecasting.models import Run, Scenario
+from forecasting.models.runs import MAIN
+from forecasting.runs.downloads import download
+from forecasting.runs.report import Report
+from forecasting.runs.starting import start
+from foundation.access import Menu, StudyRequest, page
+from foundation.models import Role, Study
+from surveys.exports.approval import ask
+
+DESK = (Role.DIRECTOR, Role.ANALYST)
+READERS = (*DESK, Role.PARTNER)
+
+
+def report_of(request: StudyRequest, run_id: int) -> Report:
+    visible = Run.objects.seen_by(request.study, request.roles)
+    return Report(get_object_or_404(visible.select_related("study", "scenario", "release"), pk=run_id), visible)
+
+
+def run_page(request: StudyRequest, tab: str, report: Report, **context: Any) -> HttpResponse:
+    context |= {"tab": tab, "report": report, "run": report.run, "at_desk": not request.roles.isdisjoint(DESK)}
+    context["files"] = f"{report.run.get_absolute_url()}files/"
+    return render(request, f"forecasting/runs/{tab}.html", context)
+
+
+@page(*READERS, menu=Menu("Forecasts", 10, "Projection"))
+def projection(request: StudyRequest, study: Study) -> HttpResponse:
+    """The main scenario's latest run, or else the latest of any kind. A partner gets the latest shared."""
+    runs, at_desk = Run.objects.seen_by(study, request.roles), not request.roles.isdisjoint(DESK)
+    latest = (at_desk and runs.filter(scenario__name=MAIN).first()) or runs.first()
+    if latest is None:
+        return render(request, "forecasting/runs/none.html", {"at_desk": at_desk})
+    return run_page(request, "overview", report_of(request, latest.pk))
+
+
+@page(*READERS)
+def overview(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
+    return run_page(request, "overview", report_of(request, run_id))
+
+
+@page(*DESK)
+@require_POST
+def project(request: StudyRequest, study: Study) -> HttpResponse:
+    return redirect(start(Scenario.main(study), request.user))
+
+
+@page(*READERS, menu=Menu("Forecasts", 30, "Runs and the result"))
+def runs(request: StudyRequest, study: Study) -> HttpResponse:
+    listed = Run.objects.seen_by(study, request.roles).select_related("study", "score", "release")
+    listed = listed.defer("score__actual", "release__statement", "settings", "moved")
+    context = {
+        "page": Paginator(listed, 30).get_page(request.GET.get("page")),
+        "counted": hasattr(study, "result"),
+        "at_desk": not request.roles.isdisjoint(DESK),
+    }
+    return render(request, "forecasting/runs/list.html", context)
+
+
+@page(*READERS)
+def about(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
+    report = report_of(request, run_id)
+    return run_page(request, "about", report, settings=json.dumps(report.run.settings, indent=2, ensure_ascii=False))
+
+
+@page(*READERS)
+def files(request: StudyRequest, study: Study, run_id: int, name: str, kind: str) -> FileResponse:
+    return download(report_of(request, run_id), name, kind)
+
+
+@page(Role.ANALYST)
+@require_POST
+def ask_for_folder(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
+    run = report_of(request, run_id).run
+    if not run.folder:
+        raise Http404
+    title, purpose = f"The project folder of run {run.pk} ({run})", request.POST.get("purpose", "")
+    ask(study, request.user, title, "forecasting.runs.folders.build_download", purpose, run_id=run.pk)
+    messages.success(request, "The folder will be here once the director has approved it.")
+    return redirect(study.url("downloads"))

@@ -1,0 +1,79 @@
+"""A run against the result."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+import pandas as pd
+
+from elections.stats.layouts import INDEPENDENT, NOTA
+from forecasting.stats.simulation import SEAT
+from foundation.tables.layout import plain
+from foundation.tables.reading import refuse
+
+Record = dict[str, Any]
+MAIN_PARTY = 0.04  # of the house
+ALL_BUT_DECLARED = 0.99
+
+
+def winners(results: pd.DataFrame) -> list[Record]:
+    """The winner of each seat that has votes, or only one candidate. A `serial` column tells namesakes apart."""
+    able = results[results.party != NOTA]
+    by_seat = able.groupby(SEAT).votes
+    first = able[(able.votes == by_seat.transform("max")) & ((able.votes > 0) | (by_seat.transform("size") == 1))]
+    refuse(first, first.duplicated(SEAT), "votes", "two candidates tie for this seat. Give the winner one vote more")
+    kept = first[[column for column in (*SEAT, "party", "candidate", "serial") if column in first]]
+    return kept.astype(object).where(kept.notna(), None).to_dict("records")
+
+
+def score(summary: Record, candidates: list[Record], declared: list[Record]) -> tuple[Record, Record] | None:
+    """A run's figures over the declared seats, and who really won them. None if it has none of those seats.
+
+    Brier: the squared error of the chances, summed over a seat's candidates and averaged over seats.
+    Misplaced: half the summed error in parties' seats, as a share of the seats.
+    Covered: how many 90% ranges held, among parties with 4% of the house now or before, once all but 1% is declared.
+    """
+    standing = defaultdict(list)
+    for candidate in candidates:
+        standing[candidate["state"], candidate["seat"]].append(candidate)
+    declared = [winner for winner in declared if (winner["state"], winner["seat"]) in standing]
+    if not declared or summary["house"] != len(standing):
+        return None
+    brier, called, expected, won = 0.0, 0, defaultdict[str, float](float), []
+    for winner in declared:
+        rivals = standing[winner["state"], winner["seat"]]
+        found = _find(winner, rivals)
+        brier += sum((each["win"] - (each is found)) ** 2 for each in rivals) + (found is None)
+        called += max(rivals, key=lambda each: each["win"]) is found
+        for each in rivals:
+            expected[each["party"]] += each["win"]
+        party = (found or winner)["party"]
+        won.append([winner["state"], winner["seat"], party, (found or {}).get("alliance") or party])
+    parties = Counter(party for _, _, party, _ in won)
+    complete = len(declared) >= ALL_BUT_DECLARED * summary["house"]
+    listed = {each["name"]: each for each in summary["parties"]}
+    main = [
+        (listed.get(party, {"low": 0, "high": 0}), parties[party])
+        for party in {*listed, *parties}
+        if max(parties[party], listed.get(party, {}).get("previous", 0)) >= MAIN_PARTY * summary["house"]
+    ]
+    figures = {
+        "declared": len(declared),
+        "complete": complete,
+        "brier": brier / len(declared),
+        "called": called / len(declared),
+        "misplaced": sum(abs(expected[party] - parties[party]) for party in {*expected, *parties}) / 2 / len(declared),
+        "covered": sum(each["low"] <= seats <= each["high"] for each, seats in main) if complete else 0,
+        "ranges": len(main) if complete else 0,
+    }
+    return figures, {"parties": dict(parties), "sides": dict(Counter(side for *_, side in won)), "seats": won}
+
+
+def _find(winner: Record, rivals: list[Record]) -> Record | None:
+    """The winner's line on the ballot: by party where that is enough, or else by serial or by name."""
+    same = [each for each in rivals if plain(each["party"]) == plain(winner["party"])]
+    name = plain(winner.get("candidate") or "")
+    if len(same) == 1 and (winner["party"] != INDEPENDENT or not name or not same[0]["candidate"]):
+        return same[0]
+    by_serial = [each for each in same if each["serial"] == winner.get("serial")]
+    by_name = [each for each in same or rivals if name and plain(each["candidate"]) == name]
+    return next(iter(by_serial + by_name), None)

@@ -1,0 +1,22 @@
+"""The last steps of a study: project, release, and score."""
+
+from collections.abc import Iterator
+
+from forecasting.models import Release
+from foundation.models import Role, Study, User
+from foundation.steps import Step, steps_for
+
+
+@steps_for(Role.DIRECTOR, Role.ANALYST)
+def projecting(study: Study, user: User) -> Iterator[Step]:
+    latest = study.runs.light().filter(interviews__gt=0).first()
+    yield Step(
+        80, "Project the seats", study.url("projection"), latest is not None, f"Latest: {latest}" if latest else ""
+    )
+    yield Step(95, "Upload the result, and score every run", study.url("runs"), hasattr(study, "result"))
+
+
+@steps_for(Role.DIRECTOR)
+def releasing(study: Study, user: User) -> Iterator[Step]:
+    released = Release.objects.filter(run__study=study, released_at__isnull=False).exists()
+    yield Step(90, "Share a run, and release it after the embargo", study.url("releases"), released)

@@ -1,0 +1,81 @@
+"""How a run's figures are written in pages."""
+
+from typing import Any
+
+from django import template
+
+from foundation.charts.colours import OTHERS
+from foundation.charts.svg import Markup, element, line
+
+register = template.Library()
+BAR = 200
+BASES = {
+    "seat": "its own interviews",
+    "state": "its state’s interviews",
+    "history": "history: no interviews in its state",
+    "unopposed": "being unopposed",
+}
+
+
+@register.filter
+def chance(value: float) -> str:
+    """No simulation can tell certain from almost certain."""
+    return "<1%" if value < 0.005 else ">99%" if value >= 0.995 else f"{value:.0%}"
+
+
+@register.filter
+def percent(value: float, places: int = 1) -> str:
+    return f"{value:.{places}%}"
+
+
+@register.filter
+def signed(value: float | None, places: int = 0) -> str:
+    if value is None:
+        return ""
+    return f"{value:+,.{places}f}".replace("-", "−") if round(value, places) else "0"
+
+
+@register.filter
+def rests_on(basis: str) -> str:
+    return BASES.get(basis, "")
+
+
+@register.filter
+def swatch(colour: str) -> Markup:
+    dot = element("circle", cx=5, cy=5, r=5, fill=colour or OTHERS)
+    return element("svg", dot, viewBox="0 0 10 10", class_="swatch", aria_hidden="true")
+
+
+@register.simple_tag
+def range_bar(standing: dict[str, Any], most: float, majority: int = 0) -> Markup:
+    """A bar to the expected seats, paler over the range, with a tick at any real result."""
+
+    def across(seats: float) -> float:
+        return BAR * seats / (most or 1)
+
+    colour = standing["colour"]
+    parts = [
+        element("rect", y=3, width=across(standing["high"]), height=10, fill=colour, opacity=0.25),
+        element("rect", y=3, width=across(standing["seats"]), height=10, fill=colour, opacity=0.4),
+        element("rect", y=3, width=across(standing["low"]), height=10, fill=colour),
+    ]
+    if 0 < majority <= most:
+        parts.append(line(across(majority), 0, across(majority), 16, OTHERS, vector_effect="non-scaling-stroke"))
+    if standing.get("actual") is not None:
+        x = across(standing["actual"])
+        parts.append(line(x, 0, x, 16, "currentColor", stroke_width=2.5, vector_effect="non-scaling-stroke"))
+    shape = {"viewBox": f"-1 0 {BAR + 2} 16", "preserveAspectRatio": "none"}
+    return element("svg", *parts, **shape, class_="range-bar", aria_hidden="true")
+
+
+@register.simple_tag
+def seats_bar(parties: list[dict[str, Any]], house: int) -> Markup:
+    """A state's seats, divided among its parties."""
+    parts, x = [], 0.0
+    for each in parties:
+        width = BAR * each["seats"] / house
+        parts.append(element("rect", x=x, width=width, height=16, fill=each["colour"], tip=each["party"]))
+        x += width
+    return element(
+        "svg", *parts, viewBox=f"0 0 {BAR} 16", preserveAspectRatio="none", class_="range-bar", aria_hidden="true"
+    )

@@ -1,0 +1,2 @@
+from tests.forecasting.desk import desk as desk
+from tests.forecasting.desk import run as run
