@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from foundation.accounts import views as accounts
 from foundation.api.jobs import JobProgress
+from foundation.health import health
 from foundation.jobs import views as jobs
 from foundation.studies import views as studies
 
@@ -19,6 +20,7 @@ api = [path("studies/<int:study_id>/jobs/<int:job_id>/", JobProgress.as_view(), 
 site = [
     path("", studies.studies, name="studies"),
     path("studies/new/", studies.new_study, name="new-study"),
+    path("health/", health, name="health"),
     path("sign-in/", auth.LoginView.as_view(template_name="foundation/accounts/sign_in.html"), name="sign-in"),
     path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
     path("password/<str:code>/", accounts.set_password, name="set-password"),

@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from operator import attrgetter
 from typing import Literal, TypedDict
 
-from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.db import transaction
 from django.utils.timezone import now
 
+from foundation.inserting import insert_new
 from surveys.intake import strays
 from surveys.intake.batch import Batch, Sender
 from surveys.intake.records import Record, read_record
 from surveys.models import StrayRecord, Visit
 from surveys.quality.schedule import compare_soon
+
+COLUMNS = attrgetter(*(field.attname for field in Visit._meta.concrete_fields))
 
 
 class Receipt(TypedDict):
@@ -48,7 +52,7 @@ def receive(sent: Sequence[object], sender: Sender, at: datetime | None = None) 
 def _store(visits: dict[int, Visit]) -> dict[int, Literal["stored", "duplicate", "conflict"]]:
     """The primary key settles races: insert what is new, then read back whose copy each id holds."""
     # One order of insertion for everyone, so that overlapping batches cannot deadlock.
-    if _insert(sorted(visits.values(), key=lambda visit: visit.pk)) == len(visits):
+    if insert_new(Visit, map(COLUMNS, sorted(visits.values(), key=lambda visit: visit.pk))) == len(visits):
         return dict.fromkeys(visits, "stored")
     rows = Visit.objects.filter(pk__in=[visit.pk for visit in visits.values()])
     held = {pk: (digest, received_at) for pk, digest, received_at in rows.values_list("pk", "digest", "received_at")}
@@ -61,16 +65,6 @@ def _store(visits: dict[int, Visit]) -> dict[int, Literal["stored", "duplicate",
             statuses[place] = "stored" if received_at == visit.received_at else "duplicate"
             held[visit.pk] = digest, None
     return statuses
-
-
-def _insert(visits: list[Visit]) -> int:
-    """How many were new. `bulk_create` cannot tell, and takes twice as long."""
-    database, fields = connections[DEFAULT_DB_ALIAS], Visit._meta.concrete_fields
-    columns, marks = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
-    rows = [[field.get_db_prep_save(getattr(visit, field.attname), database) for field in fields] for visit in visits]
-    with database.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO surveys_visit ({columns}) VALUES ({marks}) ON CONFLICT DO NOTHING", rows)
-        return cursor.rowcount
 
 
 def _id_of(item: object) -> str:

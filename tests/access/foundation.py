@@ -1,6 +1,6 @@
 EVERYONE = "director supervisor interviewer clerk analyst partner"
 ACCESS = {
-    "sign-in set-password": "public",
+    "sign-in set-password health": "public",
     "studies new-study sign-out account change-password api-schema api-docs": "signed-in",
     "study job review-upload": EVERYONE,
     "study-details audit-log erase team remove-member password-link": "director",

@@ -1,0 +1,101 @@
+"""Backups: a ZIP file of every table and stored file, without the keys. Either database restores from either."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+import msgspec
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Model
+
+from foundation.errors import InputError
+from foundation.inserting import insert_new
+
+FORMAT = 1
+MANIFEST = "postpoll-backup.json"
+LIBRARY_APPS = {"auth", "axes", "contenttypes", "sessions"}
+CHUNK = 2_000
+
+
+def back_up(path: Path) -> None:
+    """Safe while the server runs. The tables are read at one instant, and the files that they name never change."""
+    if path.exists() or not path.parent.is_dir():
+        raise InputError("exists already, or its folder does not. Give a new file's name", file=str(path))
+    if not settings.DATA.is_dir() or not (
+        migrations := sorted(MigrationExecutor(connection).loader.applied_migrations)
+    ):
+        raise InputError(f"There is nothing to back up in {settings.DATA}. Check POSTPOLL_DATA and DATABASE_URL.")
+    with NamedTemporaryFile(dir=path.parent, suffix=".partial", delete=False) as draft:
+        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "migrations": migrations}))
+            with _one_instant():
+                for model in _models(migrations):
+                    rows = model._base_manager.values(*(field.attname for field in model._meta.concrete_fields))
+                    with archive.open(f"tables/{model._meta.db_table}.jsonl", "w", force_zip64=True) as table:
+                        table.writelines(msgspec.json.encode(row) + b"\n" for row in rows.iterator(CHUNK))
+            for file in sorted(settings.MEDIA_ROOT.rglob("*")):
+                if file.is_file() and not file.name.startswith("tmp"):
+                    archive.write(file, f"files/{file.relative_to(settings.MEDIA_ROOT).as_posix()}")
+        draft.flush()
+        os.fsync(draft.fileno())
+    Path(draft.name).rename(path)
+
+
+def restore(path: Path) -> None:
+    """Into an empty database: build the schema as it was, load the rows, then migrate to today's."""
+    settings.DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if connection.introspection.table_names():
+        raise InputError("The database is not empty. Restore into a new POSTPOLL_DATA folder, or a new database.")
+    with _opened(path) as archive:
+        manifest, executor = json.loads(archive.read(MANIFEST)), MigrationExecutor(connection)
+        migrations = [(app, name) for app, name in manifest["migrations"] if app not in LIBRARY_APPS]
+        if manifest["format"] > FORMAT or not set(migrations) <= set(executor.loader.graph.nodes):
+            raise InputError("was made by a later Postpoll. Upgrade first", file=str(path))
+        executor.migrate(sorted(dict(migrations).items()))
+        models = _models(migrations)
+        with transaction.atomic(), connection.cursor() as cursor:
+            for model in models:
+                with archive.open(f"tables/{model._meta.db_table}.jsonl") as table:
+                    while rows := list(map(msgspec.json.decode, islice(table, CHUNK))):
+                        fields = model._meta.concrete_fields
+                        insert_new(model, ([field.to_python(row[field.attname]) for field in fields] for row in rows))
+            for statement in connection.ops.sequence_reset_sql(no_style(), models):
+                cursor.execute(statement)
+            archive.extractall(settings.DATA, [name for name in archive.namelist() if name.startswith("files/")])
+    call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def _opened(path: Path) -> ZipFile:
+    try:
+        archive = ZipFile(path)
+    except (OSError, BadZipFile) as error:
+        raise InputError(f"cannot be opened as a backup ({error})", file=str(path)) from None
+    if MANIFEST not in archive.namelist() or archive.testzip():
+        raise InputError("is damaged, or is not a Postpoll backup", file=str(path))
+    return archive
+
+
+def _models(migrations: list[tuple[str, str]]) -> list[type[Model]]:
+    """The models as those migrations left them."""
+    apps = MigrationExecutor(connection).loader.project_state(migrations).apps
+    return [model for model in apps.get_models(include_auto_created=True) if model._meta.app_label not in LIBRARY_APPS]
+
+
+@contextmanager
+def _one_instant() -> Iterator[None]:
+    """A reading transaction, which holds up no writer."""
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
