@@ -1,6 +1,6 @@
 """Veloria: an invented country, with two elections."""
 
-from itertools import product
+from itertools import cycle, product
 
 import numpy as np
 import pandas as pd
@@ -26,13 +26,13 @@ PARTIES = {  # alliance, typical share last time, and the change since in log od
 PLACES = [
     a + b
     for a, b in product(
-        "Al Bel Cor Dal Es Fal Gil Har Is Kel Lor Mar".split(),
-        "ton mere wick dale by ford holm stead gate moor pool field".split(),
+        ["Al", "Bel", "Cor", "Dal", "Es", "Fal", "Gil", "Har", "Is", "Kel", "Lor", "Mar"],
+        ["ton", "mere", "wick", "dale", "by", "ford", "holm", "stead", "gate", "moor", "pool", "field"],
     )
 ]
 FIRST_NAMES = {
-    "female": "Anya Bela Cira Dela Esme Fara Ila Juna Lira Mina Nela Sana".split(),
-    "male": "Aren Bero Davi Emil Faro Ivo Joren Kavi Loren Milo Niko Taren".split(),
+    "female": ["Anya", "Bela", "Cira", "Dela", "Esme", "Fara", "Ila", "Juna", "Lira", "Mina", "Nela", "Sana"],
+    "male": ["Aren", "Bero", "Davi", "Emil", "Faro", "Ivo", "Joren", "Kavi", "Loren", "Milo", "Niko", "Taren"],
 }
 SURNAMES = [place + "er" for place in PLACES[::5]]
 
@@ -42,18 +42,18 @@ def invented_name(sex: str, rng: np.random.Generator) -> str:
     return f"{first[rng.integers(len(first))]} {SURNAMES[rng.integers(len(SURNAMES))]}"
 
 
-def two_elections(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The previous result and the true one, each in the `history` layout."""
+def two_elections(rng: np.random.Generator, scale: int = 1) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The previous result and the true one, each in the `history` layout. `scale` multiplies the states."""
     alliances, typical, change = (np.array(column) for column in zip(*PARTIES.values(), strict=True))
     spread = np.where(typical > 0.2, 0.5, np.where(typical > 0.02, 1.0, 0.2))  # small parties are regional
-    names = iter(rng.permutation(PLACES))
+    names = cycle(rng.permutation(PLACES))
     before, after = [], []
-    for state, (seats, phase) in STATES.items():
+    for copy, (state, (seats, phase)) in product(range(scale), STATES.items()):
         lean, swing = spread * rng.normal(0, 0.7, len(PARTIES)), change + rng.normal(0, 0.15, len(PARTIES))
         for number in range(1, seats + 1):
             electors = int(rng.normal(150_000, 12_000))
             seat = {
-                "state": state,
+                "state": f"{state} {copy + 1}" if copy else state,
                 "seat": str(number),
                 "name": next(names),
                 "region": "North" if number <= seats / 2 else "South",

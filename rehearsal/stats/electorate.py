@@ -41,7 +41,7 @@ def invent(
     booths: pd.DataFrame,
     rng: np.random.Generator,
     traits: Traits = PLAIN_TRAITS,
-    behaviour: Behaviour = Behaviour(),  # noqa: B008 - frozen
+    behaviour: Behaviour = Behaviour(),
 ) -> Electorate:
     """`booths` has state, seat, booth and `people`, the number to invent there. `truth` has serial, party and votes."""
     booths = booths.reset_index(drop=True).rename_axis("place").reset_index()

@@ -1,0 +1,94 @@
+"""The demo: a study played from its sample to its seats."""
+
+from collections import Counter
+from collections.abc import Callable
+from datetime import timedelta
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from django.utils import timezone
+
+from elections.stats.layouts import read_history
+from forecasting.models import Run
+from forecasting.scoring import save_results
+from forecasting.stats.scoring import winners
+from foundation.errors import InputError
+from foundation.jobs.queue import enqueue
+from foundation.jobs.running import run_due
+from foundation.models import Job, Role, Study
+from foundation.studies.creating import start_study
+from foundation.tables.layout import Source
+from rehearsal.fieldwork import deliver, play
+from rehearsal.setting_up import set_up
+from rehearsal.stats.country import two_elections
+from rehearsal.stats.electorate import SEAT
+from rehearsal.team import account, staff
+from sampling.stats.design import Design
+
+Say = Callable[[str], None]
+DESIGN = Design(booths=8, names=15, interviews=9)
+SEED = 1
+
+
+def invented_demo(say: Say) -> Study:
+    """Its last phase has just voted, and is left for the user to survey."""
+    history, truth = two_elections(np.random.default_rng(SEED))
+    return _demo("Veloria (an invented country)", history, truth, say, counted=False)
+
+
+def replayed_demo(history: Path, truth: Path, say: Say) -> Study:
+    before, after = (read_history(Source.from_path(path)) for path in (history, truth))
+    return _demo(f"{truth.stem} from {history.stem} (simulated fieldwork)", before, after, say, counted=True)
+
+
+def numbered(truth: pd.DataFrame) -> pd.DataFrame:
+    return truth.assign(serial=truth.groupby(SEAT).cumcount() + 1)
+
+
+def _demo(name: str, history: pd.DataFrame, truth: pd.DataFrame, say: Say, counted: bool) -> Study:
+    if built := Study.objects.filter(is_demo=True, name=name).first():
+        return built
+    rng, truth = np.random.default_rng(SEED), numbered(truth)
+    # It takes its name last, so that an interrupted build is never mistaken for a finished one.
+    study = start_study(
+        Study(name="Unfinished demo", agency="The Postpoll demo", sponsor="Nobody"), account(Role.DIRECTOR)
+    )
+    say("Inventing booths and voters, and drawing the sample")
+    last_poll = study.field_day(timezone.now()) - timedelta(7 if counted else 1)
+    rehearsal = set_up(study, history, truth, DESIGN, last_poll, rng)
+    phones = staff(study, rehearsal.wave)
+    result = Counter(seat["party"] for seat in winners(truth)) if counted else None
+    if counted:
+        save_results(study, truth)
+    phases = list(study.phases.all())
+    for phase in phases if counted else phases[:-1]:
+        for interviewer, records in play(rehearsal, phase, rng).items():
+            deliver(records, phones[interviewer][0])
+        phase.closed_at = timezone.now()
+        phase.save()
+        _finish(enqueue(study, "forecasting.projecting.project", "Projecting seats"))
+        say(_summary(Run.objects.filter(study=study).latest("pk"), result))
+    say("Comparing interviewers and weighting")
+    for function in ("surveys.quality.comparing.compare",):
+        study.jobs.filter(function=function, status=Job.Status.WAITING).delete()
+        _finish(enqueue(study, function, "Preparing the demo", wave_id=rehearsal.wave.pk))
+    study.name = name
+    study.save()
+    return study
+
+
+def _summary(run: Run, result: Counter[str] | None) -> str:
+    parties = [
+        f"{party['party']} {party['seats']:.0f} ({party['low']} to {party['high']})"
+        + (f", result {result[party['party']]}" if result else "")
+        for party in run.summary["parties"][:2]
+    ]
+    return f"After phase {run.phase}, {run.interviews:,} interviews: {'; '.join(parties)}"
+
+
+def _finish(job: Job) -> None:
+    run_due()
+    job.refresh_from_db()
+    if job.status == Job.Status.FAILED:
+        raise InputError(job.message)

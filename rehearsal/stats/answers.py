@@ -1,0 +1,48 @@
+"""Invented answers to any questionnaire, which hang together as real ones do."""
+
+from datetime import date
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from surveys.questionnaires.validation import Rules
+
+RARE = {"no_answer": -2.5}  # log odds of choices that few make
+
+
+class Opinions:
+    """Each choice appeals to a mix of three leanings: one from the party, one from the booth and one's own."""
+
+    def __init__(self, definition: dict[str, Any], rng: np.random.Generator) -> None:
+        self.rules = Rules(definition)
+        self.questions = [q for q in definition["questions"] if q["type"] not in ("group", "note", "calculate")]
+        self.codes = {name: [choice["name"] for choice in choices] for name, choices in definition["lists"].items()}
+        self.appeal = {
+            q["name"]: rng.normal(0, 0.7, (4, len(self.codes[q["list"]]))) for q in self.questions if "list" in q
+        }
+        self.seconds = {q["name"]: 4 + len(q.get("label", [""])[0]) / 8 for q in self.questions}
+
+    def of(self, people: pd.DataFrame, today: date, rng: np.random.Generator) -> list[tuple[dict, dict]]:
+        """Each person's clear and secret answers. `people` has `stance`, `place`, and any answers already known."""
+        leanings = np.column_stack([np.ones(len(people)), people.stance, people.place, rng.normal(size=len(people))])
+        columns = {
+            q["name"]: people[q["name"]].tolist() if q["name"] in people else self._column(q, leanings, today, rng)
+            for q in self.questions
+        }
+        answered = []
+        for row in zip(*columns.values(), strict=True):
+            given = dict(zip(columns, row, strict=True))
+            scope, _ = self.rules.follow(given, today, [])
+            clear = {name: answer for name, answer in scope.items() if name in self.rules.names and answer != ""}
+            answered.append((clear, {name: given[name] for name in self.rules.secret}))
+        return answered
+
+    def _column(self, question: dict[str, Any], leanings: np.ndarray, today: date, rng: np.random.Generator) -> list:
+        if "list" not in question:
+            fixed = {"text": "Invented", "date": today.isoformat(), "acknowledge": "OK", "geopoint": "0 0"}
+            kind, count = question["type"], len(leanings)
+            return [fixed[kind]] * count if kind in fixed else rng.integers(1, 10, count).tolist()
+        codes = self.codes[question["list"]]
+        utility = leanings @ self.appeal[question["name"]] + [RARE.get(code, 0) for code in codes]
+        return np.array(codes)[(utility + rng.gumbel(size=utility.shape)).argmax(1)].tolist()
