@@ -12,6 +12,7 @@ import pandas as pd
 
 from elections.stats.layouts import BOOTHS, INDEPENDENT, MOST_PEOPLE, NOTA, SEAT_KEY, Matches
 from elections.stats.parties import short_name
+from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source, plain
 from foundation.tables.reading import headings, read_table, refuse
 
@@ -92,3 +93,15 @@ def unpack(data: bytes) -> pd.DataFrame:
 
 def empty() -> pd.DataFrame:
     return pd.DataFrame(columns=TEXT, dtype=str).assign(electors=np.nan)
+
+
+def joined(lists: list[pd.DataFrame]) -> pd.DataFrame:
+    """Several files' lists as one. A booth in two of them is refused."""
+    if len(lists) == 1:
+        return lists[0]
+    frame = pd.concat(lists, keys=range(len(lists)))
+    for place, row in frame.index[frame.duplicated([*PLACE, "booth"])][:1]:
+        raise InputError(
+            "this booth is in an earlier file too", file=lists[place].attrs["file"], row=row, column="booth"
+        )
+    return frame.reset_index(drop=True)

@@ -1,6 +1,7 @@
 """Small invented files."""
 
 from foundation.tables.layout import Source
+from tests.cast import finish, upload
 
 HISTORY = """state,seat,name,electors,candidate,party,votes
 North,1,Rampur,9000,Asha Devi,RED,4000
@@ -24,3 +25,14 @@ South,1,Kovil,1,2,Selvi Amma,BLUE
 
 def table(text, name="file.csv"):
     return Source(name, text.encode())
+
+
+def give(client, study, slug, text, save=True, **options):
+    """Upload one file's text, or {name: text}."""
+    files = {name: data.encode() for name, data in (text if isinstance(text, dict) else {"file.csv": text}).items()}
+    return upload(client, study.url(f"upload-{slug}"), files, save, **options)
+
+
+def answer(client, review, button="answer", **fields):
+    """Press a button on the page that shows what was read."""
+    return finish(client, client.post(review.request["PATH_INFO"], {button: "", **fields}))

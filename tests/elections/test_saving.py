@@ -11,11 +11,6 @@ from foundation.errors import InputError
 from tests.elections.files import CANDIDATES, HISTORY, table
 
 
-@pytest.fixture
-def seats(study):
-    saving.save_candidates(study, read_candidates(table(CANDIDATES)))
-
-
 def test_tables_come_back_as_they_were_saved(study, seats):
     history = read_history(table(HISTORY))
     assert frames.candidates(study).equals(read_candidates(table(CANDIDATES)).reset_index(drop=True))

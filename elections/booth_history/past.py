@@ -1,0 +1,46 @@
+"""A state's past booths, as candidates for the history of one of today's."""
+
+from collections import Counter
+from typing import Any
+
+import pandas as pd
+
+from elections import frames
+from elections.booth_files import in_force
+from elections.matching.spellings import known_spellings
+from elections.models import Spelling
+from elections.stats.booth_lists import VOTES
+from foundation.models import Study
+from foundation.tables.layout import plain
+
+
+class Past:
+    def __init__(self, study: Study, state: str) -> None:
+        self.booths = frames.read_booth_frame(in_force(study.past_booths.filter(state=state)).get(state))
+        self.rows = self.booths.groupby(["seat", "segment"], sort=False).indices
+        self.old_seats: dict[str, set[str]] = {}
+        for old, seat in study.crosswalk.filter(state=state).values_list("old_seat", "seat"):
+            self.old_seats.setdefault(seat, set()).add(old)
+        self.parties = known_spellings(study, Spelling.Kind.PARTY)
+
+    def around(self, seat: str, segment: str) -> pd.DataFrame:
+        """The past booths of the same segment or, if either list has no segments or the seat is redrawn, seat."""
+        seats = self.old_seats.get(seat, {seat})
+        rows = [
+            row
+            for (old_seat, old_segment), rows in self.rows.items()
+            if old_seat in seats
+            if seat in self.old_seats or not (segment and old_segment) or segment.lstrip("0") == old_segment.lstrip("0")
+            for row in rows
+        ]
+        return self.booths.take(rows)
+
+    def describe(self, booth: dict[str, Any]) -> dict[str, Any]:
+        """A row of a booth list, as a link stores it."""
+        votes: Counter[str] = Counter()
+        for column, count in booth.items():
+            if column.startswith(VOTES) and count > 0:
+                party = column.removeprefix(VOTES)
+                votes[self.parties.get(plain(party), party)] += count
+        electors = int(booth["electors"]) if booth["electors"] > 0 else None
+        return {key: booth[key] for key in ("segment", "booth", "name")} | {"electors": electors, "votes": dict(votes)}

@@ -1,0 +1,31 @@
+"""Giving drawn booths their past votes."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from elections.models import Booth, BoothLink, BoothResult
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What is known of one booth's past. `taken` are the past booths, as in `suggestions`, whose votes it gets."""
+
+    booth: Booth
+    status: BoothLink.Status
+    taken: list[dict[str, Any]] = field(default_factory=list)
+    suggestions: list[dict[str, Any]] = field(default_factory=list)
+
+
+def record(findings: list[Finding]) -> None:
+    booths = [finding.booth for finding in findings]
+    BoothLink.objects.filter(booth__in=booths).delete()
+    BoothResult.objects.filter(booth__in=booths).delete()
+    links, results = [], []
+    for found in findings:
+        source = "; ".join(f"{old['booth']} {old['name']}".strip() for old in found.taken if old.get("booth"))
+        links.append(BoothLink(booth=found.booth, status=found.status, suggestions=found.suggestions, source=source))
+        votes = sum((Counter(old["votes"]) for old in found.taken), Counter[str]())
+        results += [BoothResult(booth=found.booth, party=party, votes=count) for party, count in votes.items()]
+    BoothLink.objects.bulk_create(links)
+    BoothResult.objects.bulk_create(results)

@@ -1,0 +1,122 @@
+"""Pages for the drawn booths' past results. They name booths beside their votes, so analysts do not see them."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Exists, OuterRef, Q, Sum
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from elections.booth_files import in_force
+from elections.booth_history import queue_linking
+from elections.booth_history.recording import Finding, record
+from elections.models import Booth, BoothLink, BoothResult
+from foundation import audit
+from foundation.access import Menu, StudyRequest, page
+from foundation.errors import InputError
+from foundation.models import Role, Study
+
+Status = BoothLink.Status
+MOST_VOTES = 100_000
+
+
+@page(Role.DIRECTOR, menu=Menu("Sample", 90, "Booth history"))
+def booths(request: StudyRequest, study: Study) -> HttpResponse:
+    if request.method == "POST":
+        return redirect(queue_linking(study, request.user))
+    drawn = Booth.objects.filter(seat__study=study).annotate(
+        known=Exists(BoothResult.objects.filter(booth=OuterRef("pk")))
+    )
+    counts = drawn.aggregate(
+        all=Count("pk"),
+        found=Count("pk", filter=Q(known=True)),
+        doubtful=Count("pk", filter=Q(link__status=Status.DOUBTFUL)),
+    )
+    shown = drawn.filter(known=False) if "missing" in request.GET else drawn
+    shown = shown.select_related("seat", "link").defer("link__suggestions").order_by("seat", "pk")
+    context = {
+        "counts": counts,
+        "past": sum(file.booths for file in in_force(study.past_booths.all()).values()),
+        "page": Paginator(shown, 100).get_page(request.GET.get("page")),
+    }
+    return render(request, "elections/booth_history.html", context)
+
+
+@page(Role.DIRECTOR)
+def confirm(request: StudyRequest, study: Study) -> HttpResponse:
+    doubtful = BoothLink.objects.filter(booth__seat__study=study, status=Status.DOUBTFUL).select_related("booth__seat")
+    if request.method == "POST":
+        answered = [name.removeprefix("booth-") for name in request.POST if name.startswith("booth-")]
+        links = doubtful.filter(booth__in=[int(key) for key in answered if key.isdecimal() and len(key) < 16])
+        record(
+            [_decided(link.booth, link.suggestions, request.POST.getlist(f"booth-{link.booth_id}")) for link in links]
+        )
+        audit.record(study, request.user, "Confirmed booth links", f"{len(links)} booth(s)")
+        messages.success(request, f"{len(links)} settled.")
+        return redirect(request.get_full_path() if doubtful.exists() else study.url("booth-history"))
+    listed = Paginator(doubtful.order_by("booth__seat", "booth"), 20).get_page(request.GET.get("page"))
+    return render(request, "elections/confirm_links.html", {"page": listed})
+
+
+def _decided(booth: Booth, options: list[dict[str, Any]], ticked: list[str]) -> Finding:
+    taken = [option for option in options if f"{option['segment']}/{option['booth']}" in ticked]
+    if bool(taken) == ("none" in ticked):
+        raise InputError(f"For booth {booth}, tick either its past booths or “None of these”. Nothing was saved.")
+    return Finding(booth, Status.CONFIRMED if taken else Status.NEW, taken, options)
+
+
+@page(Role.DIRECTOR)
+def booth(request: StudyRequest, study: Study, booth_id: int) -> HttpResponse:
+    booth = get_object_or_404(Booth.objects.select_related("seat"), seat__study=study, pk=booth_id)
+    link = BoothLink.objects.filter(booth=booth).first()
+    options = link.suggestions if link else []
+    if words := request.GET.get("find", "").strip()[:200]:
+        options = _search(study, booth, words)
+    keyed = _votes_form(study, booth, request.POST if "key" in request.POST else None)
+    finding = None
+    if "choose" in request.POST:
+        finding = _decided(booth, options, request.POST.getlist(f"booth-{booth.pk}"))
+    elif keyed.is_valid():
+        votes = {str(field.label): keyed.cleaned_data[field.name] or 0 for field in keyed}
+        if booth.electors and sum(votes.values()) > 3 * booth.electors:
+            keyed.add_error(
+                None, f"These add up to {sum(votes.values()):,}, and the booth has {booth.electors:,} electors."
+            )
+        else:
+            finding = Finding(booth, Status.KEYED if any(votes.values()) else Status.NEW, [{"votes": votes}], options)
+    if finding:
+        record([finding])
+        audit.record(study, request.user, "Set a booth's past result", f"{booth.seat}, booth {booth.number}")
+        messages.success(request, f"Saved booth {booth}.")
+        waiting = Booth.objects.filter(seat__study=study, pk__gt=booth.pk, history__isnull=True).order_by("pk").first()
+        onward = waiting and "key" in request.POST
+        return redirect(study.url("booth-past", waiting.pk) if waiting and onward else study.url("booth-history"))
+    context = {"booth": booth, "link": link, "options": options, "keyed": keyed, "words": words}
+    return render(request, "elections/booth_past.html", context)
+
+
+def _search(study: Study, booth: Booth, words: str) -> list[dict[str, Any]]:
+    from elections.booth_history.past import Past
+
+    past = Past(study, booth.seat.state)
+    old = past.around(booth.seat.number, booth.segment)
+    found = old[old.booth == words]
+    found = found if len(found) else old[old.name.str.contains(words, case=False, regex=False)]
+    return [option for row in found.head(20).to_dict("records") if (option := past.describe(row))["votes"]]
+
+
+def _votes_form(study: Study, booth: Booth, posted: Any) -> forms.Form:
+    """A box for each party that stood in the seat last time, largest first."""
+    state, seat = booth.seat.state, booth.seat.number
+    seats = list(study.crosswalk.filter(state=state, seat=seat).values_list("old_seat", flat=True)) or [seat]
+    stood = study.past_results.filter(state=state, seat__in=seats).values_list("party").annotate(total=Sum("votes"))
+    votes = dict(booth.history.values_list("party").annotate(Sum("votes")))
+    form = forms.Form(posted, label_suffix="")
+    for party in dict.fromkeys([*dict(stood.order_by("-total", "party")), *votes, "OTHER"]):
+        initial = round(votes[party]) if party in votes else None
+        form.fields[f"votes-{party}"] = forms.IntegerField(
+            label=party, initial=initial, required=False, min_value=0, max_value=MOST_VOTES
+        )
+    return form

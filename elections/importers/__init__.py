@@ -1,0 +1,1 @@
+"""The uploads that set up an election."""

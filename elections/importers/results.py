@@ -1,0 +1,77 @@
+"""Uploading the previous result, and the crosswalk that puts it on redrawn seats."""
+
+import pandas as pd
+from django import forms
+
+from elections import saving
+from elections.importers.base import StudyImporter, extent, listed
+from elections.matching.mismatches import next_page
+from elections.stats import published
+from elections.stats.checks import check_crosswalk
+from elections.stats.layouts import CROSSWALK
+from foundation.tables.layout import Layout, Source
+from foundation.tables.reading import read_table, refuse
+from foundation.uploads.importer import Preview
+
+
+class PublishedImporter(StudyImporter):
+    def election(self, source: Source, layout: Layout) -> pd.DataFrame:
+        """One general election out of the file, the latest unless the user chooses another."""
+        self.report(0.2, "Reading the file")
+        frame = published.read(source, self.matches, layout)
+        years = [str(year) for year in reversed(published.years(frame))]
+        year = int(self.ask("The election of", {year: year for year in years}, years[0])) if len(years) > 1 else None
+        return self.respelt(published.with_short_names(published.election_of(frame, year)))
+
+
+class ResultsImporter(PublishedImporter):
+    title = "Previous results"
+    help = (
+        "One row a candidate, from the last election to this house. TCPD's Lok Dhaba export and tables copied from "
+        "the Election Commission's site work as they are. The file replaces any results uploaded before."
+    )
+    layout = published.PUBLISHED
+
+    def read(self, sources: list[Source]) -> pd.DataFrame:
+        return published.as_history(self.election(sources[0], published.PUBLISHED))
+
+    def preview(self, content: pd.DataFrame) -> Preview:
+        won = listed(f"{party} {seats}" for party, seats in published.seats_won(content).items())
+        facts = [f"{len(content):,} candidates for {extent(content)}", f"Seats won: {won}"]
+        return Preview.of(content, facts, self.warnings)
+
+    def save(self, content: pd.DataFrame) -> str:
+        saving.save_history(self.study, content, whole=not self.options.get("add"))
+        return next_page(self.study)
+
+
+class HistoryImporter(ResultsImporter):
+    def fields(self) -> dict[str, forms.Field]:
+        label = "Keep the results of states that are not in this file"
+        return {"add": forms.BooleanField(label=label, required=False)} if self.study.past_results.exists() else {}
+
+
+class CrosswalkImporter(StudyImporter):
+    title = "Crosswalk for redrawn seats"
+    help = (
+        "Where boundaries have changed, one row for each part of an old seat that went to a new one. Projections then "
+        "share the old seat's votes in those proportions. The file replaces the crosswalk of the states it names."
+    )
+    layout = CROSSWALK
+
+    def read(self, sources: list[Source]) -> pd.DataFrame:
+        frame = check_crosswalk(self.in_study(read_table(sources[0], CROSSWALK, self.matches)))
+        old = set(self.study.past_results.values_list("state", "seat"))
+        unknown = [key not in old for key in zip(frame.state, frame.old_seat, strict=True)]
+        refuse(frame, unknown, "old_seat", "the previous results have no such seat in this state")
+        return frame
+
+    def preview(self, content: pd.DataFrame) -> Preview:
+        totals = content.groupby(["state", "old_seat"]).share.sum()
+        if short := [f"{state} {seat} ({total:.0%})" for (state, seat), total in totals.items() if total < 0.98]:
+            self.warnings.append(f"Only part of these old seats is placed, and the rest is lost: {listed(short)}.")
+        return Preview.of(content, [f"{len(totals):,} old seats become {extent(content)}"], self.warnings)
+
+    def save(self, content: pd.DataFrame) -> str:
+        saving.save_crosswalk(self.study, content)
+        return next_page(self.study)

@@ -1,0 +1,151 @@
+"""What in one of a study's files has no counterpart in another, and what it probably is."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import Sum
+from rapidfuzz import fuzz, process
+
+from elections.models import Candidate
+from elections.stats.continuity import Key, redrawn_states, same_place
+from elections.stats.layouts import INDEPENDENT, NOTA
+from elections.stats.parties import short_name
+from elections.stats.spellings import closest, comparable
+from foundation.models import Study
+from foundation.tables.layout import plain
+
+SEAT_CHOICES = 12
+SAME_NAME = 80
+
+
+@dataclass(frozen=True)
+class StateGap:
+    state: str
+    choices: list[str]
+    guess: str
+
+
+@dataclass(frozen=True)
+class SeatGap:
+    key: Key
+    name: str
+    choices: list[tuple[Key, str]]
+    guess: Key | None
+
+
+@dataclass(frozen=True)
+class PartyGap:
+    party: str
+    votes: int
+    guess: str
+    reason: str
+
+
+class Mismatches:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.now = {(state, seat): name for state, seat, name in study.seats.values_list("state", "number", "name")}
+        past = study.past_results.values_list("state", "seat", "name").distinct()
+        self.before = {(state, seat): name for state, seat, name in past}
+        self.states = sorted({state for state, _ in self.now})
+
+    @cached_property
+    def past_states(self) -> list[StateGap]:
+        """Today's states without results, while the results have states that today lacks."""
+        before = {state for state, _ in self.before}
+        spare = sorted(before - set(self.states))
+        return [StateGap(state, spare, closest(state, spare)) for state in self.states if spare and state not in before]
+
+    @cached_property
+    def census_states(self) -> list[StateGap]:
+        profiled = sorted(self.study.census.values_list("state", flat=True).distinct())
+        spare = [state for state in profiled if state not in self.states]
+        return [StateGap(s, profiled, closest(s, spare)) for s in self.states if profiled and s not in profiled]
+
+    @cached_property
+    def unsettled(self) -> tuple[dict[Key, str], dict[Key, str]]:
+        """Today's seats and the old ones that neither number and name nor the crosswalk account for."""
+        same = {key for key, name in self.now.items() if key in self.before and same_place(name, self.before[key])}
+        crosswalk = list(self.study.crosswalk.values_list("state", "old_seat", "seat"))
+        now = same | {(state, seat) for state, _, seat in crosswalk}
+        before = same | {(state, seat) for state, seat, _ in crosswalk}
+        return (
+            {key: name for key, name in self.now.items() if key not in now},
+            {key: name for key, name in self.before.items() if key not in before},
+        )
+
+    @cached_property
+    def redrawn(self) -> list[str]:
+        return [state for state, keys in redrawn_states(self.before, self.now).items() if keys[0] in self.unsettled[0]]
+
+    @cached_property
+    def seats(self) -> list[SeatGap]:
+        now, before = self.unsettled
+        sounds = {key: comparable(name) for key, name in before.items()}
+        gaps, taken = [], set()
+        for key, name in now.items() if before else ():
+            alike = process.extract(comparable(name), sounds, scorer=fuzz.ratio, limit=SEAT_CHOICES)
+            alike.sort(key=lambda match: -match[1] - 5 * (match[2][0] == key[0]))
+            guess = alike[0][2] if name and alike[0][1] >= SAME_NAME and alike[0][2] not in taken else None
+            taken.add(guess)
+            keys = dict.fromkeys([match[2] for match in alike] + [key] * (key in before))
+            gaps.append(SeatGap(key, name, [(old, before[old]) for old in keys], guess))
+        return gaps
+
+    @cached_property
+    def standing(self) -> list[tuple[str, str, str]]:
+        return list(Candidate.objects.filter(seat__study=self.study).values_list("seat__state", "name", "party"))
+
+    @cached_property
+    def parties(self) -> list[PartyGap]:
+        """Parties of the last election that do not stand now, largest first."""
+        results = self.study.past_results.all()
+        votes = dict(results.values_list("party").annotate(total=Sum("votes")).order_by("-total"))
+        now = {party for _, _, party in self.standing}
+        new = sorted(now - votes.keys() - {INDEPENDENT, NOTA})
+        spelt = {plain(short_name(party)): party for party in new}
+        by_initials = defaultdict(list)
+        for party in new:
+            by_initials[initials(party)].append(party)
+        today = {(state, name.casefold()): party for state, name, party in self.standing if name}
+        moved: dict[str, Counter[str]] = defaultdict(Counter)
+        for state, name, party in results.exclude(party=INDEPENDENT).values_list("state", "candidate", "party"):
+            if party not in now and today.get((state, name.casefold()), INDEPENDENT) != INDEPENDENT:
+                moved[party][today[state, name.casefold()]] += 1
+        gaps = []
+        for party in (party for party in votes if now and party not in {INDEPENDENT, NOTA} and party not in now):
+            successor, count = (moved[party].most_common(1) or [("", 0)])[0]
+            if guess := spelt.get(plain(short_name(party)), ""):
+                reason = "The same name"
+            elif (
+                successor in new
+                and count > moved[party].total() / 2
+                and (count > 1 or successor in by_initials[initials(party)])
+            ):
+                guess, reason = successor, f"{count} of its candidates stand for it now"
+            else:
+                reason = ""
+            gaps.append(PartyGap(party, votes[party], guess, reason))
+        return gaps
+
+    @cached_property
+    def notable_parties(self) -> list[PartyGap]:
+        """Those with a likely new name or a hundredth of the vote. Hundreds of tiny parties simply come and go."""
+        total = self.study.past_results.aggregate(total=Sum("votes"))["total"] or 0
+        return [gap for gap in self.parties if gap.guess or gap.votes >= total / 100]
+
+    @property
+    def count(self) -> int:
+        return len(self.past_states) + len(self.census_states) + len(self.seats) + len(self.notable_parties)
+
+
+def initials(party: str) -> str:
+    words = [word for word in re.findall(r"\w+", party) if word.lower() not in ("of", "and")]
+    return "".join(word if word.isupper() else word[0] for word in words).lower()
+
+
+def next_page(study: Study) -> str:
+    """Where an upload ends: at whatever it left to reconcile."""
+    return study.url("match-files" if Mismatches(study).count else "election")

@@ -1,0 +1,102 @@
+"""The page on which a person reconciles the files."""
+
+import json
+
+from django.contrib import messages
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+
+from elections.matching import spellings
+from elections.matching.mismatches import Mismatches
+from elections.seats.completing import complete_seats
+from elections.stats.continuity import Key
+from elections.stats.layouts import INDEPENDENT, NOTA
+from foundation import audit
+from foundation.access import StudyRequest, page
+from foundation.errors import InputError
+from foundation.models import Role, Study
+
+NO_RESULT = "none"
+
+
+@page(Role.DIRECTOR, Role.ANALYST)
+def match_files(request: StudyRequest, study: Study) -> HttpResponse:
+    found = Mismatches(study)
+    if request.method == "POST":
+        settle = {"states": _states, "seats": _seats, "parties": _parties, "forget": _forget}.get(
+            request.POST.get("part", "")
+        )
+        changes = settle(study, found, request.POST) if settle else []
+        if changes:
+            complete_seats(study)
+            audit.record(study, request.user, "Matched the files", "; ".join(changes)[:2000])
+        messages.success(request, f"{len(changes)} changed.")
+        return redirect(request.get_full_path())
+    seats = [
+        {
+            "gap": gap,
+            "field": _field("seat", gap.key),
+            "choices": [(_field("seat", key), key, name, key == gap.guess) for key, name in gap.choices],
+        }
+        for gap in found.seats
+    ]
+    context = {
+        "found": found,
+        "seats": seats,
+        "parties": found.parties if "all" in request.GET else found.notable_parties,
+        "standing": sorted({party for _, _, party in found.standing} - {INDEPENDENT, NOTA}),
+        "agreed": study.spellings.order_by("kind", "variant"),
+    }
+    return render(request, "elections/match_files.html", context)
+
+
+def _field(kind: str, key: Key) -> str:
+    return json.dumps([kind, *key])
+
+
+def _states(study: Study, found: Mismatches, posted: QueryDict) -> list[str]:
+    past = {gap.state: old for gap in found.past_states if (old := posted.get(f"past:{gap.state}")) in gap.choices}
+    lent = {gap.state: old for gap in found.census_states if (old := posted.get(f"census:{gap.state}")) in gap.choices}
+    if len(set(past.values())) < len(past):
+        raise InputError("One old state is chosen twice. If it was divided, match its seats instead.")
+    for state, old in past.items():
+        spellings.rename_past_state(study, str(old), state)
+    for state, old in lent.items():
+        spellings.lend_census(study, str(old), state)
+    return [
+        *(f"{old} is {state}" for state, old in past.items()),
+        *(f"{s} has {old}'s profile" for s, old in lent.items()),
+    ]
+
+
+def _seats(study: Study, found: Mismatches, posted: QueryDict) -> list[str]:
+    moves: dict[Key, Key | None] = {}
+    for gap in found.seats:
+        answer = posted.get(_field("seat", gap.key), "")
+        old = next((key for key, _ in gap.choices if _field("seat", key) == answer), None)
+        if old and old in moves.values():
+            raise InputError(
+                f"The old seat {found.before[old]} is chosen twice. If it was divided, upload a crosswalk."
+            )
+        if old or answer == NO_RESULT:
+            moves[gap.key] = old
+    spellings.move_past_seats(study, moves)
+    return [f"{' '.join(new)} was {' '.join(old or ['no seat'])}" for new, old in moves.items()]
+
+
+def _parties(study: Study, found: Mismatches, posted: QueryDict) -> list[str]:
+    standing = {party for _, _, party in found.standing} - {INDEPENDENT, NOTA}
+    changes = []
+    for gap in found.parties:
+        if party := posted.get(f"party:{gap.party}", "").strip():
+            if party not in standing:
+                raise InputError(f"“{party}” is not a party that stands at this election. Nothing was changed.")
+            spellings.rename_party(study, gap.party, party)
+            changes.append(f"{gap.party} is {party}")
+    return changes
+
+
+def _forget(study: Study, found: Mismatches, posted: QueryDict) -> list[str]:
+    chosen = [row for row in study.spellings.all() if str(row.pk) in posted.getlist("spelling")]
+    study.spellings.filter(pk__in=[row.pk for row in chosen]).delete()
+    return [f"forgot {row.variant}" for row in chosen]

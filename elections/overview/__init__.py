@@ -1,0 +1,1 @@
+"""What has been uploaded about the election, and what is missing."""

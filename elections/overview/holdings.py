@@ -1,0 +1,84 @@
+"""How much of each election file a study has."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from elections.booth_files import in_force
+from elections.models import Candidate
+from foundation.models import Study
+
+
+@dataclass(frozen=True)
+class Holding:
+    """`summary` is "" until something has been uploaded. `table` names its download, if it has one."""
+
+    title: str
+    upload: str
+    purpose: str
+    summary: str
+    table: str = ""
+    needed: bool = True
+    for_analysts: bool = False
+
+
+def holdings(study: Study) -> list[Holding]:
+    seats, candidates = study.seats.count(), Candidate.objects.filter(seat__study=study).count()
+    provisional = study.seats.filter(provisional=True).count()
+    past = study.past_results.values("state", "seat").distinct().count()
+    dated = study.seats.filter(Q(poll_date__isnull=False) | Q(phase__poll_date__isnull=False)).count()
+    lists = in_force(study.booth_frames.all()).values()
+    variables = sorted(study.census.values_list("variable", flat=True).distinct())
+    redrawn = study.crosswalk.values("state", "seat").distinct().count()
+    line_up = f"{candidates:,} candidates for {seats:,} seats" + f", {provisional:,} of them provisional" * bool(
+        provisional
+    )
+    booths = (
+        f"{sum(file.booths for file in lists):,} booths in {sum(file.seats for file in lists):,} of {seats:,} seats"
+    )
+    return [
+        Holding(
+            "Previous results",
+            "upload-history",
+            "What swings are measured from.",
+            f"{past:,} seats" if past else "",
+            "history",
+        ),
+        Holding(
+            "Candidates",
+            "upload-candidates",
+            "They make the seats, phases and ballots.",
+            line_up if seats else "",
+            "candidates",
+        ),
+        Holding(
+            "Polling dates",
+            "upload-dates",
+            "They say when fieldwork is due.",
+            f"{dated:,} of {seats:,} seats" if dated else "",
+        ),
+        Holding(
+            "Booth lists",
+            "upload-booths",
+            "What the sample is drawn from. A count of booths is enough to start.",
+            booths if lists else "",
+            needed=False,
+        ),
+        Holding(
+            "Census profile",
+            "upload-census",
+            "What the interviews are weighted to.",
+            ", ".join(variables),
+            "census",
+            for_analysts=True,
+        ),
+        Holding(
+            "Crosswalk",
+            "upload-crosswalk",
+            "Only if seats were redrawn since the last election.",
+            f"{redrawn:,} redrawn seats" if redrawn else "",
+            "crosswalk",
+            needed=False,
+            for_analysts=True,
+        ),
+    ]

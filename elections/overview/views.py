@@ -1,0 +1,74 @@
+"""Pages that show what has been uploaded."""
+
+from collections import Counter
+from io import BytesIO
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import redirect, render
+
+from elections.booth_files import in_force
+from elections.matching.mismatches import Mismatches
+from elections.overview.holdings import holdings
+from elections.stats.layouts import NOTA
+from foundation import audit
+from foundation.access import Menu, StudyRequest, page
+from foundation.charts.bars import bars
+from foundation.models import Role, Study
+
+TABLES = ("history", "candidates", "census", "crosswalk")
+
+
+@page(Role.DIRECTOR, Role.ANALYST, menu=Menu("Set up", 10, "Election files"))
+def election(request: StudyRequest, study: Study) -> HttpResponse:
+    if "remove-crosswalk" in request.POST:
+        study.crosswalk.all().delete()
+        audit.record(study, request.user, "Removed the crosswalk")
+        messages.success(request, "The crosswalk is removed.")
+        return redirect(request.path)
+    by_votes = study.past_results.exclude(party=NOTA).order_by("votes").values_list("state", "seat", "party")
+    won = Counter({(state, seat): party for state, seat, party in by_votes}.values()).most_common(8)
+    context = {
+        "holdings": holdings(study),
+        "mismatches": Mismatches(study).count,
+        "chart": won
+        and bars("Seats won last time", [p for p, _ in won], {"Seats": [n for _, n in won]}, number="{:.0f}"),
+    }
+    return render(request, "elections/election.html", context)
+
+
+@page(Role.DIRECTOR, Role.ANALYST)
+def booth_lists(request: StudyRequest, study: Study) -> HttpResponse:
+    lists = in_force(study.booth_frames.all())
+    states = study.seats.order_by("state").values_list("state").annotate(Count("pk"))
+    rows = [{"state": state, "seats": seats, "list": lists.get(state)} for state, seats in states]
+    return render(request, "elections/booth_lists.html", {"rows": rows})
+
+
+@page(Role.DIRECTOR, Role.ANALYST)
+def census(request: StudyRequest, study: Study) -> HttpResponse:
+    states = sorted(study.census.values_list("state", flat=True).distinct())
+    ours = set(study.seats.values_list("state", flat=True))
+    states = [state for state in states if state in ours] or states
+    state = request.GET.get("state") if request.GET.get("state") in states else next(iter(states), "")
+    profile: dict[str, dict[str, float]] = {}
+    for row in study.census.filter(state=state).order_by("pk"):
+        profile.setdefault(row.variable, {})[row.category] = row.share
+    charts = [bars(name, list(shares), {"Share": list(shares.values())}) for name, shares in profile.items()]
+    parts = study.seats.filter(state=state).aggregate(
+        all=Count("pk", distinct=True), profiled=Count("pk", distinct=True, filter=Q(census__isnull=False))
+    )
+    return render(
+        request, "elections/census.html", {"states": states, "state": state, "charts": charts, "parts": parts}
+    )
+
+
+@page(Role.DIRECTOR, Role.ANALYST)
+def download(request: StudyRequest, study: Study, table: str) -> FileResponse:
+    from elections import frames
+    from foundation.tables.writing import csv_bytes
+
+    if table not in TABLES:
+        raise Http404
+    return FileResponse(BytesIO(csv_bytes(getattr(frames, table)(study))), as_attachment=True, filename=f"{table}.csv")

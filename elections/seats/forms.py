@@ -1,0 +1,111 @@
+"""Forms for changing seats, line-ups, booths and phases as the election unfolds."""
+
+from typing import Any
+
+from django import forms
+
+from elections.models import Booth, Phase, Seat, Status
+from elections.stats.parties import party_mark
+from foundation.models import Study
+
+MOST_CANDIDATES = 1000
+
+
+def date_input(label: str = "Polling date") -> forms.DateInput:
+    return forms.DateInput({"type": "date", "aria-label": label}, "%Y-%m-%d")
+
+
+class SeatForm(forms.ModelForm):
+    class Meta:
+        model = Seat
+        fields = [
+            "state",
+            "number",
+            "name",
+            "phase",
+            "poll_date",
+            "status",
+            "provisional",
+            "electors",
+            "reservation",
+            "region",
+            "locality",
+        ]
+        widgets = {
+            "poll_date": date_input(),
+            **dict.fromkeys(["state", "number", "name", "reservation", "region", "locality"], forms.TextInput),
+        }
+
+    def __init__(self, *args: Any, instance: Seat) -> None:
+        super().__init__(*args, instance=instance)
+        self.fields["phase"] = forms.ModelChoiceField(instance.study.phases.all(), empty_label=None)
+        if instance.pk:  # Results, booth lists and samples all find the seat by these.
+            del self.fields["state"], self.fields["number"]
+
+    def clean(self) -> None:
+        key = {field: self.cleaned_data.get(field) for field in ("state", "number")}
+        if all(key.values()) and self.instance.study.seats.filter(**key).exists():
+            self.add_error("number", "This state already has a seat with this number.")
+
+
+class CandidateForm(forms.Form):
+    serial = forms.IntegerField(min_value=1, max_value=9999, widget=forms.NumberInput({"aria-label": "Place"}))
+    name = forms.CharField(required=False, max_length=200, widget=forms.TextInput({"aria-label": "Name"}))
+    party = forms.CharField(max_length=200, widget=forms.TextInput({"aria-label": "Party", "size": 10}))
+    alliance = forms.CharField(
+        required=False, max_length=200, widget=forms.TextInput({"aria-label": "Alliance", "size": 10})
+    )
+
+    def clean_party(self) -> str:
+        return party_mark(self.cleaned_data["party"])
+
+
+class BaseLineUp(forms.BaseFormSet):
+    deletion_widget = forms.CheckboxInput({"aria-label": "Withdrawn"})
+
+    def lines(self) -> list[dict[str, Any]]:
+        kept = [form.cleaned_data for form in self if form.cleaned_data and not form.cleaned_data.get("DELETE")]
+        return [{field: line[field] for field in CandidateForm.base_fields} for line in kept]
+
+    def clean(self) -> None:
+        if any(self.errors):
+            return
+        serials = [line["serial"] for line in self.lines()]
+        if repeated := [serial for serial in serials if serials.count(serial) > 1]:
+            raise forms.ValidationError(f"Two candidates have place {repeated[0]} on the ballot.")
+        if all(line["party"] == "NOTA" for line in self.lines()):
+            raise forms.ValidationError("A seat needs a candidate. If its poll is off, mark the seat cancelled.")
+
+
+LineUp = forms.formset_factory(CandidateForm, BaseLineUp, extra=3, can_delete=True, max_num=MOST_CANDIDATES)
+SeatBooths = forms.inlineformset_factory(
+    Seat,
+    Booth,
+    fields=["status", "poll_date"],
+    widgets={"poll_date": date_input(), "status": forms.Select({"aria-label": "Status"})},
+    extra=0,
+    can_delete=False,
+    edit_only=True,
+)
+PhaseDates = forms.inlineformset_factory(
+    Study, Phase, fields=["poll_date"], widgets={"poll_date": date_input()}, extra=0, can_delete=False, edit_only=True
+)
+
+
+class SeatsChange(forms.Form):
+    """One change to many seats. A blank field is left as it is."""
+
+    phase = forms.ModelChoiceField(Phase.objects.none(), required=False, empty_label="No change")
+    poll_date = forms.DateField(required=False, widget=date_input())
+    status = forms.ChoiceField(choices=[("", "No change"), *Status.choices], required=False)
+    provisional = forms.NullBooleanField(
+        label="Line-up", widget=forms.Select(choices=[("", "No change"), ("False", "Final"), ("True", "Provisional")])
+    )
+
+    def __init__(self, study: Study, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["phase"].queryset = study.phases.all()  # type: ignore[attr-defined]
+
+    def changes(self) -> dict[str, Any]:
+        changes = {field: value for field, value in self.cleaned_data.items() if value not in (None, "")}
+        return ({"poll_date": None} if "phase" in changes else {}) | changes

@@ -1,0 +1,82 @@
+"""The list of seats, and the page on which one is edited."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, ProtectedError, Q, QuerySet, RestrictedError
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+
+from elections.models import Candidate, Seat
+from elections.seats.forms import CandidateForm, LineUp, SeatBooths, SeatForm, SeatsChange
+from foundation import audit
+from foundation.access import Menu, StudyRequest, page
+from foundation.errors import InputError
+from foundation.models import Role, Study
+
+
+@page(Role.DIRECTOR, menu=Menu("Set up", 20, "Seats and candidates"))
+def seats(request: StudyRequest, study: Study) -> HttpResponse:
+    found = _filtered(study, request.GET)
+    change = SeatsChange(study, request.POST or None)
+    if change.is_valid():
+        ticked = [pk for pk in found.values_list("pk", flat=True) if str(pk) in request.POST.getlist("seat")]
+        chosen = found if "all" in request.POST else found.filter(pk__in=ticked)
+        if "remove" in request.POST:
+            done = f"Removed {_remove(chosen)} seat(s)"
+        elif change.changes() and chosen.exists():
+            done = f"Changed {chosen.update(**change.changes())} seat(s)"
+        else:
+            raise InputError("Tick some seats, and choose what to change.")
+        audit.record(study, request.user, done, ", ".join(f"{k}: {v}" for k, v in change.changes().items()))
+        messages.success(request, f"{done}.")
+        return redirect(request.get_full_path())
+    listed = found.select_related("phase").annotate(standing=Count("candidates")).order_by("pk")
+    context = {
+        "page": Paginator(listed, 100).get_page(request.GET.get("page")),
+        "states": study.seats.order_by("state").values_list("state", flat=True).distinct(),
+        "change": change,
+    }
+    return render(request, "elections/seats.html", context)
+
+
+def _filtered(study: Study, query: QueryDict) -> QuerySet[Seat]:
+    found = study.seats.all()
+    if state := query.get("state", "").replace("\0", ""):
+        found = found.filter(state=state)
+    if (phase := query.get("phase", "")[:4]).isdecimal():
+        found = found.filter(phase__number=int(phase))
+    if words := query.get("find", "").replace("\0", "").strip():
+        standing = Candidate.objects.filter(seat__study=study, name__icontains=words).values("seat")
+        found = found.filter(Q(name__icontains=words) | Q(number=words) | Q(pk__in=standing))
+    return found
+
+
+def _remove(chosen: QuerySet[Seat]) -> int:
+    try:
+        return chosen.delete()[1].get(Seat._meta.label, 0)
+    except (ProtectedError, RestrictedError) as error:
+        raise InputError("A seat with drawn booths or ballot papers cannot be removed. Mark it cancelled.") from error
+
+
+@page(Role.DIRECTOR)
+def seat(request: StudyRequest, study: Study, seat_id: int | None = None) -> HttpResponse:
+    seat = get_object_or_404(study.seats, pk=seat_id) if seat_id else Seat(study=study)
+    title = str(seat) if seat_id else "New seat"
+    if not study.phases.exists():
+        raise InputError("Add a phase first, or upload the candidates.")
+    posted = request.POST or None
+    before = list(Candidate.objects.filter(seat=seat_id or 0).values(*CandidateForm.base_fields))
+    details, line_up = SeatForm(posted, instance=seat), LineUp(posted, initial=before, prefix="line")
+    booths = SeatBooths(posted, instance=seat)
+    if posted and all([details.is_valid(), line_up.is_valid(), booths.is_valid()]):
+        details.save()
+        changed = [*details.changed_data, *(f"booth {booth.number}" for booth in booths.save())]
+        if line_up.lines() != before:
+            seat.candidates.all().delete()
+            Candidate.objects.bulk_create(Candidate(seat=seat, **line) for line in line_up.lines())
+            changed.append("candidates")
+        audit.record(study, request.user, f"Edited {seat}"[:200], ", ".join(changed))
+        messages.success(request, "Saved.")
+        return redirect(study.url("seat", seat.pk))
+    context = {"title": title, "details": details, "line_up": line_up, "booths": booths}
+    return render(request, "elections/seat.html", context)

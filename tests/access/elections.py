@@ -1,0 +1,10 @@
+def uploads(slugs):
+    return " ".join(f"upload-{slug} upload-{slug}-template" for slug in slugs.split())
+
+
+ACCESS = {
+    "election match-files booth-lists census election-table": "director analyst",
+    uploads("census part-census crosswalk"): "director analyst",
+    "seats new-seat seat phases close-phase booth-history confirm-links booth-past": "director",
+    uploads("history candidates dates booths past-booths"): "director",
+}
