@@ -1,26 +1,27 @@
 """A snapshot made ready for raking: weights after non-response, census categories, and the margins that apply."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-import msgspec
 import numpy as np
 import pandas as pd
 
+from elections import frames
 from foundation.frames import frame
 from foundation.models import Study
 from sampling.models import Wave
 from surveys import snapshots
-from surveys.estimates.coverage import coverage
+from surveys.estimates.coverage import Coverage, coverage
 from surveys.models import Snapshot, WeightingPlan
 from surveys.questionnaires.categories import categorise, columns_needed
 from surveys.stats import nonresponse, official
 from surveys.stats.clusters import Clusters
+from surveys.stats.items import Item, ballots, categorical
 from surveys.stats.margins import spelling
+from surveys.stats.precision import Precision, precision
 from surveys.stats.variance import Linearised
 from surveys.stats.weighting import Weighted, Weighting, weigh
 
-CENSUS = ["state", "variable", "category", "share"]
 RESERVED = ["state", "seat", "booth", "ink", "vote", "weight", "wave", "turnout"]
 
 
@@ -50,22 +51,35 @@ class Respondents:
             return (self.people["ink"] == "yes").to_numpy(float)
         return self.chances
 
-    def linearised(self, voters: bool) -> Linearised:
-        return Linearised(self.weighted.weights, self.clusters, self.weighted.states, self.voting if voters else 1.0)
+    @cached_property
+    def vote(self) -> Item:
+        """The ballots that count."""
+        return ballots("vote", "Vote", self.people["party"].where(self.voting > 0, ""))
+
+    @cached_property
+    def states(self) -> Item:
+        return categorical("state", "State", self.people["state"])
+
+    @cached_property
+    def precision(self) -> dict[str, Precision]:
+        """Of the vote in each state and, under "", in all."""
+        variance = Linearised(self.weighted.weights, self.clusters, self.weighted.states, self.voting)
+        return precision(variance, self.vote, self.states)
 
 
 def weighting_of(study: Study) -> Weighting:
     """The study's raking options, which tables and projections share."""
-    return msgspec.convert(WeightingPlan.of(study).raking, Weighting)
+    return WeightingPlan.of(study).weighting
 
 
 def prepare(snapshot: Snapshot, answers: bool = False, to_result: bool = False) -> Respondents:
     """`answers` loads every answer. `to_result` allows calibration to the result, which a forecast must never have."""
     wave, study = snapshot.wave, snapshot.wave.study
-    plan, options = WeightingPlan.of(study), weighting_of(study)
+    plan = WeightingPlan.of(study)
+    options = plan.weighting
     people = snapshots.read(snapshot, answers or [*columns_needed(wave), plan.likelihood_question])
     categories = categorise(wave, people).drop(columns=RESERVED, errors="ignore")
-    census = frame(study.census.order_by("pk"), *CENSUS)
+    census = frames.census(study)
     if people.empty:
         return Respondents(snapshot, plan, people, categories, census[:0], options, np.ones(0), [])
 
@@ -76,8 +90,7 @@ def prepare(snapshot: Snapshot, answers: bool = False, to_result: bool = False) 
     people["sex"] = official.sexes(told.mask(told == "", people["list_sex"]))
     turnout = frame(study.turnouts.all(), "state", "sex", "turnout")
 
-    chosen = [name for name in census["variable"].unique() if name in options.variables or not options.variables]
-    margins, notes = [census[census["variable"].isin(chosen)]], []
+    margins = [census[census["variable"].isin(options.variables)] if options.variables else census]
     if wave.kind == Wave.Kind.POST_POLL and plan.to_turnout and len(turnout) and len(census):
         categories[official.TURNOUT], rows = official.turnout_margin(people, census, turnout)
         margins.append(rows)
@@ -86,25 +99,30 @@ def prepare(snapshot: Snapshot, answers: bool = False, to_result: bool = False) 
         voters = people.assign(party=people["party"].where(people["ink"] == "yes", ""))
         categories[official.RESULT], rows = official.result_margin(voters, result)
         margins.append(rows)
-    census = pd.concat(margins, ignore_index=True)
+    census, notes = _applicable(wave, pd.concat(margins, ignore_index=True), covered)
+    chances = _chances(people, plan, turnout, notes) if wave.kind == Wave.Kind.PRE_ELECTION else np.ones(len(people))
+    return Respondents(snapshot, plan, people, categories, census, replace(options, variables=()), chances, notes)
 
+
+def _applicable(wave: Wave, census: pd.DataFrame, covered: Coverage) -> tuple[pd.DataFrame, list[str]]:
+    """A state's margins describe all of it, so a part takes its own seats' profile or none."""
     if wave.kind == Wave.Kind.EXIT_POLL:
-        census = census[:0]
-        notes.append("An exit poll meets only voters, so it is not raked to the census, which describes all adults.")
-    elif census.empty:
-        notes.append("The study has no census profile, so the interviews are not raked.")
-    elif covered.partial_states:
-        census = census[~census["state"].isin(covered.partial_states)]
-        notes.append(
-            f"Not raked, because phases are still to be surveyed and the census describes whole states: "
-            f"{', '.join(covered.partial_states)}."
-        )
-    chances = np.ones(len(people))
-    if wave.kind == Wave.Kind.PRE_ELECTION:
-        chances = _chances(people, plan, turnout, notes)
-    return Respondents(
-        snapshot, plan, people, categories, census, Weighting(options.bounds, options.trim), chances, notes
-    )
+        return census[:0], [
+            "An exit poll meets only voters, so it is not raked to the census, which counts all adults."
+        ]
+    if census.empty:
+        return census, ["The study has no census profile, so the interviews are not raked."]
+    if not covered.partial_states:
+        return census, []
+    parts = frames.census_of_parts(wave.study, covered.surveyed_parts)
+    parts = parts[parts["variable"].isin(census["variable"])]
+    own = set(parts["state"])
+    treated = {
+        "raked to the profile of the seats that have been": sorted(own),
+        "weighted for design and non-response only": sorted(set(covered.partial_states) - own),
+    }
+    notes = [f"Not all surveyed yet, so {how}: {', '.join(states)}." for how, states in treated.items() if states]
+    return pd.concat([census[~census["state"].isin(covered.partial_states)], parts], ignore_index=True), notes
 
 
 def _chances(people: pd.DataFrame, plan: WeightingPlan, turnout: pd.DataFrame, notes: list[str]) -> np.ndarray:

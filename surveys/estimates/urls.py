@@ -1,3 +1,20 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from foundation.uploads.views import upload_paths
+from surveys.estimates import table_views, views
+from surveys.estimates.api import Tables, Weights
+
+urlpatterns = [
+    path("weights/", views.weights, name="weights"),
+    path("weights/options/", views.options, name="weighting-options"),
+    path("weights/<int:wave_id>/", views.weigh, name="weigh"),
+    path("tables/", table_views.tables, name="tables"),
+    path("tables/switching/", table_views.switching, name="switching"),
+    path("tables/<int:wave_id>/book/", table_views.book, name="book-of-tables"),
+    path("methods/", views.methods_report, name="methods-report"),
+    *upload_paths("turnout", "surveys.estimates.official.TurnoutImporter", *views.ANALYSIS),
+]
+api = [
+    path("studies/<int:study_id>/waves/<int:wave_id>/weights/", Weights.as_view(), name="api-weights"),
+    path("studies/<int:study_id>/waves/<int:wave_id>/table/", Tables.as_view(), name="api-table"),
+]

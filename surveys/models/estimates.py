@@ -1,8 +1,10 @@
+import msgspec
 from django.db import models
 
 from foundation.models import Study
 from sampling.models import Wave
 from surveys.models.ballots import Snapshot
+from surveys.stats.options import Weighting
 
 
 class WeightingPlan(models.Model):
@@ -10,7 +12,7 @@ class WeightingPlan(models.Model):
 
     study = models.OneToOneField(Study, models.CASCADE, related_name="weighting_plan")
     nonresponse = models.BooleanField(default=True)
-    raking = models.JSONField(default=dict, help_text="The fields of a Weighting that differ from its defaults.")
+    raking = models.JSONField(default=dict, help_text="The fields of a Weighting.")
     to_turnout = models.BooleanField(default=False)
     to_result = models.BooleanField(default=False)
     likelihood_question = models.TextField(blank=True)
@@ -19,6 +21,10 @@ class WeightingPlan(models.Model):
     @classmethod
     def of(cls, study: Study) -> "WeightingPlan":
         return cls.objects.filter(study=study).first() or cls(study=study)
+
+    @property
+    def weighting(self) -> Weighting:
+        return msgspec.convert(self.raking, Weighting)
 
 
 class OfficialTurnout(models.Model):

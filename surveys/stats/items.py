@@ -26,6 +26,10 @@ class Item:
     def counts(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         return np.bincount(self.codes[rows] + 1, minlength=len(self.answers) + 1)[1:]
 
+    def shares(self, weights: np.ndarray) -> np.ndarray:
+        totals = np.bincount(self.codes + 1, weights, len(self.answers) + 1)[1:]
+        return totals / (totals.sum() or 1)
+
     def keeping(self, kept: np.ndarray, rest: np.ndarray | None = None) -> "Item":
         """Only the `kept` answers. Those marked in `rest` become Others, and any that remain become no answer."""
         pooled = np.zeros(len(kept), bool)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-Bounds = tuple[float, float]
+from surveys.stats.options import Bounds
 
 TOLERANCE = 1e-10  # of the total
 SWEEPS = 40

@@ -7,25 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from foundation.errors import InputError
 from surveys.stats.clusters import membership
 from surveys.stats.margins import Variable, spelling, variable
-from surveys.stats.raking import Bounds, Margin, rake, trim
+from surveys.stats.options import Weighting
+from surveys.stats.raking import Margin, rake, trim
 
+DEFAULTS = Weighting()
 NOTICEABLE_MISS = 1e-5
-
-
-@dataclass(frozen=True)
-class Weighting:
-    bounds: Bounds | None = (0.2, 5.0)  # on the factor by which raking multiplies a weight
-    trim: float | None = None  # the largest weight, as a multiple of the state's mean
-    variables: tuple[str, ...] = ()  # the census variables to use; none named means all
-
-    def __post_init__(self) -> None:
-        if self.bounds is not None and not (len(self.bounds) == 2 and 0 < self.bounds[0] < 1 < self.bounds[1] < 1e9):
-            raise InputError("the bounds on weights need a lower one between 0 and 1 and an upper one above 1")
-        if self.trim is not None and not self.trim > 1:
-            raise InputError("weights can only be trimmed at more than 1 times their mean")
 
 
 @dataclass(frozen=True)
@@ -83,7 +71,7 @@ class Weighted:
 def weigh(
     responses: pd.DataFrame,
     census: pd.DataFrame | None,
-    options: Weighting = Weighting(),
+    options: Weighting = DEFAULTS,
     partial_states: Collection[str] = (),
 ) -> Weighted:
     """Rake `weight` (1 if absent) by state, keeping each state's total. Whatever could not be done is in the notes."""
@@ -99,7 +87,7 @@ def weigh(
         if name in partial_states:
             found.append("only part of the state was surveyed, so it was not raked to the whole state's census.")
         elif profiles and not profile:
-            found.append("the census has no profile for this state, so it was not raked.")
+            found.append("no census profile applies, so it was not raked.")
         if state.before.any():
             raked = state.raked(state.before[:, None])
             found += state.shortfall(raked[:, 0])

@@ -1,0 +1,94 @@
+"""Tables, for programs."""
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from foundation.api.endpoint import Endpoint
+from foundation.api.jobs import JobSerializer
+from surveys.estimates.table_views import table_of
+from surveys.estimates.views import ANALYSIS, weighing
+from surveys.models import Analysis
+
+
+class ItemSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    text = serializers.CharField()
+
+
+class WeightsSerializer(serializers.Serializer):
+    weighted_at = serializers.DateTimeField(source="created_at")
+    interviews = serializers.IntegerField(source="snapshot.interviews")
+    notes = serializers.ListField(child=serializers.CharField(), source="diagnosis.notes")
+    items = serializers.SerializerMethodField(help_text="What can be tabulated.")
+
+    @extend_schema_field(ItemSerializer(many=True))
+    def get_items(self, analysis: Analysis) -> list[dict[str, str]]:
+        return [{"name": name, "text": label} for name, label in analysis.items]
+
+
+class TableQuerySerializer(serializers.Serializer):
+    item = serializers.CharField(default="vote", help_text="The name of the item in the rows.")
+    by = serializers.CharField(default="", allow_blank=True, help_text="The name of the item in the columns.")
+    state = serializers.CharField(default="", allow_blank=True)
+    phase = serializers.CharField(default="", allow_blank=True)
+
+
+class FigureSerializer(serializers.Serializer):
+    estimate = serializers.FloatField()
+    error = serializers.FloatField(allow_null=True, help_text="Null where the booths are too few to tell.")
+    low = serializers.FloatField(allow_null=True, help_text="Of the 95% interval.")
+    high = serializers.FloatField(allow_null=True)
+
+
+class ColumnSerializer(serializers.Serializer):
+    heading = serializers.CharField(source="label")
+    people = serializers.IntegerField()
+    withheld = serializers.BooleanField(help_text="Fewer than 30 people: it has no figures.")
+    effective_size = serializers.FloatField(allow_null=True)
+    shares = FigureSerializer(many=True, help_text="One for each answer.")
+    mean = FigureSerializer(allow_null=True)
+
+
+class RaoScottSerializer(serializers.Serializer):
+    statistic = serializers.FloatField()
+    numerator_freedom = serializers.FloatField()
+    denominator_freedom = serializers.FloatField()
+    p_value = serializers.FloatField()
+
+
+class TableSerializer(serializers.Serializer):
+    title = serializers.CharField()
+    base = serializers.CharField()
+    answers = serializers.ListField(child=serializers.CharField())
+    columns = ColumnSerializer(many=True, help_text="The first is everyone.")
+    test = RaoScottSerializer(allow_null=True)
+
+
+class Weights(Endpoint):
+    roles = ANALYSIS
+
+    @extend_schema(responses=WeightsSerializer)
+    def get(self, request: Request, study_id: int, wave_id: int) -> Response:
+        """When the wave was last weighted, and what can be tabulated."""
+        return Response(WeightsSerializer(get_object_or_404(Analysis, wave__study=self.study, wave=wave_id)).data)
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, study_id: int, wave_id: int) -> Response:
+        """Weight the wave's accepted interviews afresh."""
+        job = weighing(get_object_or_404(self.study.waves, pk=wave_id), self.user)
+        return Response(JobSerializer(job).data, 202)
+
+
+class Tables(Endpoint):
+    roles = ANALYSIS
+
+    @extend_schema(parameters=[TableQuerySerializer], responses=TableSerializer)
+    def get(self, request: Request, study_id: int, wave_id: int) -> Response:
+        """One item by another, from the wave as last weighted."""
+        analysis = get_object_or_404(Analysis, wave__study=self.study, wave=wave_id)
+        query = TableQuerySerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        return Response(TableSerializer(table_of(analysis, **query.validated_data)).data)

@@ -1,0 +1,14 @@
+"""The part of the methods statement that comes from the study's details, and so may change after weighting."""
+
+from foundation.models import Study
+
+Statement = list[tuple[str, str]]
+
+
+def credits(study: Study) -> Statement:
+    secrecy = (
+        "This was a small-team study: one person could hold every role, and saw votes as totals only."
+        if study.small_team
+        else "No account could see both respondents' names and their votes."
+    )
+    return [("Agency", study.agency or "Not stated"), ("Sponsor", study.sponsor or "Not stated"), ("Secrecy", secrecy)]

@@ -1,0 +1,100 @@
+"""What the weighting did, as JSON's types: totals only, for the Weights page."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sampling.models import Wave
+from surveys.estimates.respondents import Respondents
+from surveys.stats.items import FEWEST, Item, ballots
+from surveys.stats.official import RESULT
+from surveys.stats.precision import kish_effect, precision
+from surveys.stats.variance import Linearised
+from surveys.stats.weighting import StateSample
+
+PARTIES_SHOWN = 6
+DAYS = {"Polling day": 0, "1 day after": 1, "2 days": 2, "3 days": 3, "4 to 7 days": 7, "8 or more": np.inf}
+
+
+def diagnose(found: Respondents) -> dict[str, Any]:
+    weights, states = found.weighted.weights, sorted(found.weighted.states, key=lambda state: state.name)
+    relative = weights / pd.Series(weights).groupby(found.states.codes).transform("mean").to_numpy()
+    counts, edges = np.histogram(relative, bins=30, range=(0, np.ceil(relative.max())))
+    before = found.people["weight"].to_numpy()
+    unraked = precision(Linearised(before, found.clusters, chances=found.voting), found.vote, found.states)
+
+    def area(name: str, rows: np.ndarray, parts: list[StateSample]) -> dict[str, Any]:
+        return {
+            "name": name,
+            "interviews": len(rows),
+            **asdict(found.precision[name]),
+            "design_effect": found.precision[name].design_effect,
+            "unraked_effect": unraked[name].design_effect,
+            "kish_effect": kish_effect(weights[rows]),
+            "smallest": relative[rows].min(),
+            "largest": relative[rows].max(),
+            "profile": _profile(parts, weights),
+        }
+
+    steps = {"Unweighted": np.ones(len(weights)), "Before raking": before, "Weighted": weights * found.voting}
+    return {
+        "notes": [*found.notes, *found.weighted.notes],
+        "areas": [area("", np.arange(len(weights)), states), *(area(s.name, s.rows, [s]) for s in states)],
+        "states": found.states.answers,
+        "phases": sorted(found.people["phase"].unique(), key=int),
+        "spread": {"edges": edges.tolist(), "counts": counts.tolist()},
+        "steps": _votes(found.vote, steps),
+        "ink": _ink(found) if found.snapshot.wave.kind == Wave.Kind.POST_POLL else None,
+    }
+
+
+def _profile(states: list[StateSample], weights: np.ndarray) -> list[dict[str, Any]]:
+    """Sample, weighted sample and census. States are added up by their weight."""
+    totals: dict[str, dict[str, np.ndarray]] = {}
+    for state in states:
+        for each in (variable for variable in state.variables if variable.name != RESULT):
+            weighted = np.bincount(each.categories, weights[state.rows], len(each.labels) + 1)[:-1]
+            figures = np.column_stack([each.counts[:-1], weighted, each.shares * weighted.sum()])
+            by_label = totals.setdefault(each.name, {})
+            by_label |= {label: by_label.get(label, 0) + row for label, row in zip(each.labels, figures, strict=True)}
+    profile = []
+    for name, by_label in totals.items():
+        table = np.array(list(by_label.values()))
+        if table.sum(axis=0).all():
+            series = dict(zip(["Sample", "Weighted", "Census"], (table / table.sum(axis=0)).T.tolist(), strict=True))
+            profile.append({"title": name.capitalize(), "labels": list(by_label), "series": list(series.items())})
+    return profile
+
+
+def _votes(vote: Item, weightings: dict[str, np.ndarray]) -> dict[str, Any] | None:
+    if vote.counts().sum() < FEWEST:
+        return None
+    series = [(name, vote.shares(weights)[:PARTIES_SHOWN].tolist()) for name, weights in weightings.items()]
+    return {"labels": vote.answers[:PARTIES_SHOWN], "series": series}
+
+
+def _ink(found: Respondents) -> dict[str, Any] | None:
+    """Of those who say they voted, the share with no mark to show, and the vote if they were counted too."""
+    people, weights = found.people, found.weighted.weights
+    inked = found.voting > 0
+    claims = inked | people["voted"].fillna(people["party"] != "").to_numpy(bool)
+    if claims.sum() < FEWEST:
+        return None
+    day = pd.cut(people["days_since_poll"].astype(float), [-np.inf, *DAYS.values()], labels=list(DAYS))
+    days = [
+        {"label": label, "people": int(rows.sum()), "share": np.average(~inked[rows], weights=weights[rows])}
+        for label in DAYS
+        if (rows := claims & (day == label).to_numpy()).sum() >= FEWEST
+    ]
+    vote = ballots("vote", "Vote", people["party"].where(claims, ""))
+    # With few in either group, the difference between the two counts would show how those few voted.
+    enough = min(vote.counts(inked).sum(), vote.counts(~inked).sum()) >= FEWEST
+    compared = {"With an ink mark": weights * inked, "All who say they voted": weights}
+    return {
+        "share": np.average(~inked[claims], weights=weights[claims]),
+        "not_shown": np.average(people["ink"][claims] == "", weights=weights[claims]),
+        "days": days,
+        "votes": _votes(vote, compared) if enough else None,
+    }

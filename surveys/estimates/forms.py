@@ -1,0 +1,118 @@
+"""The weighting options, and the choice of a table."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django import forms
+
+from foundation.errors import InputError
+from foundation.models import Study
+from sampling.models import Wave
+from surveys.models import Analysis, WeightingPlan
+from surveys.questionnaires.categories import mappable_questions
+from surveys.stats.options import Weighting
+
+MOST_LIKELIHOOD_ANSWERS = 12
+
+
+class OptionsForm(forms.Form):
+    nonresponse = forms.BooleanField(
+        required=False,
+        label="Adjust for non-response",
+        help_text="By booth, and by the age and sex on the voter list of those who did not answer.",
+    )
+    variables = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple, label="Rake to the census on")
+    low = forms.FloatField(required=False, label="Raking multiplies a weight by at least")
+    high = forms.FloatField(required=False, label="and at most", help_text="Leave both empty for no bounds.")
+    trim = forms.FloatField(
+        required=False,
+        label="Trim weights at this many times their state's mean",
+        help_text="Usually left empty. Trimming steadies the estimates, but moves the sample away from the census.",
+    )
+    to_turnout = forms.BooleanField(required=False, label="Calibrate post-polls to the official turnout by sex")
+    to_result = forms.BooleanField(
+        required=False,
+        label="Calibrate post-polls to the official result",
+        help_text="For tables and downloads after the count. Projections never use it.",
+    )
+
+    def __init__(self, study: Study, data: Any = None) -> None:
+        self.plan = plan = WeightingPlan.of(study)
+        self.census = sorted(set(study.census.values_list("variable", flat=True)))
+        options = plan.weighting
+        initial = dict(zip(("low", "high"), options.bounds or (None, None), strict=True))
+        initial |= {"trim": options.trim, "variables": options.variables or self.census}
+        super().__init__(data, initial=vars(plan) | initial, label_suffix="")
+        self.fields["variables"].choices = [(name, name) for name in self.census]  # type: ignore[attr-defined]
+        if not self.census:
+            del self.fields["variables"]
+        for name, given, what in (
+            ("to_turnout", study.turnouts, "the turnout"),
+            ("to_result", study.official_votes, "the result"),
+        ):
+            if not given.exists():
+                self.fields[name].disabled, self.fields[name].help_text = True, f"Upload {what} first."
+        self.likelihoods = {
+            name: question
+            for wave in study.waves.filter(kind=Wave.Kind.PRE_ELECTION)
+            for name, question in mappable_questions(wave).items()
+            if 0 < len(question["choices"]) <= MOST_LIKELIHOOD_ANSWERS
+        }
+        if self.likelihoods:
+            self._ask_about_likelihood()
+
+    def _ask_about_likelihood(self) -> None:
+        self.fields["likelihood_question"] = forms.ChoiceField(
+            choices=[("", "None"), *((name, each["label"][0]) for name, each in self.likelihoods.items())],
+            required=False,
+            label="Before the vote, the question on how likely people are to vote",
+            help_text="Save to give each of its answers a chance. Official turnout, if uploaded, sets their average.",
+        )
+        for code, label in self.likelihoods.get(self.plan.likelihood_question, {}).get("choices", {}).items():
+            self.fields[f"chance-{code}"] = forms.FloatField(
+                required=False,
+                min_value=0.01,
+                max_value=1,
+                initial=self.plan.chances.get(code),
+                label=f"Chance of voting, up to 1, for “{label}”",
+            )
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if (given.get("low") is None) != (given.get("high") is None):
+            raise forms.ValidationError("Give both bounds, or neither.")
+        chosen = given.get("variables", [])
+        try:
+            bounds = None if given.get("low") is None else (given["low"], given["high"])
+            options = Weighting(bounds, given.get("trim"), () if len(chosen) == len(self.census) else tuple(chosen))
+        except InputError as error:
+            raise forms.ValidationError(f"{error.cause.capitalize()}.") from None
+        self.plan.raking = asdict(options)
+
+    def save(self) -> WeightingPlan:
+        given, plan = self.cleaned_data, self.plan
+        chances = {name[7:]: value for name, value in given.items() if name.startswith("chance-") and value}
+        plan.chances = chances if given.get("likelihood_question") == plan.likelihood_question else {}
+        plan.likelihood_question = given.get("likelihood_question", "")
+        plan.nonresponse, plan.to_turnout, plan.to_result = (
+            given["nonresponse"],
+            given["to_turnout"],
+            given["to_result"],
+        )
+        plan.save()
+        return plan
+
+
+class TableForm(forms.Form):
+    def __init__(self, analysis: Analysis, data: Any) -> None:
+        items = [
+            (name, label if len(label) < 90 else f"{label[:50]} … {label[-35:]}") for name, label in analysis.items
+        ]
+        super().__init__({"item": items[0][0], **data.dict()}, label_suffix="")
+        self.fields["item"] = forms.ChoiceField(choices=items, label="Show")
+        self.fields["by"] = forms.ChoiceField(choices=[("", "Nothing"), *items], required=False)
+        for name in ("state", "phase"):
+            choices = [("", "All"), *((each, each) for each in analysis.diagnosis[f"{name}s"])]
+            self.fields[name] = forms.ChoiceField(choices=choices, required=False)
+        for field in self.fields.values():
+            field.widget.attrs["data-submit"] = True

@@ -1,0 +1,107 @@
+"""The Tables page, who switched, and the book of tables."""
+
+from io import BytesIO
+from typing import TYPE_CHECKING, Any
+
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+
+from foundation.access import Menu, StudyRequest, page
+from foundation.charts.colours import PALETTE, party_colours
+from foundation.charts.intervals import Interval, intervals
+from foundation.charts.svg import Chart
+from foundation.jobs.queue import enqueue
+from foundation.models import Study
+from surveys.estimates.choosing import chosen_wave
+from surveys.estimates.forms import TableForm
+from surveys.estimates.views import ANALYSIS
+from surveys.models import Analysis
+
+if TYPE_CHECKING:
+    from surveys.stats.tables import Figure, Table
+
+MOST_CHARTS = 4
+
+
+def table_of(analysis: Analysis, item: str, by: str = "", state: str = "", phase: str = "") -> "Table":
+    from surveys.estimates.storage import coded_of
+    from surveys.stats.tables import tabulate
+
+    within = {name: answer for name, answer in (("state", state), ("phase", phase)) if answer}
+    return tabulate(coded_of(analysis), item, by, within)
+
+
+@page(*ANALYSIS, menu=Menu("Analysis", 20, "Tables"))
+def tables(request: StudyRequest, study: Study) -> HttpResponseBase:
+    context = chosen_wave(request, study)
+    if analysis := context["analysis"]:
+        context["form"] = form = TableForm(analysis, request.GET)
+        if form.is_valid():
+            table = table_of(analysis, **form.cleaned_data)
+            if "csv" in request.GET:
+                return _as_csv(table)
+            context |= _shown(table, parties=form.cleaned_data["item"] in ("vote", "earlier_vote"))
+    return render(request, "surveys/estimates/tables.html", context)
+
+
+@page(*ANALYSIS)
+def switching(request: StudyRequest, study: Study) -> HttpResponse:
+    context = chosen_wave(request, study)
+    if (analysis := context["analysis"]) and "switched" in dict(analysis.items):
+        changed = table_of(analysis, "switched")
+        everyone = changed.columns[0]
+        volatility = dict(zip(changed.answers, everyone.shares, strict=True)).get("Changed")
+        context |= {"everyone": everyone, "volatility": volatility}
+        context |= _shown(table_of(analysis, "vote", "earlier_vote"), parties=True)
+    return render(request, "surveys/estimates/switching.html", context)
+
+
+@page(*ANALYSIS)
+def book(request: StudyRequest, study: Study, wave_id: int) -> HttpResponseBase:
+    analysis = get_object_or_404(Analysis, wave__study=study, wave=wave_id)
+    if request.method == "POST":
+        function, back = "surveys.estimates.book.build", f"{study.url('tables')}?wave={wave_id}"
+        return redirect(
+            enqueue(study, function, "Making the book", user=request.user, destination=back, wave_id=wave_id)
+        )
+    if not analysis.book:
+        raise Http404
+    return FileResponse(analysis.book.open(), as_attachment=True, filename="book-of-tables.xlsx")
+
+
+def _as_csv(table: "Table") -> FileResponse:
+    from foundation.tables.writing import csv_bytes
+    from surveys.estimates.book import as_frame
+
+    return FileResponse(BytesIO(csv_bytes(as_frame(table))), as_attachment=True, filename="table.csv")
+
+
+def _shown(table: "Table", parties: bool) -> dict[str, Any]:
+    columns = [column for column in table.columns if not column.withheld]
+    rows = [(answer, [column.shares[place] for column in columns]) for place, answer in enumerate(table.answers)]
+    colours = party_colours(table.answers) if parties else dict.fromkeys(table.answers, PALETTE[0])
+    if len(columns) == 1:
+        charts = [_chart(table.title, [(answer, figures[0], colours[answer]) for answer, figures in rows])]
+    else:
+        charts = [
+            _chart(answer, [(column.label, f, colours[answer]) for column, f in zip(columns, figures, strict=True)])
+            for answer, figures in sorted(rows, key=lambda row: -row[1][0].estimate)[:MOST_CHARTS]
+        ]
+    withheld = [column.label for column in table.columns if column.withheld]
+    cells = [(answer, list(map(_cell, figures))) for answer, figures in rows]
+    return {"table": table, "columns": columns, "rows": cells, "charts": charts, "withheld": withheld}
+
+
+def _cell(figure: "Figure") -> tuple[str, str]:
+    if figure.low is None or figure.high is None:
+        return f"{figure.estimate:.1%}", "range unknown"
+    return f"{figure.estimate:.1%}", f"{100 * figure.low:.1f} to {100 * figure.high:.1f}"
+
+
+def _chart(title: str, figures: list[tuple[str, "Figure", str]]) -> Chart:
+    """A figure whose interval is unknown gets the whole range, not a confident dot."""
+    ranges = [
+        Interval(label, figure.estimate, figure.low or 0, 1 if figure.high is None else figure.high, colour)
+        for label, figure, colour in figures
+    ]
+    return intervals(title, ranges, number="{:.0%}")

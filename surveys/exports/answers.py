@@ -1,0 +1,85 @@
+"""The answers export: pseudonymous rows, their codebook and replicate weights, in one archive."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from foundation.errors import InputError
+from foundation.models import Job
+from foundation.tables.layout import Source
+from surveys import snapshots
+from surveys.estimates.coding import items_of, questions_of, replicate_count
+from surveys.estimates.respondents import Respondents, prepare
+from surveys.exports.archive import Rows, archive
+from surveys.questionnaires.categories import mappings
+from surveys.stats import disclosure
+from surveys.stats.items import Item
+from surveys.stats.variance import Replicated
+
+# Closed questions can name a place or a person too. Their names are the only sign of it.
+TELLING = re.compile(
+    r"(^|[^a-z])(name|serial|epic|phone|mobile|address|house_?n[ou]\w*|pin_?code|village|ward|panchayat|block|tehsil"
+    r"|taluka?|district|booth|station|segment|seat|constituency|[ap]c|lat|lon|latitude|longitude|gps|interviewer"
+    r"|enumerator|investigator|dob|birth|date|day|time|hour|duration)([^a-z]|$)"
+)
+ON_VOTER_LIST = re.compile(r"phase|(census|q)_(sex|gender|age)", re.IGNORECASE)
+
+
+def build(job: Job, wave_id: int, kind: str) -> Source:
+    snapshot = snapshots.take(job.study.waves.get(pk=wave_id), job.report)
+    if not snapshot.interviews:
+        raise InputError(f"{snapshot.wave} has no accepted interviews yet.")
+    job.report(0.55, "Weighting and masking")
+    rows = pseudonymous(prepare(snapshot, answers=True, to_result=not job.study.small_team))
+    job.report(0.75, "Writing the files")
+    return Source(f"answers-{kind}.zip", archive(rows, kind))
+
+
+def pseudonymous(found: Respondents) -> Rows:
+    """Nothing here is seeded: the order of the rows and the merging of booths cannot be worked out again."""
+    wave, rng = found.snapshot.wave, np.random.default_rng()
+    items, left_out = _safe_items(found)
+    if wave.study.small_team:
+        # Weights that were raked on a secret answer would give it away.
+        secret = [each.variable for each in mappings(wave) if each.question and each.question.get("secret")]
+        found = replace(found, categories=found.categories.drop(columns=secret, errors="ignore"))
+    clusters = disclosure.merged(found.clusters, found.states.codes, rng)
+    multipliers = clusters.bootstrap(replicate_count(len(found.people)), rng)
+    exact = Replicated.raking(found.weighted, clusters, multipliers)
+    weights = disclosure.rounded(exact.weights, rng)
+    order = rng.permutation(len(weights))
+    replicates = exact.replicates[order]
+    replicates *= (weights / exact.weights)[order, None]
+    hidden = wave.study.small_team and questions_of(wave).get(found.plan.likelihood_question, {}).get("secret")
+    return Rows(
+        [replace(item, codes=item.codes[order], numbers=None) for item in items],
+        weights[order],
+        np.ones(len(order)) if hidden else found.voting[order].round(2),
+        np.rint(replicates).astype(np.int32),
+        left_out,
+    )
+
+
+def _safe_items(found: Respondents) -> tuple[list[Item], list[str]]:
+    wave = found.snapshot.wave
+    questions = questions_of(wave)
+    telling = {name for name in questions if TELLING.search(name.casefold()) and not questions[name]["secret"]}
+    # Two sets of bands for one number would together be narrower than either.
+    banded = {each.question["name"] for each in mappings(wave) if each.question and each.bands}
+    derived = {name for name, question in questions.items() if question["type"] == "calculate"}
+    items = {
+        name: item if name == "state" else disclosure.without_rare_answers(item)
+        for name, item in items_of(found).items()
+        if _question(name) not in telling | banded | derived and not (item.secret and wave.study.small_team)
+    }
+    listed = [item for name, item in items.items() if ON_VOTER_LIST.fullmatch(name)]
+    listed.sort(key=lambda item: (item.name == "phase", "age" in item.name.casefold()))
+    items |= {item.name: item for item in disclosure.crowded(found.states, listed)}
+    kept = set(map(_question, items))
+    asked = [name for name, question in questions.items() if question["type"] not in ("note", "group")]
+    return list(items.values()), [name for name in asked if name not in kept]
+
+
+def _question(item: str) -> str:
+    return item.removeprefix("q_").split("/")[0] if item.startswith("q_") else ""

@@ -1,0 +1,57 @@
+"""Making rows hard to trace to a person or a booth, at little cost to the estimates."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from surveys.stats.clusters import Clusters
+from surveys.stats.items import Item
+
+RARE = 5  # people
+STRATA_MERGED = 4
+
+
+def without_rare_answers(item: Item) -> Item:
+    """An answer that hardly anyone gave would single them out. Rare ones are pooled, or blanked if still rare."""
+    counts = item.counts()
+    rare = (counts > 0) & (counts < RARE)
+    return item.keeping(counts >= RARE, rare if counts[rare].sum() >= RARE else None)
+
+
+def crowded(states: Item, listed: Sequence[Item]) -> list[Item]:
+    """Blank the `listed` items, last first, for anyone who shares them with fewer than RARE others of their state."""
+    codes = np.column_stack([states.codes, *(item.codes for item in listed)])
+    exposed = np.arange(len(codes))
+    for column in range(len(listed), 0, -1):
+        rows = pd.DataFrame(codes[exposed])
+        exposed = exposed[rows.groupby(list(rows))[0].transform("size").to_numpy() < RARE]
+        codes[exposed, column] = -1
+    return [replace(item, codes=column) for item, column in zip(listed, codes.T[1:], strict=True)]
+
+
+def merged(clusters: Clusters, states: np.ndarray, rng: np.random.Generator) -> Clusters:
+    """Clusters that each hold booths of several seats, since rows that drop out of the same replicates are neighbours.
+
+    Strata of one state and size are combined at random, their first clusters together, their second, and so on. The
+    variance stays unbiased, because the strata are independent, but has fewer degrees of freedom.
+    """
+    first_rows = np.unique(clusters.of_row, return_index=True)[1]
+    table = pd.DataFrame({"stratum": clusters.strata, "size": clusters.sizes, "state": states[first_rows]})
+    table = table.sample(frac=1, random_state=rng)
+    table["place"] = table.groupby("stratum").cumcount()
+    strata = table.drop_duplicates("stratum").set_index("stratum")
+    alike = strata.groupby(["state", "size"])
+    strata["set"] = alike.cumcount() % np.maximum(alike["place"].transform("size") // STRATA_MERGED, 1)
+    table["combined"] = table["stratum"].map(strata.groupby(["state", "size", "set"]).ngroup())
+    rows = table.sort_index().iloc[clusters.of_row]
+    return Clusters.nested(rows["combined"], rows["place"])
+
+
+def rounded(weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """To a whole number near a power of 1.1, with a mean of 1,000: an exact weight gives away its booth's size."""
+    scaled = 1000 * weights / weights.mean()
+    below = 1.1 ** np.floor(np.log(scaled) / np.log(1.1))
+    up = rng.random(len(scaled)) < (scaled / below - 1) / 0.1
+    return np.maximum(np.rint(below * 1.1**up), 1).astype(np.int64)
