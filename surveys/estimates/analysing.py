@@ -14,7 +14,7 @@ from surveys import snapshots
 from surveys.estimates import methods
 from surveys.estimates.coding import items_of, replicate_count
 from surveys.estimates.diagnosis import diagnose
-from surveys.estimates.respondents import prepare
+from surveys.estimates.respondents import prepare, with_result
 from surveys.estimates.storage import packed
 from surveys.models import Analysis
 from surveys.stats.tables import Coded
@@ -27,7 +27,7 @@ def analyse(job: Job, wave_id: int) -> None:
     if not snapshot.interviews:
         raise InputError(f"{wave} has no accepted interviews to weight yet.")
     job.report(0.55, "Weighting")
-    found = prepare(snapshot, answers=True, to_result=True)
+    found = with_result(prepare(snapshot, answers=True))
     items = items_of(found)
     job.report(0.65, "Raking the replicates")
     multipliers = found.clusters.bootstrap(replicate_count(snapshot.interviews), np.random.default_rng(1))

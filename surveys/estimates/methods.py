@@ -14,6 +14,10 @@ from surveys.quality.rates import outcome_rates
 from surveys.stats.items import FEWEST
 from surveys.stats.official import RESULT, TURNOUT
 
+IMPORTED = (
+    "The interviews were collected with another tool and imported, so Postpoll did not draw this sample. Where a "
+    "file recorded no ink marks, everyone in it who gave a vote counts as a voter."
+)
 KINDS = {
     Wave.Kind.POST_POLL: "A post-poll survey: people were interviewed after their seat had voted. The vote counts "
     "only those who showed the ink mark on their finger and gave a ballot.",
@@ -39,15 +43,12 @@ def of_fieldwork(found: Respondents) -> Statement:
         ("Kind of survey", KINDS[Wave.Kind(wave.kind)]),
         ("Dates", first if first == last else f"{first} to {last}"),
         ("Sample", f"{len(people):,} interviews at {places}. {found.precision[''].ballots:,} ballots were counted."),
-        ("Selection", _IMPORTED if imported else _selection(wave)),
+        ("Selection", IMPORTED if imported else _selection(wave)),
         ("Response rate", "Not known: only completed interviews were imported." if imported else _rates(wave)),
         ("Weighting", _weighting(found)),
         ("Margin of error", _margin(prepare(found.snapshot) if RESULT in found.categories else found)),
         ("Checks", _checks(found)),
     ]
-
-
-_IMPORTED = "The interviews were collected with another tool and imported. Postpoll did not draw this sample."
 
 
 def _selection(wave: Wave) -> str:

@@ -72,8 +72,8 @@ def weighting_of(study: Study) -> Weighting:
     return WeightingPlan.of(study).weighting
 
 
-def prepare(snapshot: Snapshot, answers: bool = False, to_result: bool = False) -> Respondents:
-    """`answers` loads every answer. `to_result` allows calibration to the result, which a forecast must never have."""
+def prepare(snapshot: Snapshot, answers: bool = False) -> Respondents:
+    """`answers` loads every answer."""
     wave, study = snapshot.wave, snapshot.wave.study
     plan = WeightingPlan.of(study)
     options = plan.weighting
@@ -94,14 +94,24 @@ def prepare(snapshot: Snapshot, answers: bool = False, to_result: bool = False) 
     if wave.kind == Wave.Kind.POST_POLL and plan.to_turnout and len(turnout) and len(census):
         categories[official.TURNOUT], rows = official.turnout_margin(people, census, turnout)
         margins.append(rows)
-    result = frame(study.official_votes.all(), "state", "party", "votes")
-    if wave.kind == Wave.Kind.POST_POLL and plan.to_result and to_result and len(result):
-        voters = people.assign(party=people["party"].where(people["ink"] == "yes", ""))
-        categories[official.RESULT], rows = official.result_margin(voters, result)
-        margins.append(rows)
     census, notes = _applicable(wave, pd.concat(margins, ignore_index=True), covered)
     chances = _chances(people, plan, turnout, notes) if wave.kind == Wave.Kind.PRE_ELECTION else np.ones(len(people))
     return Respondents(snapshot, plan, people, categories, census, replace(options, variables=()), chances, notes)
+
+
+def with_result(found: Respondents) -> Respondents:
+    """Calibrated to the official result too, if the study asks for that. A forecast must never be."""
+    wave, people = found.snapshot.wave, found.people
+    if wave.kind != Wave.Kind.POST_POLL or not found.plan.to_result:
+        return found
+    partial = coverage(wave, people).partial_states
+    result = frame(wave.study.official_votes.exclude(state__in=partial), "state", "party", "votes")
+    if result.empty:
+        return found
+    voters = people.assign(party=people["party"].where(found.voting > 0, ""), weight=found.weighted.weights)
+    categories, rows = official.result_margin(voters, result)
+    census = pd.concat([found.census, rows], ignore_index=True)
+    return replace(found, categories=found.categories.assign(**{official.RESULT: categories}), census=census)
 
 
 def _applicable(wave: Wave, census: pd.DataFrame, covered: Coverage) -> tuple[pd.DataFrame, list[str]]:

@@ -12,9 +12,8 @@ from foundation.charts.intervals import Interval, intervals
 from foundation.charts.svg import Chart
 from foundation.jobs.queue import enqueue
 from foundation.models import Study
-from surveys.estimates.choosing import chosen_wave
 from surveys.estimates.forms import TableForm
-from surveys.estimates.views import ANALYSIS
+from surveys.estimates.views import ANALYSIS, wave_context
 from surveys.models import Analysis
 
 if TYPE_CHECKING:
@@ -33,7 +32,7 @@ def table_of(analysis: Analysis, item: str, by: str = "", state: str = "", phase
 
 @page(*ANALYSIS, menu=Menu("Analysis", 20, "Tables"))
 def tables(request: StudyRequest, study: Study) -> HttpResponseBase:
-    context = chosen_wave(request, study)
+    context = wave_context(request, study)
     if analysis := context["analysis"]:
         context["form"] = form = TableForm(analysis, request.GET)
         if form.is_valid():
@@ -46,7 +45,7 @@ def tables(request: StudyRequest, study: Study) -> HttpResponseBase:
 
 @page(*ANALYSIS)
 def switching(request: StudyRequest, study: Study) -> HttpResponse:
-    context = chosen_wave(request, study)
+    context = wave_context(request, study)
     if (analysis := context["analysis"]) and "switched" in dict(analysis.items):
         changed = table_of(analysis, "switched")
         everyone = changed.columns[0]

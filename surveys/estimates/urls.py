@@ -1,5 +1,7 @@
 from django.urls import path
 
+from foundation.access import Menu
+from foundation.models import Role
 from foundation.uploads.views import upload_paths
 from surveys.estimates import table_views, views
 from surveys.estimates.api import Tables, Weights
@@ -13,6 +15,12 @@ urlpatterns = [
     path("tables/<int:wave_id>/book/", table_views.book, name="book-of-tables"),
     path("methods/", views.methods_report, name="methods-report"),
     *upload_paths("turnout", "surveys.estimates.official.TurnoutImporter", *views.ANALYSIS),
+    *upload_paths(
+        "interviews",
+        "surveys.imports.importer.InterviewImporter",
+        Role.DIRECTOR,
+        menu=Menu("Fieldwork", 80, "Import interviews"),
+    ),
 ]
 api = [
     path("studies/<int:study_id>/waves/<int:wave_id>/weights/", Weights.as_view(), name="api-weights"),

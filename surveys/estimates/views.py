@@ -14,10 +14,11 @@ from foundation.charts.histogram import histogram
 from foundation.charts.svg import Chart
 from foundation.jobs.queue import enqueue
 from foundation.models import Job, Role, Study, User
+from sampling.choosing import chosen_wave
 from sampling.models import Wave
-from surveys.estimates.choosing import chosen_wave
 from surveys.estimates.credits import credits
 from surveys.estimates.forms import OptionsForm
+from surveys.models import Analysis
 
 ANALYSIS = (Role.DIRECTOR, Role.ANALYST)
 SAMPLE_COLOURS = {"Sample": "#9aa3ae", "Unweighted": "#9aa3ae", "Weighted": "#2563a8", "Census": "#e07b1a"}
@@ -25,7 +26,7 @@ SAMPLE_COLOURS = {"Sample": "#9aa3ae", "Unweighted": "#9aa3ae", "Weighted": "#25
 
 @page(*ANALYSIS, menu=Menu("Analysis", 10, "Weights"))
 def weights(request: StudyRequest, study: Study) -> HttpResponse:
-    context = chosen_wave(request, study)
+    context = wave_context(request, study)
     if analysis := context["analysis"]:
         found = analysis.diagnosis
         overall, *states = found["areas"]
@@ -68,13 +69,20 @@ def options(request: StudyRequest, study: Study) -> HttpResponse:
 
 @page(*ANALYSIS, menu=Menu("Analysis", 30, "Methods report"))
 def methods_report(request: StudyRequest, study: Study) -> HttpResponse:
-    context = chosen_wave(request, study)
+    context = wave_context(request, study)
     if analysis := context["analysis"]:
         overall, *states = analysis.diagnosis["areas"]
         context["statement"] = credits(study) + analysis.statement
         context["profile"] = [_side_by_side(each["title"], each) for each in overall["profile"]]
         context |= {"states": states, "notes": analysis.diagnosis["notes"]}
     return render(request, "surveys/estimates/methods.html", context)
+
+
+def wave_context(request: StudyRequest, study: Study) -> dict[str, Any]:
+    """What wave.html needs: the chosen wave, its analysis if it has one, and whether that is behind the fieldwork."""
+    wave = chosen_wave(request, study)
+    analysis = Analysis.objects.filter(wave=wave).select_related("snapshot", "wave__study").first()
+    return {"wave": wave, "analysis": analysis, "accepted": wave.visits.accepted().interviews().count() if wave else 0}
 
 
 def weighing(wave: Wave, user: User, back: str = "weights") -> Job:

@@ -10,19 +10,14 @@ from foundation.models import Job
 from foundation.tables.layout import Source
 from surveys import snapshots
 from surveys.estimates.coding import items_of, questions_of, replicate_count
-from surveys.estimates.respondents import Respondents, prepare
+from surveys.estimates.respondents import Respondents, prepare, with_result
 from surveys.exports.archive import Rows, archive
 from surveys.questionnaires.categories import mappings
 from surveys.stats import disclosure
 from surveys.stats.items import Item
+from surveys.stats.telling import is_telling
 from surveys.stats.variance import Replicated
 
-# Closed questions can name a place or a person too. Their names are the only sign of it.
-TELLING = re.compile(
-    r"(^|[^a-z])(name|serial|epic|phone|mobile|address|house_?n[ou]\w*|pin_?code|village|ward|panchayat|block|tehsil"
-    r"|taluka?|district|booth|station|segment|seat|constituency|[ap]c|lat|lon|latitude|longitude|gps|interviewer"
-    r"|enumerator|investigator|dob|birth|date|day|time|hour|duration)([^a-z]|$)"
-)
 ON_VOTER_LIST = re.compile(r"phase|(census|q)_(sex|gender|age)", re.IGNORECASE)
 
 
@@ -31,7 +26,7 @@ def build(job: Job, wave_id: int, kind: str) -> Source:
     if not snapshot.interviews:
         raise InputError(f"{snapshot.wave} has no accepted interviews yet.")
     job.report(0.55, "Weighting and masking")
-    rows = pseudonymous(prepare(snapshot, answers=True, to_result=not job.study.small_team))
+    rows = pseudonymous(prepare(snapshot, answers=True))
     job.report(0.75, "Writing the files")
     return Source(f"answers-{kind}.zip", archive(rows, kind))
 
@@ -41,9 +36,11 @@ def pseudonymous(found: Respondents) -> Rows:
     wave, rng = found.snapshot.wave, np.random.default_rng()
     items, left_out = _safe_items(found)
     if wave.study.small_team:
-        # Weights that were raked on a secret answer would give it away.
+        # Weights that were raked on a secret answer, or on the result, would give it away.
         secret = [each.variable for each in mappings(wave) if each.question and each.question.get("secret")]
         found = replace(found, categories=found.categories.drop(columns=secret, errors="ignore"))
+    else:
+        found = with_result(found)
     clusters = disclosure.merged(found.clusters, found.states.codes, rng)
     multipliers = clusters.bootstrap(replicate_count(len(found.people)), rng)
     exact = Replicated.raking(found.weighted, clusters, multipliers)
@@ -64,7 +61,7 @@ def pseudonymous(found: Respondents) -> Rows:
 def _safe_items(found: Respondents) -> tuple[list[Item], list[str]]:
     wave = found.snapshot.wave
     questions = questions_of(wave)
-    telling = {name for name in questions if TELLING.search(name.casefold()) and not questions[name]["secret"]}
+    telling = {name for name in questions if is_telling(name)}
     # Two sets of bands for one number would together be narrower than either.
     banded = {each.question["name"] for each in mappings(wave) if each.question and each.bands}
     derived = {name for name, question in questions.items() if question["type"] == "calculate"}

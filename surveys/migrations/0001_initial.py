@@ -285,7 +285,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('nonresponse', models.BooleanField(default=True)),
-                ('raking', models.JSONField(default=dict, help_text='The fields of a Weighting that differ from its defaults.')),
+                ('raking', models.JSONField(default=dict, help_text='The fields of a Weighting.')),
                 ('to_turnout', models.BooleanField(default=False)),
                 ('to_result', models.BooleanField(default=False)),
                 ('likelihood_question', models.TextField(blank=True)),

@@ -56,8 +56,8 @@ class Clusters:
         return multipliers
 
 
-def membership(groups: np.ndarray, count: int) -> sparse.csc_array:
-    """The matrix [groups, rows] that sums rows by group. A row in group -1 is left out."""
+def membership(groups: np.ndarray, count: int, times: np.ndarray | float = 1.0) -> sparse.csc_array:
+    """The matrix [groups, rows] that sums rows by group, each multiplied by `times`. A row in group -1 is left out."""
     inside = groups >= 0
     starts = np.concatenate([[0], np.cumsum(inside)])
-    return sparse.csc_array((np.ones(starts[-1]), groups[inside], starts), (count, len(groups)))
+    return sparse.csc_array((np.broadcast_to(times, len(groups))[inside], groups[inside], starts), (count, len(groups)))

@@ -72,8 +72,9 @@ class RaoScott:
 def shares(variance: Variance, answers: np.ndarray, groups: np.ndarray, shape: tuple[int, int]) -> Shares:
     """The share of each group that gave each answer. `shape` is how many groups and answers there are."""
     groups = np.where(answers >= 0, groups, -1)
-    cells = membership(np.where(groups >= 0, groups * shape[1] + answers, -1), shape[0] * shape[1])
-    values, deviations = variance.ratios(cells, membership(groups, shape[0]), np.arange(shape[0]).repeat(shape[1]))
+    cells = membership(np.where(groups >= 0, groups * shape[1] + answers, -1), shape[0] * shape[1], variance.chances)
+    bases = membership(groups, shape[0], variance.chances)
+    values, deviations = variance.ratios(cells, bases, np.arange(shape[0]).repeat(shape[1]))
     errors = np.linalg.norm(deviations, axis=1)
     return Shares(values.reshape(shape), errors.reshape(shape), *_bases(variance, groups, shape[0]))
 
@@ -81,8 +82,8 @@ def shares(variance: Variance, answers: np.ndarray, groups: np.ndarray, shape: t
 def means(variance: Variance, numbers: np.ndarray, groups: np.ndarray, count: int) -> Estimates:
     """Each group's mean, leaving out NaN."""
     groups = np.where(np.isnan(numbers), -1, groups)
-    members = membership(groups, count)
-    values, deviations = variance.ratios(members * np.nan_to_num(numbers), members, np.arange(count))
+    sums, bases = (membership(groups, count, variance.chances * each) for each in (numbers, 1.0))
+    values, deviations = variance.ratios(sums, bases, np.arange(count))
     errors = np.linalg.norm(deviations, axis=1, keepdims=True)
     return Estimates(values[:, None], errors, *_bases(variance, groups, count))
 
@@ -100,8 +101,8 @@ def rao_scott(variance: Variance, answers: np.ndarray, groups: np.ndarray) -> Ra
         return None
     cells = np.full(len(answers), -1)
     cells[inside] = rows * width + columns
-    everyone = membership(inside - 1, 1)
-    found, deviations = variance.ratios(membership(cells, height * width), everyone, np.zeros(height * width, int))
+    members, everyone = membership(cells, height * width, variance.chances), membership(inside - 1, 1, variance.chances)
+    found, deviations = variance.ratios(members, everyone, np.zeros(height * width, int))
     table = found.reshape(height, width)
     expected = np.outer(table.sum(axis=1), table.sum(axis=0))
     pearson = inside.sum() * ((table - expected) ** 2 / np.maximum(expected, 1e-300)).sum()

@@ -32,13 +32,21 @@ def turnout_margin(people: pd.DataFrame, census: pd.DataFrame, turnout: pd.DataF
     return categories.fillna(""), pd.concat(rows)[["state", "variable", "category", "share"]]
 
 
-def result_margin(voters: pd.DataFrame, result: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
-    """The same for each state's result, with its small parties together. `party` is blank if it does not count."""
+def result_margin(people: pd.DataFrame, result: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
+    """The same for each state's result, with its small parties together.
+
+    `party` is blank where there is no ballot that counts. Those people keep the share that `weight` gives them.
+    """
     shares = result.assign(share=result["votes"] / result.groupby("state")["votes"].transform("sum"))
     shares["category"] = shares["party"].where(shares["share"] >= SMALL_PARTY, "Others")
-    categories = voters[["state", "party"]].merge(shares, how="left")["category"].fillna("Others")
-    rows = shares.groupby(["state", "category"], as_index=False)["share"].sum().assign(variable=RESULT)
-    return categories.set_axis(voters.index).where(voters["party"] != "", ""), rows
+    categories = people[["state", "party"]].merge(shares, how="left")["category"].fillna("Others")
+    voted = people["party"] != ""
+    counted = (people["weight"] * voted).groupby(people["state"]).sum() / people.groupby("state")["weight"].sum()
+    rows = shares.groupby(["state", "category"], as_index=False)["share"].sum()
+    rows["share"] *= rows["state"].map(counted)
+    rest = rows[["state"]].drop_duplicates().assign(category="No ballot", share=1 - rows["state"].map(counted))
+    rows = pd.concat([rows, rest]).dropna().assign(variable=RESULT)
+    return categories.set_axis(people.index).where(voted, "No ballot"), rows
 
 
 def chances_of_voting(people: pd.DataFrame, stated: np.ndarray, turnout: pd.DataFrame) -> np.ndarray:

@@ -11,6 +11,10 @@ from surveys.stats.weighting import StateSample, Weighted
 
 
 class Variance(Protocol):
+    @property
+    def chances(self) -> np.ndarray | float:
+        """Each person's chance of voting, where only voters count."""
+
     def degrees_of_freedom(self, rows: np.ndarray) -> int: ...
 
     def ratios(self, values: sparse.sparray, bases: sparse.sparray, base_of: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -24,7 +28,7 @@ class Replicated:
     weights: np.ndarray
     replicates: np.ndarray  # [rows, replicates]
     clusters: Clusters
-    chances: np.ndarray | float = 1.0  # of voting, where only voters count
+    chances: np.ndarray | float = 1.0
 
     @classmethod
     def raking(cls, weighted: Weighted, clusters: Clusters, multipliers: np.ndarray) -> "Replicated":
@@ -38,7 +42,6 @@ class Replicated:
         return min(self.clusters.degrees_of_freedom(rows), self.replicates.shape[1] - 1)
 
     def ratios(self, values: sparse.sparray, bases: sparse.sparray, base_of: np.ndarray) -> tuple[np.ndarray, ...]:
-        values, bases = (each.tocsc() for each in (values * self.chances, bases * self.chances))
         estimates = _divided(values @ self.weights, (bases @ self.weights)[base_of])
         above, below = values @ self.replicates, bases @ self.replicates
         # A replicate that drew nobody of a small group says nothing about it.
@@ -64,7 +67,6 @@ class Linearised:
         return self.clusters.degrees_of_freedom(rows)
 
     def ratios(self, values: sparse.sparray, bases: sparse.sparray, base_of: np.ndarray) -> tuple[np.ndarray, ...]:
-        values, bases = values * self.chances, bases * self.chances
         sizes = (bases @ self.weights)[base_of]
         estimates = _divided(values @ self.weights, sizes)
         sums = self._cluster_sums(values) - self._cluster_sums(bases)[:, base_of] * estimates
@@ -73,7 +75,7 @@ class Linearised:
         return estimates, _divided((sums - centres) * np.sqrt(peers / np.maximum(peers - 1, 1)), sizes).T
 
     def _cluster_sums(self, values: sparse.sparray) -> np.ndarray:
-        by_cluster = (membership(self.clusters.of_row, len(self.clusters.strata)) * self.weights).tocsc()
+        by_cluster = membership(self.clusters.of_row, len(self.clusters.strata), self.weights)
         by_row = values.T.tocsr()
         sums = (by_cluster @ by_row).toarray()
         for state in self.raked:

@@ -1,6 +1,6 @@
 ACCESS = {
     "weights weighting-options weigh upload-turnout upload-turnout-template": "director analyst",
     "tables switching book-of-tables methods-report api-weights api-table downloads": "director analyst",
-    "decide-download": "director",
+    "decide-download upload-interviews upload-interviews-template": "director",
     "collect-download": "analyst",
 }

@@ -1,0 +1,1 @@
+"""Interviews that were collected in ODK, Kobo or a spreadsheet."""

@@ -1,0 +1,115 @@
+"""A file's other columns, as answers to the wave's questionnaire or to one made from them."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from foundation.tables.layout import Source, plain
+from foundation.tables.reading import refuse
+from sampling.models import Wave
+from surveys.imports import questionnaire
+from surveys.imports.questionnaire import Ask, Question
+from surveys.questionnaires.compiling import compile_form
+
+KEPT = ("select_one", "select_multiple", "integer", "decimal", "date", "acknowledge")
+NO_ANSWER = ("", "na", "n/a")
+
+
+@dataclass(frozen=True)
+class Answers:
+    clear: dict[int, dict[str, Any]]  # by row
+    secret: dict[int, dict[str, Any]]
+    fates: list[list[str]]  # each column, and what becomes of it
+    questionnaire: Source | None  # to be published, if it was made from the file
+
+
+def read(wave: Wave, columns: pd.DataFrame, ask: Ask) -> Answers:
+    latest, made = wave.forms.last(), None
+    definition = latest.definition if latest else None
+    if definition is None or definition["title"] == questionnaire.TITLE:
+        made = questionnaire.of_columns(columns, definition, ask)
+        definition = compile_form(made).definition if made else None
+    matched = _matched(list(columns), definition["questions"]) if definition else {}
+    found = Answers({row: {} for row in columns.index}, {row: {} for row in columns.index}, [], made)
+    for heading in columns:
+        question = matched.get(heading)
+        if not (definition and question) or not _kept(heading, question, made is not None, ask):
+            found.fates.append([heading, "Left out"])
+            continue
+        reader = _reader(question, definition["lists"].get(question.get("list"), []))
+        values = {cell: reader(cell) for cell in columns[heading].unique()}
+        unreadable = [cell for cell, value in values.items() if value is None and cell.casefold() not in NO_ANSWER]
+        cause = f"is not an answer that the questionnaire allows for {question['name']} ({question['type']})"
+        refuse(columns, columns[heading].isin(unreadable), heading, cause)
+        store = found.secret if question.get("secret") else found.clear
+        for row, cell in zip(columns.index, columns[heading].tolist(), strict=True):
+            if values[cell] is not None:
+                store[row][question["name"]] = values[cell]
+        found.fates.append([heading, f"{'Sealed' if question.get('secret') else 'Kept'} as {question['name']}"])
+    return found
+
+
+def _kept(heading: str, question: Question, made: bool, ask: Ask) -> bool:
+    if question["type"] not in KEPT:
+        return False
+    if made or question.get("secret") or not questionnaire.SEEMS_A_VOTE.search(question["name"]):
+        return True
+    label = f"“{heading}” may be a vote, but the questionnaire does not mark it secret"
+    return ask(label, {"out": "Leave it out", "keep": "Keep it, unsealed"}, "out") == "keep"
+
+
+def _matched(headings: list[str], questions: list[Question]) -> dict[str, Question]:
+    """By name or label, with or without the groups that ODK and Kobo put before it."""
+    asked = [question for question in questions if question["type"] not in ("group", "note")]
+    known = {plain(label): question for question in asked for label in question.get("label", [])}
+    known |= {plain(question["name"]): question for question in asked}
+    matched: dict[str, Question] = {}
+    for heading in sorted(headings, key=lambda heading: plain(heading) not in known):
+        *groups, last = re.split("[/-]", heading)
+        one_tick = groups and known.get(plain(groups[-1]), {}).get("type") == "select_multiple"
+        question = known.get(plain(heading)) or (None if one_tick else known.get(plain(last)))
+        if question and question not in matched.values():
+            matched[heading] = question
+    return matched
+
+
+def _reader(question: Question, choices: list[dict[str, Any]]) -> Callable[[str], Any]:
+    """What reads one cell, giving None for what is not an answer."""
+    codes = {_folded(label): choice["name"] for choice in choices for label in choice["label"]}
+    codes |= {_folded(choice["name"]): choice["name"] for choice in choices}
+    names = "|".join(map(re.escape, sorted(codes, key=len, reverse=True)))
+    tick = re.compile(rf"(?<![^ ,;])(?:{names})(?![^ ,;])")
+
+    def several(cell: str) -> str | None:
+        cell = _folded(cell)
+        return (
+            None
+            if tick.sub("", cell).strip(" ,;")
+            else " ".join(dict.fromkeys(map(codes.__getitem__, tick.findall(cell))))
+        )
+
+    readers: dict[str, Callable[[str], Any]] = {
+        "select_one": lambda cell: codes.get(_folded(cell)) or codes.get(cell.removesuffix(".0")),
+        "select_multiple": several,
+        "integer": lambda cell: int(number) if (number := _number(cell)) is not None and number % 1 == 0 else None,
+        "decimal": _number,
+        "date": lambda cell: cell[:10] if re.match(r"\d{4}-\d\d-\d\d", cell) else None,
+        "acknowledge": lambda cell: "OK",
+    }
+    return lambda cell: readers[question["type"]](cell) if cell else None
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _number(cell: str) -> float | None:
+    try:
+        number = float(cell)
+    except ValueError:
+        return None
+    return number if math.isfinite(number) and abs(number) < 1e15 else None

@@ -1,0 +1,114 @@
+"""Where imported interviews belong in the sample.
+
+If Postpoll drew the wave, each row must name one of its booths. Otherwise booths are made as they are met, with a
+`take` of nought, and each interview gets a nameless person whose probability carries the file's weight, if any.
+"""
+
+from collections import Counter
+
+import pandas as pd
+from django.db.models import Count
+
+from elections.models import Booth
+from foundation.errors import InputError
+from foundation.frames import frame
+from foundation.tables.layout import plain
+from foundation.tables.reading import refuse
+from sampling.models import Person, SampledBooth, Wave
+
+BOOTH = ["seat_id", "segment", "booth"]
+
+
+def read(wave: Wave, rows: pd.DataFrame, warnings: list[str]) -> pd.DataFrame:
+    """Adds `seat_id` and, in a drawn wave, `sampled_booth` and `person`."""
+    seats = list(wave.study.seats.values_list("pk", "state", "number", "name"))
+    states = rows["state"].map(plain)
+    refuse(rows, ~states.isin({plain(seat[1]) for seat in seats}), "state", "no seat of this study is in this state")
+    namesakes = Counter((state, _key(name)) for _, state, _, name in seats)
+    known = {(plain(state), _key(name)): pk for pk, state, _, name in seats if namesakes[state, _key(name)] == 1}
+    known |= {(plain(state), _key(number)): pk for pk, state, number, _ in seats}
+    rows = rows.assign(seat_id=[known.get(key, 0) for key in zip(states, rows["seat"].map(_key), strict=True)])
+    refuse(rows, rows["seat_id"] == 0, "seat", "is not the number or name of exactly one seat in this state")
+
+    weighted = rows["weight"].notna().any()
+    if wave.draws.exists() or wave.booths.filter(take__gt=0).exists():
+        if weighted:
+            warnings.append("The file's weights are not used: this wave's weights come from its draw.")
+        return _in_drawn_booths(wave, rows)
+    refuse(rows, rows["weight"].isna() & weighted, "weight", "is empty, while other rows have a weight")
+    if len(rows) and wave.booths.exists() and weighted != _has_own_weights(wave):
+        raise InputError(
+            "either every file of a wave has weights or none has", file=rows.attrs["file"], column="weight"
+        )
+    if not weighted:
+        warnings.append("The file has no weights, so everyone in a state is taken to have had the same chance.")
+    return rows
+
+
+def save(wave: Wave, rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows with their `sampled_booth` and `person`, made here unless the wave was drawn."""
+    if "sampled_booth" in rows or rows.empty:
+        return rows
+    wanted = rows[BOOTH].drop_duplicates().itertuples(index=False, name=None)
+    Booth.objects.bulk_create(
+        (Booth(seat_id=seat, segment=segment, number=number) for seat, segment, number in wanted), ignore_conflicts=True
+    )
+    booths = frame(Booth.objects.filter(seat__study=wave.study), "pk", "seat_id", "segment", booth="number")
+    places = rows[BOOTH].merge(booths, how="left")["pk"]
+    SampledBooth.objects.bulk_create(
+        (SampledBooth(wave=wave, booth_id=pk, seat_probability=1, booth_probability=1, take=0) for pk in set(places)),
+        ignore_conflicts=True,
+    )
+    sampled = places.map(dict(wave.booths.values_list("booth", "pk"))).tolist()
+    people = Person.objects.bulk_create(
+        Person(booth_id=booth, probability=1 / weight)
+        for booth, weight in zip(sampled, rows["weight"].fillna(1), strict=True)
+    )
+    _set_probabilities(wave)
+    return rows.assign(sampled_booth=sampled, person=[person.pk for person in people])
+
+
+def _in_drawn_booths(wave: Wave, rows: pd.DataFrame) -> pd.DataFrame:
+    drawn: dict[tuple[int, str, str], set[int]] = {}
+    for pk, seat, segment, number in wave.booths.values_list("pk", "booth__seat", "booth__segment", "booth__number"):
+        for named in ("", _key(segment)):
+            drawn.setdefault((seat, named, _key(number)), set()).add(pk)
+    keys = zip(rows["seat_id"], rows["segment"].map(_key), rows["booth"].map(_key), strict=True)
+    found = [drawn.get(key, set()) for key in keys]
+    refuse(rows, [not each for each in found], "booth", "is not one of the booths drawn in this seat")
+    refuse(rows, [len(each) > 1 for each in found], "segment", "is needed: two drawn booths have this number")
+    booths = list(map(min, found))
+    listed = Person.objects.filter(booth__wave=wave).values_list("booth", "serial", "pk")
+    people = {(booth, serial): pk for booth, serial, pk in listed if serial}
+    rows = rows.assign(
+        sampled_booth=booths,
+        person=[people.get(key, 0) for key in zip(booths, rows["list serial"].fillna(0).tolist(), strict=True)],
+    )
+    refuse(rows, rows["list serial"].notna() & (rows["person"] == 0), "list serial", "was not drawn at this booth")
+    # People who were drawn but are not named here would all count as having failed to answer.
+    has_list = rows["sampled_booth"].isin({booth for booth, _ in people})
+    refuse(rows, has_list & (rows["person"] == 0), "list serial", "is needed: people were drawn from this booth's list")
+    return rows
+
+
+def _set_probabilities(wave: Wave) -> None:
+    """Seats count as drawn by chance unless all are present. Without weights, a state's electors are shared equally."""
+    seats = frame(wave.study.seats.all(), "pk", "state", "phase", "electors").set_index("pk")
+    seats["electors"] = seats["electors"].astype(float).fillna(seats["electors"].astype(float).mean()).fillna(1)
+    counts = Person.objects.filter(booth__wave=wave).values_list("booth__booth__seat").annotate(Count("pk"))
+    seats["interviews"] = pd.Series(dict(counts))
+    reached = seats["interviews"].notna()
+    weighted = _has_own_weights(wave)
+    for state, own in seats[seats["phase"].isin(seats["phase"][reached])].groupby("state"):
+        if seat_probability := own["interviews"].notna().mean():
+            overall = 1 if weighted else own["interviews"].sum() / max(own["electors"].sum(), 1)
+            booths = wave.booths.filter(booth__seat__state=state)
+            booths.update(seat_probability=seat_probability, booth_probability=overall / seat_probability)
+
+
+def _has_own_weights(wave: Wave) -> bool:
+    return Person.objects.filter(booth__wave=wave).exclude(probability=1).exists()
+
+
+def _key(name: str) -> str:
+    return plain(name).lstrip("0")

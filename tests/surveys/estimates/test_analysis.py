@@ -1,0 +1,174 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from elections.models import Phase
+from foundation.models import Study
+from foundation.tables.layout import Source
+from sampling.models import Person, Wave
+from surveys import snapshots
+from surveys.estimates.methods import statement
+from surveys.estimates.official import save_result
+from surveys.estimates.respondents import weighting_of
+from surveys.estimates.responses import model_inputs
+from surveys.estimates.vote_shares import vote_shares
+from surveys.models import Analysis, WeightingPlan
+from surveys.questionnaires.versions import publish
+from surveys.stats.weighting import weigh
+from tests.cast import finish, upload
+from tests.surveys.estimates.conftest import interviews
+
+OPTIONS = {"nonresponse": "on", "variables": "sex", "low": 0.2, "high": 5}
+
+
+def share(table, answer, column=0):
+    return table["columns"][column]["shares"][table["answers"].index(answer)]["estimate"]
+
+
+def by_hand(given):
+    """Women are a third of each state's sample and half of its census, and North has three times the electors."""
+    weight = np.where(given.sex == "Female", 1.5, 0.75) * np.where(given.state == "North", 3, 1)
+    return np.average(given.vote == "RED", weights=weight * (given.ink == "yes"))
+
+
+@pytest.fixture
+def given(survey):
+    survey.bring(rows := interviews(540))
+    return rows
+
+
+def test_tables_polls_and_projections_all_get_the_share_worked_out_by_hand(survey, study, given):
+    survey.weigh()
+    snapshot = snapshots.take(survey.wave)
+    responses, census = model_inputs(snapshot)
+    counted = weigh(responses, census, weighting_of(study)).weights * (responses.ink == "yes")
+    polled = vote_shares(snapshot).set_index(["area", "party"]).loc["", "RED"]
+    found = [share(survey.table(), "RED"), polled.share, np.average(responses.vote == 1, weights=counted)]
+    assert found == pytest.approx([by_hand(given)] * 3)
+    assert 100 < polled.effective_n <= (given.ink == "yes").sum()
+    assert list(responses) == ["state", "seat", "booth", "ink", "vote", "weight", "sex"]
+
+
+def test_a_real_difference_is_found_and_a_small_column_withheld(survey, study, given):
+    survey.weigh()
+    assert survey.table(by="census_sex")["test"]["p_value"] < 0.001
+    columns = {column["heading"]: column for column in survey.table(by="q_religion")["columns"]}
+    assert [name for name, column in columns.items() if column["withheld"]] == ["Jain"]
+    assert columns["Jain"]["shares"] == []
+    assert "Jain" in survey.table(item="q_religion", by="state")["answers"]
+    assert "Jain" not in survey.table(item="q_religion", by="vote")["answers"]
+    assert survey.table(state="North")["columns"][0]["people"] == (given[:270].ink == "yes").sum()
+    assert survey.table(state="Nowhere")["answers"] == []
+    assert "no answers to" in survey.table(item="q_nothing")["detail"]
+    ages = survey.table(item="q_age")["columns"][0]["mean"]
+    assert ages["low"] < given.age.mean() < ages["high"]
+    page = survey.analyst.get(study.url("tables"), {"by": "q_religion"}).text
+    assert "Withheld, as each has fewer than 30 people: Jain." in page
+
+
+def test_the_weights_page_sets_the_sample_beside_the_census(survey, given):
+    page = survey.weigh()
+    [profile] = page.context["overall"]["profile"]
+    assert np.allclose([values for _, values in profile["series"]], [[1 / 3, 2 / 3], [0.5, 0.5], [0.5, 0.5]])
+    assert page.context["ink"]["share"] == pytest.approx((given.ink == "no").mean(), abs=0.03)
+    assert [day["label"] for day in page.context["ink"]["days"]] == ["1 day after"]
+
+
+def test_a_state_with_a_phase_to_come_is_not_raked(survey, study):
+    study.seats.filter(state="South", number="4").update(phase=Phase.objects.create(study=study, number=2))
+    survey.bring(interviews().query("state == 'North' or seat != 4"))
+    responses, census = model_inputs(snapshots.take(survey.wave))
+    assert set(census.state) == {"North"}
+    assert responses.attrs["notes"] == ["Not all surveyed yet, so weighted for design and non-response only: South."]
+
+
+def test_calibration_to_the_result_reaches_tables_but_never_projections(survey, study, given):
+    result = [(seat.state, seat.number, *votes) for seat in study.seats.all() for votes in (("RED", 4), ("BLUE", 6))]
+    save_result(study, pd.DataFrame(result, columns=["state", "seat", "party", "votes"]))
+    upload(survey.analyst, study.url("upload-turnout"), {"t.csv": b"State,Women,Men\nNorth,60,70\nsouth,60%,70%\n"})
+    survey.analyst.post(study.url("weighting-options"), OPTIONS | {"to_result": "on", "to_turnout": "on"})
+    survey.weigh()
+    assert share(survey.table(), "RED") == pytest.approx(0.4)
+    inked = survey.table(item="ink", by="census_sex")
+    assert [share(inked, "Visible", column) for column in (1, 2)] == pytest.approx([0.6, 0.7])
+    assert set(model_inputs(snapshots.take(survey.wave))[1].variable) == {"sex", "turnout by sex"}
+    assert "calibrated to the official result" in dict(Analysis.objects.get().statement)["Weighting"]
+
+
+@pytest.mark.parametrize("bad", [{"low": ""}, {"low": 2}, {"trim": 0.5}, {"variables": "height"}])
+def test_bad_options_are_refused(survey, study, bad):
+    assert survey.analyst.post(study.url("weighting-options"), OPTIONS | bad).context["form"].errors
+    assert not WeightingPlan.objects.exists()
+
+
+def test_a_pre_election_wave_counts_people_by_their_chance_of_voting(survey, study):
+    wave = Wave.objects.create(study=study, name="Before", kind=Wave.Kind.PRE_ELECTION)
+    form = "| survey |\n| | type | name | label |\n| | select_one l | likely | Will you vote? |\n| choices |\n"
+    form += "| | list_name | name | label |\n| | l | sure | Sure |\n| | l | maybe | Maybe |\n"
+    publish(wave, Source("f.md", form.encode()))
+    rows = interviews(80).assign(date="2026-04-01", ink="", vote=["RED", "BLUE"] * 40, likely=["sure", "maybe"] * 40)
+    survey.bring(rows, into=wave)
+    for _ in ("the question", "its chances"):
+        chosen = {"likelihood_question": "likely", "chance-sure": 0.9, "chance-maybe": 0.3}
+        survey.analyst.post(study.url("weighting-options"), OPTIONS | chosen)
+    survey.weigh(wave)
+    assert share(survey.table(wave), "RED") == pytest.approx(0.75)
+    assert share(survey.table(wave, item="q_likely"), "Sure") == pytest.approx(0.5)
+    assert set(model_inputs(snapshots.take(wave))[0].turnout) == {0.9, 0.3}
+
+
+def test_an_exit_poll_is_neither_raked_nor_ink_filtered(survey, study):
+    wave = Wave.objects.create(study=study, name="Exit", kind=Wave.Kind.EXIT_POLL)
+    survey.bring(rows := interviews(90).assign(ink=""), into=wave)
+    survey.weigh(wave)
+    assert share(survey.table(wave, state="North"), "RED") == pytest.approx((rows[:45].vote == "RED").mean())
+    assert model_inputs(snapshots.take(wave))[1] is None
+
+
+def test_a_panel_shows_who_switched(survey, study):
+    rows = interviews(120).assign(ink="yes", vote="RED", sex="")
+    survey.bring(rows)
+    again = Wave.objects.create(study=study, name="Again")
+    survey.bring(rows.assign(vote=["RED", "RED", "BLUE"] * 40), into=again)
+    Wave.objects.filter(pk=again.pk).update(revisits=survey.wave)
+    then, now = (Person.objects.filter(booth__wave=wave).order_by("pk") for wave in (survey.wave, again))
+    for earlier, person in zip(then, now, strict=True):
+        Person.objects.filter(pk=person.pk).update(earlier=earlier)
+    survey.weigh(again)
+    page = survey.analyst.get(study.url("switching"), {"wave": again.pk})
+    assert page.context["volatility"].estimate == pytest.approx(1 / 3)
+    assert [column.label for column in page.context["columns"]] == ["All", "RED"]
+
+
+def test_the_book_holds_the_same_figures_as_the_page(survey, study, given):
+    survey.weigh()
+    url = study.url("book-of-tables", survey.wave.pk)
+    finish(survey.analyst, survey.analyst.post(url))
+    book = pd.read_excel(io.BytesIO(survey.analyst.get(url).getvalue()), sheet_name=None, engine="openpyxl")
+    assert list(book) == ["Methods", "By vote", "By state", "By phase", "By sex"]
+    assert book["By sex"].query("Answer == 'RED'").All.item() == round(100 * by_hand(given), 1)
+    assert "=1+1" in set(book["By state"].Answer)
+
+
+def test_the_methods_report_discloses_what_a_published_poll_must(field, sample, study, signed_in):
+    Study.objects.update(agency="The <b>agency</b>", small_team=True)
+    field.send(field.record(0), field.record(1), field.record(2, outcome="refused", seal=None))
+    client = signed_in("director")
+    page = finish(client, client.post(study.url("weigh", sample.wave.pk), {"methods-report": ""}))
+    told = dict(page.context["statement"])
+    assert told == dict(statement(snapshots.take(Wave.objects.get())))
+    assert (told["Sponsor"], told["Dates"]) == ("Not stated", "11 April 2026")
+    assert told["Response rate"].startswith("40.0% of 5 eligible people")
+    assert "small-team" in told["Secrecy"]
+    assert "too small" in told["Margin of error"]
+    assert sample.wave.person_seed not in page.text
+    assert "<b>agency" not in page.text
+    assert "Withheld" in client.get(study.url("tables")).text
+
+
+def test_a_wave_without_interviews_says_so(survey):
+    assert "no accepted interviews" in survey.weigh().text
+    assert model_inputs(snapshots.take(survey.wave))[0].empty
+    assert vote_shares(snapshots.take(survey.wave)).empty

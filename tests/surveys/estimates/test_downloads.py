@@ -1,0 +1,113 @@
+import io
+import zipfile
+from datetime import timedelta
+
+import numpy as np
+import pandas as pd
+import pytest
+from django.utils import timezone
+
+from foundation.errors import InputError
+from foundation.jobs.running import run_due
+from foundation.models import AuditEntry, Membership, Role, Study, User
+from foundation.tables.layout import Source
+from surveys.exports.approval import ask
+from surveys.models import Download
+from surveys.questionnaires.versions import publish
+from surveys.stats import disclosure
+from surveys.stats.clusters import Clusters
+from surveys.stats.items import categorical
+from tests.surveys.estimates.conftest import interviews
+
+READERS = {"csv": pd.read_csv, "xlsx": lambda file: pd.read_excel(file, engine="openpyxl"), "dta": pd.read_stata}
+
+
+def export(study, analyst, director, wave, kind="csv"):
+    analyst.post(study.url("downloads"), {"wave": wave.pk, "format": kind, "purpose": "A thesis"})
+    download = study.downloads.first()
+    director.post(study.url("decide-download", download.pk), {"approve": ""})
+    run_due()
+    files = zipfile.ZipFile(io.BytesIO(analyst.get(study.url("collect-download", download.pk)).getvalue()))
+    return READERS[kind](io.BytesIO(files.read(f"answers.{kind}"))), files
+
+
+def secret_file(job):
+    return Source("rows.csv", b"a vote in clear")
+
+
+def test_rows_leave_only_while_approved_and_only_for_whoever_asked(study, cast, signed_in):
+    download = ask(study, cast.analyst, "Rows", f"{__name__}.secret_file")
+    analyst, director = signed_in("analyst"), signed_in("director")
+    url, decide = study.url("collect-download", download.pk), study.url("decide-download", download.pk)
+    run_due()
+    assert analyst.get(url).status_code == 400
+    director.post(decide, {"approve": ""})
+    run_due()
+    assert analyst.get(url).getvalue() == b"a vote in clear"
+    assert b"in clear" not in Download.objects.get().file.read()
+    other = User.objects.create_user("other")
+    Membership.objects.create(study=study, user=other, role=Role.ANALYST)
+    assert signed_in(other).get(url).status_code == 404
+    Download.objects.update(decided_at=timezone.now() - timedelta(8))
+    assert analyst.get(url).status_code == 400
+    director.post(decide, {"refuse": ""})
+    assert analyst.get(url).status_code == director.post(decide, {"approve": ""}).status_code == 400
+    logged = AuditEntry.objects.order_by("pk").values_list("action", flat=True)
+    assert list(logged) == ["Asked to download rows", "Approved a download", "Downloaded rows", "Refused a download"]
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_an_export_has_nothing_telling_and_gives_the_tables_figures(survey, study, kind):
+    survey.bring(given := interviews(360))
+    survey.weigh()
+    rows, files = export(study, survey.analyst, survey.director, survey.wave, kind)
+    answers = ["q_sex", "q_age", "q_religion", "q_past_vote"]
+    own = ["row", "weight", "voter", "vote", "state", "phase", "census_sex", "voted", "ink", *answers]
+    assert [column for column in rows if not column.startswith("rep")] == own
+    assert list(pd.read_csv(files.open("codebook.csv")).column.unique()) == own
+    assert 2 < rows.q_age.nunique() <= 5
+    assert set(rows.q_religion.dropna()) == {"Hindu", "मुस्लिम", "'=1+1" if kind == "csv" else "=1+1"}
+    assert abs(np.corrcoef(rows.row, rows.state == "North")[0, 1]) < 0.3
+    assert (rows.vote == "RED").sum() == (given.vote == "RED").sum()
+
+    replicates = (rows if kind == "dta" else pd.read_csv(files.open("replicates.csv"))).filter(regex=r"^rep\d")
+    weights = np.column_stack([rows.weight, replicates]) * rows[["voter"]].to_numpy()
+    estimate, *others = (rows.vote == "RED").to_numpy() @ weights / weights.sum(axis=0)
+    table = survey.table()
+    shown = table["columns"][0]["shares"][table["answers"].index("RED")]
+    assert estimate == pytest.approx(shown["estimate"], abs=0.01)
+    assert np.sqrt(((others - estimate) ** 2).sum() / 199) == pytest.approx(shown["error"], rel=0.5)
+
+
+def test_a_small_team_gets_no_vote_and_no_secret_answer(survey, study, cast):
+    survey.bring(interviews(60))
+    Study.objects.update(small_team=True)
+    rows, _ = export(study, survey.analyst, survey.director, survey.wave)
+    assert [column for column in rows if "vote" in column] == ["voter", "voted"]
+    with pytest.raises(InputError, match="totals only"):
+        ask(Study.objects.get(), cast.analyst, "A project folder", f"{__name__}.secret_file")
+
+
+def test_a_dropped_question_keeps_its_answers_and_a_place_has_none(survey, study):
+    head = "| survey |\n| | type | name | label |\n| | select_one n | home_village | Village |\n"
+    choices = "| choices |\n| | list_name | name | label |\n| | n | 1 | One |\n"
+    publish(survey.wave, Source("f.md", f"{head}| | select_one n | early | Early |\n{choices}".encode()))
+    survey.bring(interviews(20).assign(early=1, home_village=1))
+    publish(survey.wave, Source("f.md", (head + choices).encode()))
+    rows, files = export(study, survey.analyst, survey.director, survey.wave)
+    assert rows.filter(like="q_").to_dict("list") == {"q_early": ["One"] * 20}
+    assert b"no column of their own: home_village." in files.read("README.txt")
+
+
+def test_someone_alone_in_their_age_and_sex_loses_the_age_first():
+    sexes, ages = pd.Series(["F"] * 11 + ["X"]), pd.Series(["a"] * 5 + ["b"] * 3 + ["c"] * 3 + ["a"])
+    state, *listed = (categorical("", "", values) for values in (sexes.str[:0] + "A", sexes, ages))
+    sex, age = disclosure.crowded(state, listed)
+    assert (sex.codes.tolist(), age.codes.tolist()) == ([0] * 11 + [-1], [0] * 5 + [-1] * 7)
+
+
+def test_exported_clusters_mix_the_booths_of_four_seats():
+    seats, booths = np.arange(96) // 12, np.arange(96) // 3
+    merged = disclosure.merged(Clusters.nested(seats, booths), np.zeros(96, int), np.random.default_rng(1))
+    mixed = pd.DataFrame({"seat": seats, "booth": booths}).groupby(merged.of_row).nunique()
+    assert mixed.to_numpy().tolist() == [[4, 4]] * 8
