@@ -1,16 +1,18 @@
 """Each seat's ballot paper, reissued whenever what a respondent would see has changed."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.db.models import OuterRef, Subquery
 
 from elections.models import Candidate, Seat
+from elections.stats.layouts import INDEPENDENT, NOTA
 from foundation.tables.layout import plain
 from surveys.models import BallotPaper, Lettering, Symbol
 
 Line = dict[str, Any]
+_WHO = ("serial", "name", "party")
 
 
 def current_papers(seats: Iterable[Seat]) -> dict[int, BallotPaper]:
@@ -30,48 +32,42 @@ def current_papers(seats: Iterable[Seat]) -> dict[int, BallotPaper]:
 
 
 def line_ups(seats: Iterable[Seat]) -> dict[int, list[Line]]:
-    """What each seat's paper would show today: its candidates in ballot order, and NOTA."""
+    """What each seat's paper would show today, with `symbol` as a symbol's id or None."""
     studies = {seat.pk: seat.study_id for seat in seats}
     named = Symbol.objects.filter(study__in=set(studies.values())).values_list("study", "name", "pk")
     symbols = {(study, plain(name)): pk for study, name, pk in named}
-    lettering = lettering_by_seat(studies)
-    line_up: dict[int, list[Line]] = defaultdict(list)
-    for line in Candidate.objects.filter(seat__in=studies).values("seat", "serial", "name", "party"):
-        line_up[line.pop("seat")].append(dict(line))  # type: ignore[misc]
-    for seat, lines in line_up.items():
-        if all(line["party"] != "NOTA" for line in lines):
-            lines.append({"serial": lines[-1]["serial"] + 1, "name": "None of the above", "party": "NOTA"})
-        for line, (local_name, symbol) in zip(lines, lettered(lines, lettering[seat]), strict=True):
-            symbol = symbol or ("" if line["party"] == "IND" else line["party"])
-            line.update(local_name=local_name, symbol=symbols.get((studies[seat], plain(symbol))))
-    return dict(line_up)
-
-
-def lettering_by_seat(seats: Iterable[int]) -> dict[int, list[tuple]]:
-    by_seat = defaultdict(list)
-    for seat, *row in Lettering.objects.filter(seat__in=seats).values_list(
-        "seat", "name", "party", "serial", "local_name", "symbol"
-    ):
-        by_seat[seat].append(tuple(row))
+    by_seat = lettered_candidates(studies)
+    for seat, lines in by_seat.items():
+        for line in lines:
+            name = line["symbol"] or ("" if line["party"] == INDEPENDENT else line["party"])
+            line["symbol"] = symbols.get((studies[seat], plain(name)))
     return by_seat
 
 
-def lettered(lines: list[Line], lettering: list[tuple]) -> list[tuple[str, str]]:
-    """Each line's local name and symbol name. They follow a candidate who moves, unless there are namesakes."""
-    then: dict[tuple, dict[int, tuple[str, str]]] = defaultdict(dict)
-    now = defaultdict(set)
-    for name, party, serial, local_name, symbol in lettering:
-        then[name, party][serial] = local_name, symbol
-    for line in lines:
-        now[line["name"], line["party"]].add(line["serial"])
-    found = []
-    for line in lines:
-        known, serials = then[line["name"], line["party"]], now[line["name"], line["party"]]
-        if len(known) == len(serials) == 1:
-            found.extend(known.values())
-        else:
-            found.append(known[line["serial"]] if known.keys() == serials else ("", ""))
-    return found
+def lettered_candidates(seat_ids: Collection[int]) -> dict[int, list[Line]]:
+    """Each seat's candidates in ballot order, and NOTA, with their local names and the names of their symbols."""
+    by_seat: dict[int, list[Line]] = defaultdict(list)
+    for seat, serial, name, party in Candidate.objects.filter(seat__in=seat_ids).values_list("seat", *_WHO):
+        by_seat[seat].append({"serial": serial, "name": name, "party": party})
+    lettering: dict[tuple, dict[int, tuple[str, str]]] = defaultdict(dict)
+    rows = Lettering.objects.filter(seat__in=seat_ids).values_list("seat", *_WHO, "local_name", "symbol")
+    for seat, serial, name, party, local_name, symbol in rows:
+        lettering[seat, name, party][serial] = local_name, symbol
+    for seat, lines in by_seat.items():
+        if all(line["party"] != NOTA for line in lines):
+            lines.append({"serial": lines[-1]["serial"] + 1, "name": "None of the above", "party": NOTA})
+        namesakes = defaultdict(list)
+        for line in lines:
+            namesakes[seat, line["name"], line["party"]].append(line)
+        for who, alike in namesakes.items():
+            known = lettering[who]
+            # Lettering follows a candidate to a new serial. Between namesakes who have moved, it cannot choose.
+            if len(known) == len(alike) == 1:
+                known = {alike[0]["serial"]: next(iter(known.values()))}
+            sure = known.keys() == {line["serial"] for line in alike}
+            for line in alike:
+                line["local_name"], line["symbol"] = known[line["serial"]] if sure else ("", "")
+    return dict(by_seat)
 
 
 def for_phone(papers: Iterable[BallotPaper]) -> dict[int, list[Line]]:

@@ -1,7 +1,16 @@
 from django.urls import path
 
-from surveys.ballots import key_views
+from foundation.models import Role
+from foundation.uploads.views import upload_paths
+from surveys.ballots import key_views, paper_views
 
 urlpatterns = [
     path("ballot-key/", key_views.ballot_key, name="ballot-key"),
+    path("ballot-papers/", paper_views.ballot_papers, name="ballot-papers"),
+    path("ballot-papers/<int:seat_id>/", paper_views.proof, name="ballot-proof"),
+    path("ballot-papers/local-names/", paper_views.download_lettering, name="download-local-names"),
+    path("ballot-papers/symbols/", paper_views.symbols, name="symbols"),
+    path("ballot-papers/symbols/<int:symbol_id>/", paper_views.symbol, name="symbol"),
+    *upload_paths("symbols", "surveys.ballots.symbols.SymbolImporter", Role.DIRECTOR),
+    *upload_paths("local-names", "surveys.ballots.lettering.LetteringImporter", Role.DIRECTOR),
 ]

@@ -20,22 +20,28 @@ class SlipBatch(models.Model):
 class Slip(models.Model):
     """One paper ballot. It may be keyed before its interview arrives, so it has a seal of its own."""
 
+    class State(models.TextChoices):
+        PRINTED = "printed", "Not keyed"
+        ONCE = "once", "Keyed once"
+        DISPUTED = "disputed", "The entries differ"
+        KEYED = "keyed", "Keyed twice alike"
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="slips", db_index=False)
     batch = models.ForeignKey(SlipBatch, models.CASCADE, related_name="slips")
     code = models.CharField(max_length=8)
-    state = models.CharField(
-        max_length=8,
-        default="printed",
-        choices=[(state, state) for state in ("printed", "once", "disputed", "keyed")],
-        help_text="Keyed means that two entries agreed.",
-    )
+    state = models.CharField(max_length=8, choices=State, default=State.PRINTED)
     seal = models.BinaryField(default=b"")
-    repeats = models.PositiveIntegerField(default=0, help_text="How often it reached a clerk again after that.")
+    twinned = models.BooleanField(default=False, help_text="A clerk has found a second slip with this code.")
     visit = models.OneToOneField(Visit, models.SET_NULL, null=True, related_name="+", help_text="Which has its mark.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "code"], name="one_slip_a_code")]
         indexes = [models.Index(fields=["study", "state", "visit"])]
+
+    @property
+    def binding(self) -> str:
+        """What its seals are bound to, in place of a visit's id."""
+        return f"slip {self.pk}"
 
 
 class SlipEntry(models.Model):

@@ -52,6 +52,20 @@ class Mapping:
         found = {name: band for name in self.census if (band := _BAND.fullmatch(name.strip()))}
         return {name: (int(b[1]), math.inf if b[3] else int(b[2] or b[1]) + 1) for name, b in found.items()}
 
+    @property
+    def choices(self) -> list[tuple[str, str, str]]:
+        """Each choice's code, label and category."""
+        labels = self.question["choices"] if self.question else {}
+        return [(code, label, self.categories[code]) for code, label in labels.items()]
+
+    @property
+    def unreached(self) -> list[str]:
+        """The census categories that no answer leads to."""
+        if self.question and self.question["type"] == "calculate":
+            return []
+        reached = self.categories.values() if self.categories else self.bands
+        return [category for category in self.census if category not in reached]
+
 
 def mappable_questions(wave: Wave) -> dict[str, dict[str, Any]]:
     """The questions of every version, each with `choices`: the label of every code that it has had."""

@@ -79,6 +79,23 @@ def read_sheets(source: Source) -> DefinitionData:
     return DefinitionData(**book)
 
 
+def as_workbook(source: Source) -> Source:
+    """A form written in Markdown, as the standard one is, in the shape that people can edit."""
+    import pandas as pd
+
+    from foundation.tables.writing import xlsx_bytes
+
+    if not source.name.endswith(".md"):
+        return source
+    book = read_sheets(source)
+    sheets = {
+        name: pd.DataFrame(rows, columns=list(getattr(book, f"{name}_header")[0]))
+        for name in MOST_ROWS
+        if (rows := getattr(book, name))
+    }
+    return Source(source.name.removesuffix(".md") + ".xlsx", xlsx_bytes(sheets))
+
+
 def _records(name: str, sheet: bytes, file: str) -> tuple[list[dict[str, str]], list[dict[str, None]]]:
     """Rows keyed by heading. Empty ones stand in for any title, so that pyxform's row numbers are the sheet's."""
     if len(sheet) > LARGEST_SHEET:

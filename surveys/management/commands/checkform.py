@@ -4,6 +4,7 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from foundation.tables.layout import Source
 from surveys.questionnaires.compiling import compile_form
+from surveys.questionnaires.describing import summary
 
 
 class Command(BaseCommand):
@@ -18,9 +19,4 @@ class Command(BaseCommand):
         compiled = compile_form(source)
         for warning in compiled.warnings:
             self.stdout.write(f"Warning: {warning}")
-        asked = [q for q in compiled.definition["questions"] if q["type"] not in ("group", "calculate", "note")]
-        secret = sum("secret" in question for question in asked)
-        languages = ", ".join(language["name"] for language in compiled.definition["languages"])
-        self.stdout.write(
-            f"{source.name} can be used. Questions: {len(asked)} ({secret} secret). Languages: {languages}."
-        )
+        self.stdout.write(f"{source.name} can be used. {summary(compiled.definition)}")

@@ -1,0 +1,78 @@
+"""The sheet that gives candidates their names in the local script, and their symbols."""
+
+from collections import defaultdict
+
+import pandas as pd
+
+from elections.stats.layouts import SEAT, STATE
+from foundation.errors import InputError
+from foundation.models import Study
+from foundation.tables.layout import Column, Layout, Source, plain
+from foundation.tables.reading import read_table, refuse
+from foundation.uploads.importer import Importer, Preview
+from surveys.ballots.papers import Line, lettered_candidates
+from surveys.models import Lettering
+
+LAYOUT = Layout(
+    "local names",
+    (
+        STATE,
+        SEAT,
+        Column("serial", "integer", aliases=("serial no", "sl no"), help="The place on the ballot", example="1"),
+        Column("candidate", required=False, aliases=("candidate name",), help="As a check", example="Asha Devi"),
+        Column("local_name", required=False, help="In the script of the ballot", example="आशा देवी", longest=200),
+        Column("symbol", required=False, help="A symbol’s name, if not the party’s own", example="Kite", longest=200),
+    ),
+)
+GIVEN = ("local_name", "symbol")
+
+
+def lettering_sheet(study: Study) -> pd.DataFrame:
+    """Every candidate, with what is known so far, to be filled in and uploaded."""
+    seats = {seat.pk: seat for seat in study.seats.all()}
+    rows = [
+        [seats[seat].state, seats[seat].number, *(line[key] for key in ("serial", "name", "party", *GIVEN))]
+        for seat, lines in lettered_candidates(seats).items()
+        for line in lines
+    ]
+    return pd.DataFrame(rows, columns=["state", "seat", "serial", "candidate", "party", *GIVEN])
+
+
+class LetteringImporter(Importer):
+    title = "Local names and symbols"
+    help = "One row a candidate. The Ballot papers page has this sheet ready to fill in. Candidates left out keep theirs."
+    layout = LAYOUT
+
+    def read(self, sources: list[Source]) -> tuple[pd.DataFrame, dict[int, list[Line]]]:
+        frame = read_table(sources[0], LAYOUT, self.matches)
+        given = [column for column in GIVEN if (frame[column] != "").any()]
+        if not given:
+            raise InputError("has no local name and no symbol filled in", file=sources[0].name)
+        seats = {(plain(state), number): pk for pk, state, number in self.study.seats.values_list("pk", "state", "number")}
+        seat_ids = pd.Series([seats.get(key, 0) for key in zip(map(plain, frame.state), frame.seat, strict=True)], frame.index)
+        refuse(frame, seat_ids == 0, "seat", "the study has no such seat in that state")
+        refuse(frame, frame.assign(seat=seat_ids).duplicated(["seat", "serial"]), "serial", "the seat has this serial twice")
+        line_ups = lettered_candidates(set(seat_ids.tolist()))
+        by_serial = defaultdict(dict, {(seat, line["serial"]): line for seat in line_ups for line in line_ups[seat]})
+        lines = [by_serial[key] for key in zip(seat_ids, frame.serial, strict=True)]
+        refuse(frame, [not line for line in lines], "serial", "the seat has no candidate with this serial")
+        differs = [bool(name) and plain(name) != plain(line["name"]) for name, line in zip(frame.candidate, lines, strict=True)]
+        refuse(frame, differs, "candidate", "another candidate has this serial now; download the sheet again")
+        for column in given:
+            for line, cell in zip(lines, frame[column], strict=True):
+                line[column] = cell
+        return frame, line_ups
+
+    def preview(self, content: tuple[pd.DataFrame, dict[int, list[Line]]]) -> Preview:
+        frame, line_ups = content
+        uploaded = set(map(plain, self.study.symbols.values_list("name", flat=True)))
+        absent = [name for name in frame.symbol.unique() if name and plain(name) not in uploaded]
+        facts = [f"{(frame.local_name != '').sum():,} local name(s) and {(frame.symbol != '').sum():,} symbol(s), in {len(line_ups):,} seat(s)."]
+        warning = f"These symbols will be blank until their pictures are uploaded: {', '.join(absent)[:500]}."
+        return Preview.of(frame, facts, [warning] if absent else [])
+
+    def save(self, content: tuple[pd.DataFrame, dict[int, list[Line]]]) -> str:
+        line_ups = content[1]
+        Lettering.objects.filter(seat__in=line_ups).delete()
+        Lettering.objects.bulk_create(Lettering(seat_id=seat, **line) for seat in line_ups for line in line_ups[seat])
+        return self.study.url("ballot-papers")

@@ -1,0 +1,62 @@
+"""Ballot papers: which seats still lack something, each one's proof, and the symbols."""
+
+from io import BytesIO
+
+from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from foundation.access import Menu, StudyRequest, page
+from foundation.models import Role, Study
+from foundation.tables.layout import plain
+from sampling.models import SampledBooth
+from surveys.ballots import proofs
+from surveys.ballots.papers import line_ups
+
+READERS = (Role.DIRECTOR, Role.SUPERVISOR)
+
+
+@page(*READERS, menu=Menu("Set up", 65, "Ballot papers"))
+def ballot_papers(request: StudyRequest, study: Study) -> HttpResponse:
+    sampled = Exists(SampledBooth.objects.filter(booth__seat=OuterRef("pk")))
+    seats = study.seats.annotate(sampled=sampled).order_by("-sampled", "pk")
+    state = request.GET.get("state", "")
+    shown = Paginator(seats.filter(state=state) if state else seats, 50).get_page(request.GET.get("page"))
+    lines = line_ups(shown)
+    rows = [(seat, lines.get(seat.pk, []), proofs.gaps(lines.get(seat.pk, []))) for seat in shown]
+    states = study.seats.order_by("state").values_list("state", flat=True).distinct()
+    return render(request, "surveys/ballots/papers.html", {"page": shown, "rows": rows, "states": states, "state": state})
+
+
+@page(*READERS)
+def proof(request: StudyRequest, study: Study, seat_id: int) -> HttpResponse:
+    seat = get_object_or_404(study.seats, pk=seat_id)
+    issued = list(seat.papers.all())
+    paper = next((paper for paper in issued if str(paper.number) == request.GET.get("version")), None)
+    lines = paper.lines if paper else line_ups([seat]).get(seat.pk, [])
+    context = {"seat": seat, "issued": issued, "paper": paper, "gaps": proofs.gaps(lines)}
+    context |= {"panels": proofs.panels(lines), "direction": proofs.direction(lines)}
+    return render(request, "surveys/ballots/proof.html", context)
+
+
+@page(*READERS)
+def symbols(request: StudyRequest, study: Study) -> HttpResponse:
+    in_use = {plain(symbol.name): symbol for symbol in study.symbols.defer("png")}
+    shown = Paginator([in_use[name] for name in sorted(in_use)], 200).get_page(request.GET.get("page"))
+    return render(request, "surveys/ballots/symbols.html", {"page": shown})
+
+
+@page(*READERS, Role.CLERK)
+def symbol(request: StudyRequest, study: Study, symbol_id: int) -> HttpResponse:
+    png = bytes(get_object_or_404(study.symbols, pk=symbol_id).png)
+    return HttpResponse(png, content_type="image/png", headers={"Cache-Control": "private, max-age=3600"})
+
+
+@page(Role.DIRECTOR)
+def download_lettering(request: StudyRequest, study: Study) -> FileResponse:
+    from foundation.tables.writing import xlsx_bytes
+    from surveys.ballots.lettering import lettering_sheet
+
+    workbook = xlsx_bytes({"Local names": lettering_sheet(study)})
+    return FileResponse(BytesIO(workbook), as_attachment=True, filename="local-names.xlsx")

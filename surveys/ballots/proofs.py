@@ -1,0 +1,30 @@
+"""A ballot paper laid out for print, and what a proof-reader should be told about it."""
+
+import unicodedata
+from collections import Counter
+
+from elections.stats.layouts import NOTA
+from surveys.ballots.papers import Line
+
+LINES_A_PANEL = 16  # as on one unit of a voting machine; two panels fill a page
+
+
+def panels(lines: list[Line]) -> list[list[Line]]:
+    return [lines[start : start + LINES_A_PANEL] for start in range(0, len(lines), LINES_A_PANEL)]
+
+
+def direction(lines: list[Line]) -> str:
+    """Right to left if most of the local names' letters are."""
+    letters = Counter(map(unicodedata.bidirectional, "".join(line.get("local_name", "") for line in lines)))
+    return "rtl" if letters["R"] + letters["AL"] > letters["L"] else "ltr"
+
+
+def gaps(lines: list[Line]) -> dict[str, list[int]]:
+    """The serials that someone who cannot read, or cannot read English, could not find."""
+    candidates = [line for line in lines if line["party"] != NOTA]
+    uses = Counter(line.get("symbol") for line in candidates)
+    return {
+        "no_symbol": [line["serial"] for line in candidates if not line.get("symbol")],
+        "no_local_name": [line["serial"] for line in candidates if not line.get("local_name")],
+        "shared_symbol": [line["serial"] for line in candidates if line.get("symbol") and uses[line["symbol"]] > 1],
+    }

@@ -1,0 +1,34 @@
+"""A slip counts once two entries agree. Each entry is sealed as it arrives, and opened only to be compared."""
+
+from django.db import transaction
+from django.views.decorators.debug import sensitive_variables
+
+from foundation.models import Role, User
+from surveys.ballots import keys
+from surveys.ballots.seal import Ballot, seal, unseal
+from surveys.models import Slip
+from surveys.paper.matching import attach_marks
+
+
+@sensitive_variables()
+@transaction.atomic
+def enter(slip: Slip, clerk: User, ballot: Ballot) -> Slip.State:
+    """Where the study has another clerk, the two entries must be different people's, and one's own is replaced."""
+    study, paper = slip.study, slip.batch.paper_id
+    if Slip.objects.select_for_update().get(pk=slip.pk).state == Slip.State.KEYED:
+        return Slip.State.KEYED
+    if study.memberships.filter(role=Role.CLERK, active=True).exclude(user=clerk).exists():
+        slip.entries.filter(clerk=clerk).delete()
+    key = keys.private_key(study)
+    earlier = [unseal(key, slip.binding, paper, bytes(entry.seal)) for entry in slip.entries.all()]
+    sealed = seal(keys.public_key(study), slip.binding, paper, ballot.serial, ballot.secret)
+    if ballot in earlier:
+        state, slip.seal = Slip.State.KEYED, sealed
+        slip.entries.all().delete()
+    else:
+        state = Slip.State.DISPUTED if earlier else Slip.State.ONCE
+        slip.entries.create(clerk=clerk, seal=sealed)
+    slip.state = state
+    slip.save(update_fields=["state", "seal"])
+    attach_marks(study, slip.code)
+    return state

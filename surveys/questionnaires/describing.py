@@ -1,0 +1,60 @@
+"""A compiled questionnaire in words, for people who read it on a page or on paper."""
+
+from typing import Any
+
+from surveys.questionnaires.functions import OPERATORS
+from surveys.questionnaires.parsing import Tree
+from surveys.questionnaires.values import as_text
+from surveys.questionnaires.wording import QUOTED
+
+_WORDS = {"=": "is", "!=": "is not", "<": "is under", "<=": "is at most", ">": "is over", ">=": "is at least"}
+_WORDS |= {"selected": "includes", "div": "÷", "*": "×"}
+
+
+def summary(definition: dict[str, Any]) -> str:
+    asked = [question for question in definition["questions"] if question["type"] not in ("group", "calculate", "note")]
+    secret = sum("secret" in question for question in asked)
+    languages = ", ".join(language["name"] for language in definition["languages"])
+    return f"Questions: {len(asked)} ({secret} secret). Languages: {languages}."
+
+
+def language_chosen(definition: dict[str, Any], asked_for: str) -> int:
+    return next((place for place in range(len(definition["languages"])) if str(place) == asked_for), 0)
+
+
+def outline(definition: dict[str, Any], language: int = 0) -> list[dict[str, Any]]:
+    """Every row in one language, with its choices and the rule by which it is asked."""
+
+    def text(item: dict[str, Any], key: str) -> str:
+        return QUOTED.sub(r"[\1]", item[key][language]) if key in item else ""
+
+    lists = {
+        name: [{"name": choice["name"], "label": text(choice, "label")} for choice in choices]
+        for name, choices in definition["lists"].items()
+    }
+    return [
+        {
+            **question,
+            "label": text(question, "label"),
+            "hint": text(question, "hint"),
+            "choices": lists.get(question.get("list"), []),
+            **{key: in_words(question[key]) for key in ("relevant", "constraint", "calculation") if key in question},
+        }
+        for question in definition["questions"]
+    ]
+
+
+def in_words(tree: Tree, nested: bool = False) -> str:
+    if not isinstance(tree, list):
+        return f"“{tree}”" if isinstance(tree, str) else as_text(tree)
+    name, *arguments = tree
+    if name in ("$", "."):
+        return arguments[0] if arguments else "the answer"
+    if name == "negative":
+        return f"-{in_words(arguments[0], nested=True)}"
+    if name not in (*OPERATORS, "selected", "and", "or"):
+        return f"{name}({', '.join(map(in_words, arguments))})"
+    joins = name in ("and", "or")
+    parts = [in_words(part, not joins or (isinstance(part, list) and part[0] in ("and", "or"))) for part in arguments]
+    phrase = f" {_WORDS.get(name, name)} ".join(parts)
+    return f"({phrase})" if nested else phrase

@@ -1,0 +1,88 @@
+"""A study's questionnaires: their versions, a preview, a copy to print and a copy to edit."""
+
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from foundation import audit
+from foundation.access import Menu, StudyRequest, page
+from foundation.models import Role, Study
+from foundation.tables.layout import Source
+from surveys.models import FormVersion
+from surveys.questionnaires.describing import language_chosen, outline, summary
+
+READERS = (Role.DIRECTOR, Role.SUPERVISOR, Role.ANALYST)
+
+
+@page(*READERS, menu=Menu("Set up", 60, "Questionnaires"))
+def questionnaires(request: StudyRequest, study: Study) -> HttpResponse:
+    waves = [
+        (wave, [(version, summary(version.definition)) for version in reversed(wave.forms.all())])
+        for wave in study.waves.prefetch_related("forms")
+    ]
+    return render(request, "surveys/questionnaires/list.html", {"waves": waves})
+
+
+@page(Role.DIRECTOR)
+@require_POST
+def use_standard(request: StudyRequest, study: Study, wave_id: int) -> HttpResponse:
+    from surveys.questionnaires.versions import publish_default
+
+    version = publish_default(get_object_or_404(study.waves, pk=wave_id))
+    audit.record(study, request.user, "Published the standard questionnaire", version.wave.name)
+    messages.success(request, f"The standard questionnaire is version {version.number} for {version.wave}.")
+    return redirect(study.url("questionnaire", version.pk))
+
+
+@page(*READERS)
+def questionnaire(request: StudyRequest, study: Study, version_id: int) -> HttpResponse:
+    return render(request, "surveys/questionnaires/version.html", _context(request, study, version_id))
+
+
+@page(*READERS)
+def preview(request: StudyRequest, study: Study, version_id: int) -> HttpResponse:
+    return render(request, "surveys/questionnaires/preview.html", {"version": _version(study, version_id)})
+
+
+@page(*READERS)
+def printed(request: StudyRequest, study: Study, version_id: int) -> HttpResponse:
+    return render(request, "surveys/questionnaires/printed.html", _context(request, study, version_id))
+
+
+@page(*READERS)
+def download(request: StudyRequest, study: Study, version_id: int) -> FileResponse:
+    version = _version(study, version_id)
+    if not version.file:
+        raise Http404
+    with version.file.open() as file:
+        return _workbook(Source(f"version-{version.number}{Path(version.file.name).suffix}", file.read()))
+
+
+@page(*READERS)
+def download_standard(request: StudyRequest, study: Study) -> FileResponse:
+    from surveys.questionnaires.versions import STANDARD
+
+    return _workbook(Source.from_path(STANDARD))
+
+
+def _version(study: Study, version_id: int) -> FormVersion:
+    return get_object_or_404(FormVersion.objects.select_related("wave"), wave__study=study, pk=version_id)
+
+
+def _context(request: StudyRequest, study: Study, version_id: int) -> dict[str, Any]:
+    version = _version(study, version_id)
+    language = language_chosen(version.definition, request.GET.get("language", ""))
+    rows = outline(version.definition, language)
+    return {"version": version, "language": language, "rows": rows, "summary": summary(version.definition)}
+
+
+def _workbook(source: Source) -> FileResponse:
+    from surveys.questionnaires.workbook import as_workbook
+
+    source = as_workbook(source)
+    return FileResponse(BytesIO(source.data), as_attachment=True, filename=source.name)
