@@ -23,6 +23,14 @@ from surveys.questionnaires.compiling import compile_form
 from surveys.questionnaires.validation import Rules
 
 DRIVER = Path(__file__).parent / "peers" / "odk_agreement.mjs"
+INTERVIEWS_A_PROCESS = 20  # ODK's engine does not free a finished interview, and 200 exhaust Node's memory.
+
+
+def drive(modules: Path, task: dict) -> list[dict]:
+    command = ["node", "--experimental-detect-module", "--no-warnings", str(DRIVER), str(modules.resolve())]
+    in_utc = os.environ | {"TZ": "UTC"}
+    done = subprocess.run(command, input=json.dumps(task).encode(), stdout=subprocess.PIPE, check=True, env=in_utc)
+    return json.loads(done.stdout)
 
 
 def main() -> None:
@@ -34,21 +42,20 @@ def main() -> None:
     options = parser.parse_args()
     path = options.form or Path(os.environ["POSTPOLL_REFERENCE_DATA"]) / "xlsforms" / "whova_form.xlsx"
     definition = compile_form(Source.from_path(path)).definition
-    task = {"definition": definition, "xform": convert(path).xform, "count": options.interviews, "seed": options.seed}
-    command = ["node", "--experimental-detect-module", "--no-warnings", DRIVER, options.modules.resolve()]
-    done = subprocess.run(
-        command, input=json.dumps(task).encode(), stdout=subprocess.PIPE, check=True, env=os.environ | {"TZ": "UTC"}
-    )
-    result = json.loads(done.stdout)
+    task = {"definition": definition, "xform": convert(path).xform}
+    interviews = []
+    for done in range(0, options.interviews, INTERVIEWS_A_PROCESS):
+        count = min(INTERVIEWS_A_PROCESS, options.interviews - done)
+        interviews += drive(options.modules, task | {"count": count, "seed": options.seed * 100_003 + done})
 
     rules = Rules(definition)
     questions = [q for q in definition["questions"] if q["type"] not in ("group", "calculate")]
     shown, stored = {q["name"] for q in questions}, {q["name"] for q in questions if q["type"] != "note"}
     differences: Counter[tuple[str, str]] = Counter()
     times_asked: Counter[str] = Counter()
-    for interview in result["interviews"]:
+    for interview in interviews:
         odk, phone, answers = interview["odk"], interview["phone"], interview["answers"]
-        today = date.fromisoformat(result["today"])
+        today = date.fromisoformat(interview["today"])
         asked = {rule.name for rule in rules.follow(answers, today, [])[1]}
         broken = {line.split(":")[0] for line in rules.problems(answers, today, complete=False)}
         times_asked.update(odk["asked"])
@@ -60,17 +67,18 @@ def main() -> None:
         }.items():
             differences.update((check, name) for name in names)
 
-    count = len(result["interviews"])
+    count, given = len(interviews), sum(interview["given"] for interview in interviews)
     varied = sum(0 < times_asked[name] < count for name in shown)
     never = sum(times_asked[name] == 0 for name in shown)
-    print(f"{count} interviews, {result['answers']:,} answers, {count * len(shown):,} decisions to ask or skip")
+    print(f"{count} interviews, {given:,} answers, {count * len(shown):,} decisions to ask or skip")
     print(f"{len(shown)} questions: {varied} were both asked and skipped, {never} were never asked")
-    print(f"{sum(len(interview['odk']['broken']) for interview in result['interviews']):,} answers broke a constraint")
+    print(f"{sum(len(interview['odk']['broken']) for interview in interviews):,} answers broke a constraint")
     print(f"Differences from ODK: {differences.total()}")
     for (check, name), times in differences.most_common(20):
         print(f"  {check}: {name}, {times} times")
-    for engine, (opening, answering) in result["milliseconds"].items():
-        print(f"{engine}: {opening / count:.1f} ms to open the form, {answering / result['answers']:.2f} ms an answer")
+    for engine in ("Postpoll", "ODK"):
+        opening, answering = (sum(each["milliseconds"][engine][part] for each in interviews) for part in (0, 1))
+        print(f"{engine}: {opening / count:.1f} ms of CPU to open the form, {answering / given:.2f} ms an answer")
     sys.exit(1 if differences else 0)
 
 

@@ -29,11 +29,12 @@ function invent({ type, choices }, lean) {
   return type === "text" ? "words" : "";
 }
 
-const milliseconds = { Postpoll: [0, 0], ODK: [0, 0] };
+let milliseconds;
 function timed(engine, part, action) {
-  const start = performance.now();
+  const start = process.cpuUsage();
   const result = action();
-  milliseconds[engine][part] += performance.now() - start;
+  const { user, system } = process.cpuUsage(start);
+  milliseconds[engine][part] += (user + system) / 1000;
   return result;
 }
 
@@ -41,8 +42,9 @@ const leaves = (node) => node.currentState.children?.flatMap(leaves) ?? [node];
 const loaded = await loadForm(xform);
 if (loaded.status === "failure") throw loaded.error;
 const interviews = [];
-let answers = 0;
 while (interviews.length < count) {
+  let given = 0;
+  milliseconds = { Postpoll: [0, 0], ODK: [0, 0] };
   const form = timed("Postpoll", 0, () => new Form(definition));
   const { root } = timed("ODK", 0, () => loaded.createInstance());
   const nodes = new Map(leaves(root).map((node) => [node.currentState.reference.split("/").pop(), node]));
@@ -52,7 +54,7 @@ while (interviews.length < count) {
     const node = nodes.get(name);
     if (view.type === "note" || view.readOnly) return;
     const value = String(invent(view, lean));
-    answers += 1;
+    given += 1;
     timed("Postpoll", 1, () => form.set(name, value));
     if (!node.currentState.relevant) return; // Only we ask it: the comparison will show that.
     const codes = value.split(" ").filter(Boolean);
@@ -63,6 +65,9 @@ while (interviews.length < count) {
 
   const relevant = [...nodes].filter(([, node]) => node.currentState.relevant);
   interviews.push({
+    given,
+    milliseconds,
+    today: daysAgo(0),
     answers: form.answers(),
     phone: { asked: form.steps(), broken: form.steps().filter((name) => form.problem(name)?.kind === "constraint") },
     odk: {
@@ -71,4 +76,4 @@ while (interviews.length < count) {
     },
   });
 }
-console.log(JSON.stringify({ interviews, answers, milliseconds, today: daysAgo(0) }));
+console.log(JSON.stringify(interviews));

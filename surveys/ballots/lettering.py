@@ -40,7 +40,9 @@ def lettering_sheet(study: Study) -> pd.DataFrame:
 
 class LetteringImporter(Importer):
     title = "Local names and symbols"
-    help = "One row a candidate. The Ballot papers page has this sheet ready to fill in. Candidates left out keep theirs."
+    help = (
+        "One row a candidate. The Ballot papers page has this sheet ready to fill in. Candidates left out keep theirs."
+    )
     layout = LAYOUT
 
     def read(self, sources: list[Source]) -> tuple[pd.DataFrame, dict[int, list[Line]]]:
@@ -48,15 +50,26 @@ class LetteringImporter(Importer):
         given = [column for column in GIVEN if (frame[column] != "").any()]
         if not given:
             raise InputError("has no local name and no symbol filled in", file=sources[0].name)
-        seats = {(plain(state), number): pk for pk, state, number in self.study.seats.values_list("pk", "state", "number")}
-        seat_ids = pd.Series([seats.get(key, 0) for key in zip(map(plain, frame.state), frame.seat, strict=True)], frame.index)
+        seats = {
+            (plain(state), number): pk for pk, state, number in self.study.seats.values_list("pk", "state", "number")
+        }
+        seat_ids = pd.Series(
+            [seats.get(key, 0) for key in zip(map(plain, frame.state), frame.seat, strict=True)], frame.index
+        )
         refuse(frame, seat_ids == 0, "seat", "the study has no such seat in that state")
-        refuse(frame, frame.assign(seat=seat_ids).duplicated(["seat", "serial"]), "serial", "the seat has this serial twice")
+        refuse(
+            frame,
+            frame.assign(seat=seat_ids).duplicated(["seat", "serial"]),
+            "serial",
+            "the seat has this serial twice",
+        )
         line_ups = lettered_candidates(set(seat_ids.tolist()))
         by_serial = defaultdict(dict, {(seat, line["serial"]): line for seat in line_ups for line in line_ups[seat]})
         lines = [by_serial[key] for key in zip(seat_ids, frame.serial, strict=True)]
         refuse(frame, [not line for line in lines], "serial", "the seat has no candidate with this serial")
-        differs = [bool(name) and plain(name) != plain(line["name"]) for name, line in zip(frame.candidate, lines, strict=True)]
+        differs = [
+            bool(name) and plain(name) != plain(line["name"]) for name, line in zip(frame.candidate, lines, strict=True)
+        ]
         refuse(frame, differs, "candidate", "another candidate has this serial now; download the sheet again")
         for column in given:
             for line, cell in zip(lines, frame[column], strict=True):
@@ -67,7 +80,8 @@ class LetteringImporter(Importer):
         frame, line_ups = content
         uploaded = set(map(plain, self.study.symbols.values_list("name", flat=True)))
         absent = [name for name in frame.symbol.unique() if name and plain(name) not in uploaded]
-        facts = [f"{(frame.local_name != '').sum():,} local name(s) and {(frame.symbol != '').sum():,} symbol(s), in {len(line_ups):,} seat(s)."]
+        names, symbols = ((frame[column] != "").sum() for column in GIVEN)
+        facts = [f"{names:,} local name(s) and {symbols:,} symbol(s), in {len(line_ups):,} seat(s)."]
         warning = f"These symbols will be blank until their pictures are uploaded: {', '.join(absent)[:500]}."
         return Preview.of(frame, facts, [warning] if absent else [])
 

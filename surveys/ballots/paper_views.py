@@ -26,7 +26,9 @@ def ballot_papers(request: StudyRequest, study: Study) -> HttpResponse:
     lines = line_ups(shown)
     rows = [(seat, lines.get(seat.pk, []), proofs.gaps(lines.get(seat.pk, []))) for seat in shown]
     states = study.seats.order_by("state").values_list("state", flat=True).distinct()
-    return render(request, "surveys/ballots/papers.html", {"page": shown, "rows": rows, "states": states, "state": state})
+    return render(
+        request, "surveys/ballots/papers.html", {"page": shown, "rows": rows, "states": states, "state": state}
+    )
 
 
 @page(*READERS)

@@ -47,7 +47,11 @@ class SymbolImporter(Importer):
         return symbols
 
     def preview(self, content: dict[str, bytes]) -> Preview:
-        parties = {plain(party): party for party in self.study.seats.values_list("candidates__party", flat=True).distinct() if party}
+        parties = {
+            plain(party): party
+            for party in self.study.seats.values_list("candidates__party", flat=True).distinct()
+            if party
+        }
         known = set(map(plain, self.study.symbols.values_list("name", flat=True)))
         rows = [[name, parties.get(plain(name), ""), "Yes" if plain(name) in known else ""] for name in content]
         facts = [f"{len(rows):,} symbol(s), of which {sum(bool(row[1]) for row in rows):,} named after a party."]
@@ -56,7 +60,9 @@ class SymbolImporter(Importer):
     def save(self, content: dict[str, bytes]) -> str:
         in_use = {plain(symbol.name): bytes(symbol.png) for symbol in self.study.symbols.all()}
         Symbol.objects.bulk_create(
-            Symbol(study=self.study, name=name, png=png) for name, png in content.items() if in_use.get(plain(name)) != png
+            Symbol(study=self.study, name=name, png=png)
+            for name, png in content.items()
+            if in_use.get(plain(name)) != png
         )
         return self.study.url("symbols")
 

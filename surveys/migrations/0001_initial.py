@@ -149,9 +149,9 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('code', models.CharField(max_length=8)),
-                ('state', models.CharField(choices=[('printed', 'printed'), ('once', 'once'), ('disputed', 'disputed'), ('keyed', 'keyed')], default='printed', help_text='Keyed means that two entries agreed.', max_length=8)),
+                ('state', models.CharField(choices=[('printed', 'Not keyed'), ('once', 'Keyed once'), ('disputed', 'The entries differ'), ('keyed', 'Keyed twice alike')], default='printed', max_length=8)),
                 ('seal', models.BinaryField(default=b'')),
-                ('repeats', models.PositiveIntegerField(default=0, help_text='How often it reached a clerk again after that.')),
+                ('twinned', models.BooleanField(default=False, help_text='A clerk has found a second slip with this code.')),
                 ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='slips', to='foundation.study')),
                 ('batch', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='slips', to='surveys.slipbatch')),
             ],

@@ -22,7 +22,10 @@ from surveys.paper.codes import spaced
 from surveys.paper.matching import attach_marks
 
 RECEIPTS = {
-    Slip.State.ONCE: (messages.INFO, "is keyed once. Pass it on for the second entry, by another clerk if there is one."),
+    Slip.State.ONCE: (
+        messages.INFO,
+        "is keyed once. Pass it on for the second entry, by another clerk if there is one.",
+    ),
     Slip.State.DISPUTED: (messages.ERROR, "was keyed differently before. Look at it closely and key it again."),
     Slip.State.KEYED: (messages.SUCCESS, "is done: two entries agree."),
 }
@@ -101,6 +104,10 @@ def _report_twin(request: StudyRequest, slip: Slip) -> HttpResponse:
     slip.save(update_fields=["twinned"])
     attach_marks(slip.study, slip.code)
     outcome = "is on two slips, so neither counts" if slip.twinned else "is on one slip, which counts again"
-    audit.record(slip.study, request.user, "Reported two slips with one code" if slip.twinned else "Withdrew a report of two slips with one code")
+    audit.record(
+        slip.study,
+        request.user,
+        "Reported two slips with one code" if slip.twinned else "Withdrew a report of two slips with one code",
+    )
     messages.info(request, f"Code {spaced(slip.code)} {outcome}.")
     return redirect(request.path)

@@ -46,7 +46,9 @@ def paper(request: StudyRequest, study: Study) -> HttpResponse:
     for name, (find, _, _) in LISTS.items():
         found: QuerySet = find(study)
         if request.roles.isdisjoint({Role.DIRECTOR, Role.CLERK}):
-            area = {"booth__in": _booths(request)} if found.model is Visit else {"batch__paper__seat__in": _seats(request)}
+            area = (
+                {"booth__in": _booths(request)} if found.model is Visit else {"batch__paper__seat__in": _seats(request)}
+            )
             found = found.filter(**area)
         if found.model is Visit:
             found = found.select_related("booth__booth__seat", "interviewer").order_by("slip", "pk")

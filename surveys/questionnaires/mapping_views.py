@@ -36,6 +36,8 @@ def _save(request: StudyRequest, wave: Wave) -> None:
     categories = {code: request.POST.get(f"code-{code}", category) for code, category in shown.items()}
     if set(categories.values()) - {"", *mapping.census}:
         raise InputError(f"The census has no such category of {mapping.variable}. Nothing was saved.")
-    wave.category_maps.update_or_create(variable=mapping.variable, defaults={"question": question, "categories": categories})
+    wave.category_maps.update_or_create(
+        variable=mapping.variable, defaults={"question": question, "categories": categories}
+    )
     audit.record(wave.study, request.user, "Mapped answers to the census", f"{wave}: {mapping.variable}")
     messages.success(request, f"Saved {mapping.variable}. It applies from the next weighting.")

@@ -16,6 +16,7 @@ from sampling.models import Person, SampledBooth, Wave
 from surveys.ballots.vault import open_ballots
 from surveys.models import BallotPaper, Ink, Outcome, Snapshot
 from surveys.models.visits import IDENTIFYING, INELIGIBLE
+from surveys.paper.matching import attach_marks
 from surveys.snapshots import storage
 
 Report = Callable[[float, str], None]
@@ -27,6 +28,7 @@ def take(wave: Wave, report: Report | None = None) -> Snapshot:
     """The wave's snapshot as of now: an earlier one, if nothing has changed since."""
     tell = report or (lambda progress, message: None)
     tell(0.02, "Gathering the accepted interviews")
+    attach_marks(wave.study)
     booths, people, lines = _booths(wave), _people(wave), _lines(wave)
     visits = _visits(wave).merge(booths, on="sampled_booth")
     inputs = [table.to_numpy().tolist() for table in (booths, people, lines, visits[["digest", "seal", "paper"]])]

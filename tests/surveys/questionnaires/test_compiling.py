@@ -24,7 +24,10 @@ def refusal(*survey, **sheets):
     ("row", "expected"),
     [
         (ask("text", "q", relevant="${age} >"), "row 3, column “relevant”: the expression ends"),
-        (ask("text", "q", constraint="pulldata('a')"), "row 3, column “constraint”: the function pulldata() is unknown"),
+        (
+            ask("text", "q", constraint="pulldata('a')"),
+            "row 3, column “constraint”: the function pulldata() is unknown",
+        ),
         (ask("text", "q", relevant="age > 3"), "row 3, column “relevant”: “age” means nothing here"),
         (ask("text", "q", relevant="${agee} > 3"), "row 3"),
         (ask("text", "q", relevant="${q} = ''"), "row 3: there is a cycle"),
@@ -32,7 +35,10 @@ def refusal(*survey, **sheets):
         (ask("text", "q", image="a.png"), "row 3, column “image”: pictures"),
         (ask("text", "q", trigger="${age}", calculation="1"), "row 3, column “trigger”"),
         (ask("text", "q", choice_filter="name = 'a'"), "row 3, column “choice_filter”"),
-        (ask("select_one party", "q", choice_filter="state = 1"), "row 3, column “choice_filter”: the list “party” has no"),
+        (
+            ask("select_one party", "q", choice_filter="state = 1"),
+            "row 3, column “choice_filter”: the list “party” has no",
+        ),
         (ask("select_one parties", "q"), "row 3: List name not in choices sheet: parties"),
         (ask("select_one_from_file a.csv", "q"), "row 3, column “type”"),
         (ask("rank party", "q"), "row 3, column “type”"),
@@ -55,7 +61,9 @@ def test_a_name_cannot_be_used_again_in_another_group():
 
 
 def test_a_cycle_through_a_group_is_spelled_out():
-    message = refusal(GROUP | {"relevant": "${twice} > 1"}, AGE, END, ask("calculate", "twice", calculation="${age} * 2"))
+    message = refusal(
+        GROUP | {"relevant": "${twice} > 1"}, AGE, END, ask("calculate", "twice", calculation="${age} * 2")
+    )
     assert all(part in message for part in ("cycle", "part (row 2)", "age (row 3)", "twice (row 5)"))
 
 
@@ -64,8 +72,13 @@ def test_groups_nested_past_the_limit_are_refused():
 
 
 def test_a_comparison_with_a_missing_choice_is_pointed_out_but_allowed():
-    rows = ask("select_one party", "liked"), ask("text", "why", relevant="${liked} = 'rde' or selected(${liked}, 'red')")
-    assert compile_form(xlsform(*rows)).warnings == ["row 3, column “relevant”: “rde” is not one of the choices of liked"]
+    rows = (
+        ask("select_one party", "liked"),
+        ask("text", "why", relevant="${liked} = 'rde' or selected(${liked}, 'red')"),
+    )
+    assert compile_form(xlsform(*rows)).warnings == [
+        "row 3, column “relevant”: “rde” is not one of the choices of liked"
+    ]
 
 
 def test_a_missing_translation_falls_back_and_is_pointed_out():

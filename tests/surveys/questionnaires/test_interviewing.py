@@ -110,7 +110,8 @@ def test_a_resumed_interview_keeps_its_random_number_and_its_order_of_choices():
 def test_a_secret_answer_is_in_neither_the_draft_nor_the_upload():
     steps, saved, sealed, afterwards = run("""
         form.set("age", 30); form.set("past", "green");
-        const before = [[form.steps(), form.steps({ secret: true })], [form.given, form.answers()], form.secretAnswers()];
+        const steps = [form.steps(), form.steps({ secret: true })];
+        const before = [steps, [form.given, form.answers()], form.secretAnswers()];
         form.forgetSecrets();
         return [...before, form.secretAnswers()];""")
     assert "past" not in steps[0] and steps[1] == ["past"]
@@ -120,7 +121,8 @@ def test_a_secret_answer_is_in_neither_the_draft_nor_the_upload():
 WALK = """
 let state = 7;
 const pick = (items) => items[(state = (state * 48271) % 2147483647) % items.length];
-const SAMPLES = { integer: [1, 11, 27, 45, 99], decimal: [2.5], date: ["1980-01-01", "2024-05-20", "2024-06-01"], text: ["a"] };
+const SAMPLES = { integer: [1, 11, 27, 45, 99], decimal: [2.5], text: ["a"] };
+SAMPLES.date = ["1980-01-01", "2024-05-20", "2024-06-01"];
 return Array.from({ length: 12 }, () => {
   const form = new Form(data, { today: "2024-06-04" });
   for (let name = form.next(null); name; name = form.next(name)) {
