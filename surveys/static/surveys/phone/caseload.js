@@ -29,9 +29,7 @@ export function booths() {
 
 /** The server's visits in the order it had them, then those that only this phone knows of. */
 export function visitsAt(booth) {
-  const mine = session.history
-    .filter((visit) => visit.booth === booth.id && visit.practice === session.practising)
-    .sort((a, b) => a.order - b.order);
+  const mine = session.history.filter((visit) => visit.booth === booth.id && visit.practice === session.practising);
   const known = new Set(booth.visits.map((visit) => visit.id));
   return [...booth.visits, ...mine.filter((visit) => !known.has(visit.id))];
 }

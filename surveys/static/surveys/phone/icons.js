@@ -3,11 +3,11 @@
 const PATHS = {
   back: "M20 12H4m7-7-7 7 7 7",
   next: "M4 12h16m-7-7 7 7-7 7",
+  down: "M12 4v16m-7-7 7 7 7-7",
   tick: "m4 13 5 5L20 6",
   cross: "M5 5l14 14M19 5 5 19",
   menu: "M4 6h16M4 12h16M4 18h16",
   pause: "M8 5v14m8-14v14",
-  plus: "M12 4v16M4 12h16",
   upload: "M12 19V5m-6 6 6-6 6 6",
   save: "M12 3v12m-5-5 5 5 5-5M4 20h16",
   clock: "M12 3a9 9 0 1 0 .01 0M12 7v5l3 3",

@@ -13,7 +13,7 @@ const announce = () => session.dispatchEvent(new Event("change"));
 export async function refresh() {
   const [account, caseload, signedOut, practice, history, works] = await Promise.all([
     ...["account", "caseload", "signed-out", "practice"].map((key) => storage.read("state", key)),
-    storage.readAll("history"),
+    storage.allHistory(),
     storage.allWork(),
   ]);
   const drafts = works.filter((work) => !work.finished && work.account.owner === account?.owner);
@@ -40,16 +40,12 @@ let lastSync = -Infinity;
 
 export async function syncNow() {
   session.syncing = true;
-  announce();
-  try {
-    session.inStep = await sync();
-    lastSync = performance.now();
-  } finally {
-    session.syncing = false;
-    await changed();
-  }
+  const inStep = await sync().catch(() => false); // a full phone cannot store its caseload
+  Object.assign(session, { inStep, syncing: false });
+  lastSync = performance.now();
+  await changed();
   // The browser then sends it when the signal returns, even if the app has been closed.
-  if (session.unsent) (await navigator.serviceWorker.ready).sync?.register("unsent").catch(() => {});
+  if (session.unsent) navigator.serviceWorker.ready.then((worker) => worker.sync?.register("unsent")).catch(() => {});
 }
 
 export function keepInStep() {

@@ -29,6 +29,17 @@ export const remember = (key, value) => write(({ state }) => state.put(value, ke
 
 /** Work that the disk refused. From memory it can still be sent, saved to a file or tried again. */
 export const unsaved = new Set();
+const unsavedHistory = new Map();
+
+/** How each visit made on this phone ended, so that the lists are right before the server has heard of it. */
+export async function allHistory() {
+  const everything = [...unsavedHistory.values(), ...(await readAll("history"))];
+  return [...new Map(everything.map((visit) => [visit.id, visit])).values()].sort((a, b) => a.order - b.order);
+}
+
+function summary({ record: { id, outcome, started_at, note, practice }, subject }, order) {
+  return { id, order, outcome, started_at, note, practice, ...subject };
+}
 
 export async function allWork() {
   const everything = [...(await readAll("work")), ...unsaved];
@@ -46,7 +57,10 @@ export function keep(work) {
         work.revision += 1;
         unsaved.delete(work);
       },
-      () => unsaved.add(work),
+      () => {
+        unsaved.add(work);
+        if (work.finished) unsavedHistory.set(work.record.id, summary(work, Number.MAX_SAFE_INTEGER));
+      },
     );
   return lastSave;
 }
@@ -56,10 +70,7 @@ async function put(stores, work) {
   const stored = await stores.work.get(work.key);
   if ((stored?.revision ?? 0) !== work.revision) work.key = crypto.randomUUID();
   await stores.work.put({ ...work, revision: work.revision + 1 }, work.key);
-  if (!work.finished) return;
-  const { id, outcome, started_at, note, practice } = work.record;
-  const order = await stores.history.count();
-  await stores.history.put({ id, order, outcome, started_at, note, practice, ...work.subject }, id);
+  if (work.finished) await stores.history.put(summary(work, await stores.history.count()), work.record.id);
 }
 
 /** Drops the very versions that the server has acknowledged. */
@@ -84,6 +95,8 @@ export function saveCaseload(account, { documents, ...caseload }) {
 
 /** Removes every name and everything else that could be read. Drafts become part-interviews, to be sent. */
 async function forget(stores) {
+  unsavedHistory.clear();
+  for (const work of unsaved) Object.assign(work, { finished: true, progress: null });
   await Promise.all([stores.state.clear(), stores.documents.clear(), stores.history.clear()]);
   for (const work of await stores.work.getAll()) {
     if (work.finished) continue;

@@ -2,8 +2,8 @@ import { el, fill } from "../dom.js";
 import { button, iconButton, warning } from "../frame.js";
 import { renderQuestion } from "../question.js";
 
-/** The screen for one question. Next goes on only once `problem()` finds none. */
-export function askQuestion({ view, set, problem, back, next, say }) {
+/** The screen for one question. Next goes on only once `problem()` finds none. `aside` replaces Back. */
+export function askQuestion({ view, set, problem, back, next, aside, say }) {
   const complaint = el("div", { role: "alert" });
   const onChange = (value) => {
     fill(complaint);
@@ -21,7 +21,7 @@ export function askQuestion({ view, set, problem, back, next, say }) {
     box.addEventListener("keydown", ({ key }) => key === "Enter" && goOn());
   }
   const forward = button(say("Next"), goOn, { look: "main", picture: "next" });
-  return { back, body: question, actions: [complaint, back && iconButton(say("Back"), "back", back), forward] };
+  return { back, body: question, actions: [complaint, aside ?? iconButton(say("Back"), "back", back), forward] };
 }
 
 function wording(kind, type, say) {

@@ -42,12 +42,16 @@ export async function startBallot(interview) {
     if (!name) return seal();
     const next = () => askAfter(name);
     const set = (value) => form.set(name, value);
-    const screen = askQuestion({ view: form.view(name), set, problem: () => form.problem(name), next, say });
+    const view = form.view(name);
+    for (const choice of view.choices) choice.picture = partySymbol(choice, lines);
+    // Even an optional question takes an answer or a refusal, so that a double tap cannot skip it.
+    const unanswered = () => view.type !== "note" && String(form.view(name).value) === "" && { kind: "required" };
     const decline = () => {
       set("");
       next();
     };
-    showSecret({ ...screen, body: [screen.body, button(say("Will not say"), decline, { picture: "decline" })] });
+    const aside = button(say("Will not say"), decline, { look: "decline", picture: "decline" });
+    showSecret(askQuestion({ view, set, problem: () => form.problem(name) ?? unanswered(), next, aside, say }));
   };
 
   if (record.voted === false) return askAfter(null);
@@ -84,7 +88,24 @@ function ballotScreen(question, lines, cast, say) {
     return option(line.serial, () => symbol(line), { class: "line", "data-serial": line.serial }, parts);
   });
   const decline = option(null, () => icon("decline"), { class: "decline" }, icon("decline"), say("Will not say"));
-  return { body: [el("h2", {}, question), el("div", { class: "paper" }, rows)], actions: [decline, tick] };
+  const body = [el("h2", {}, question), el("div", { class: "paper" }, rows), moreBelow(rows.at(-1), say)];
+  return { body, actions: [decline, tick] };
+}
+
+/** Without it, someone new to phones would choose among the first few candidates. */
+function moreBelow(lastRow, say) {
+  const scroll = () => more.parentElement.scrollBy(0, 0.6 * more.parentElement.clientHeight);
+  const more = button(say("More candidates"), scroll, { look: "more", picture: "down" });
+  const toggle = (entries) => more.classList.toggle("spent", entries.at(-1).intersectionRatio > 0.9);
+  new IntersectionObserver(toggle, { threshold: 0.9 }).observe(lastRow);
+  return more;
+}
+
+/** A choice that names a party on the ballot shows its symbol, for those who cannot read. */
+function partySymbol({ name, label }, lines) {
+  const names = [name, label].map((text) => text.toUpperCase());
+  const line = lines.find(({ party }) => party !== "IND" && names.includes(party.toUpperCase()));
+  return line?.symbol && symbol(line);
 }
 
 function symbol(line) {
@@ -101,7 +122,7 @@ function showThanks({ say, record }, frame) {
       { class: "thanks" },
       icon("box"),
       el("h2", {}, say("Thank you. Your answer is sealed.")),
-      el("p", { class: "script" }, say("Please give the phone back.")),
+      el("p", {}, say("Please give the phone back.")),
       // Not in the footer, where a second tap on the green tick would open the list of names.
       button(t("Interviewer: continue"), () => showBooth(record.booth)),
     ),

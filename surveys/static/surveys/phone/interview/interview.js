@@ -108,6 +108,7 @@ class Interview {
   #askConsent() {
     const { say, work } = this;
     const leave = () => (work.revision ? this.#showPause() : showBooth(this.record.booth));
+    const agreed = () => this.#after(null);
     const refused = () =>
       this.progress.kind === "exit_poll" ? showApparent(work, "refused") : showOutcome(work, "refused", () => this.draw());
     this.show({
@@ -119,8 +120,9 @@ class Interview {
         el("p", { class: "script" }, say("Your name will not be published. I will not see whom you vote for.")),
         el("p", { class: "script" }, say("Taking part is your choice, and you can stop at any time.")),
         el("h2", {}, say("May I begin?")),
+        // Not in the footer, where a second tap on Start would give consent.
+        el("div", { class: "options" }, button(say("No"), refused), button(say("Yes"), agreed, { look: "main" })),
       ],
-      actions: [button(say("No"), refused), button(say("Yes"), () => this.#after(null), { look: "main" })],
     });
   }
 

@@ -40,14 +40,14 @@ export async function showCounter(booth) {
   });
   const lost = (outcome) => approach((work, counted) => showApparent(work, outcome, counted));
   const interviews = visitsAt(booth).filter((visit) => visit.outcome === "interviewed").length;
-  const counting = [el("b", {}, count.due - count.seen), t("Tap for each voter leaving")];
+  const counting = [el("small", {}, t("Next to ask in")), el("b", {}, count.due - count.seen), t("Tap for each voter leaving")];
   show({
     title: boothTitle(booth),
     back: showHome,
     body: [
       el("p", {}, t("Counted: {seen} · Interviewed: {interviews}", { seen: count.seen, interviews })),
       count.seen < count.due
-        ? button(counting, step(1), { look: "counter", picture: "plus" })
+        ? button(counting, step(1), { look: "counter" })
         : [
             // It fills the place of the counter, so that one tap too many does nothing.
             el("h2", { class: "counter due", role: "alert" }, t("Ask this voter")),

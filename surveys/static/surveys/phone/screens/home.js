@@ -7,7 +7,7 @@ import { dayName, t } from "../language.js";
 import { session, syncNow } from "../session.js";
 import { locationPermission } from "../visit.js";
 import { showBooth } from "./booth.js";
-import { showMenu } from "./menu.js";
+import { installButton, showMenu } from "./menu.js";
 import { showSignIn } from "./sign-in.js";
 
 export function showHome() {
@@ -67,5 +67,5 @@ function readiness() {
   locationPermission().then((state) =>
     fill(place, state === "prompt" && button(t("Allow location"), allow, { picture: "place" })),
   );
-  return [offline, place];
+  return [offline, place, installButton()];
 }

@@ -8,7 +8,11 @@ import { showHome } from "./home.js";
 import { showSignIn } from "./sign-in.js";
 
 let installOffer;
+addEventListener("appinstalled", () => (installOffer = null));
 addEventListener("beforeinstallprompt", (event) => (installOffer = event));
+
+export const installButton = () =>
+  installOffer && button(t("Install the app"), () => installOffer.prompt(), { picture: "phone" });
 
 export function languageChoice(redraw) {
   const option = ([code, { name }]) => {
@@ -50,7 +54,7 @@ export function showMenu() {
       outcome,
       session.caseload?.open && button(practice, switchPractice, { picture: "person" }),
       button(t("Save unsent work to a file"), saveUnsentFile, { picture: "save" }),
-      installOffer && button(t("Install the app"), () => installOffer.prompt(), { picture: "phone" }),
+      installButton(),
       button(t("Sign in with another card"), () => showSignIn(), { picture: "next" }),
       evictable,
     ],

@@ -1,0 +1,80 @@
+from contextlib import ExitStack, contextmanager
+
+import pytest
+from django.contrib.staticfiles.handlers import StaticFilesHandler
+from django.utils import timezone
+
+from surveys.ballots.keys import public_key
+from surveys.models import BallotKey
+from tests.surveys.phone.handset import SCREEN, Handset
+from tests.surveys.phone.office import QUESTIONNAIRE, card_for, publish_markdown
+
+
+@pytest.fixture
+def fieldwork(study, sample):
+    """The sample, with a short questionnaire and fieldwork open."""
+    public_key(study)
+    BallotKey.objects.update(backup_checked_at=timezone.now())
+    sample.form = publish_markdown(sample.wave, QUESTIONNAIRE)
+    return sample
+
+
+class Network:
+    """What lies between phone and server. Its `state` is up, down, "login page" or "loses replies"."""
+
+    def __init__(self):
+        self.state, self.takes_uploads, self.uploads = "up", True, []
+
+    @contextmanager
+    def uploads_refused(self):
+        self.takes_uploads = False
+        yield
+        self.takes_uploads = True
+
+
+@pytest.fixture
+def network(monkeypatch):
+    network, serve = Network(), StaticFilesHandler.__call__
+
+    def between(handler, environ, start_response):
+        state = network.state
+        if environ["PATH_INFO"] == "/api/v1/visits/":
+            state = state if network.takes_uploads else "down"
+            network.uploads.append(state)
+        if state == "up":
+            return serve(handler, environ, start_response)
+        if state == "loses replies":
+            serve(handler, environ, lambda *reply: None).close()
+        environ["wsgi.input"].read()
+        start_response("200 OK" if state == "login page" else "502 Bad Gateway", [("Content-Type", "text/html")])
+        return [b"<h1>Welcome to the station's Wi-Fi</h1>"]
+
+    monkeypatch.setattr(StaticFilesHandler, "__call__", between)
+    return network
+
+
+@pytest.fixture
+def new_phone(browser, live_server, network):
+    """Makes phones that are not signed in. A script error on one fails the test."""
+    faults = []
+    with ExitStack() as contexts:
+
+        def make(**options):
+            context = contexts.enter_context(browser.new_context(base_url=live_server.url, **SCREEN, **options))
+            return Handset(context.new_page(), network, faults)
+
+        yield make
+    assert not faults
+
+
+@pytest.fixture
+def card(study, cast):
+    return card_for(cast.interviewer, study)
+
+
+@pytest.fixture
+def phone(new_phone, fieldwork, card):
+    """Signed in, and showing the people of its one booth."""
+    phone = new_phone().sign_in(card)
+    phone.tap("Booth 007")
+    return phone

@@ -1,0 +1,129 @@
+"""The app in Chromium at 360 px, worked as an interviewer would."""
+
+from playwright.sync_api import expect
+
+SCREEN = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+EVERYTHING_STORED = """async () => {
+    const { readAll } = await import("/static/surveys/phone/storage.js");
+    const stores = await Promise.all(["state", "documents", "work", "history"].map(readAll));
+    const [state, documents, work, history] = stores;
+    return { state, documents, work, history, local: { ...localStorage }, session: { ...sessionStorage } };
+}"""
+ANSWER_EVERYTHING = """async () => {
+    const shown = {};
+    const current = () => document.querySelector(".question")?.dataset.question;
+    const painted = () => new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
+    while (current() && current() !== "voted") {
+        const [name, box] = [current(), document.querySelector(".question :is(input:not([type=search]), textarea)")];
+        for (const text of box?.type === "date" ? ["1980-03-04", "2020-05-06"] : ["40", "5", "1", "99", "2020"]) {
+            if (["radio", "checkbox"].includes(box?.type)) box.checked || box.click();
+            else if (box) Object.assign(box, { value: text }).dispatchEvent(new Event("input"));
+            await painted();
+            const tapped = performance.now();
+            document.querySelector("footer .main").click();
+            await painted();
+            shown[name] = performance.now() - tapped;
+            if (current() !== name) break;
+        }
+        if (current() === name) throw new Error(`Stuck at ${name}`);
+    }
+    return shown;
+}"""
+
+
+class Handset:
+    def __init__(self, page, network, faults):
+        self.page, self.network, self.faults = page, network, faults
+        page.set_default_timeout(20_000)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+
+    def another_tab(self):
+        other = Handset(self.page.context.new_page(), self.network, self.faults)
+        other.page.goto("/app/")
+        return other
+
+    def tap(self, *labels):
+        """Forced clicks still land on whatever is on top. They only skip waiting for movement, and there is none."""
+        for label in labels:
+            self.page.locator(f"button:has-text('{label}'), button[aria-label='{label}']").last.click(force=True)
+
+    def sees(self, words):
+        expect(self.page.get_by_text(words).first).to_be_visible(timeout=20_000)
+
+    def text(self):
+        return self.page.locator("body").inner_text()
+
+    def stored(self):
+        return self.page.evaluate(EVERYTHING_STORED)
+
+    def sign_in(self, code):
+        self.page.goto(f"/app/#card={code}")
+        self.sees("Card read")
+        self.tap("Sign in")
+        self.sees("My booths")
+        expect(self.page.get_by_text("Stay in signal")).to_have_count(0, timeout=30_000)
+        return self
+
+    def go_offline(self):
+        self.network.state = "down"
+        self.page.context.set_offline(True)
+
+    def reconnect(self, state="up"):
+        self.network.state = state
+        self.page.context.set_offline(False)
+
+    def home(self):
+        self.page.goto("/app/")
+        self.sees("My booths")
+
+    def send_now(self, expecting="All sent"):
+        self.home()
+        self.tap("Menu", "Send now")
+        self.sees(expecting)
+
+    def choose(self, label):
+        self.page.locator(".choice").get_by_text(label, exact=True).click(force=True)
+
+    def type(self, text):
+        self.page.locator(".question input").fill(text)
+
+    def answer(self, *labels):
+        for label in labels:
+            self.choose(label)
+            self.tap("Next")
+
+    def answer_everything(self):
+        """Gives each question the first answer that it takes. Returns the milliseconds from each Next to the paint."""
+        return self.page.evaluate(ANSWER_EVERYTHING)
+
+    def begin(self, name):
+        self.tap(name, "Start interview", "Yes")
+
+    def questionnaire(self, age="40"):
+        self.type(age)
+        self.tap("Next")
+        self.answer("No")
+
+    def to_ballot(self):
+        self.answer("Yes", "I see the ink")
+        self.tap("Begin")
+
+    def mark(self, serial):
+        self.page.locator(f".line[data-serial='{serial}']" if serial else ".decline").click()
+
+    def cast(self, serial, past_vote="Red"):
+        self.mark(serial)
+        self.tap("Confirm")
+        self.answer(past_vote)
+        self.sees("Please give the phone back")
+
+    def conclude(self, serial=1):
+        self.to_ballot()
+        self.cast(serial)
+        self.tap("Interviewer: continue")
+
+    def interview(self, name, serial=1, age="40"):
+        self.begin(name)
+        self.questionnaire(age)
+        self.conclude(serial)

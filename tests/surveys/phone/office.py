@@ -1,0 +1,41 @@
+"""What the office does for a phone, and what it gets back."""
+
+from foundation.accounts.links import issue_link
+from foundation.models import Membership, Role, SignInLink, User
+from foundation.tables.layout import Source
+from surveys.ballots.keys import private_key
+from surveys.ballots.seal import unseal
+from surveys.questionnaires.versions import publish
+
+QUESTIONNAIRE = """
+| survey |
+| |type|name|label::English (en)|label::Hindi (hi)|label::Urdu (ur)|required|relevant|constraint|secret|
+| | integer | age | Your age? | आपकी उम्र? | آپ کی عمر؟ | yes | | . >= 18 and . <= 120 | |
+| | select_one yes_no | rally | Any rally? | कोई रैली? | کوئی جلسہ؟ | yes | | | |
+| | text | place | Where? | कहाँ? | کہاں؟ | | ${rally} = 'yes' | | |
+| | select_one party | past_vote | And last time? | और पिछली बार? | اور پچھلی بار؟ | yes | | | yes |
+| choices |
+| | list_name | name | label::English (en) | label::Hindi (hi) | label::Urdu (ur) |
+| | yes_no | yes | Yes | हाँ | ہاں |
+| | yes_no | no | No | नहीं | نہیں |
+| | party | crimson_league | Red | लाल | سرخ |
+| | party | sky | Blue | नीला | نیلا |
+"""
+
+
+def publish_markdown(wave, text):
+    return publish(wave, Source("form.md", text.encode()))
+
+
+def card_for(user, study):
+    return issue_link(user, SignInLink.Purpose.CARD, study)
+
+
+def second_interviewer(study):
+    user = User.objects.create_user("second", name="The second interviewer")
+    Membership.objects.create(study=study, user=user, role=Role.INTERVIEWER)
+    return user
+
+
+def opened(visit):
+    return unseal(private_key(visit.wave.study), visit.pk, visit.paper_id, bytes(visit.seal))
