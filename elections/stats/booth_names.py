@@ -39,7 +39,9 @@ MEANINGS = {
     for word in words.split()
 }
 LONG_WORDS = [word for word in MEANINGS if len(word) > 4]
-INITIALS = {"e": "east", "w": "west"}
+INITIALS = {"e": "east", "w": "west", "n": "north", "s": "south", "u": "north", "d": "south"}
+# A lone letter is a side only where it says so: "(N. WING)", "U0 BHAG", "(E)".
+SIDE_INITIAL = re.compile(r"\b([ewnsud])(?=[\s.]*(?:wing|part|side|bhag)\b|(?<=\(.)\.?\))")
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ def parse(name: str) -> BoothName:
     # Typists of Hindi write a zero for the dot of an abbreviation, and for the o of "no".
     text = re.sub(r"(?<=[^\d\s.,()/_-])0(?!\d)", " ", text)
     text = re.sub(r"\b(purv[a]?|poorv[a]?|pu|poo|pur|पूर्व)[\s.]*(?=ma(?:dh\w*|d)?\b|मा)", "junior ", text)
+    text = SIDE_INITIAL.sub(lambda letter: f" {INITIALS[letter[1]]} ", text)
+    text = re.sub(r"(?<=[\s-])i\W*$", "1", text)
     text = re.sub(r"\b[a-z](?:[\s.,]+[a-z]\b)+", lambda letters: re.sub(r"\W", "", letters[0]), text)
     parts: dict[str, list[str]] = {"place": [], "building": [], "side": [], "room": [], "filler": []}
     words = re.findall(r"\d+|[^\d\s!-/:-@\[-`{-~]+", text)
@@ -78,8 +82,6 @@ def meaning_of(word: str) -> tuple[str, str]:
         return "room", word.lstrip("0")
     if word in ("ii", "iii"):
         return "room", str(len(word))
-    if word in INITIALS:
-        return "side", INITIALS[word]
     heard = sound(word)
     if heard in MEANINGS:
         return MEANINGS[heard]
