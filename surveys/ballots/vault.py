@@ -10,11 +10,12 @@ from uuid import UUID
 import msgspec
 from django.conf import settings
 
+from foundation.models import Job
 from sampling.models import Wave
 from surveys.ballots import keys
 from surveys.ballots.seal import Ballot, unseal
 
-Sealed = tuple[UUID, int, bytes]  # the visit, its ballot paper, its seal
+Sealed = tuple[str, int, bytes]  # the visit's id in hex, its ballot paper, its seal
 Vault = dict[bytes, Ballot | None]
 
 
@@ -23,11 +24,11 @@ def open_ballots(
 ) -> list[Ballot | None]:
     path = Path(settings.MEDIA_ROOT) / "vaults" / str(wave.pk)
     vault = msgspec.msgpack.decode(keys.decrypt(wave.study, path.read_bytes()), type=Vault) if path.exists() else {}
-    names = [hashlib.sha256(b"%s%d|%s" % (visit.bytes, paper, seal)).digest()[:16] for visit, paper, seal in sealed]
+    names = [hashlib.sha256(b"%s%d|%s" % (visit.encode(), paper, seal)).digest()[:16] for visit, paper, seal in sealed]
     if new := [(name, item) for name, item in zip(names, sealed, strict=True) if name not in vault]:
         key = keys.private_key(wave.study)
-        for done, (name, item) in enumerate(new):
-            vault[name] = unseal(key, *item)
+        for done, (name, (visit, paper, seal)) in enumerate(new):
+            vault[name] = unseal(key, UUID(visit), paper, bytes(seal))
             report(done / len(new))
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
@@ -36,3 +37,10 @@ def open_ballots(
             os.fsync(draft.fileno())
         Path(draft.name).replace(path)
     return [vault[name] for name in names]
+
+
+def open_new(job: Job, wave_id: int) -> None:
+    """Open ballots soon after they arrive, so that a projection need not wait for them."""
+    wave = Wave.objects.get(pk=wave_id)
+    sealed = wave.visits.accepted().interviews().exclude(paper=None).values_list("pk", "paper", "seal")
+    open_ballots(wave, [(visit.hex, paper, seal) for visit, paper, seal in sealed if seal], job.report)

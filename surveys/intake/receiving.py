@@ -9,11 +9,11 @@ from django.db import transaction
 from django.utils.timezone import now
 
 from foundation.inserting import insert_new
+from surveys.follow_up import follow_up
 from surveys.intake import strays
 from surveys.intake.batch import Batch, Sender
 from surveys.intake.records import Record, read_record
 from surveys.models import StrayRecord, Visit
-from surveys.quality.schedule import compare_soon
 
 COLUMNS = attrgetter(*(field.attname for field in Visit._meta.concrete_fields))
 
@@ -45,7 +45,7 @@ def receive(sent: Sequence[object], sender: Sender, at: datetime | None = None) 
             kept = [(sent[place], StrayRecord.Kind.UNREADABLE, cause, None) for place, cause in causes.items()]
             kept += [(sent[place], StrayRecord.Kind.CONFLICT, "", visit.pk) for place, visit in conflicts.items()]
             strays.keep(sender.study, sender.user, kept)
-        compare_soon(sender.study, {visit.wave_id for visit in visits.values()})
+        follow_up(sender.study, {visit.wave_id for visit in visits.values()})
     return [Receipt(id=_id_of(item), status=statuses.get(place, "unreadable")) for place, item in enumerate(sent)]
 
 

@@ -5,8 +5,8 @@ from django.db.models import F, QuerySet
 
 from foundation import audit
 from foundation.models import AuditEntry, Study, User
+from surveys.follow_up import follow_up
 from surveys.models import SetAside, Visit
-from surveys.quality.schedule import compare_soon
 
 
 @transaction.atomic
@@ -19,7 +19,7 @@ def decide(study: Study, visits: QuerySet[Visit], accept: bool, by: User) -> int
     chosen.filter(status=Visit.Status.SET_ASIDE).update(earlier_status=status, reviewed_by=by)
     action = f"{status.label} a visit"
     AuditEntry.objects.bulk_create(AuditEntry(study=study, user=by, action=action, detail=str(pk)) for pk in waves)
-    compare_soon(study, set(waves.values()))
+    follow_up(study, set(waves.values()))
     return len(waves)
 
 
@@ -29,7 +29,7 @@ def set_aside(study: Study, interviewer: User, reason: str, by: User) -> None:
     counted = _work(study, interviewer).exclude(status__in=[Visit.Status.SET_ASIDE, Visit.Status.PRACTICE])
     count = counted.update(earlier_status=F("status"), status=Visit.Status.SET_ASIDE)
     audit.record(study, by, "Set an interviewer's work aside", f"{interviewer}, {count} visits: {reason}")
-    compare_soon(study, study.waves.values_list("pk", flat=True))
+    follow_up(study, study.waves.values_list("pk", flat=True))
 
 
 @transaction.atomic
@@ -38,7 +38,7 @@ def restore(study: Study, interviewer: User, by: User) -> None:
     aside = _work(study, interviewer).filter(status=Visit.Status.SET_ASIDE)
     count = aside.update(status=F("earlier_status"), earlier_status="")
     audit.record(study, by, "Restored an interviewer's work", f"{interviewer}, {count} visits")
-    compare_soon(study, study.waves.values_list("pk", flat=True))
+    follow_up(study, study.waves.values_list("pk", flat=True))
 
 
 def _work(study: Study, interviewer: User) -> QuerySet[Visit]:

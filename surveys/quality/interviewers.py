@@ -12,9 +12,9 @@ from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study, User
 from sampling.areas import booths_for
 from sampling.choosing import chosen_wave
+from surveys.follow_up import COMPARE
 from surveys.models import BackCheck, Standing, Visit
 from surveys.quality import decisions
-from surveys.quality.schedule import COMPARE
 
 
 def interviewers_for(request: StudyRequest, study: Study) -> QuerySet[User]:

@@ -1,13 +1,14 @@
 """Freezing a wave's accepted interviews."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any
 
 import msgspec
 import pandas as pd
-from django.db.models import IntegerField, TextField
+from django.db.models import TextField
 from django.db.models.functions import Cast, Coalesce
 
 from elections.models import Candidate
@@ -44,18 +45,17 @@ def take(wave: Wave, report: Report | None = None) -> Snapshot:
     marked = ballots[["paper", "serial"]].merge(lines, on=["paper", "serial"], how="left")
     table = pd.DataFrame(
         {
-            "visit": [visit.hex for visit in interviews.visit],
-            **interviews[["person", "phase", "seat_probability", *PERSON]],
+            **interviews[["visit", "person", "phase", "seat_probability", *PERSON]],
             "voted": interviews.voted.astype("boolean"),
             "ink": interviews.ink.map(INK),
             "vote": marked.vote.astype("Int64"),
             "party": marked.party.fillna(""),
-            "field_day": interviews.field_day.map(str),
-            "days_since_poll": (pd.to_datetime(interviews.field_day) - pd.to_datetime(interviews.poll_date)).dt.days,
+            "field_day": interviews.day,
+            "days_since_poll": (pd.to_datetime(interviews.day) - pd.to_datetime(interviews.poll_date)).dt.days,
             "form": interviews.form.astype("Int64"),
         }
     )
-    lost = ballots.damaged | (ballots.serial.notna() & marked.vote.isna())
+    lost = ballots.damaged | (ballots.serial.notna() & marked.vote.isna() & (marked.party != "NOTA"))
     snapshot = Snapshot(wave=wave, digest=digest, interviews=len(table), unopened=int(lost.sum()))
     storage.write(
         snapshot,
@@ -88,17 +88,17 @@ def _people(wave: Wave) -> pd.DataFrame:
 
 
 def _visits(wave: Wave) -> pd.DataFrame:
+    """In the order received. Ids, times and JSON come as text, which is several times faster to fetch."""
+    texts = {"visit": "id", "day": "field_day", "received": "received_at", "answers": "answers"}
     visits = frame(
         wave.visits.accepted(),
-        *["digest", "outcome", "voted", "ink", "seal", "field_day", "form", "received_at"],
-        visit="pk",
+        *["digest", "outcome", "voted", "ink", "seal", "form", "person", "paper"],
         sampled_booth="booth_id",
-        person=Coalesce("person_id", 0, output_field=IntegerField()),
-        paper=Coalesce("paper_id", 0, output_field=IntegerField()),
-        answers=Cast("answers", TextField()),
+        **{name: Cast(field, TextField()) for name, field in texts.items()},
     )
-    visits = visits.astype({"sampled_booth": int, "person": int, "paper": int}).assign(seal=visits.seal.map(bytes))
-    return visits.sort_values(["received_at", "digest"])
+    visits = visits.fillna({"person": 0, "paper": 0}).astype({"sampled_booth": int, "person": int, "paper": int})
+    visits["visit"] = [visit.replace("-", "") for visit in visits.visit.tolist()]
+    return visits.sort_values(["received", "digest"])
 
 
 def _lines(wave: Wave) -> pd.DataFrame:
@@ -108,21 +108,26 @@ def _lines(wave: Wave) -> pd.DataFrame:
         today[candidate["seat"]].append(candidate)
     papers = BallotPaper.objects.filter(seat__study=wave.study).order_by("pk").values_list("pk", "seat", "lines")
     rows = [
-        (paper, line["serial"], line["party"], _same_candidate(line, lines, today[seat]))
+        (paper, line["serial"], line["party"], vote)
         for paper, seat, lines in papers
-        for line in lines
+        for line, vote in zip(lines, _serials_today(lines, today[seat]), strict=True)
     ]
     return pd.DataFrame(rows, columns=["paper", "serial", "party", "vote"]).astype({"paper": int, "serial": "Int64"})
 
 
-def _same_candidate(line: dict[str, Any], paper: list[dict[str, Any]], today: list[dict[str, Any]]) -> int | None:
+def _serials_today(paper: list[dict[str, Any]], today: list[Any]) -> list[int | None]:
     """Serials shift and names are corrected, so match on the fullest description that is unique on both lists."""
-    loosest = [["name"]] if line["party"] == "IND" else [["party"], ["name"]]
-    for fields in [["serial", "name", "party"], ["name", "party"], *loosest]:
-        then, now = ([c for c in lines if all(c[f] == line[f] for f in fields)] for lines in (paper, today))
-        if len(then) == len(now) == 1 and any(line[f] for f in fields):
-            return now[0]["serial"]
-    return None
+    found: list[int | None] = [None] * len(paper)
+    for fields in (("serial", "name", "party"), ("name", "party"), ("party",), ("name",)):
+        if None not in found:
+            break
+        describe = itemgetter(*fields)
+        then, now = (Counter(map(describe, lines)) for lines in (paper, today))
+        serials = {describe(candidate): candidate["serial"] for candidate in today}
+        for place, line in enumerate(paper):
+            if found[place] is None and (key := describe(line)) not in ("", "IND") and then[key] == now[key] == 1:
+                found[place] = serials[key]
+    return found
 
 
 def _weighted(rows: pd.DataFrame, visits: pd.DataFrame) -> pd.DataFrame:
@@ -135,7 +140,7 @@ def _weighted(rows: pd.DataFrame, visits: pd.DataFrame) -> pd.DataFrame:
 
 def _ballots(wave: Wave, interviews: pd.DataFrame, report: Callable[[float], None]) -> pd.DataFrame:
     sealed = interviews[interviews.seal.map(len) > 0]
-    opened = open_ballots(wave, list(zip(sealed.visit, sealed.paper.tolist(), sealed.seal, strict=True)), report)
+    opened = open_ballots(wave, sealed[["visit", "paper", "seal"]].to_numpy().tolist(), report)
     by_row = dict(zip(sealed.index, opened, strict=True))
     ballots = [by_row.get(row) for row in range(len(interviews))]
     return pd.DataFrame(
@@ -150,7 +155,9 @@ def _ballots(wave: Wave, interviews: pd.DataFrame, report: Callable[[float], Non
 
 def _answers(wave: Wave, clear: pd.Series, secret: pd.Series) -> pd.DataFrame:
     questions = [question for form in wave.forms.all() for question in form.definition["questions"]]
-    answers = pd.DataFrame([msgspec.json.decode(text) | sealed for text, sealed in zip(clear, secret, strict=True)])
+    answers = pd.DataFrame(
+        [msgspec.json.decode(text) | sealed for text, sealed in zip(clear.tolist(), secret, strict=True)]
+    )
     withheld = {question["name"] for question in questions if question["type"] in IDENTIFYING}
     return answers[sorted(set(answers) - withheld)].add_prefix(storage.ANSWER)
 
