@@ -26,33 +26,45 @@ def manages(director: User, user: User) -> bool:
     return user == director or not (user.creates_studies or user.memberships.exclude(study__in=directed).exists())
 
 
-def account_for(study: Study, username: str, name: str, director: User) -> User:
-    """The director's existing team member of that username, or a new account without a password."""
+def clean_username(username: str) -> str:
     username = User.normalize_username(username).strip().lower()
     try:
         UnicodeUsernameValidator()(username)
     except ValidationError:
         raise InputError(f"The username “{username}” may hold only letters, digits and @ . + - _") from None
-    if max(len(username), len(name)) > 150:
-        raise InputError("A name or username may have 150 characters at most.")
-    if user := User.objects.filter(username=username).first():
-        if not manages(director, user):
-            raise InputError(f"The username “{username}” belongs to someone in another team. Choose another.")
-        return user
-    return User.objects.create_user(username, name=name, is_demo=study.is_demo)
+    if len(username) > 150:
+        raise InputError("A username may have 150 characters at most.")
+    return username
 
 
-@transaction.atomic
-def add_member(study: Study, user: User, role: Role, by: User | None = None) -> None:
+def known_account(username: str, director: User) -> User | None:
+    user = User.objects.filter(username=username).first()
+    if user and not manages(director, user):
+        raise InputError(f"The username “{username}” belongs to someone in another team. Choose another.")
+    return user
+
+
+def account_for(study: Study, username: str, name: str, director: User) -> User:
+    """The director's existing team member of that username, or a new account without a password."""
+    username = clean_username(username)
+    return known_account(username, director) or User.objects.create_user(username, name=name, is_demo=study.is_demo)
+
+
+def check_role(study: Study, user: User, role: Role) -> None:
     if user.is_demo != study.is_demo:
         raise InputError("Demo accounts and real accounts cannot share a study.")
-    User.objects.select_for_update().get(pk=user.pk)  # two roles given at once must see each other
     other_side = SEES_VOTES if role in SEES_NAMES else SEES_NAMES
     clash = user.memberships.filter(role__in=other_side, study__small_team=False).first()
     if clash and not study.small_team:
         raise InputError(
             f"{user} is or was a {clash.role}, so cannot be a {role}: no account may see both names and votes."
         )
+
+
+@transaction.atomic
+def add_member(study: Study, user: User, role: Role, by: User | None = None) -> None:
+    User.objects.select_for_update().get(pk=user.pk)  # two roles given at once must see each other
+    check_role(study, user, role)
     Membership.objects.update_or_create(study=study, user=user, role=role, defaults={"active": True})
     audit.record(study, by, "Gave a role", f"{user}: {role}")
 
