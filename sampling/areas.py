@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Length
 
 from foundation.models import Study, User
-from sampling.models import SampledBooth, Wave
+from sampling.models import Area, SampledBooth, Wave
 
 
 def booths_for(user: User, study: Study) -> QuerySet[SampledBooth]:
@@ -12,13 +12,16 @@ def booths_for(user: User, study: Study) -> QuerySet[SampledBooth]:
     booths = SampledBooth.objects.filter(wave__study=study)
     if study.small_team:
         return booths
-    areas = user.areas.filter(study=study)
+    return booths.filter(within(user.areas.filter(study=study)))
+
+
+def within(areas: QuerySet[Area]) -> Q:
     states, seats = areas.filter(seat=None).values("state"), areas.exclude(seat=None).values("seat")
-    return booths.filter(Q(booth__seat__state__in=states) | Q(booth__seat__in=seats))
+    return Q(booth__seat__state__in=states) | Q(booth__seat__in=seats)
 
 
 def active_booths(user: User, wave: Wave) -> QuerySet[SampledBooth]:
-    """Those of them that are being worked in one wave."""
+    """The supervisor's booths that are being worked in one wave."""
     return booths_for(user, wave.study).filter(wave=wave, status=SampledBooth.Status.ACTIVE)
 
 

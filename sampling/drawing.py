@@ -54,7 +54,7 @@ def propose(
         if draw.frozen_at:
             sample = draw.sample
         else:
-            own = replace(design, seats=quotas[state].seats, booths=quotas[state].booths, by_hand={})
+            own = design.for_state(quotas[state])
             attempt = draw.sample.attempt + afresh if draw.pk else 1
             sample = with_seats(StateSample(state, wave.seed, own, seat_frame(wave.study, state), attempt))
         draw.sample = carried_on(sample, BoothFrames(wave.study, state), through)
@@ -84,6 +84,8 @@ def repeated(draw: StateDraw) -> StateSample:
     for seat in with_seats(replace(sample, clusters=())).clusters:
         for cluster in with_segments(sample, seat, segments[seat.seat]) if segments.get(seat.seat) else [seat]:
             was = earlier.get((cluster.seat, cluster.segment), cluster)
-            cluster = replace(cluster, booth_list=was.booth_list, counts=was.counts, added=was.added, frozen=was.frozen)
+            cluster = replace(
+                cluster, booth_list=was.booth_list, counts=was.counts, replaced=was.replaced, frozen=was.frozen
+            )
             clusters.append(with_booths(sample, cluster, frames.booths_of(cluster)) if was.booths else cluster)
     return replace(sample, clusters=tuple(clusters))

@@ -1,3 +1,28 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from foundation.models import Role
+from foundation.uploads.views import upload_paths
+from sampling.draws import views as draws
+from sampling.lists import views as lists
+from sampling.team import areas
+from sampling.team import views as team
+from sampling.waves import views as waves
+
+urlpatterns = [
+    path("waves/", waves.waves, name="waves"),
+    path("waves/<int:wave_id>/details/", waves.details, name="wave-details"),
+    path("waves/<int:wave_id>/design/", waves.design, name="design"),
+    path("waves/<int:wave_id>/draw/", draws.wave_draw, name="draw"),
+    path("waves/<int:wave_id>/draw/<int:draw_id>/", draws.state_draw, name="state-draw"),
+    path("waves/<int:wave_id>/draw/download/", draws.download, name="download-sample"),
+    path("sample-size/", waves.sample_size, name="sample-size"),
+    path("voter-lists/", lists.voter_lists, name="voter-lists"),
+    path("voter-lists/<int:booth_id>/", lists.voter_list, name="voter-list"),
+    path("areas/", areas.areas, name="areas"),
+    path("areas/<int:membership_id>/", areas.area, name="area"),
+    path("assign/", team.assign_booths, name="assign-booths"),
+    path("assign/sheets/", team.field_sheets, name="field-sheets"),
+    *upload_paths("segments", "sampling.draws.segments.SegmentImporter", Role.DIRECTOR),
+    *upload_paths("team", "sampling.team.importing.TeamImporter", Role.DIRECTOR),
+    *upload_paths("voter-lists", "sampling.lists.importing.VoterListImporter", Role.SUPERVISOR),
+]

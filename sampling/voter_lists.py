@@ -68,5 +68,13 @@ def clear_people(sampled: SampledBooth) -> None:
         sampled.people.all().delete()
     except (ProtectedError, RestrictedError):
         raise InputError(f"Fieldwork has begun in {sampled}, so its people cannot be drawn again.") from None
-    sampled.list_length = None
-    sampled.save(update_fields=["list_length"])
+    sampled.list_length, sampled.struck_off = None, []
+    sampled.save(update_fields=["list_length", "struck_off"])
+
+
+def length_warning(sampled: SampledBooth, length: int) -> str:
+    """A list far from the booth's electors is often part of one, another booth's, or a slip of the keyboard."""
+    electors = sampled.booth.electors
+    if electors and abs(length - electors) > electors / 4:
+        return f"{sampled}: this list has {length:,} names, but the booth had {electors:,} electors. Check it."
+    return ""

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from elections.frames import read_booth_frame
+from elections.frames import booth_frames, read_booth_frame
 from foundation.models import Study
 from sampling.models import Segment
 from sampling.stats.drawing import BoothList
@@ -13,7 +13,8 @@ from sampling.stats.sample import Cluster
 class BoothFrames:
     def __init__(self, study: Study, state: str) -> None:
         self.frames = study.booth_frames.filter(state=state)
-        self.latest = self.frames.order_by("pk").values_list("pk", flat=True).last()
+        in_force = booth_frames(study).get(state)
+        self.latest = in_force.pk if in_force else None
         self.lists: dict[int, dict[str, BoothList]] = {}
         self.segments: dict[str, dict[str, Segment]] = defaultdict(dict)
         for segment in Segment.objects.filter(seat__study=study, seat__state=state).select_related("seat"):

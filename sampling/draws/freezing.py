@@ -54,9 +54,8 @@ def _hand_to_the_field(draw: StateDraw) -> None:
     new, changed = [], []
     for cluster in (cluster for cluster in sample.clusters if cluster.frozen):
         drawn = {booths[cluster.seat, booth.segment, booth.number]: booth.probability for booth in cluster.in_use}
-        lost = sum(rows[booth.pk].status == SampledBooth.Status.REPLACED for booth in drawn if booth.pk in rows)
         # An unreachable booth is taken as missing at random, so the cluster's other booths share its weight.
-        reached = 1 - lost / len(drawn)
+        reached = 1 - cluster.replaced / len(drawn)
         for booth, probability in drawn.items():
             row = rows.get(booth.pk) or SampledBooth(wave=wave, booth=booth, take=sample.design.names)
             stated = cluster.seat_probability, cluster.segment_probability, probability * reached

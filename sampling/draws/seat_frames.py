@@ -3,9 +3,11 @@
 from collections import Counter, defaultdict
 from statistics import median
 
-from django.db.models import QuerySet, Sum
+from django.db.models import QuerySet
+from django.db.models.functions import Length
 
 from elections.models import Seat, Status
+from elections.stats.continuity import redrawn_states
 from elections.stats.layouts import INDEPENDENT, NOTA
 from foundation.models import Study
 from sampling.stats.design import Stratum
@@ -28,12 +30,15 @@ def strata(study: Study) -> dict[str, Stratum]:
 
 def seat_frame(study: Study, state: str) -> tuple[FrameSeat, ...]:
     """In the order of their numbers, whatever the order of the file that they came from."""
-    past = defaultdict(Counter[str])
-    results = study.past_results.filter(state=state).values_list("seat", "party").annotate(Sum("votes"))
-    for number, party, votes in results:
+    seats = polling_seats(study).filter(state=state).select_related("phase").order_by(Length("number"), "number")
+    past, old_names = defaultdict(Counter[str]), {}
+    results = study.past_results.filter(state=state).order_by("pk")
+    for number, name, party, votes in results.values_list("seat", "name", "party", "votes"):
         past[number]["Others" if party in (INDEPENDENT, NOTA) else party] += votes
-    seats = polling_seats(study).filter(state=state).select_related("phase")
-    return tuple(_describe(seat, past[seat.number]) for seat in sorted(seats, key=lambda s: (len(s.number), s.number)))
+        old_names[state, number] = name
+    if redrawn_states(old_names, {(state, seat.number): seat.name for seat in seats}):
+        past.clear()
+    return tuple(_describe(seat, past[seat.number]) for seat in seats)
 
 
 def _describe(seat: Seat, votes: Counter[str]) -> FrameSeat:

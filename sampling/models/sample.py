@@ -70,7 +70,6 @@ class SampledBooth(models.Model):
 
     class Status(models.TextChoices):
         ACTIVE = "active"
-        RESERVE = "reserve"
         REPLACED = "replaced"
 
     wave = models.ForeignKey(Wave, models.CASCADE, related_name="booths")
@@ -83,6 +82,7 @@ class SampledBooth(models.Model):
     interval = models.PositiveSmallIntegerField(null=True, help_text="In an exit poll, every k-th voter is asked.")
     first_voter = models.PositiveSmallIntegerField(null=True, help_text="In an exit poll, where the count starts.")
     list_length = models.PositiveIntegerField(null=True, help_text="How many names its people were drawn from.")
+    struck_off = models.JSONField(default=list, help_text="Drawn serial numbers that the list marks as deleted.")
     reason = models.TextField(blank=True, help_text="Why it was replaced.")
     interviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="booths")
 
@@ -114,3 +114,4 @@ class Person(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["booth", "serial"], name="one_person_a_serial")]
+        indexes = [models.Index(fields=["booth"], name="people_to_key", condition=models.Q(name=""))]

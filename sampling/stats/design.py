@@ -1,9 +1,12 @@
 """A sample design, and how it shares seats among the states."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from foundation.errors import InputError
+
+MOST_BOOTHS = 500
+MOST_NAMES = 500
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,14 @@ class Design:
     floor: int = 1
     """The fewest seats in any state."""
     by_hand: Mapping[str, Quota] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        seats = "Every seat" if self.seats is None else f"{self.seats} seats"
+        segments = f"{self.segments} segments × " if self.segments else ""
+        return f"{seats} × {segments}{self.booths} booth{'s' * (self.booths != 1)} × {self.interviews} interviews"
+
+    def for_state(self, quota: Quota) -> "Design":
+        return replace(self, seats=quota.seats, booths=quota.booths, floor=1, by_hand={})
 
     def booths_in(self, quota: Quota) -> int:
         return quota.seats * max(self.segments, 1) * quota.booths

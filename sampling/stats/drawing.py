@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from elections.stats.booth_lists import VOTES, parties_of
 from sampling.stats import stages
 from sampling.stats.lottery import Lottery
 from sampling.stats.sample import PAST_VOTE, Cluster, DrawnBooth, StateSample, Totals
 
-VOTES = "votes_"
 SIZE_BANDS = {"Under 750 electors": 0, "750 to 1,099": 750, "1,100 or more": 1100}
 
 
@@ -28,12 +28,12 @@ class BoothList:
     @classmethod
     def by_seat(cls, booths: pd.DataFrame) -> dict[str, "BoothList"]:
         """From columns seat, segment, booth, name, electors, and votes_PARTY for any parties."""
-        voted = [column for column in booths if column.startswith(VOTES)]
+        parties = parties_of(booths)
         whole = cls(
             *(np.asarray(booths[column].array, dtype=object) for column in ("segment", "booth", "name")),
             electors=booths.electors.to_numpy(dtype=float, na_value=0),
-            votes=booths[voted].to_numpy(dtype=float, na_value=0),
-            parties=tuple(column.removeprefix(VOTES) for column in voted),
+            votes=booths[[VOTES + party for party in parties]].to_numpy(dtype=float, na_value=0),
+            parties=tuple(parties),
         )
         return {seat: whole.take(rows) for seat, rows in booths.groupby("seat", observed=True).indices.items()}
 
@@ -75,7 +75,7 @@ def natural_order(key: str) -> tuple[int, str]:
 
 
 def with_seats(sample: StateSample) -> StateSample:
-    """Draw the seats, and `sample.added` more. Seats drawn earlier keep their segments and booths."""
+    """Draw the seats, and `sample.added_seats` more. Seats drawn earlier keep their segments and booths."""
     frame = sample.frame
     past = [seat.totals.get(PAST_VOTE, {}) for seat in frame]
     parties = sorted({party for votes in past for party in votes})
@@ -85,7 +85,7 @@ def with_seats(sample: StateSample) -> StateSample:
         np.array([[votes.get(party, 0) for party in parties] for votes in past]),
         sample.design.seats or len(frame),
         _lottery(sample),
-        sample.added,
+        sample.added_seats,
     )
     clusters = []
     for unit in sorted(drawn, key=lambda unit: unit.position):
@@ -107,9 +107,10 @@ def with_segments(sample: StateSample, seat: Cluster, electors: Mapping[str, flo
 
 
 def with_booths(sample: StateSample, cluster: Cluster, booths: BoothList) -> Cluster:
-    """Draw the cluster's booths and their reserve, with `cluster.added` more in use."""
+    """Draw the cluster's booths and their reserve, and bring into use those added and those that replace others."""
     lottery = _lottery(sample).within(cluster.seat, cluster.segment)
-    drawn = stages.draw_booths(booths.electors, booths.votes, sample.design.booths, lottery, cluster.added)
+    added = sample.added_booths + cluster.replaced
+    drawn = stages.draw_booths(booths.electors, booths.votes, sample.design.booths, lottery, added)
     weights = np.zeros(len(booths))
     for unit in drawn:
         weights[unit.position] = unit.in_use / unit.probability

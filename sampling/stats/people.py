@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from sampling.stats.lottery import Lottery
 
+LONGEST_LIST = 20_000
+
 
 @dataclass(frozen=True)
 class ExitCount:

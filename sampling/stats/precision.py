@@ -1,10 +1,35 @@
 """Sample size and margin of error for a share near one half, the hardest to measure."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from math import ceil, sqrt
 from statistics import NormalDist
 
+from sampling.stats.design import Design, Quota, Stratum
+
 # How alike the votes in one booth are, within a seat. Real booths in Uttar Pradesh give 0.14 to 0.22 by party.
 BOOTH_CORRELATION = 0.2
+# The same for a seat within its state: the median for the leading party in India's larger states, 2014 and 2019.
+SEAT_CORRELATION = 0.04
+
+
+@dataclass(frozen=True)
+class Yield:
+    """What a design is expected to give, in one state or in all. `variance` is in units of p * (1 - p)."""
+
+    seats: int
+    booths: int
+    interviews: int
+    variance: float
+
+    @property
+    def effect(self) -> float:
+        return self.variance * self.interviews
+
+    @property
+    def points(self) -> float:
+        """The margin of error at 95%, in percentage points."""
+        return 100 * margin_of_error(self.interviews, effect=self.effect)
 
 
 def design_effect(interviews_per_booth: float, correlation: float = BOOTH_CORRELATION) -> float:
@@ -20,6 +45,29 @@ def sample_size(margin: float, confidence: float = 0.95, effect: float = 1) -> i
 def margin_of_error(interviews: float, confidence: float = 0.95, effect: float = 1) -> float:
     """e = z / 2 * sqrt(design effect / n)."""
     return _z(confidence) / 2 * sqrt(effect / interviews)
+
+
+def state_yield(design: Design, quota: Quota, stratum: Stratum) -> Yield:
+    """variance = s * (1 - f) / seats + (1 - s) * Kish's effect / interviews, with s the seat correlation.
+
+    f is the fraction of seats drawn. Segments, which cluster the booths a little more, are not allowed for.
+    """
+    booths = design.booths_in(quota)
+    interviews = booths * design.interviews
+    between = SEAT_CORRELATION * (1 / quota.seats - 1 / stratum.seats)
+    within = (1 - SEAT_CORRELATION) * design_effect(design.interviews) / interviews
+    return Yield(quota.seats, booths, interviews, between + within)
+
+
+def overall_yield(states: Mapping[str, Yield], strata: Mapping[str, Stratum]) -> Yield:
+    """Each state's variance counts by the square of its share of the electors."""
+    electors = sum(strata[state].electors for state in states)
+    return Yield(
+        seats=sum(part.seats for part in states.values()),
+        booths=sum(part.booths for part in states.values()),
+        interviews=sum(part.interviews for part in states.values()),
+        variance=sum(part.variance * (strata[state].electors / electors) ** 2 for state, part in states.items()),
+    )
 
 
 def _z(confidence: float) -> float:

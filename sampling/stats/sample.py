@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from sampling.stats.design import Design
 
+LEAST_COVERAGE = 0.8  # lists grow by about a tenth between elections
 PAST_VOTE = "Past vote"
 Totals = dict[str, dict[str, float]]
 """By topic and category, such as {"Past vote": {"ABC": 48210}, "Locality": {"Rural": 1650000}}."""
@@ -52,8 +53,7 @@ class Cluster:
     counts: dict[str, int] = field(default_factory=dict)
     booths: tuple[DrawnBooth, ...] = ()
     """In the order in which they come into use."""
-    added: int = 0
-    """Booths brought into use after the first draw, to top up or to replace."""
+    replaced: int = 0
     frozen: bool = False
     listed_electors: float = 0
     listed: Totals = field(default_factory=dict)
@@ -78,14 +78,44 @@ class StateSample:
     design: Design
     frame: tuple[FrameSeat, ...]
     attempt: int = 1
-    added: int = 0
-    """Seats added after the first draw."""
+    added_seats: int = 0
+    added_booths: int = 0
+    """In each cluster."""
     clusters: tuple[Cluster, ...] = ()
 
     @property
     def seats(self) -> dict[str, float]:
         """The drawn seats' numbers and probabilities."""
         return {cluster.seat: cluster.seat_probability for cluster in self.clusters}
+
+    @property
+    def booth_count(self) -> int:
+        return sum(len(cluster.in_use) - cluster.replaced for cluster in self.clusters)
+
+    @property
+    def waiting(self) -> list[Cluster]:
+        """Clusters with no booths yet."""
+        return [cluster for cluster in self.clusters if not cluster.booths]
+
+    @property
+    def unfrozen(self) -> list[Cluster]:
+        """Clusters whose booths are drawn but have not gone to the field."""
+        return [cluster for cluster in self.clusters if cluster.booths and not cluster.frozen]
+
+    @property
+    def thinly_listed(self) -> list[Cluster]:
+        """Clusters drawn from segments or booths that hold too few of the seat's electors to be all of them."""
+        electors = {seat.number: seat.electors for seat in self.frame}
+
+        def short(listed: float, expected: float) -> bool:
+            return 0 < listed < LEAST_COVERAGE * expected
+
+        return [
+            cluster
+            for cluster in self.clusters
+            if short(sum(cluster.segments.values()), electors[cluster.seat])
+            or short(cluster.listed_electors, cluster.segments.get(cluster.segment, electors[cluster.seat]))
+        ]
 
     def lacks_segments(self, cluster: Cluster) -> bool:
         return bool(self.design.segments) and not cluster.segment

@@ -1,0 +1,73 @@
+"""The jobs behind the buttons of a draw."""
+
+from django.db.models import QuerySet
+
+from elections.booth_history import queue_linking
+from foundation import audit
+from foundation.errors import InputError
+from foundation.models import Job
+from sampling.drawing import propose, repeated
+from sampling.draws.extending import topped_up, with_reserve
+from sampling.draws.freezing import freeze, store
+from sampling.models import SampledBooth, StateDraw
+from sampling.stats.sample import Stage
+
+
+def draw_states(job: Job, wave_id: int, states: list[str], through: str, afresh: bool) -> None:
+    wave = job.study.waves.get(pk=wave_id)
+    draws = propose(wave, states, Stage(through), afresh, job.report)
+    with job.saving():
+        for draw in draws:
+            store(draw)
+        action = "Drew with new random numbers" if afresh else f"Drew {through}"
+        audit.record(job.study, job.user, action, f"{wave}: {', '.join(states)}")
+
+
+def freeze_states(job: Job, revisions: dict[str, int]) -> None:
+    """`revisions`, by the key of each draw, are those that the director was looking at."""
+    with job.saving():
+        for draw in _draws(job).filter(pk__in=revisions):
+            draw.revision = revisions[str(draw.pk)]
+            freeze(draw, job.user)
+        queue_linking(job.study, job.user)
+
+
+def top_up(job: Job, draw_id: int, seats: int, booths: int) -> None:
+    draw = _draws(job).get(pk=draw_id)
+    draw.sample = topped_up(draw, seats, booths)
+    with job.saving():
+        store(draw)
+        queue_linking(job.study, job.user)
+        detail = f"{draw.wave}, {draw.state}: {seats} more seats, {booths} more booths in each"
+        audit.record(job.study, job.user, "Topped up a draw", detail)
+
+
+def replace_booth(job: Job, booth_id: int, reason: str) -> None:
+    lost = SampledBooth.objects.get(pk=booth_id, wave__study=job.study)
+    draw = _draws(job).filter(wave=lost.wave, state=lost.booth.seat.state).first()
+    if draw is None:
+        raise InputError(f"{lost} was not drawn in this wave, so it has no reserve.")
+    draw.sample = with_reserve(draw, lost)
+    with job.saving():
+        active = SampledBooth.objects.filter(pk=lost.pk, status=SampledBooth.Status.ACTIVE)
+        if not active.update(status=SampledBooth.Status.REPLACED, reason=reason):
+            raise InputError(f"{lost} has been replaced already.")
+        in_seat = lost.wave.booths.filter(booth__seat=lost.booth.seat)
+        before = list(in_seat.values_list("pk", flat=True))
+        store(draw)
+        queue_linking(job.study, job.user)
+        reserve = in_seat.exclude(pk__in=before).get()
+        in_seat.filter(pk=reserve.pk).update(interviewer=lost.interviewer)
+        audit.record(job.study, job.user, "Replaced a booth", f"{lost} by booth {reserve.booth}: {reason}")
+
+
+def repeat(job: Job, draw_id: int) -> None:
+    draw = _draws(job).get(pk=draw_id)
+    if repeated(draw) != draw.sample:
+        raise InputError(f"The stored draw in {draw.state} is not the one that its seed and frames give.")
+    with job.saving():
+        audit.record(job.study, job.user, "Repeated a draw from its seed", f"{draw.wave}, {draw.state}: identical")
+
+
+def _draws(job: Job) -> QuerySet[StateDraw]:
+    return StateDraw.objects.filter(wave__study=job.study).select_related("wave__study")

@@ -1,0 +1,142 @@
+"""The pages on which a director draws, compares, freezes and tops up."""
+
+from collections.abc import Sequence
+from io import BytesIO
+from typing import Any
+
+from django import forms
+from django.db.models import Count
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from foundation.access import StudyRequest, page
+from foundation.charts.bars import bars
+from foundation.errors import InputError
+from foundation.jobs.queue import enqueue
+from foundation.models import Role, Study
+from sampling.draws.counts import CountsForm
+from sampling.draws.seat_frames import strata
+from sampling.models import SampledBooth, StateDraw, Wave
+from sampling.stats.comparison import compare
+from sampling.stats.design import allocate
+from sampling.stats.sample import Cluster, Stage, StateSample
+
+
+class TopUpForm(forms.Form):
+    seats = forms.IntegerField(min_value=0, max_value=1000, initial=0, label="More seats")
+    booths = forms.IntegerField(min_value=0, max_value=200, initial=0, label="More booths in each seat or segment")
+
+    def clean(self) -> None:
+        if not self.errors and not any(self.cleaned_data.values()):
+            raise forms.ValidationError("Give a number of seats or of booths to add.")
+
+
+@page(Role.DIRECTOR)
+def wave_draw(request: StudyRequest, study: Study, wave_id: int) -> HttpResponse:
+    wave = get_object_or_404(study.waves, pk=wave_id)
+    if wave.revisits:
+        return _panel(request, wave)
+    if wave.design is None:
+        return redirect("design", study.pk, wave.pk)
+    if request.method == "POST":
+        return _act(request, wave, request.POST.getlist("states"))
+    draws = {draw.state: (draw, draw.sample) for draw in wave.draws.all()}
+    quotas = allocate(wave.design, strata(study))
+    names = sorted({*draws, *(state for state, quota in quotas.items() if quota.seats)})
+    context = {
+        "states": [(name, quotas.get(name), *draws.get(name, (None, None))) for name in names],
+        "to_freeze": any(not draw.frozen_at or sample.unfrozen for draw, sample in draws.values()),
+    }
+    samples = [sample for _, sample in draws.values()]
+    return render(request, "sampling/draws/wave.html", _overview(wave, samples) | context)
+
+
+@page(Role.DIRECTOR)
+def state_draw(request: StudyRequest, study: Study, wave_id: int, draw_id: int) -> HttpResponse:
+    draw = get_object_or_404(StateDraw, wave__study=study, wave=wave_id, pk=draw_id)
+    counts = CountsForm(request.POST if "counts" in request.POST else None, draw)
+    top_up = TopUpForm(request.POST if "top_up" in request.POST and draw.frozen_at else None)
+    if counts.is_valid():
+        counts.save()
+        return _act(request, draw.wave, [draw.state])
+    if top_up.is_valid():
+        return _queue(request, "top_up", "Topping up", draw_id=draw.pk, **top_up.cleaned_data)
+    if "repeat" in request.POST:
+        return _queue(request, "repeat", "Repeating the draw", f"{request.path}?repeated", draw_id=draw.pk)
+    if request.method == "POST" and not counts.is_bound and not top_up.is_bound:
+        return _act(request, draw.wave, [draw.state])
+    sample, seats = draw.sample, {seat.number: seat for seat in study.seats.filter(state=draw.state)}
+    context = {
+        "draw": draw,
+        "sample": sample,
+        "counts": counts,
+        "top_up": top_up,
+        "clusters": [(seats.get(c.seat), c, _numbers(c, True), _numbers(c, False)) for c in sample.clusters],
+        "replaced": draw.wave.booths.filter(
+            booth__seat__state=draw.state, status=SampledBooth.Status.REPLACED
+        ).select_related("booth__seat"),
+    }
+    return render(request, "sampling/draws/state.html", _overview(draw.wave, [sample]) | context)
+
+
+@page(Role.DIRECTOR)
+def download(request: StudyRequest, study: Study, wave_id: int) -> FileResponse:
+    from sampling.draws.listing import sample_csv
+
+    wave = get_object_or_404(study.waves, pk=wave_id)
+    return FileResponse(BytesIO(sample_csv(wave)), as_attachment=True, filename="sample.csv")
+
+
+def _overview(wave: Wave, samples: Sequence[StateSample]) -> dict[str, Any]:
+    charts = []
+    for comparison in compare(samples):
+        title = f"{comparison.stage}: {comparison.topic.lower()}"
+        shares = {"Frame": comparison.frame, "Sample": comparison.sample}
+        charts.append((bars(title, comparison.categories, shares, number="{:.1%}"), 100 * comparison.largest_gap))
+    return {
+        "wave": wave,
+        "tab": "draw",
+        "charts": charts,
+        "seat_count": sum(len(sample.seats) for sample in samples),
+        "booth_count": sum(sample.booth_count for sample in samples),
+        "interviews": sum(sample.booth_count * sample.design.interviews for sample in samples),
+        "waiting": sum(len(sample.waiting) for sample in samples),
+    }
+
+
+def _numbers(cluster: Cluster, in_use: bool) -> str:
+    """Booth 7 of segment 12 is 12/7, unless the cluster is that segment."""
+    booths = [booth for booth in cluster.booths if booth.in_use == in_use]
+    return ", ".join(b.number if b.segment == cluster.segment else f"{b.segment}/{b.number}" for b in booths)
+
+
+def _act(request: StudyRequest, wave: Wave, states: list[str]) -> HttpResponse:
+    if not states:
+        raise InputError("Tick at least one state.")
+    if "freeze" not in request.POST:
+        through, afresh = request.POST.get("through"), "afresh" in request.POST
+        stage = through if through in list(Stage) else Stage.BOOTHS
+        return _queue(request, "draw_states", "Drawing", wave_id=wave.pk, states=states, through=stage, afresh=afresh)
+    draws = wave.draws.filter(state__in=states).values_list("pk", "revision", "state")
+    for key, revision, state in draws:
+        if request.POST.get(f"revision-{key}") != str(revision):
+            raise InputError(f"The draw in {state} has changed since you opened it. Look at it again, then freeze it.")
+    if not draws:
+        raise InputError("Draw these states before freezing them.")
+    return _queue(request, "freeze_states", "Freezing", revisions={str(key): revision for key, revision, _ in draws})
+
+
+def _queue(request: StudyRequest, job: str, title: str, destination: str = "", **arguments: Any) -> HttpResponse:
+    function, destination = f"sampling.draws.jobs.{job}", destination or request.path
+    return redirect(enqueue(request.study, function, title, user=request.user, destination=destination, **arguments))
+
+
+def _panel(request: StudyRequest, wave: Wave) -> HttpResponse:
+    if request.method == "POST":
+        function, title = "sampling.waves.panels.revisit", "Copying the panel's people"
+        return redirect(
+            enqueue(wave.study, function, title, user=request.user, destination=request.path, wave_id=wave.pk)
+        )
+    active = wave.booths.filter(status=SampledBooth.Status.ACTIVE)
+    counts = active.aggregate(booth_count=Count("pk", distinct=True), people_count=Count("people"))
+    return render(request, "sampling/draws/panel.html", {"wave": wave, "tab": "draw", **counts})

@@ -1,0 +1,128 @@
+"""Uploading parsed voter lists. The files are deleted once their people are drawn."""
+
+from dataclasses import dataclass, field
+
+from django import forms
+
+from foundation.errors import InputError
+from foundation.tables.layout import Source
+from foundation.uploads.importer import Importer, Preview
+from sampling.areas import active_booths
+from sampling.lists.matching import BoothFinder, code
+from sampling.models import Person, SampledBooth
+from sampling.stats.parsed_lists import VOTER_LIST, VoterList, read_lists
+from sampling.voter_lists import drawn_people, length_warning, store_people
+
+MOST_SHOWN = 300
+Pairs = list[tuple[SampledBooth | None, VoterList]]
+
+
+@dataclass
+class Lists:
+    drawn: dict[SampledBooth, tuple[VoterList, list[Person]]] = field(default_factory=dict)
+    unmatched: list[str] = field(default_factory=list)
+    done_before: list[str] = field(default_factory=list)
+
+
+class VoterListImporter(Importer):
+    title = "Voter lists"
+    help = (
+        "Give each booth's whole list: one file for all, or many files. Deleted voters are skipped, people are drawn "
+        "at random, and only their rows are kept."
+    )
+    layout = VOTER_LIST
+    many = True
+
+    def fields(self) -> dict[str, forms.Field]:
+        waves = [(wave.pk, wave.name) for wave in self.study.waves.reverse() if wave.has_lists]
+        return {
+            "wave": forms.TypedChoiceField(choices=waves, coerce=int),
+            "booth": forms.IntegerField(required=False, widget=forms.HiddenInput),
+        }
+
+    def read(self, sources: list[Source]) -> Lists:
+        wave = self.study.waves.get(pk=self.options["wave"])
+        booths = active_booths(self.user, wave).select_related("wave", "booth__seat")
+        listed = list(read_lists(sources, self.matches, lambda part: self.report(0.8 * part, "Reading the files")))
+        if self.options.get("booth"):
+            pairs = _for_one(booths.filter(pk=self.options["booth"]).first(), listed)
+        else:
+            pairs = _for_many(BoothFinder(booths), listed)
+        lists = Lists()
+        for sampled, voters in pairs:
+            if sampled is None:
+                lists.unmatched.append(str(voters))
+            elif sampled in lists.drawn:
+                raise InputError(f"Both {lists.drawn[sampled][0]} and {voters} could be the list of {sampled}.")
+            elif sampled.list_length:
+                lists.done_before.append(str(sampled))
+            elif voters.voters.empty:
+                raise InputError(f"Every voter in {voters} is marked as deleted.")
+            else:
+                lists.drawn[sampled] = voters, drawn_people(sampled, voters.voters)
+        if not lists.drawn:
+            raise InputError(" ".join(["No booth of yours is waiting for these lists.", *_left_out(lists)]))
+        return lists
+
+    def preview(self, lists: Lists) -> Preview:
+        people = [person for _, drawn in lists.drawn.values() for person in drawn]
+        read = [voters for voters, _ in lists.drawn.values()]
+        facts = [
+            f"{len(read):,} booths with {sum(len(voters.voters) for voters in read):,} voters, "
+            f"after skipping {sum(voters.deleted for voters in read):,} who are deleted.",
+            f"{len(people):,} people are drawn. No other row is kept.",
+        ]
+        warnings = _left_out(lists)
+        if odd := sum(person.age is None for person in people):
+            warnings.append(f"{odd:,} of those drawn have no age, or one that cannot be right. It is left blank.")
+        if unknown := sum(not person.sex for person in people):
+            warnings.append(f"The sex of {unknown:,} of those drawn could not be read. It is left blank.")
+        doubts, rows = [], []
+        for sampled, (voters, drawn) in lists.drawn.items():
+            if voters.missing:
+                doubts.append(f"{sampled}: {voters.missing:,} serial numbers have no row, so cannot be drawn.")
+            doubts += filter(None, [length_warning(sampled, len(voters.voters))])
+            first = ", ".join(
+                str(part) for part in (drawn[0].serial, drawn[0].name, drawn[0].age, drawn[0].sex) if part
+            )
+            rows.append([str(sampled), str(voters), f"{len(voters.voters):,}", str(len(drawn)), first])
+        columns = ["Sampled booth", "In the file", "Voters", "Drawn", "First person drawn"]
+        return Preview(facts, warnings + doubts[:MOST_SHOWN], columns, rows[:MOST_SHOWN])
+
+    def save(self, lists: Lists) -> str:
+        for sampled, (voters, people) in lists.drawn.items():
+            store_people(sampled, len(voters.voters), people)
+        return f"{self.study.url('voter-lists')}?wave={self.options['wave']}"
+
+
+def _for_one(sampled: SampledBooth | None, listed: list[VoterList]) -> Pairs:
+    if sampled is None:
+        raise InputError("That booth is not in your area in this wave.")
+    own = [voters for voters in listed if code(voters.place["booth"]) in ("", code(sampled.booth.number))]
+    if not own:
+        raise InputError(f"The file holds {listed[0]}, not {sampled}.")
+    return [(sampled, voters) for voters in own]
+
+
+def _for_many(finder: BoothFinder, listed: list[VoterList]) -> Pairs:
+    pairs = []
+    for voters in listed:
+        if not voters.place["booth"]:
+            raise InputError("The file does not say which booth it is. Upload it from that booth's own page.")
+        found = finder.candidates(voters.place)
+        if len(found) > 1:
+            raise InputError(
+                f"The list of {voters} could be that of {found[0]} or of {found[1]}. "
+                "Add constituency and state columns, or upload it from the booth's own page."
+            )
+        pairs.append((found[0] if found else None, voters))
+    return pairs
+
+
+def _left_out(lists: Lists) -> list[str]:
+    reasons = {"match no sampled booth in your area": lists.unmatched, "have their people already": lists.done_before}
+    return [
+        f"{len(places):,} lists {reason}: {'; '.join(places[:10])}{' and more' * (len(places) > 10)}."
+        for reason, places in reasons.items()
+        if places
+    ]

@@ -1,0 +1,86 @@
+"""Keying the few drawn names from a scanned list."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import ProtectedError, RestrictedError
+
+from foundation.errors import InputError
+from sampling.models import Person, SampledBooth
+from sampling.stats.list_entries import ADULT_AGES, read_age, read_sex
+from sampling.stats.people import LONGEST_LIST
+from sampling.voter_lists import DETAILS
+
+STRUCK_OFF = "-"
+
+
+class LengthForm(forms.Form):
+    length = forms.IntegerField(
+        min_value=1,
+        max_value=LONGEST_LIST,
+        label="Last serial number on the list",
+        help_text="Count the supplements, and deleted voters too.",
+        widget=forms.TextInput({"inputmode": "numeric", "autofocus": True}),
+    )
+
+
+class PersonForm(forms.Form):
+    """Every box takes text, so that digits and sexes can be typed in the list's own script."""
+
+    name = forms.CharField(required=False, max_length=300)
+    relative = forms.CharField(required=False, max_length=300)
+    house = forms.CharField(required=False, max_length=300)
+    age = forms.CharField(required=False)
+    sex = forms.CharField(required=False)
+    voter_id = forms.CharField(required=False, max_length=300)
+
+    def __init__(self, data: Any, serial: int, person: Person | None) -> None:
+        initial = {name: getattr(person, name) for name in DETAILS} if person else {"name": STRUCK_OFF}
+        super().__init__(data, initial=initial, prefix=str(serial))
+        self.serial, self.person = serial, person
+
+    def clean_age(self) -> int | None:
+        text = self.cleaned_data["age"]
+        if text and read_age(text) is None:
+            ages = f"{ADULT_AGES[0]} to {ADULT_AGES[-1]}"
+            raise forms.ValidationError(f"Ages run from {ages}. If the list is wrong, leave it blank.")
+        return read_age(text)
+
+    def clean_sex(self) -> str:
+        text = self.cleaned_data["sex"]
+        if text and not read_sex(text):
+            raise forms.ValidationError("Type F, M or O.")
+        return read_sex(text)
+
+
+class NamesForm:
+    """A row for each drawn serial number. Someone struck off the list is no elector, and nobody takes their place."""
+
+    def __init__(self, data: Any, sampled: SampledBooth) -> None:
+        self.sampled = sampled
+        people = {person.serial: person for person in sampled.people.all() if person.serial}
+        serials = sorted({*people, *sampled.struck_off})
+        if data and any(f"{serial}-name" not in data for serial in serials):
+            raise InputError("This booth's people were drawn again while you typed. Key the new serial numbers.")
+        self.rows = [PersonForm(data, serial, people.get(serial)) for serial in serials]
+
+    def is_valid(self) -> bool:
+        return all(row.is_valid() for row in self.rows)
+
+    def save(self) -> None:
+        sampled = self.sampled
+        sampled.struck_off = [row.serial for row in self.rows if row.cleaned_data["name"] == STRUCK_OFF]
+        try:
+            sampled.people.filter(serial__in=sampled.struck_off).delete()
+        except (ProtectedError, RestrictedError):
+            raise InputError("Someone who has been visited, or is in a panel, cannot be struck off.") from None
+        probability = len(self.rows) / (sampled.list_length or len(self.rows))
+        people = [
+            Person(booth=sampled, serial=row.serial, probability=probability, **row.cleaned_data)
+            for row in self.rows
+            if row.has_changed() and row.serial not in sampled.struck_off
+        ]
+        Person.objects.bulk_create(
+            people, update_conflicts=True, unique_fields=["booth", "serial"], update_fields=DETAILS
+        )
+        sampled.save(update_fields=["struck_off"])

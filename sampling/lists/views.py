@@ -1,0 +1,76 @@
+"""The booths that wait for a voter list, and one booth's people."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from foundation import audit
+from foundation.access import Menu, StudyRequest, page
+from foundation.errors import InputError
+from foundation.models import Role, Study
+from sampling.areas import active_booths, in_list_order
+from sampling.filtering import BoothFilter
+from sampling.lists.keying import LengthForm, NamesForm
+from sampling.lists.waiting import UNFINISHED, listed_booths
+from sampling.models import Person, SampledBooth
+from sampling.voter_lists import clear_people, length_warning, save_serials
+
+
+@page(Role.SUPERVISOR, menu=Menu("Sample", 40, "Voter lists"))
+def voter_lists(request: StudyRequest, study: Study) -> HttpResponse:
+    chosen = BoothFilter(request, listed_booths(request.user, study))
+    booths, unfinished = chosen.booths, chosen.booths.filter(UNFINISHED)
+    counts = booths.aggregate(all=Count("pk"), without=Count("pk", filter=Q(list_length=None)))
+    shown = in_list_order(unfinished if "unfinished" in request.GET else booths)
+    rows = Paginator(shown, 100).get_page(request.GET.get("page"))
+    people = Person.objects.filter(booth__in=[sampled.pk for sampled in rows]).values("booth")
+    tallies = people.annotate(drawn=Count("pk"), named=Count("pk", filter=~Q(name="")), aged=Count("age"))
+    by_booth = {tally["booth"]: tally for tally in tallies}
+    left = unfinished.count()
+    context = {
+        "filter": chosen,
+        "page": rows,
+        "rows": [(sampled, by_booth.get(sampled.pk)) for sampled in rows],
+        "without": counts["without"],
+        "to_key": left - counts["without"],
+        "ready": counts["all"] - left,
+    }
+    return render(request, "sampling/lists/lists.html", context)
+
+
+@page(Role.SUPERVISOR)
+def voter_list(request: StudyRequest, study: Study, booth_id: int) -> HttpResponse:
+    booths = listed_booths(request.user, study).select_related("wave", "booth__seat")
+    sampled = get_object_or_404(booths, pk=booth_id, status=SampledBooth.Status.ACTIVE)
+    if study.erased_at:
+        raise InputError("This study's voter lists have been erased.")
+    if "clear" in request.POST:
+        clear_people(sampled)
+        audit.record(study, request.user, "Cleared a booth's people", str(sampled))
+        return redirect(request.path)
+    if sampled.list_length or sampled.people.exists():
+        return _key_names(request, sampled)
+    form = LengthForm(request.POST or None)
+    if form.is_valid():
+        save_serials(sampled, form.cleaned_data["length"])
+        audit.record(study, request.user, "Drew serial numbers", f"{sampled}: from {sampled.list_length}")
+        return redirect(request.path)
+    return render(request, "sampling/lists/length.html", {"sampled": sampled, "form": form})
+
+
+def _key_names(request: StudyRequest, sampled: SampledBooth) -> HttpResponse:
+    form = NamesForm(request.POST or None, sampled)
+    if request.POST and form.is_valid():
+        form.save()
+        audit.record(request.study, request.user, "Keyed names", str(sampled))
+        messages.success(request, f"Saved the names of {sampled}.")
+        if "next" not in request.POST:
+            return redirect(request.path)
+        others = active_booths(request.user, sampled.wave).filter(UNFINISHED).exclude(pk=sampled.pk)
+        if following := in_list_order(others).first():
+            return redirect("voter-list", request.study.pk, following.pk)
+        return redirect(f"{request.study.url('voter-lists')}?wave={sampled.wave_id}")
+    warning = length_warning(sampled, sampled.list_length) if sampled.list_length else ""
+    return render(request, "sampling/lists/names.html", {"sampled": sampled, "form": form, "warning": warning})

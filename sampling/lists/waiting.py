@@ -1,0 +1,14 @@
+"""Which booths need a voter list, and which still wait for it."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from foundation.models import Study, User
+from sampling.areas import booths_for
+from sampling.models import Person, SampledBooth
+
+UNFINISHED = Q(list_length=None) | Q(Exists(Person.objects.filter(booth=OuterRef("pk"), name="")))
+
+
+def listed_booths(user: User, study: Study) -> QuerySet[SampledBooth]:
+    """The supervisor's booths in waves that draw people from lists."""
+    return booths_for(user, study).filter(wave__in=[wave.pk for wave in study.waves.all() if wave.has_lists])

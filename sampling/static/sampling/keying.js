@@ -1,0 +1,27 @@
+// Keying names without the mouse.
+
+const form = document.querySelector("[data-keying]");
+const boxes = [...form.querySelectorAll("tbody input")];
+const width = form.querySelector("tbody tr")?.querySelectorAll("input").length;
+const isName = (box) => box.name.endsWith("-name");
+let unsaved = Boolean(form.querySelector("[aria-invalid]"));
+
+function stepFor(key, box) {
+  const struckOff = isName(box) && box.value.trim() === "-";
+  return { Enter: struckOff ? width : 1, ArrowDown: width, ArrowUp: -width }[key];
+}
+
+form.addEventListener("keydown", (event) => {
+  const place = boxes.indexOf(event.target);
+  const step = place >= 0 && !event.isComposing && stepFor(event.key, event.target);
+  if (!step) return;
+  event.preventDefault();
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit(form.elements.save);
+  else if (place + step >= boxes.length) form.elements.next.focus();
+  else boxes[place + step]?.focus();
+});
+
+form.addEventListener("input", () => (unsaved = true));
+form.addEventListener("submit", () => (unsaved = false));
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+(form.querySelector("[aria-invalid]") ?? boxes.find((box) => isName(box) && !box.value))?.focus();

@@ -1,0 +1,21 @@
+"""A voter's age and sex as lists print them."""
+
+ADULT_AGES = range(18, 116)
+# In English, Hindi and Marathi, Bengali and Assamese, Gujarati, Punjabi, Odia, Tamil, Telugu, Kannada, Malayalam, Urdu.
+SPELLINGS = {
+    "female": "f female woman w महिला स्त्री স্ত্রী মহিলা સ્ત્રી મહિલા "
+    "ਔਰਤ ਇਸਤਰੀ ਇਸਤ੍ਰੀ ମହିଳା ସ୍ତ୍ରୀ பெண் స్త్రీ స్త్రీలు మహిళ ಹೆಣ್ಣು ಮಹಿಳೆ സ്ത്രീ عورت خاتون",
+    "male": "m male man पुरुष पुरूष পুরুষ পুং পুৰুষ પુરુષ પુરૂષ ਪੁਰਸ਼ ਮਰਦ ପୁରୁଷ ஆண் పురుషుడు పురుషులు ಗಂಡು ಪುರುಷ പുരുഷൻ مرد",
+    "other": "o t tg other others third thirdgender transgender अन्य इतर तृतीयलिंग",
+}
+SEXES = {spelling: sex for sex, spellings in SPELLINGS.items() for spelling in spellings.split()}
+
+
+def read_sex(text: str) -> str:
+    """female, male or other, and "" for anything else."""
+    return SEXES.get("".join(text.casefold().split()).strip("."), "")
+
+
+def read_age(text: str) -> int | None:
+    """None for anything but an adult's age: real lists hold ages such as 0 and 328."""
+    return int(text) if text.isdecimal() and len(text) <= 3 and int(text) in ADULT_AGES else None

@@ -1,0 +1,34 @@
+"""Setting where a supervisor or an interviewer works."""
+
+from collections.abc import Collection
+
+from django.db.models import QuerySet
+
+from elections.models import Seat
+from foundation import audit
+from foundation.models import Membership, Role, Study, User
+from foundation.team.members import members
+from sampling.areas import within
+from sampling.models import Area, Posting, SampledBooth
+
+
+def place(membership: Membership, states: Collection[str], seats: Collection[Seat], by: User) -> None:
+    """In place of whatever they had. An interviewer is posted to whole states only."""
+    study, user = membership.study, membership.user
+    if membership.role == Role.SUPERVISOR:
+        study.areas.filter(supervisor=user).delete()
+        parts = [(state, None) for state in states] + [(seat.state, seat) for seat in seats if seat.state not in states]
+        Area.objects.bulk_create(Area(study=study, supervisor=user, state=state, seat=seat) for state, seat in parts)
+    else:
+        study.postings.filter(interviewer=user).delete()
+        posted = {*states, *(seat.state for seat in seats)}
+        Posting.objects.bulk_create(Posting(study=study, interviewer=user, state=state) for state in posted)
+    audit.record(study, by, "Set an area", f"{user}: {'; '.join(map(str, [*states, *seats])) or 'none'}")
+
+
+def unsupervised(study: Study) -> QuerySet[SampledBooth]:
+    """Booths in the field that lie in no supervisor's area."""
+    if study.small_team:
+        return SampledBooth.objects.none()
+    covered = within(study.areas.filter(supervisor__in=members(study, Role.SUPERVISOR)))
+    return SampledBooth.objects.filter(wave__study=study, status=SampledBooth.Status.ACTIVE).exclude(covered)

@@ -1,0 +1,90 @@
+"""Assigning booths, and printing their field sheets."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Prefetch, Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from foundation.access import Menu, StudyRequest, page
+from foundation.errors import InputError
+from foundation.models import Role, Study, User
+from foundation.team.members import members
+from sampling.areas import booths_for, in_list_order
+from sampling.assigning import assign, share_out
+from sampling.filtering import BoothFilter, booths_in_view
+from sampling.models import Person, SampledBooth
+
+SHEETS_A_PAGE = 50
+
+
+class AssignForm(forms.Form):
+    def __init__(self, data: Any, booths: QuerySet[SampledBooth], interviewers: QuerySet[User]) -> None:
+        super().__init__(data)
+        for name, offered in (("booths", booths), ("interviewers", interviewers)):
+            self.fields[name] = forms.ModelMultipleChoiceField(offered, required=False)
+
+
+@page(Role.SUPERVISOR, Role.DIRECTOR, menu=Menu("Sample", 50, "Assign booths"))
+def assign_booths(request: StudyRequest, study: Study) -> HttpResponse:
+    chosen = BoothFilter(request, booths_in_view(request))
+    booths, interviewers = chosen.booths, _on_offer(study, chosen.booths)
+    if request.method == "POST" and chosen.chosen_wave:
+        form = AssignForm(request.POST, booths, interviewers)
+        if not form.is_valid():
+            raise InputError("The booths or the team have changed since you opened the page. Try again.")
+        ticked = booths if "everything" in request.POST else form.cleaned_data["booths"]
+        team, count = list(form.cleaned_data["interviewers"]), ticked.count()
+        if not count or not (team or "unassign" in request.POST):
+            raise InputError("Tick at least one booth, and at least one interviewer.")
+        if "unassign" in request.POST:
+            assign(ticked, None, request.user)
+        else:
+            share_out(chosen.chosen_wave, ticked, team, request.user)
+        messages.success(request, f"{'Took back' if 'unassign' in request.POST else 'Assigned'} {count:,} booth(s).")
+        return redirect(request.get_full_path())
+    held = SampledBooth.objects.filter(wave=chosen.chosen_wave, status=SampledBooth.Status.ACTIVE)
+    loads = dict(held.values_list("interviewer").annotate(Count("pk")))
+    rows = in_list_order(booths).select_related("interviewer", "booth__seat__phase")
+    context = {
+        "filter": chosen,
+        "page": Paginator(rows, 100).get_page(request.GET.get("page")),
+        "unassigned": booths.filter(interviewer=None).count(),
+        "interviewers": [(user, loads.get(user.pk, 0)) for user in interviewers],
+    }
+    return render(request, "sampling/team/assign.html", context)
+
+
+def _on_offer(study: Study, booths: QuerySet[SampledBooth]) -> QuerySet[User]:
+    """Interviewers who are posted to these booths' states, hold one of them, or are posted nowhere."""
+    there = study.postings.filter(state__in=booths.values("booth__seat__state"))
+    return members(study, Role.INTERVIEWER).filter(
+        Q(pk__in=there.values("interviewer"))
+        | Q(pk__in=booths.exclude(interviewer=None).values("interviewer"))
+        | ~Q(pk__in=study.postings.values("interviewer"))
+    )
+
+
+@page(Role.SUPERVISOR)
+def field_sheets(request: StudyRequest, study: Study) -> HttpResponse:
+    chosen = BoothFilter(request, booths_for(request.user, study))
+    booths = chosen.booths
+    if re.fullmatch("[0-9]{1,15}", request.GET.get("booth", "")):
+        booths = booths.filter(pk=request.GET["booth"])
+    rows = in_list_order(booths).select_related("interviewer", "booth__seat__phase")
+    rows = rows.prefetch_related(Prefetch("people", Person.objects.order_by("serial")))
+    shown = Paginator(rows, SHEETS_A_PAGE).get_page(request.GET.get("page"))
+    wave = chosen.chosen_wave
+    sheets = [(booth, wave and wave.last_day(booth.booth.votes_on), _voters_to_ask(booth)) for booth in shown]
+    return render(request, "sampling/team/sheets.html", {"filter": chosen, "page": shown, "sheets": sheets})
+
+
+def _voters_to_ask(booth: SampledBooth) -> list[int]:
+    """In an exit poll the count runs until the booth closes, so the sheet allows for half as many again."""
+    if not booth.interval:
+        return []
+    return [(booth.first_voter or 1) + step * booth.interval for step in range(booth.take * 3 // 2)]

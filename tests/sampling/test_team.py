@@ -1,0 +1,117 @@
+from collections import Counter
+from itertools import groupby
+
+import pytest
+from django.test import Client
+
+from foundation.errors import InputError
+from foundation.models import Role, User
+from foundation.team.members import add_member, members
+from sampling.areas import booths_for, in_list_order
+from sampling.assigning import assign, share_out
+from sampling.drawing import draw_sample
+from sampling.stats.design import Design
+from tests.cast import upload
+
+TEAM = """Name,Role,Username,State,Seat
+Asha Devi,,,north,
+आशा,Interviewer,,,
+Ravi,Supervisor,ravi,North,2
+Ravi,Supervisor,ravi,South,
+Meena,analyst,,,
+"""
+
+
+@pytest.fixture
+def team(study):
+    people = [User.objects.create_user(f"field{n}") for n in range(3)]
+    for user in people:
+        add_member(study, user, Role.INTERVIEWER)
+    return people
+
+
+def test_a_spreadsheet_makes_the_team_with_its_areas_and_can_be_uploaded_again(listed_wave, study, signed_in):
+    draw_sample(listed_wave, Design(booths=1))
+    for _ in range(2):
+        upload(signed_in("director"), study.url("upload-team"), {"team.csv": TEAM.encode()})
+    assert {user.name for user in members(study, Role.INTERVIEWER)} == {"Asha Devi", "आशा", "The interviewer"}
+    assert study.postings.values_list("interviewer__username", "state").get() == ("asha.devi", "North")
+    area = booths_for(User.objects.get(username="ravi"), study).values_list("booth__seat__state", flat=True)
+    assert Counter(area) == {"North": 1, "South": 4}
+
+
+@pytest.mark.parametrize(
+    "rows, cause",
+    [
+        ("Asha,,,,\nASHA,,,,", "Give each person a username"),
+        ("Asha,,a,,\nBela,,a,,", "given to two people"),
+        ("Asha,supervisor,a,,\nAsha,analyst,a,,", "both names and votes"),
+        ("The analyst,interviewer,analyst,,", "both names and votes"),
+        ("Someone else,clerk,clerk,,", "belongs to The clerk"),
+        ("Asha,boss,,,", "is not one of"),
+        ("Asha,,a b,,", "may hold only"),
+        ("Asha,supervisor,,North,99", "no such seat"),
+    ],
+)
+def test_a_faulty_team_is_refused_at_its_row(wave, study, signed_in, rows, cause):
+    files = {"team.csv": f"name,role,username,state,seat\n{rows}".encode()}
+    error = upload(signed_in("director"), study.url("upload-team"), files, save=False).context["upload"].error
+    assert cause in error and "team.csv, row" in error
+
+
+def test_a_card_signs_a_phone_in_once_and_other_roles_get_a_password_link(study, cast, signed_in):
+    ticked = study.memberships.filter(role__in=["interviewer", "supervisor"]).values_list("pk", flat=True)
+    page = signed_in("director").post(study.url("sign-in-cards"), {"members": list(ticked)})
+    cards = {card.membership.role: card for card in page.context["cards"]}
+    assert cards["interviewer"].link == f"http://testserver/app/#card={cards['interviewer'].code}"
+    assert page.text.count('class="segno"') == 2 and "no-store" in page["Cache-Control"]
+    scans = [
+        Client().post("/api/v1/sign-in/", {"code": cards["interviewer"].code}, "application/json") for _ in range(2)
+    ]
+    assert [scan.status_code < 300 for scan in scans] == [True, False]
+    assert "password" in Client().get(cards["supervisor"].link).text
+
+
+def test_sharing_out_evens_each_phase_and_keeps_neighbours_together(listed_wave, team, cast):
+    draw_sample(listed_wave, Design(booths=3))
+    north, south = (listed_wave.booths.filter(booth__seat__state=state) for state in ("North", "South"))
+    assign(south[:3], team[0], cast.director)
+    share_out(listed_wave, north, team, cast.director)
+    loads = Counter(listed_wave.booths.exclude(interviewer=None).values_list("booth__seat__phase", "interviewer"))
+    assert sorted(loads.values()) == [4, 4, 4, 5, 5, 5]
+    assert (
+        len(list(groupby(in_list_order(north), lambda booth: (booth.booth.seat.phase_id, booth.interviewer_id)))) == 6
+    )
+
+
+def test_a_supervisor_assigns_and_reassigns_in_their_own_area_only(listed_wave, study, team, signed_in):
+    draw_sample(listed_wave, Design(booths=1))
+    client, url = signed_in("supervisor"), study.url("assign-booths")
+    client.post(url, {"everything": "", "interviewers": team[0].pk})
+    assert set(team[0].booths.values_list("booth__seat__state", flat=True)) == {"North"}
+    client.post(f"{url}?interviewer={team[0].pk}", {"everything": "", "interviewers": [team[1].pk, team[2].pk]})
+    assert [user.booths.count() for user in team] == [0, 4, 4]
+    client.post(url, {"unassign": "", "booths": team[1].booths.first().pk})
+    assert client.get(url).context["unassigned"] == 1
+    outside = listed_wave.booths.filter(booth__seat__state="South").first()
+    assert client.post(url, {"booths": outside.pk, "interviewers": team[0].pk}).status_code == 400
+
+
+def test_interviewers_posted_elsewhere_are_not_offered(sample, study, team, signed_in):
+    membership = study.memberships.get(user=team[0])
+    signed_in("director").post(study.url("area", membership.pk), {"states": ["South"]})
+    offered = [user for user, _ in signed_in("supervisor").get(study.url("assign-booths")).context["interviewers"]]
+    assert team[0] not in offered and team[1] in offered
+
+
+def test_only_an_interviewer_can_be_given_a_booth(sample, cast):
+    with pytest.raises(InputError, match="not an interviewer"):
+        assign([sample.booth], cast.analyst, cast.director)
+
+
+def test_the_director_is_told_of_booths_with_no_supervisor(sample, study, cast, signed_in):
+    client = signed_in("director")
+    assert list(client.get(study.url("areas")).context["uncovered"]) == [("South", 1)]
+    membership = study.memberships.get(user=cast.supervisor)
+    client.post(study.url("area", membership.pk), {"states": ["North"], "seats": [sample.other_booth.booth.seat_id]})
+    assert not client.get(study.url("areas")).context["uncovered"]
