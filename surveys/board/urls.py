@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from surveys.board import views
+
+urlpatterns = [
+    path("board/", views.board, name="board"),
+    path("board/<int:booth_id>/replace/", views.replace_booth, name="replace-booth"),
+]

@@ -1,0 +1,1 @@
+"""The board: what is done, what is left and what is late."""

@@ -1,0 +1,101 @@
+"""The board, and replacing a booth that cannot be reached."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+
+from foundation.access import Menu, StudyRequest, page
+from foundation.errors import InputError
+from foundation.jobs.queue import enqueue
+from foundation.models import Role, Study
+from sampling.filtering import NOBODY, BoothFilter, booths_in_view
+from sampling.models import SampledBooth
+from surveys.board.progress import COUNTED, BoothProgress, Progress, by_booth, total
+
+VIEWS = ("state", "phase", "interviewer", "booth")
+
+
+@dataclass
+class Row:
+    key: Any
+    progress: Progress
+    label: str = ""
+    link: str = ""
+    sampled: SampledBooth | None = None
+
+
+class ReplaceForm(forms.Form):
+    reason = forms.CharField(
+        min_length=5, max_length=300, label="Why can it not be reached?", help_text="The director sees this."
+    )
+
+
+@page(Role.DIRECTOR, Role.SUPERVISOR, menu=Menu("Fieldwork", 10, "Board"))
+def board(request: StudyRequest, study: Study) -> HttpResponse:
+    chosen, by = BoothFilter(request, booths_in_view(request)), request.GET.get("by", "")
+    by = by if by in VIEWS else VIEWS[0]
+    context: dict[str, Any] = {"filter": chosen, "by": by, "views": VIEWS}
+    if chosen.chosen_wave:
+        booths = by_booth(chosen.chosen_wave, chosen.booths, study.field_day(timezone.now()))
+        shown = [booth for booth in booths if booth.progress.late] if "late" in request.GET else booths
+        rows = Paginator(_rows(shown, by), 100).get_page(request.GET.get("page"))
+        _describe(list(rows), by, chosen, request)
+        context |= {"total": total(booths), "page": rows}
+    return render(request, "surveys/board/board.html", context)
+
+
+def _rows(booths: list[BoothProgress], by: str) -> list[Row]:
+    """States and phases in their own order. Booths and interviewers with the most pressing first."""
+    if by == "booth":
+        rows = [Row(booth.booth, booth.progress) for booth in booths]
+    else:
+        groups = defaultdict(list)
+        for booth in booths:
+            groups[getattr(booth, by)].append(booth)
+        rows = [Row(key, total(group)) for key, group in groups.items()]
+    if by in ("state", "phase"):
+        return sorted(rows, key=lambda row: row.key)
+    return sorted(rows, key=lambda row: (-row.progress.late, row.progress.due or date.max, row.key or 0))
+
+
+def _describe(rows: list[Row], by: str, chosen: BoothFilter, request: StudyRequest) -> None:
+    """Name each row, and lead from a group to its booths."""
+    if by == "booth":
+        booths = SampledBooth.objects.select_related("booth__seat", "interviewer").in_bulk([row.key for row in rows])
+        for row in rows:
+            row.sampled = booths[row.key]
+        return
+    for row in rows:
+        value = NOBODY if row.key is None else str(row.key)
+        query = request.GET.copy()
+        query.pop("page", None)
+        query["by"], query[by] = "booth", value
+        row.label, row.link = chosen.offered[by].get(value, value), f"?{query.urlencode()}"
+
+
+@page(Role.DIRECTOR, Role.SUPERVISOR)
+def replace_booth(request: StudyRequest, study: Study, booth_id: int) -> HttpResponse:
+    lost = get_object_or_404(booths_in_view(request), pk=booth_id, status=SampledBooth.Status.ACTIVE)
+    if lost.visits.interviews().filter(status__in=COUNTED).exists():
+        raise InputError(f"{lost} has interviews, so it has been reached and cannot be replaced.")
+    form = ReplaceForm(request.POST or None)
+    if form.is_valid():
+        function, reason = "sampling.draws.jobs.replace_booth", form.cleaned_data["reason"]
+        after = f"{study.url('board')}?wave={lost.wave_id}&by=booth"
+        title = "Replacing a booth"
+        return redirect(
+            enqueue(study, function, title, user=request.user, destination=after, booth_id=lost.pk, reason=reason)
+        )
+    introduction = (
+        "The next booth in the reserve takes its place, with the same interviewer. Do this only if it truly cannot be "
+        "reached: leaving out difficult places tilts the sample. It cannot be undone."
+    )
+    context = {"form": form, "title": f"Replace {lost}", "introduction": introduction, "submit": "Replace the booth"}
+    return render(request, "form.html", context)
