@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from rehearsal.planner import views
+
+urlpatterns = [path("waves/<int:wave_id>/planner/", views.planner, name="planner")]

@@ -57,7 +57,7 @@ class Migration(migrations.Migration):
             name='SampledBooth',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('status', models.CharField(choices=[('active', 'Active'), ('reserve', 'Reserve'), ('replaced', 'Replaced')], default='active', max_length=8)),
+                ('status', models.CharField(choices=[('active', 'Active'), ('replaced', 'Replaced')], default='active', max_length=8)),
                 ('seat_probability', models.FloatField()),
                 ('segment_probability', models.FloatField(default=1)),
                 ('booth_probability', models.FloatField()),
@@ -65,6 +65,7 @@ class Migration(migrations.Migration):
                 ('interval', models.PositiveSmallIntegerField(help_text='In an exit poll, every k-th voter is asked.', null=True)),
                 ('first_voter', models.PositiveSmallIntegerField(help_text='In an exit poll, where the count starts.', null=True)),
                 ('list_length', models.PositiveIntegerField(help_text='How many names its people were drawn from.', null=True)),
+                ('struck_off', models.JSONField(default=list, help_text='Drawn serial numbers that the list marks as deleted.')),
                 ('reason', models.TextField(blank=True, help_text='Why it was replaced.')),
                 ('booth', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='samples', to='elections.booth')),
                 ('interviewer', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='booths', to=settings.AUTH_USER_MODEL)),
@@ -87,6 +88,7 @@ class Migration(migrations.Migration):
                 ('booth', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='people', to='sampling.sampledbooth')),
             ],
             options={
+                'indexes': [models.Index(condition=models.Q(('name', '')), fields=['booth'], name='people_to_key')],
                 'constraints': [models.UniqueConstraint(fields=('booth', 'serial'), name='one_person_a_serial')],
             },
         ),

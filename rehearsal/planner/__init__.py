@@ -1,0 +1,1 @@
+"""The planner: rehearse the designs that a budget allows, and choose one."""

@@ -1,0 +1,57 @@
+"""The planner's job."""
+
+import msgspec
+import numpy as np
+
+from elections import frames
+from elections.stats.continuity import redrawn_states
+from elections.stats.layouts import read_history
+from elections.stats.spellings import closest
+from foundation.errors import InputError
+from foundation.models import Job
+from foundation.tables.layout import Source
+from rehearsal.models import Plan
+from rehearsal.stats.budget import Costs, candidates
+from rehearsal.stats.planning import PastElection, compare_designs
+from sampling.draws.seat_frames import strata
+
+MOST_INTERVIEWS = 500_000
+SEAT_REHEARSALS = 3000  # seats times rehearsals: a small house needs more rehearsals for the same precision
+REHEARSALS = (6, 24)  # the fewest and the most
+
+
+def rehearse(job: Job, plan_id: int) -> None:
+    plan, states = Plan.objects.get(pk=plan_id), strata(job.study)
+    costs = Costs(plan.budget, plan.seat_cost, plan.booth_cost, plan.interview_cost)
+    house = sum(stratum.seats for stratum in states.values())
+    election = _past_election(plan, list(states))
+    designs = candidates(costs, house, len(states))
+    if all(costs.of(design, house) > costs.budget for design in designs):
+        raise InputError(f"The budget does not reach one booth in each of the {len(states)} states.")
+    if any((design.seats or house) * design.booths * design.interviews > MOST_INTERVIEWS for design in designs):
+        raise InputError(f"That buys more than {MOST_INTERVIEWS:,} interviews. Check the budget and the costs.")
+    seats = len(election.seats)
+    rehearsals = int(np.clip(SEAT_REHEARSALS // seats, *REHEARSALS))
+    trials = compare_designs(election, costs, house, len(states), plan.booth_history, rehearsals, job.report)
+    asked = {field: getattr(plan, field) for field in Plan.QUESTION}
+    with job.saving():
+        unchanged = Plan.objects.filter(pk=plan.pk, **asked)
+        unchanged.update(stored_trials=msgspec.to_builtins(trials), rehearsals=rehearsals, seats=seats)
+
+
+def _past_election(plan: Plan, states: list[str]) -> PastElection:
+    result = frames.history(plan.wave.study)
+    result = result[result.state.isin(states)]
+    if not result.votes.any():
+        raise InputError("The planner rehearses on the previous results. Upload them, and the candidates, first.")
+    if not plan.election_before:
+        return PastElection.of(result)
+    with plan.election_before.open("rb") as file:
+        name = "The election before"
+        before = read_history(Source(name, file.read()))
+    before["state"] = before.state.map({state: closest(state, states) for state in before.state.unique()})
+    old, new = (dict(zip(zip(t.state, t.seat, strict=True), t.name, strict=True)) for t in (before, result))
+    redrawn = redrawn_states(old, new)
+    if sum(key in old and key[0] not in redrawn for key in new) < len(new) / 2:
+        raise InputError("has fewer than half of the same seats. It must be on the same boundaries", file=name)
+    return PastElection.of(result, before[before.state != ""])

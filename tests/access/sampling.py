@@ -1,0 +1,8 @@
+ACCESS = {
+    "waves wave-details design planner draw state-draw download-sample": "director",
+    "upload-segments upload-segments-template": "director",
+    "areas area upload-team upload-team-template sign-in-cards": "director",
+    "sample-size": "director analyst",
+    "voter-lists voter-list upload-voter-lists upload-voter-lists-template field-sheets": "supervisor",
+    "assign-booths board replace-booth": "director supervisor",
+}

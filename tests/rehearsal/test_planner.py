@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from elections import frames
+from elections.saving import save_candidates, save_history
+from rehearsal.models import Plan
+from rehearsal.stats.budget import Costs, candidates
+from rehearsal.stats.country import two_elections
+from rehearsal.stats.planning import PastElection, rehearse
+from sampling.models import Wave
+from sampling.stats.design import Design
+from tests.cast import finish
+
+COSTS = {"budget": 300_000, "seat_cost": 2000, "booth_cost": 1000, "interview_cost": 100, "booth_history": "on"}
+
+
+@pytest.fixture
+def earlier(study, monkeypatch):
+    """The study has two states of an invented country. Gives the election before its previous one."""
+    monkeypatch.setattr("rehearsal.planner.rehearsing.REHEARSALS", (2, 2))
+    monkeypatch.setattr("rehearsal.stats.budget.TAKES", (6,))
+    before, previous = (table[table.phase == "1"] for table in two_elections(np.random.default_rng(1)))
+    save_history(study, previous)
+    save_candidates(study, previous.assign(serial=previous.groupby(["state", "seat"]).cumcount() + 1))
+    return before
+
+
+@pytest.fixture
+def plan(study, signed_in):
+    client, url = signed_in("director"), study.url("planner", Wave.objects.create(study=study, name="Post-poll").pk)
+    return lambda **values: finish(client, client.post(url, values))
+
+
+@pytest.mark.parametrize("budget", [60_000, 500_000, 5_000_000, 50_000_000])
+def test_the_customary_design_is_always_a_candidate_and_the_others_fit_the_budget(budget):
+    costs = Costs(budget, seat=2000, booth=1000, interview=100)
+    usual, *others = candidates(costs, house=100, states=5)
+    assert (usual.booths, usual.names, usual.interviews) == (4, 40, 25)
+    assert others and all(0.75 * budget < costs.of(design, 100) <= budget for design in others)
+
+
+def test_more_booths_call_fewer_seats_wrongly(earlier, study):
+    election = PastElection.of(frames.history(study))
+    few, many = (
+        np.mean([rehearse(election, design, True, seed)[0] for seed in range(3)])
+        for design in (Design(seats=4, booths=1), Design(booths=60, names=10, interviews=6))
+    )
+    assert many < few / 2
+
+
+def test_the_best_design_within_budget_is_preselected_and_becomes_the_wave_s(earlier, plan):
+    page = plan(**COSTS, election_before=SimpleUploadedFile("before.csv", earlier.to_csv(index=False).encode()))
+    trials, best = page.context["trials"], page.context["best"]
+    assert best.wrong == min(trial.wrong for trial in trials if trial.cost <= 300_000) and best.cost <= 300_000
+    assert any(trial.is_customary for trial in trials) and any(trial.cost > 300_000 for trial in trials)
+    assert f'value="{best.design}" checked' in page.text and "the election before it" in page.text
+    plan(choose="", design=str(best.design))
+    assert Wave.objects.get().design == best.design
+
+
+def test_a_budget_that_buys_nothing_and_an_election_on_other_boundaries_are_refused(earlier, plan):
+    other = SimpleUploadedFile("other.csv", earlier.assign(seat="9" + earlier.seat).to_csv(index=False).encode())
+    assert "same boundaries" in plan(**COSTS, election_before=other).text
+    assert "same boundaries" in plan(**COSTS, keep="on").text
+    assert "does not reach one booth" in plan(**COSTS | {"budget": 100}).text
+    assert not Plan.objects.get().election_before
