@@ -35,6 +35,8 @@ def find_header(source: Source, layout: Layout, matches: Mapping[str, str] | Non
             matched = len(layout.match(header.names, matches))
             score = (matched if matched > 1 or len(layout.columns) == 1 else 0, wide)
             scored.append(((*score, plain(grid.sheet) == plain(layout.name)), header))
+            if wide and matched == min(count, len(layout.columns)):
+                break
         best.append(max(scored, key=lambda pair: pair[0]))
     if not best:
         for grid in grids(source):

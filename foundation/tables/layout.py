@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 from foundation.errors import InputError
 
+PUNCTUATION = re.compile(r"[\s_.:*'’()/–-]+")
+
 
 @dataclass(frozen=True)
 class Source:
@@ -85,4 +87,4 @@ class Layout:
 def plain(words: str) -> str:
     """Words without the case, spacing and punctuation in which two typists would differ."""
     folded = unicodedata.normalize("NFKC", words).casefold().replace("&", "and")
-    return re.sub(r"[\s_.:*'’()/–-]+", "", folded) or folded
+    return PUNCTUATION.sub("", folded) or folded

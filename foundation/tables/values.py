@@ -88,14 +88,17 @@ def text_reader(column: Column) -> Callable[[str], object]:
 def number_reader(column: Column, cells: list[str], separator: str) -> Callable[[str], object]:
     mark = decimal_mark(column, [bare(cell) for cell in cells if "," in cell or "." in cell], separator)
 
-    def read(cell: str) -> float:
+    def as_typed(cell: str) -> float:
         text = bare(cell)
         if not mark and EITHER_MARK.fullmatch(text):
             raise BadCell("could be thousands or a decimal. Write it without grouping, or with a fourth decimal place")
         if not NUMBER[mark or "."].fullmatch(text):
             raise BadCell("is not a number, or is not written like the others in its column")
         text = re.sub("[. ']", "", text).replace(",", ".") if mark == "," else re.sub("[, ']", "", text)
-        value = float(text) / (100 if cell.endswith("%") and column.maximum != 100 else 1)
+        return float(text) / (100 if cell.endswith("%") and column.maximum != 100 else 1)
+
+    def read(cell: str) -> float:
+        value = float(cell) if cell.isdecimal() else as_typed(cell)
         if not math.isfinite(value) or (column.kind == "integer" and abs(value) >= 2**53):
             raise BadCell("is too large")
         if column.kind == "integer" and not value.is_integer():

@@ -24,8 +24,9 @@ class Preview:
 
     @classmethod
     def of(cls, frame: Any, facts: list[str], warnings: list[str] | None = None) -> "Preview":
-        """With the first rows of a DataFrame."""
-        head = frame.head(PREVIEW_ROWS).astype("string").fillna("")
+        """With the first rows of a DataFrame, less the columns that are empty in them."""
+        head = frame.head(PREVIEW_ROWS).convert_dtypes().astype("string").fillna("")
+        head = head.loc[:, (head != "").any()]
         return cls(facts, warnings or [], [str(column) for column in head], head.to_numpy().tolist())
 
 
