@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from django.core.cache import cache
 
 pytest_plugins = ["tests.cast", "tests.browser", "tests.surveys.fieldwork"]
 
@@ -17,7 +18,8 @@ def reference_data():
 
 @pytest.fixture(autouse=True)
 def own_folders(settings, tmp_path_factory):
-    """Ids repeat from test to test, so each test has its own files."""
+    """Ids repeat from test to test, so each test has its own files and cache."""
+    cache.clear()
     root = tmp_path_factory.getbasetemp() / os.urandom(8).hex()
     settings.MEDIA_ROOT, settings.KEY_FOLDER, settings.UPLOAD_FOLDER = root / "files", root / "keys", root / "uploads"
 

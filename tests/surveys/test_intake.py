@@ -133,3 +133,10 @@ def test_requests_past_the_limits_are_refused(field):
     assert "nested" in field.post("[" * 13 + "]" * 13).json()["detail"]
     assert field.post({"note": "x" * 11_000_000}).status_code == 413
     assert not StrayRecord.objects.exists()
+
+
+def test_an_account_that_floods_the_api_is_told_to_wait(field, settings):
+    settings.API_REQUESTS_A_MINUTE = 1
+    replies = [field.post([]) for _ in range(3)]
+    assert any(reply.status_code == 429 and "Retry-After" in reply for reply in replies)
+    assert replies[0].status_code == 200
