@@ -1,12 +1,17 @@
 """Real servers on loopback ports, started and stopped by whoever needs them."""
 
+import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
 
 POSTPOLL = [sys.executable, "-m", "postpoll"]
 
@@ -44,7 +49,10 @@ class Process:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
     def kill(self, *_):
+        # PostgreSQL's children leave its process group, so they are found by their parent.
         with suppress(ProcessLookupError):
+            os.kill(self.process.pid, signal.SIGSTOP)
+            subprocess.run(["pkill", "-KILL", "-P", str(self.process.pid)])
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
 
@@ -59,3 +67,51 @@ def web(environment=None):
 def redis():
     port = free_port()
     return Process(["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""], port)
+
+
+def worker(environment):
+    return Process([*POSTPOLL, "worker"], environment=environment)
+
+
+@contextmanager
+def postgres():
+    """A new cluster, with its `url`. PostgreSQL refuses to run as root."""
+    programs = Path(subprocess.check_output(["pg_config", "--bindir"], text=True).strip())
+    owner = {"user": "postgres"} if os.geteuid() == 0 else {}
+    with tempfile.TemporaryDirectory() as folder:
+        if owner:
+            shutil.chown(folder, "postgres")
+        quiet = {"cwd": folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, **owner}
+        subprocess.run(
+            [programs / "initdb", "-D", folder, "-U", "postgres", "-A", "trust", "-E", "UTF8", "-N"],
+            check=True,
+            **quiet,
+        )
+        port = free_port()
+        with Process(
+            [programs / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", ""], port, **quiet
+        ) as server:
+            server.url = f"postgres://postgres@127.0.0.1:{port}/postgres"
+            wait_for(lambda: subprocess.run([programs / "pg_isready", "-qd", server.url]).returncode == 0)
+            yield server
+
+
+class Api:
+    """One kept-alive connection to a server on this machine."""
+
+    def __init__(self, port):
+        self.connection = HTTPConnection("127.0.0.1", port, timeout=120)
+
+    def call(self, path, token, body=None):
+        """The decoded reply. Any other outcome than success is an OSError."""
+        headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+        try:
+            self.connection.request("GET" if body is None else "POST", path, body, headers)
+            response = self.connection.getresponse()
+            reply = response.read()
+        except (OSError, HTTPException) as error:
+            self.connection.close()
+            raise OSError(error) from None
+        if response.status >= 300:
+            raise OSError(response.status, reply[:300])
+        return json.loads(reply)

@@ -1,0 +1,60 @@
+"""Interviews a second over HTTP, validated and committed, with a 40-question form. The clients share the machine.
+
+python -m benchmarks.uploads
+"""
+
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, nullcontext
+
+from benchmarks.stage import Stage, forty_questions
+from tests import servers
+
+CLIENTS, PHONES, BATCH, SINGLY = 8, 1_000, 25, 4_000
+
+
+def rate(ports, uploads, clients):
+    """Each client sends its share of (token, records) in turn. Returns interviews a second, and the seconds taken."""
+    bodies = [(token, json.dumps(records).encode()) for token, records in uploads]
+
+    def client(number):
+        api = servers.Api(ports[number % len(ports)])
+        replies = [api.call("/api/v1/visits/", *upload) for upload in bodies[number::clients]]
+        api.connection.close()
+        return [receipt["status"] for reply in replies for receipt in reply["receipts"]]
+
+    start = time.perf_counter()
+    with ThreadPoolExecutor(clients) as pool:
+        statuses = [status for own in pool.map(client, range(clients)) for status in own]
+    seconds = time.perf_counter() - start
+    assert set(statuses) == {"stored"}
+    return f"{len(statuses):,} interviews in {seconds:.1f} s, {len(statuses) / seconds:,.0f} a second, no error"
+
+
+def main():
+    stage = Stage(40_000, forty_questions())
+    batches = []
+    for phase in stage.study.phases.all():
+        for _, token, records in stage.fieldwork(phase):
+            interviews = [record for record in records if record["outcome"] == "interviewed"]
+            batches += [(token, interviews[at : at + BATCH]) for at in range(0, len(interviews) - BATCH + 1, BATCH)]
+    singles = [(token, record) for token, records in batches[: SINGLY // BATCH] for record in records]
+    for name, database in (("PostgreSQL", servers.postgres), ("SQLite", nullcontext)):
+        for trials in (
+            [
+                ("8 clients, singly", singles, CLIENTS),
+                ("8 clients, batches of 25", batches[SINGLY // BATCH :], CLIENTS),
+            ],
+            [("1,000 phones at once, 25 each", batches[:PHONES], PHONES)],
+        ):
+            with ExitStack() as running:
+                server = running.enter_context(database())
+                environment = stage.copy(DATABASE_URL=server.url if server else "")
+                ports = [running.enter_context(servers.web(environment)).port for _ in range(2)]
+                for trial, uploads, clients in trials:
+                    print(f"{name}, {trial}: {rate(ports, uploads, clients)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
