@@ -21,6 +21,7 @@ from surveys.paper import double_entry, slips
 from surveys.paper.codes import spaced
 from surveys.paper.matching import attach_marks
 
+BLANK = "-"  # An empty box would let a hasty Enter pass over a question.
 RECEIPTS = {
     Slip.State.ONCE: (
         messages.INFO,
@@ -43,8 +44,8 @@ class MarkForm(forms.Form):
         for field, question in self.questions.items():
             numbered = " · ".join(f"{number} {choice['label']}" for number, choice in enumerate(question["choices"], 1))
             several = " Put a space between numbers." if question["type"] == "select_multiple" else ""
-            help_text = f"{numbered or 'The number written'}. Leave it empty if the slip is.{several}"
-            self.fields[field] = forms.CharField(label=question["label"], required=False, help_text=escape(help_text))
+            help_text = f"{numbered or 'The number written'}. Type {BLANK} if it is blank or spoilt.{several}"
+            self.fields[field] = forms.CharField(label=question["label"], help_text=escape(help_text))
         for each in self.fields.values():
             # Like a password's, these boxes come back empty after a mistake.
             each.widget = forms.PasswordInput({"type": "text", "inputmode": "numeric", "autocomplete": "off"})
@@ -58,7 +59,7 @@ class MarkForm(forms.Form):
     def clean(self) -> None:
         self.secret: dict[str, Any] = {}
         for field, question in self.questions.items():
-            if typed := self.cleaned_data.get(field):
+            if (typed := self.cleaned_data.get(field, BLANK)) != BLANK:
                 if (answer := _answer(question, typed)) is None:
                     self.add_error(field, "That is not one of this question’s answers.")
                 self.secret[question["name"]] = answer

@@ -1,5 +1,6 @@
 """An XLSForm as the definition that the phone and the server both run."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,7 @@ from surveys.questionnaires.workbook import METADATA, ROW, TYPES, read_survey
 
 MOST_LANGUAGES = 30
 MOST_EXPRESSION_TEXT = 1_000_000
+LARGEST_DEFINITION = 5_000_000
 
 Element = dict[str, Any]
 
@@ -68,6 +70,10 @@ def compile_form(source: Source) -> Compiled:
             findings.warn(f"{language} has no label, and will show another language’s, in these rows: {listed}")
     title = str(survey["title"]) if survey["title"] != "data" else source.name.rsplit(".", 1)[0]
     definition = {"title": title[:200], "languages": languages.described(), "questions": questions, "lists": lists}
+    if len(json.dumps(definition, ensure_ascii=False)) > LARGEST_DEFINITION:
+        raise InputError(
+            f"comes to more than {LARGEST_DEFINITION:,} characters, too much for a phone", file=source.name
+        )
     return Compiled({**definition, "order": order}, findings.warnings)
 
 

@@ -32,29 +32,41 @@ def outline(definition: dict[str, Any], language: int = 0) -> list[dict[str, Any
         name: [{"name": choice["name"], "label": text(choice, "label")} for choice in choices]
         for name, choices in definition["lists"].items()
     }
+    by_code = {name: {choice["name"]: choice["label"] for choice in choices} for name, choices in lists.items()}
+    labels = {question["name"]: by_code[question["list"]] for question in definition["questions"] if "list" in question}
     return [
         {
             **question,
             "label": text(question, "label"),
             "hint": text(question, "hint"),
             "choices": lists.get(question.get("list"), []),
-            **{key: in_words(question[key]) for key in ("relevant", "constraint", "calculation") if key in question},
+            **{
+                key: in_words(question[key], labels)
+                for key in ("relevant", "constraint", "calculation")
+                if key in question
+            },
         }
         for question in definition["questions"]
     ]
 
 
-def in_words(tree: Tree, nested: bool = False) -> str:
+def in_words(tree: Tree, labels: dict[str, dict[str, str]], nested: bool = False) -> str:
+    """`labels` has each select question's choices, by code."""
+    match tree:
+        case ["=" | "!=" | "selected" as test, ["$", question], str(code)]:
+            tree = [test, ["$", question], labels.get(question, {}).get(code, code)]
     if not isinstance(tree, list):
         return f"“{tree}”" if isinstance(tree, str) else as_text(tree)
     name, *arguments = tree
     if name in ("$", "."):
         return arguments[0] if arguments else "the answer"
     if name == "negative":
-        return f"-{in_words(arguments[0], nested=True)}"
+        return f"-{in_words(arguments[0], labels, nested=True)}"
     if name not in (*OPERATORS, "selected", "and", "or"):
-        return f"{name}({', '.join(map(in_words, arguments))})"
+        return f"{name}({', '.join(in_words(part, labels) for part in arguments)})"
     joins = name in ("and", "or")
-    parts = [in_words(part, not joins or (isinstance(part, list) and part[0] in ("and", "or"))) for part in arguments]
+    parts = [
+        in_words(part, labels, not joins or (isinstance(part, list) and part[0] in ("and", "or"))) for part in arguments
+    ]
     phrase = f" {_WORDS.get(name, name)} ".join(parts)
     return f"({phrase})" if nested else phrase

@@ -6,7 +6,7 @@ from typing import Any
 
 from surveys.questionnaires.findings import Findings
 from surveys.questionnaires.parsing import Tree, branches
-from surveys.questionnaires.values import equal
+from surveys.questionnaires.values import as_number
 from surveys.questionnaires.wording import QUOTED
 
 Question = dict[str, Any]
@@ -91,6 +91,7 @@ def evaluation_order(questions: list[Question], findings: Findings) -> list[int]
 
 def point_out_missing_choices(questions: list[Question], lists: Lists, findings: Findings) -> None:
     codes = {name: {choice["name"] for choice in choices} for name, choices in lists.items()}
+    numbers = {name: set(map(as_number, offered)) for name, offered in codes.items()}
     selects = {question["name"]: question for question in questions if "list" in question}
     for question in questions:
         for key, column in COLUMNS.items():
@@ -103,7 +104,7 @@ def point_out_missing_choices(questions: list[Question], lists: Lists, findings:
                         "multiple" in selects[name]["type"] and {*code.split()} <= offered
                     )
                 else:
-                    exists = str(code) in offered or any(equal(choice, code) for choice in offered)
+                    exists = code in numbers[selects[name]["list"]]
                 if not exists:
                     findings.warn(f"“{code}” is not one of the choices of {name}", question["row"], column)
 

@@ -78,7 +78,14 @@ def _context(request: StudyRequest, study: Study, version_id: int) -> dict[str, 
     version = _version(study, version_id)
     language = language_chosen(version.definition, request.GET.get("language", ""))
     rows = outline(version.definition, language)
-    return {"version": version, "language": language, "rows": rows, "summary": summary(version.definition)}
+    hindi = version.definition["languages"][language]["code"] == "hi"
+    return {
+        "version": version,
+        "language": language,
+        "hindi": hindi,
+        "rows": rows,
+        "summary": summary(version.definition),
+    }
 
 
 def _workbook(source: Source) -> FileResponse:

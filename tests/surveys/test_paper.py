@@ -24,7 +24,7 @@ def codes(field, sample):
 
 @pytest.fixture
 def key(study, signed_in):
-    def key_slip(code, *marks, who="clerk", before=""):
+    def key_slip(code, *marks, who="clerk", before="-"):
         client = signed_in(who)
         for mark in marks:
             page = client.post(
@@ -98,7 +98,7 @@ def test_with_two_clerks_one_cannot_confirm_their_own_entry(study, codes, key):
     assert "two entries agree" in key(codes[0], 1, who=other).text
 
 
-@pytest.mark.parametrize(("mark", "before"), [(9, ""), ("x", ""), (1, "3"), (1, "1 2")])
+@pytest.mark.parametrize(("mark", "before"), [(9, "-"), ("x", "-"), (1, ""), (1, "3"), (1, "1 2")])
 def test_a_number_that_is_not_on_the_slip_is_refused_and_not_echoed(codes, key, mark, before):
     page = key(codes[0], mark, before=before)
     assert page.context["form"].errors and "value=" not in str(page.context["form"])
@@ -195,6 +195,7 @@ def test_a_questionnaire_and_its_slip_are_keyed_by_keyboard(study, field, sample
         tab.locator("#code:focus").wait_for()
         tab.keyboard.type(f"{codes[0]}\n")
         tab.locator("#id_mark:focus").wait_for()
-        tab.keyboard.type("2\n")
+        for stroke in ("2", "Tab", "-", "Enter"):
+            tab.keyboard.press(stroke)
         tab.get_by_text(receipt).wait_for()
     assert votes(sample) == [2]

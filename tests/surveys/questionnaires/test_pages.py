@@ -57,8 +57,8 @@ def test_the_printed_questionnaire_has_skips_in_words_and_no_secret_question(stu
     page = signed_in("supervisor").get(
         study.url("print-questionnaire", publish_default(sample.wave).pk) + "?language=1"
     )
-    assert "आपकी उम्र कितनी है?" in page.text and "Only if issue is “other”" in page.text and "last_time" not in page.text
-    assert in_words(parse("(${a} + 1) * 2 > 5 and (${b} or ${c})")) == "((a + 1) × 2) is over 5 and (b or c)"
+    assert "आपकी उम्र कितनी है?" in page.text and "Only if issue is “कुछ और”" in page.text and "last_time" not in page.text
+    assert in_words(parse("(${a} + 1) * 2 > 5 and (${b} or ${c})"), {}) == "((a + 1) × 2) is over 5 and (b or c)"
 
 
 def test_an_analyst_changes_the_mapping(study, sample, signed_in):
