@@ -1,17 +1,14 @@
 """Counting day: the result, and every run scored against it."""
 
-from typing import Any
-
 import pandas as pd
 
-from elections.stats.layouts import HISTORY, read_history
+from elections.importers.results import ResultsImporter
 from forecasting.models import Result, Run, Score
 from forecasting.stats.scoring import score, winners
 from foundation import audit
 from foundation.models import Study
-from foundation.tables.layout import Source, plain
-from foundation.tables.reading import refuse
-from foundation.uploads.importer import Importer, Preview
+from foundation.tables.layout import Source
+from foundation.uploads.importer import Preview
 from surveys.estimates.official import save_result
 
 
@@ -30,27 +27,20 @@ def score_run(run: Run) -> None:
         Score.objects.create(run=run, figures=scored[0], actual=scored[1])
 
 
-class ResultImporter(Importer):
+class ResultImporter(ResultsImporter):
     title = "The result"
     help = "Each candidate's votes at this election. A part of the seats will do: upload again as more are declared."
-    layout = HISTORY
 
     def read(self, sources: list[Source]) -> pd.DataFrame:
-        frame = read_history(sources[0], self.matches)
-        if seats := set(self.study.seats.values_list("state", "number")):
-            spelling = {plain(state): state for state, _ in seats}
-            frame["state"] = frame.state.map(plain).map(spelling)
-            refuse(frame, frame.state.isna(), "state", "this study has no such state")
-            known = pd.MultiIndex.from_frame(frame[["state", "seat"]]).isin(seats)
-            refuse(frame, ~known, "seat", "this study has no such seat")
-        return frame
+        frame = super().read(sources)
+        return self.in_study(frame) if self.states else frame
 
     def preview(self, content: pd.DataFrame) -> Preview:
         won = pd.DataFrame(winners(content), columns=["party"]).party.value_counts()
         facts = [f"{won.sum():,} seats declared.", f"{self.study.runs.count():,} runs will be scored."]
-        return Preview.of(won.rename("seats").reset_index(), facts)
+        return Preview.of(won.rename("seats").reset_index(), facts, self.warnings)
 
-    def save(self, content: Any) -> str:
+    def save(self, content: pd.DataFrame) -> str:
         save_results(self.study, content)
         audit.record(self.study, self.user, "Uploaded the result")
         return self.study.url("runs")

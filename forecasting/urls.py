@@ -1,7 +1,12 @@
 from django.urls import path
 
+from forecasting.release import public
+from forecasting.release import views as release
+from forecasting.runs import api as endpoints
 from forecasting.runs import blocs, seats
 from forecasting.runs import views as runs
+from forecasting.scenarios import changes, coefficients, options
+from forecasting.scenarios import views as scenarios
 from foundation.uploads.views import upload_paths
 
 urlpatterns = [
@@ -16,4 +21,36 @@ urlpatterns = [
     path("projection/<int:run_id>/folder/", runs.ask_for_folder, name="run-folder"),
     path("runs/", runs.runs, name="runs"),
     *upload_paths("result", "forecasting.scoring.ResultImporter", *runs.DESK),
+    *upload_paths("map", "forecasting.maps.importing.MapImporter", *runs.DESK),
+    *upload_paths("back-test", "forecasting.scenarios.back_testing.BackTestImporter", *runs.DESK),
+    path("runs/compare/", scenarios.compare, name="compare-runs"),
+    path("scenarios/", scenarios.scenarios, name="scenarios"),
+    path("scenarios/run/", scenarios.run_all, name="run-scenarios"),
+    path("scenarios/back-test/", scenarios.back_test, name="back-test"),
+    path("scenarios/<int:scenario_id>/", options.options, name="scenario"),
+    path("scenarios/<int:scenario_id>/changes/", changes.changes, name="scenario-changes"),
+    path("scenarios/<int:scenario_id>/swing/", coefficients.coefficients, name="scenario-coefficients"),
+    path("scenarios/<int:scenario_id>/run/", scenarios.run_one, name="run-scenario"),
+    path("scenarios/<int:scenario_id>/delete/", scenarios.delete, name="delete-scenario"),
+    path("release/", release.releases, name="releases"),
+    path("release/<int:run_id>/share/", release.share, name="share-run"),
+    path("release/<int:run_id>/publish/", release.release, name="release-run"),
+    path("release/<int:run_id>/withdraw/", release.withdraw, name="withdraw-run"),
+]
+
+api = [
+    path("studies/<int:study_id>/runs/", endpoints.Runs.as_view(), name="api-runs"),
+    path("studies/<int:study_id>/runs/<int:run_id>/", endpoints.OneRun.as_view(), name="api-run"),
+    path(
+        "studies/<int:study_id>/runs/<int:run_id>/candidates/",
+        endpoints.Candidates.as_view(),
+        name="api-run-candidates",
+    ),
+    path("studies/<int:study_id>/scenarios/", endpoints.Scenarios.as_view(), name="api-scenarios"),
+]
+
+site = [
+    path("published/<uuid:token>/", public.public_run, name="public-run"),
+    path("published/<uuid:token>/feed.json", public.feed, name="public-feed"),
+    path("published/<uuid:token>/files/<slug:name>.<slug:kind>", public.public_file, name="public-file"),
 ]

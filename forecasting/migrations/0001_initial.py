@@ -89,6 +89,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=100)),
                 ('settings', models.JSONField(default=dict, help_text='As settings.toml has them. What is absent takes its default.')),
+                ('edited_at', models.DateTimeField(auto_now=True)),
             ],
             options={
                 'ordering': ['pk'],

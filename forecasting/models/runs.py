@@ -16,6 +16,7 @@ class Scenario(models.Model):
     name = models.CharField(max_length=100)
     settings = models.JSONField(default=dict, help_text="As settings.toml has them. What is absent takes its default.")
     prior_run = models.ForeignKey("Run", models.SET_NULL, null=True, blank=True, related_name="+")
+    edited_at = models.DateTimeField(auto_now=True)
 
     class Meta:
         ordering = ["pk"]

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from forecasting.models import Run, Scenario
 from forecasting.models.runs import MAIN
+from forecasting.release.embargo import obstacle
 from forecasting.runs.downloads import download
 from forecasting.runs.report import Report
 from forecasting.runs.starting import start
@@ -29,6 +30,8 @@ def report_of(request: StudyRequest, run_id: int) -> Report:
 
 def run_page(request: StudyRequest, tab: str, report: Report, **context: Any) -> HttpResponse:
     context |= {"tab": tab, "report": report, "run": report.run, "at_desk": not request.roles.isdisjoint(DESK)}
+    release = getattr(report.run, "release", None)
+    context["embargoed"] = release and (not release.released_at or obstacle(report.run))
     context["files"] = f"{report.run.get_absolute_url()}files/"
     return render(request, f"forecasting/runs/{tab}.html", context)
 

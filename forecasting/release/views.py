@@ -1,0 +1,90 @@
+"""The director's page: the embargo, and what is shared and released."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from forecasting.models import Embargo, Release
+from forecasting.release.embargo import obstacle, out_of_date
+from foundation import audit
+from foundation.access import Menu, StudyRequest, page
+from foundation.errors import InputError
+from foundation.jobs.queue import enqueue
+from foundation.models import Role, Study
+
+OFFERED = 30
+
+
+class EmbargoForm(forms.ModelForm):
+    class Meta:
+        model = Embargo
+        fields = ["first_poll_closes", "last_poll_closes", "notified_end"]
+        widgets = dict.fromkeys(fields, forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"))
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        if any(moment and not 1950 < moment.year < 2200 for moment in given.values()):
+            raise forms.ValidationError("Check the year.")
+        if not self.errors and given["first_poll_closes"] > given["last_poll_closes"]:
+            raise forms.ValidationError("The last poll cannot close before the first.")
+        return given
+
+
+@page(Role.DIRECTOR, menu=Menu("Study", 20, "Share and release"))
+def releases(request: StudyRequest, study: Study) -> HttpResponse:
+    embargo = Embargo.objects.filter(study=study).first()
+    form = EmbargoForm(
+        request.POST or None, instance=Embargo.objects.filter(study=study).first() or Embargo(study=study)
+    )
+    if form.is_valid():
+        form.save()
+        times = "; ".join(f"{form[name].label}: {moment}" for name, moment in form.cleaned_data.items())
+        audit.record(study, request.user, "Set the embargo", times)
+        messages.success(request, "The embargo is saved.")
+        return redirect(request.path)
+    shared = list(study.runs.light().filter(release__isnull=False).select_related("release"))
+    obstacles = {kind: obstacle(run) for kind, run in {run.after_voting: run for run in shared}.items()}
+    context = {
+        "form": form,
+        "embargo": embargo,
+        "mismatch": embargo and out_of_date(embargo),
+        "shared": [(run, obstacles[run.after_voting]) for run in shared],
+        "offered": study.runs.light().filter(release__isnull=True)[:OFFERED],
+        "partners": study.memberships.filter(role=Role.PARTNER, active=True).select_related("user"),
+    }
+    return render(request, "forecasting/release/releases.html", context)
+
+
+@page(Role.DIRECTOR)
+@require_POST
+def share(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
+    run, here = get_object_or_404(study.runs.light(), pk=run_id), study.url("releases")
+    title = "Writing the methods statement"
+    return redirect(
+        enqueue(study, "forecasting.release.sharing.share", title, user=request.user, destination=here, run_id=run.pk)
+    )
+
+
+@page(Role.DIRECTOR)
+@require_POST
+def release(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
+    run = get_object_or_404(study.runs.light(), pk=run_id, release__isnull=False)
+    if reason := obstacle(run):
+        raise InputError(reason)
+    Release.objects.filter(run=run, released_at=None).update(released_at=timezone.now())
+    audit.record(study, request.user, "Released a run to the public", f"Run {run.pk}: {run}")
+    return redirect(study.url("releases"))
+
+
+@page(Role.DIRECTOR)
+@require_POST
+def withdraw(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
+    run = get_object_or_404(study.runs.light(), pk=run_id, release__isnull=False)
+    run.release.delete()
+    audit.record(study, request.user, "Withdrew a run", f"Run {run.pk}: {run}")
+    return redirect(study.url("releases"))

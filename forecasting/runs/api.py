@@ -1,0 +1,114 @@
+"""Runs and scenarios, for programs."""
+
+from typing import Any
+
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from forecasting.models import Run, Scenario
+from forecasting.runs.serializers import CandidateSerializer, FullRunSerializer, RunSerializer
+from forecasting.runs.starting import start
+from forecasting.runs.views import DESK, READERS
+from forecasting.scenarios.views import MOST_SCENARIOS
+from foundation import audit
+from foundation.api.endpoint import Endpoint
+from foundation.api.jobs import JobSerializer
+from foundation.errors import InputError
+
+LISTED = 100
+
+
+class OlderSerializer(serializers.Serializer):
+    before = serializers.IntegerField(
+        min_value=1, max_value=2**62, default=2**62, help_text="A run's id, for older ones."
+    )
+
+
+class StartSerializer(serializers.Serializer):
+    scenario = serializers.CharField(max_length=100, required=False, help_text="Its name. The main one if left out.")
+
+
+class ScenarioSerializer(serializers.Serializer):
+    name = serializers.CharField(max_length=100)
+    settings = serializers.DictField(help_text="As in a project folder's settings.toml.")
+
+
+class Runs(Endpoint):
+    roles = READERS
+
+    @extend_schema(operation_id="runs_list", parameters=[OlderSerializer], responses=RunSerializer(many=True))
+    def get(self, request: Request, study_id: int) -> Response:
+        """The latest hundred runs, newest first. A partner gets only those that are shared."""
+        runs = Run.objects.seen_by(self.study, self.held).filter(
+            pk__lt=_valid(OlderSerializer, request.query_params)["before"]
+        )
+        return Response(RunSerializer(runs[:LISTED], many=True).data)
+
+    @extend_schema(request=StartSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, study_id: int) -> Response:
+        """Queue a projection. When the job is done, its run is the newest in the list."""
+        if self.held.isdisjoint(DESK):
+            raise PermissionDenied
+        main = Scenario.main(self.study)
+        scenario = get_object_or_404(
+            self.study.scenarios, name=_valid(StartSerializer, request.data).get("scenario", main.name)
+        )
+        return Response(JobSerializer(start(scenario, self.user)).data, 202)
+
+
+class OneRun(Endpoint):
+    roles = READERS
+
+    @extend_schema(responses=FullRunSerializer)
+    def get(self, request: Request, study_id: int, run_id: int) -> Response:
+        """Seats, ranges and chances by party, alliance, state and seat."""
+        return Response(
+            FullRunSerializer(get_object_or_404(Run.objects.seen_by(self.study, self.held), pk=run_id)).data
+        )
+
+
+class Candidates(Endpoint):
+    roles = READERS
+
+    @extend_schema(responses=CandidateSerializer(many=True))
+    def get(self, request: Request, study_id: int, run_id: int) -> Response:
+        """Every candidate's share and chance."""
+        return Response(get_object_or_404(Run.objects.seen_by(self.study, self.held), pk=run_id).candidates)
+
+
+class Scenarios(Endpoint):
+    roles = DESK
+
+    @extend_schema(responses=ScenarioSerializer(many=True))
+    def get(self, request: Request, study_id: int) -> Response:
+        """The study's named sets of settings."""
+        Scenario.main(self.study)
+        return Response(ScenarioSerializer(self.study.scenarios.all(), many=True).data)
+
+    @extend_schema(request=ScenarioSerializer, responses=ScenarioSerializer)
+    def post(self, request: Request, study_id: int) -> Response:
+        """Make a scenario, or replace the settings of the one that has this name."""
+        from forecasting.stats.settings import parse_settings
+
+        given = _valid(ScenarioSerializer, request.data)
+        parse_settings(given["settings"])
+        if fixed := given["settings"].keys() & {"weighting", "partial_states", "waves"}:
+            raise InputError(f"“{min(fixed)}” follows from the study, and cannot be set in a scenario.")
+        with transaction.atomic():
+            Scenario.main(self.study)
+            self.study.scenarios.update_or_create(name=given["name"], defaults=given)
+            if self.study.scenarios.count() > MOST_SCENARIOS:
+                raise InputError(f"A study keeps at most {MOST_SCENARIOS} scenarios.")
+            audit.record(self.study, self.user, "Changed a scenario", given["name"])
+        return Response(given)
+
+
+def _valid(serializer: type[serializers.Serializer], data: Any) -> dict[str, Any]:
+    given = serializer(data=data)
+    given.is_valid(raise_exception=True)
+    return given.validated_data

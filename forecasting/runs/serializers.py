@@ -1,0 +1,77 @@
+"""A run as JSON, for the API and the public feed."""
+
+from rest_framework import serializers
+
+from forecasting.models import Run
+
+
+class StandingSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    colour = serializers.CharField()
+    seats = serializers.FloatField(help_text="Expected.")
+    low = serializers.IntegerField(help_text="From low to high is the 90% range.")
+    high = serializers.IntegerField()
+    majority = serializers.FloatField(help_text="The chance of one.")
+
+
+class PartySerializer(StandingSerializer):
+    largest = serializers.FloatField(help_text="The chance of having most seats.")
+    leads = serializers.IntegerField(help_text="The plain count of seats in which it is ahead.")
+    share = serializers.FloatField(help_text="Of the vote.")
+    share_low = serializers.FloatField()
+    share_high = serializers.FloatField()
+
+
+class SeatSerializer(serializers.Serializer):
+    state = serializers.CharField()
+    seat = serializers.CharField()
+    name = serializers.CharField(allow_blank=True)
+    party = serializers.CharField(help_text="The favourite's.")
+    candidate = serializers.CharField(allow_blank=True)
+    win = serializers.FloatField()
+    basis = serializers.CharField(allow_blank=True, help_text="seat, state, history or unopposed.")
+
+
+class CandidateSerializer(serializers.Serializer):
+    state = serializers.CharField()
+    seat = serializers.CharField()
+    serial = serializers.IntegerField()
+    party = serializers.CharField()
+    alliance = serializers.CharField(allow_blank=True)
+    candidate = serializers.CharField(allow_blank=True)
+    share = serializers.FloatField()
+    low = serializers.FloatField()
+    high = serializers.FloatField()
+    win = serializers.FloatField(help_text="Adds up to 1 in a seat that returns one member.")
+    expected = serializers.FloatField(help_text="Seats.")
+
+
+class RunSerializer(serializers.ModelSerializer):
+    headline = StandingSerializer(many=True)
+
+    class Meta:
+        model = Run
+        fields = ["id", "name", "model", "created_at", "phase", "interviews", "seed", "inputs_hash", "headline"]
+
+
+class FullRunSerializer(RunSerializer):
+    house = serializers.IntegerField(source="summary.house")
+    majority = serializers.IntegerField(source="summary.majority")
+    parties = PartySerializer(many=True, source="summary.parties")
+    sides = PartySerializer(many=True, source="summary.sides", help_text="Alliances, and the parties in none.")
+    states = serializers.ListField(child=serializers.DictField(), source="summary.states")
+    leans = serializers.ListField(child=serializers.DictField(), source="summary.leans")
+    seats = SeatSerializer(many=True)
+
+    class Meta(RunSerializer.Meta):
+        fields = [*RunSerializer.Meta.fields, "house", "majority", "parties", "sides", "states", "leans", "seats"]
+
+
+class PublishedRunSerializer(FullRunSerializer):
+    study = serializers.CharField(source="study.name")
+    simulation = serializers.BooleanField(source="study.is_demo")
+    released_at = serializers.DateTimeField(source="release.released_at")
+    methods = serializers.JSONField(source="release.statement")
+
+    class Meta(RunSerializer.Meta):
+        fields = ["study", "simulation", "released_at", *FullRunSerializer.Meta.fields, "methods"]

@@ -1,0 +1,137 @@
+"""A form for each kind of alliance change. Each gives one entry of the scenario's `changes`, or of its `pacts`."""
+
+from typing import Any, ClassVar
+
+from django import forms
+
+Entry = dict[str, Any]
+
+
+class Party(forms.ChoiceField):
+    """The form fills in its choices."""
+
+
+def percentage(label: str, initial: int | None = None, required: bool = True) -> forms.FloatField:
+    return forms.FloatField(label=label, min_value=0, max_value=100, initial=initial, required=required)
+
+
+class ChangeForm(forms.Form):
+    title: ClassVar[str]
+    explanation: ClassVar[str]
+    setting: ClassVar[str] = "changes"
+
+    state = forms.ChoiceField(label="In", required=False)
+
+    def __init__(self, data: Any, states: list[str], parties: list[str], initial: Entry) -> None:
+        super().__init__(data, initial=initial)
+        for field in self.fields.values():
+            if isinstance(field, Party):
+                field.choices = [("", ""), *zip(parties, parties, strict=True)]
+            elif isinstance(field, forms.ChoiceField):
+                field.choices = [("", "Every state"), *zip(states, states, strict=True)]
+
+    def clean(self) -> Entry:
+        named = [self.cleaned_data.get(name) for name, field in self.fields.items() if isinstance(field, Party)]
+        if len(set(filter(None, named))) < len(list(filter(None, named))):
+            raise forms.ValidationError("Name each party only once.")
+        if bool(self.cleaned_data.get("third")) and self.cleaned_data.get("third_part", 0) is None:
+            raise forms.ValidationError("Give a figure for the third party too.")
+        return self.cleaned_data
+
+    def entry(self) -> Entry:
+        raise NotImplementedError
+
+    def parts(self, divisor: int = 100) -> dict[str, float]:
+        given = self.cleaned_data
+        return {
+            given[name]: given[f"{name}_part"] / divisor for name in ("first", "second", "third") if given.get(name)
+        }
+
+
+class Split(ChangeForm):
+    title = "Split"
+    explanation = "Former allies divide their joint vote by strength, with a bonus to whichever had the candidate."
+    first, first_part = Party(label="Party"), percentage("Its strength", 60)
+    second, second_part = Party(label="Former ally"), percentage("Its strength", 40)
+    third, third_part = Party(label="Any third", required=False), percentage("Its strength", required=False)
+    bonus = percentage("Candidate’s bonus (points)", 10)
+
+    def entry(self) -> Entry:
+        return {"strengths": self.parts(divisor=1), "bonus": self.cleaned_data["bonus"] / 100}
+
+
+class Merger(ChangeForm):
+    title = "New alliance"
+    explanation = "Where one now stands for all, it gets a part of each other’s vote."
+    first, first_part = Party(label="Party"), percentage("% of its vote that follows", 80)
+    second, second_part = Party(label="New ally"), percentage("% of its vote that follows", 80)
+    third, third_part = (
+        Party(label="Any third", required=False),
+        percentage("% of its vote that follows", required=False),
+    )
+
+    def entry(self) -> Entry:
+        return {"transfers": self.parts()}
+
+
+class Switch(ChangeForm):
+    title = "Switch"
+    explanation = "A party leaves one ally for another: a split, and then a new alliance."
+    first = Party(label="Party")
+    left, strength = Party(label="Former ally"), percentage("The party’s strength against it (%)", 40)
+    second = Party(label="New ally")
+    first_part = percentage("% of the party’s vote that follows", 80)
+    second_part = percentage("% of the new ally’s vote that follows", 80)
+    bonus = percentage("Candidate’s bonus (points)", 10)
+
+    def entry(self) -> Entry:
+        given = self.cleaned_data
+        strengths = {given["first"]: given["strength"], given["left"]: 100 - given["strength"]}
+        return {"strengths": strengths, "transfers": self.parts(), "bonus": given["bonus"] / 100}
+
+
+class Rename(ChangeForm):
+    title = "Renamed party"
+    explanation = "The party keeps its previous vote under its new name."
+    was, party = Party(label="Was"), Party(label="Is now")
+
+    def entry(self) -> Entry:
+        return {"was": self.cleaned_data["was"], "party": self.cleaned_data["party"]}
+
+
+class NewParty(ChangeForm):
+    title = "New party"
+    explanation = "It starts with a part of other parties’ previous vote."
+    party = Party(label="New party")
+    first, first_part = Party(label="Takes from"), percentage("% of its vote", 20)
+    second, second_part = Party(label="And from", required=False), percentage("% of its vote", 10)
+    third, third_part = Party(label="And from", required=False), percentage("% of its vote", required=False)
+
+    def entry(self) -> Entry:
+        return {"party": self.cleaned_data["party"], "takes": self.parts()}
+
+
+class Pact(ChangeForm):
+    title = "What if: a pact"
+    explanation = "Parties that really stand against each other stand down for the best placed. History is left alone."
+    setting = "pacts"
+    state = None  # type: ignore[assignment]
+    first, second, third = Party(label="Party"), Party(label="With"), Party(label="And with", required=False)
+    compliance = percentage("% of their vote that follows", 70)
+
+    def entry(self) -> Entry:
+        given = self.cleaned_data
+        return {
+            "parties": [given[name] for name in ("first", "second", "third") if given[name]],
+            "compliance": given["compliance"] / 100,
+        }
+
+
+FORMS: dict[str, type[ChangeForm]] = {
+    "split": Split,
+    "merger": Merger,
+    "switch": Switch,
+    "rename": Rename,
+    "new": NewParty,
+    "pact": Pact,
+}

@@ -1,0 +1,82 @@
+"""The editor of alliance changes, beside the simulated history that they produce."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpResponse
+
+from elections.models import Candidate
+from elections.stats.layouts import INDEPENDENT, NOTA
+from forecasting.runs.views import DESK
+from forecasting.scenarios.change_forms import FORMS
+from forecasting.scenarios.editing import scenario_of, scenario_page, store, without
+from foundation.access import StudyRequest, page
+from foundation.charts.bars import bars
+from foundation.charts.colours import OTHERS, PALETTE
+from foundation.errors import InputError
+from foundation.models import Study
+
+MOST_LISTED_FIRST = 15
+
+
+@page(*DESK)
+def changes(request: StudyRequest, study: Study, scenario_id: int) -> HttpResponse:
+    from forecasting.stats.settings import parse_settings
+
+    scenario = scenario_of(request, scenario_id)
+    for setting in ("changes", "pacts"):
+        if (place := request.POST.get(f"remove-{setting}")) is not None:
+            return store(request, scenario, **{setting: without(scenario.settings.get(setting, []), place)})
+    kind = request.GET["kind"] if request.GET.get("kind") in FORMS else "split"
+    states = list(study.seats.order_by("state").values_list("state", flat=True).distinct())
+    state = request.GET.get("state", "")
+    form = FORMS[kind](request.POST or None, states, _parties(study), {"state": state})
+    if form.is_valid():
+        entry = form.entry() | ({"kind": kind, "state": form.cleaned_data["state"]} if "state" in form.fields else {})
+        return store(request, scenario, **{form.setting: [*scenario.settings.get(form.setting, []), entry]})
+    settings = parse_settings(scenario.settings)
+    context = {
+        "form": form,
+        "kind": kind,
+        "kinds": [(name, each.title) for name, each in FORMS.items()],
+        "settings": settings,
+        "states": states,
+        "state": state,
+    }
+    if settings.changes:
+        try:
+            context |= _simulated_history(study, settings, state, request.GET.get("page"))
+        except InputError as error:
+            context["problem"] = str(error)
+    return scenario_page(request, "changes", scenario, **context)
+
+
+def _parties(study: Study) -> list[str]:
+    """Those of either election: the ones with most candidates, and then the rest in order."""
+    counts: dict[str, int] = {}
+    for rows in (Candidate.objects.filter(seat__study=study), study.past_results.all()):
+        counts |= dict(
+            rows.exclude(party__in=[INDEPENDENT, NOTA]).values_list("party").annotate(Count("pk")).order_by()
+        )
+    ranked = sorted(counts, key=lambda party: -counts[party])
+    return ranked[:MOST_LISTED_FIRST] + sorted(ranked[MOST_LISTED_FIRST:])
+
+
+def _simulated_history(study: Study, settings: Any, state: str, page_number: str | None) -> dict[str, Any]:
+    from elections import frames
+    from forecasting.stats.changes import rewrite
+    from forecasting.stats.projection import previous_result
+    from forecasting.stats.rewritten import compare
+
+    candidates = frames.candidates(study)
+    real = previous_result(frames.history(study), candidates, frames.crosswalk(study), settings)[0]
+    real = real[real.state == state] if state else real
+    named = sorted({party for change in settings.changes for party in change.parties})
+    parties, seats = compare(real, rewrite(real, settings.changes, candidates), named)
+    shares = {"As counted": [each["share"] for each in parties], "Simulated": [each["new_share"] for each in parties]}
+    colours = dict(zip(shares, (OTHERS, PALETTE[0]), strict=True))
+    chart = bars(
+        "Share of the previous vote", [each["party"] for each in parties], shares, number="{:.1%}", colours=colours
+    )
+    return {"parties": parties, "chart": chart, "page": Paginator(seats, 40).get_page(page_number)}

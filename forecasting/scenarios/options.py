@@ -1,0 +1,66 @@
+"""A scenario's model and its options."""
+
+from dataclasses import asdict, fields
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+
+from forecasting.runs.views import DESK
+from forecasting.scenarios.editing import scenario_of, scenario_page, store
+from foundation.access import StudyRequest, page
+from foundation.models import Study
+
+GENERAL = ("model", "ink_filter", "join_by_number", "draws", "seed")
+FIELDS = {bool: forms.BooleanField, int: forms.IntegerField, float: forms.FloatField, str: forms.CharField}
+
+
+class Options(forms.Form):
+    model = forms.ChoiceField(
+        choices=[("pooled", "Pooled: uses each seat’s own interviews"), ("swing", "Swing: the published method")]
+    )
+    ink_filter = forms.BooleanField(label="Count only people with a visible ink mark", required=False, label_suffix="")
+    join_by_number = forms.BooleanField(
+        label="Join seats to the previous result by number, even where their names disagree",
+        required=False,
+        label_suffix="",
+    )
+    draws = forms.IntegerField(label="Simulated elections")
+    seed = forms.IntegerField(help_text="The same seed and data give the same numbers.")
+
+    def __init__(self, study: Study, pooled: Any, data: Any, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=initial | asdict(pooled))
+        self.pooled = [option for option in fields(pooled) if "label" in option.metadata]
+        for option in self.pooled:
+            kind = type(getattr(pooled, option.name))
+            self.fields[option.name] = FIELDS[kind](
+                label=option.metadata["label"],
+                help_text=f"Pooled model. {option.metadata.get('help', '')}",
+                required=kind in (int, float),
+            )
+        self.fields["prior_run"] = forms.ModelChoiceField(
+            study.runs.light().filter(interviews=0),
+            required=False,
+            label="A poll forecast as the prior",
+            help_text="Pooled model. It guides the phases that have not been surveyed.",
+            empty_label="None",
+        )
+
+
+@page(*DESK)
+def options(request: StudyRequest, study: Study, scenario_id: int) -> HttpResponse:
+    from forecasting.stats.settings import parse_settings
+
+    scenario = scenario_of(request, scenario_id)
+    settings = parse_settings(scenario.settings)
+    initial = {name: getattr(settings, name) for name in GENERAL} | {"prior_run": scenario.prior_run_id}
+    form = Options(study, settings.pooled, request.POST or None, initial)
+    if not form.is_valid():
+        return scenario_page(request, "options", scenario, form=form)
+    given = form.cleaned_data
+    scenario.prior_run = given["prior_run"]
+    pooled = {option.name: given[option.name] for option in form.pooled}
+    response = store(request, scenario, pooled=pooled, **{name: given[name] for name in GENERAL})
+    messages.success(request, "Saved. Run the scenario to see what it changes.")
+    return response

@@ -1,0 +1,121 @@
+"""Scenarios and runs side by side, and the back-test."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from forecasting.models import BackTest, Run, Scenario
+from forecasting.runs.starting import start
+from forecasting.runs.views import DESK, READERS
+from forecasting.scenarios.coefficients import HEADINGS
+from forecasting.scenarios.editing import scenario_of
+from foundation.access import Menu, StudyRequest, page
+from foundation.charts.bars import bars
+from foundation.charts.intervals import Interval, intervals
+from foundation.errors import InputError
+from foundation.models import Study
+
+MOST_SCENARIOS = 12
+
+
+class NewScenario(forms.Form):
+    name = forms.CharField(max_length=100)
+    copy: forms.ModelChoiceField = forms.ModelChoiceField(None, label="Start from", empty_label=None)
+
+    def __init__(self, study: Study, data: Any) -> None:
+        super().__init__(data)
+        self.study = study
+        self.fields["copy"].queryset = study.scenarios.all()  # type: ignore[attr-defined]
+
+    def clean_name(self) -> str:
+        if self.study.scenarios.filter(name__iexact=self.cleaned_data["name"]).exists():
+            raise forms.ValidationError("There is already a scenario of this name.")
+        if self.study.scenarios.count() >= MOST_SCENARIOS:
+            raise forms.ValidationError(f"A study keeps at most {MOST_SCENARIOS} scenarios. Delete one first.")
+        return self.cleaned_data["name"]
+
+
+@page(*DESK, menu=Menu("Forecasts", 20, "Scenarios"))
+def scenarios(request: StudyRequest, study: Study) -> HttpResponse:
+    Scenario.main(study)
+    form = NewScenario(study, request.POST or None)
+    if form.is_valid():
+        copy = form.cleaned_data["copy"]
+        name = form.cleaned_data["name"]
+        return redirect(study.scenarios.create(name=name, settings=copy.settings, prior_run=copy.prior_run))
+    listed = [(scenario, scenario.runs.light().first()) for scenario in study.scenarios.all()]
+    context = {"form": form, "listed": listed, **_side_by_side([run for _, run in listed if run])}
+    return render(request, "forecasting/scenarios/list.html", context)
+
+
+@page(*DESK)
+@require_POST
+def run_all(request: StudyRequest, study: Study) -> HttpResponse:
+    Scenario.main(study)
+    jobs = [start(scenario, request.user, study.url("scenarios")) for scenario in study.scenarios.all()]
+    return redirect(jobs[-1])
+
+
+@page(*DESK)
+@require_POST
+def run_one(request: StudyRequest, study: Study, scenario_id: int) -> HttpResponse:
+    return redirect(start(scenario_of(request, scenario_id), request.user))
+
+
+@page(*DESK)
+@require_POST
+def delete(request: StudyRequest, study: Study, scenario_id: int) -> HttpResponse:
+    scenario = scenario_of(request, scenario_id)
+    if scenario.is_main:
+        raise InputError("The main scenario cannot be deleted.")
+    scenario.delete()
+    return redirect(study.url("scenarios"))
+
+
+@page(*READERS)
+def compare(request: StudyRequest, study: Study) -> HttpResponse:
+    chosen = [number for number in request.GET.getlist("run") if number.isdecimal() and len(number) < 10]
+    runs = Run.objects.seen_by(study, request.roles).filter(pk__in=chosen[:MOST_SCENARIOS]).order_by("pk")
+    return render(request, "forecasting/scenarios/compare.html", _side_by_side(list(runs)))
+
+
+def _side_by_side(runs: Sequence[Run]) -> dict[str, Any]:
+    """A row for each side that is among the largest in any of the runs, and a chart for each of the first two."""
+    found = [{side["name"]: side for side in run.summary["sides"]} for run in runs]
+    largest = {side["name"]: side for run in runs for side in run.headline if side["seats"] >= 0.5}
+    rows = [(side, [sides.get(name) for sides in found]) for name, side in largest.items()]
+    charts = [
+        intervals(
+            f"Seats for {side['name']}",
+            [
+                Interval(str(run), each["seats"], each["low"], each["high"], side["colour"])
+                for run, each in zip(runs, across, strict=True)
+                if each
+            ],
+            number="{:.0f}",
+            mark=(runs[0].summary["majority"], "Majority"),
+        )
+        for side, across in rows[:2]
+    ]
+    return {"runs": runs, "rows": rows, "charts": charts, "same_data": len({run.inputs_hash for run in runs}) < 2}
+
+
+@page(*DESK)
+def back_test(request: StudyRequest, study: Study) -> HttpResponse:
+    test = BackTest.objects.filter(study=study).first()
+    context: dict[str, Any] = {"test": test, "headings": HEADINGS.values()}
+    if test:
+        parties, columns = (
+            test.findings["parties"],
+            {"Result": "actual", "Probabilistic count": "seats", "Plain count": "leads"},
+        )
+        seats = {label: [each[key] for each in parties] for label, key in columns.items()}
+        context["chart"] = bars("Seats", [each["party"] for each in parties], seats, number="{:.0f}")
+        context["fits"] = [
+            fit | {"parts": [fit["coefficients"][name] for name in HEADINGS]} for fit in test.findings["fits"]
+        ]
+    return render(request, "forecasting/scenarios/back_test.html", context)

@@ -1,0 +1,110 @@
+import io
+import json
+
+import pandas as pd
+import pytest
+from django.core.management import call_command
+
+from forecasting.stats.settings import parse_settings, read_settings, settings_toml
+from foundation.errors import InputError
+from foundation.tables.layout import Source
+from foundation.tables.writing import xlsx_bytes
+
+FILES = {
+    "history.csv": "state,seat,party,votes S,1,A,50 S,1,B,50 S,2,A,50 S,2,B,50",
+    "candidates.csv": "state,seat,serial,party,phase S,1,1,A,1 S,1,2,B,1 S,2,1,A,1 S,2,2,B,1",
+    "responses.csv": "state,seat,booth,ink,vote,sex S,1,1,yes,1,m S,1,1,yes,1,m S,1,1,no,1,m S,1,1,yes,2,f S,1,1,,,m",
+    "census.csv": "state,variable,category,share S,sex,m,0.5 S,sex,f,0.5",
+}
+
+
+@pytest.fixture
+def answer(tmp_path):
+    def project(settings="", model="swing", **files):
+        for name, text in (FILES | {f"{name}.csv": text for name, text in files.items()}).items():
+            if text:
+                (tmp_path / name).write_text("\n".join(text.split()))
+        (tmp_path / "settings.toml").write_text(f"draws = 200\n{settings}")
+        call_command("project", tmp_path, model=model, json=True, stdout=(printed := io.StringIO()))
+        return json.loads(printed.getvalue())
+
+    return project
+
+
+def shares(answer):
+    return [each["share"] for each in answer["candidates"] if each["party"] == "A"]
+
+
+@pytest.mark.parametrize("model", ["swing", "pooled"])
+def test_seats_are_the_sum_of_chances_that_add_up_to_one(answer, model):
+    given = answer(model=model)
+    candidates = pd.DataFrame(given["candidates"])
+    assert candidates.groupby(["state", "seat"]).win.sum().tolist() == pytest.approx([1, 1])
+    assert {p["party"]: p["seats"] for p in given["parties"]} == pytest.approx(
+        candidates.groupby("party").win.sum().to_dict()
+    )
+    assert all(0 <= party["low"] <= party["high"] <= 2 for party in given["parties"])
+
+
+def test_everyone_is_raked_and_only_then_are_the_inked_kept(answer):
+    assert shares(answer()) == pytest.approx([1 / 3, 1 / 3], abs=1e-4)
+    assert shares(answer("ink_filter = false")) == pytest.approx([3 / 7, 3 / 7], abs=1e-4)
+
+
+def test_a_state_with_a_phase_to_come_is_not_raked_to_its_whole_census(answer):
+    candidates = "state,seat,serial,party,phase S,1,1,A,1 S,1,2,B,1 S,2,1,A,2 S,2,2,B,2"
+    assert shares(answer(candidates=candidates))[0] == pytest.approx(2 / 3, abs=1e-4)
+
+
+def test_an_exit_poll_stands_in_until_the_seat_has_a_post_poll(answer):
+    responses = "state,seat,booth,ink,vote,wave S,1,1,,1,exit S,2,1,,1,exit S,1,1,yes,2,post S,2,1,,2,pre-election"
+    given = answer(responses=responses, census="")
+    assert ([seat["ballots"] for seat in given["seats"]], shares(given)) == ([1, 1], [0.5, 0.5])
+
+
+def test_a_pre_election_wave_is_weighted_by_turnout(answer):
+    responses = "state,seat,booth,ink,vote,wave,turnout S,1,1,,1,pre,0.9 S,1,1,,2,pre,0.3"
+    assert shares(answer(responses=responses, census="")) == [0.75, 0.75]
+
+
+def test_row_order_and_file_format_change_nothing(answer, tmp_path):
+    expected = answer()
+    (tmp_path / "candidates.xlsx").write_bytes(xlsx_bytes({"Sheet": pd.read_csv(tmp_path / "candidates.csv")[::-1]}))
+    with pytest.raises(InputError, match="both"):
+        answer()
+    (tmp_path / "candidates.csv").unlink()
+    assert answer(candidates="") == expected
+
+
+def test_a_lean_takes_two_points_from_the_side_it_favours(answer):
+    responses = "state,seat,booth,ink,vote,weight S,1,1,yes,1,51.9 S,1,1,yes,2,48.1"
+    given = answer("[swing]\nerror = 0", responses=responses, census="")
+    assert [(lean["towards"], list(lean["sides"])) for lean in given["leans"]] == [("A", ["B"]), ("B", ["A"])]
+    given = answer("[swing]\nerror = 0", responses=responses.replace("51.9", "52.4"), census="")
+    assert list(given["leans"][0]["sides"]) == ["A"]
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"history": ""}, "has no history.csv"),
+        ({"responses": "state,seat,booth,ink,vote S,1,1,yes,1 S,1,1,yes,3"}, "responses.csv, row 3, column “vote”"),
+        ({"responses": "state,seat,booth,ink,vote S,7,1,yes,1"}, "responses.csv, row 2, column “seat”"),
+        ({"responses": "state,seat,booth,ink,vote S,1,1,,1"}, "nobody has a visible ink mark"),
+        ({"crosswalk": "state,old_seat,seat,share S,5,1,1"}, "crosswalk.csv, row 2, column “old_seat”"),
+        ({"settings": "[swing]\neror = 0.1"}, "settings.toml: there is no setting “swing.eror”"),
+        ({"settings": "seed = 'one'"}, "settings.toml: Expected `int`"),
+        ({"settings": "seed ="}, "settings.toml: is not valid TOML"),
+        ({"settings": "[swing.states.S]\nstate = 0.5"}, "settings.toml: swing coefficients must"),
+        ({"settings": "[blocs]\nFront = ['A', 'Q']"}, "the party “Q”"),
+    ],
+)
+def test_a_mistake_is_named(answer, given, message):
+    with pytest.raises(InputError, match=message):
+        answer(**given)
+
+
+def test_settings_survive_being_written():
+    changes = [{"kind": "split", "strengths": {"A": 60, "B (x)": 40}, "bonus": 0}]
+    settings = parse_settings({"weighting": {"bounds": None}, "changes": changes, "partial_states": []})
+    assert read_settings(Source("settings.toml", settings_toml(settings).encode())) == settings

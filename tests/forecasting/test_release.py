@@ -1,0 +1,106 @@
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+from django.test import Client
+
+from elections.models import Seat
+from forecasting.models import Embargo, Release, Run
+from foundation.models import Study
+from tests.cast import finish
+
+TIMES = {"first_poll_closes": "2026-04-10T18:00", "last_poll_closes": "2026-04-20T18:00"}
+SECOND = timedelta(seconds=1)
+
+
+@pytest.fixture
+def director(signed_in, study, run):
+    client = signed_in("director")
+    finish(client, client.post(study.url("share-run", run.pk)))
+    client.post(study.url("releases"), TIMES | {"notified_end": "2026-04-20T18:30"})
+    return client
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    return lambda moment: monkeypatch.setattr("forecasting.release.embargo.now", lambda: moment)
+
+
+def public(run):
+    url = Release.objects.get(run=run).get_absolute_url()
+    (status,) = {Client().get(url + ending).status_code for ending in ("", "feed.json", "files/hemicycle.svg")}
+    return status == 200
+
+
+def released(director, run):
+    director.post(run.study.url("release-run", run.pk))
+    return public(run)
+
+
+def test_a_partner_sees_only_what_is_shared(director, desk, run, signed_in):
+    desk.interview([2], first=4)
+    later, partner, study = desk.project(), signed_in("partner"), desk.study
+    page = partner.get(study.url("projection"))
+    assert page.context["run"] == run and "Under embargo" in page.text and "Why it moved" not in page.text
+    assert [each["id"] for each in partner.get(study.url("api-runs")).json()] == [run.pk]
+    assert partner.get(study.url("compare-runs"), {"run": [run.pk, later.pk]}).context["runs"] == [run]
+    for name, *more in ("run",), ("run-seat", 0), ("run-file", "map", "svg"), ("api-run",), ("api-run-candidates",):
+        assert [partner.get(study.url(name, each.pk, *more)).status_code for each in (run, later)] == [200, 404]
+    assert partner.post(study.url("api-runs")).status_code == 403
+
+
+def test_an_unshared_earlier_phase_stays_out_of_the_partners_chart(desk, run, signed_in):
+    later = desk.project()
+    Run.objects.filter(pk=later.pk).update(phase=2)
+    finish(client := signed_in("director"), client.post(desk.study.url("share-run", later.pk)))
+    for role, shown in (("analyst", [run, later]), ("partner", [later])):
+        assert signed_in(role).get(later.get_absolute_url()).context["report"].timeline == shown
+
+
+@pytest.mark.parametrize(
+    ("zone", "notified", "ends"),
+    [
+        ("Asia/Kolkata", "2026-04-20T18:00", datetime(2026, 4, 20, 13, 0, tzinfo=UTC)),
+        ("Asia/Kolkata", "2026-04-20T19:30", datetime(2026, 4, 20, 14, 0, tzinfo=UTC)),
+        ("America/Los_Angeles", "2026-04-20T18:30", datetime(2026, 4, 21, 1, 30, tzinfo=UTC)),
+    ],
+)
+def test_release_waits_for_the_notified_time_and_half_an_hour(director, run, clock, settings, zone, notified, ends):
+    settings.TIME_ZONE = "Pacific/Kiritimati"
+    Study.objects.update(time_zone=zone)
+    director.post(run.study.url("releases"), TIMES | {"notified_end": notified})
+    clock(ends - SECOND)
+    assert not released(director, run)
+    clock(ends)
+    assert not public(run)
+    assert released(director, run)
+
+
+def test_the_feed_and_page_carry_the_methods_and_a_withdrawal_ends_them(director, run):
+    assert released(director, run)
+    url = run.release.get_absolute_url()
+    feed = Client().get(url + "feed.json").json()
+    assert [each["seats"] for each in feed["parties"]] == [each["seats"] for each in run.summary["parties"]]
+    assert feed["methods"][-1][0] == "Projection" and feed["methods"][0][0] in Client().get(url).text
+    director.post(run.study.url("withdraw-run", run.pk))
+    assert Client().get(url).status_code == 404
+
+
+def test_nothing_is_public_without_a_notified_time_or_once_a_poll_is_postponed(director, run):
+    assert released(director, run)
+    Seat.objects.filter(state="South").update(poll_date=date(2026, 4, 21))
+    assert not public(run)
+    Seat.objects.update(poll_date=None)
+    Embargo.objects.update(notified_end=None)
+    assert not public(run)
+    Embargo.objects.all().delete()
+    assert not public(run)
+
+
+def test_a_pre_election_run_is_public_until_48_hours_before_the_first_poll_closes(director, run, clock):
+    begins = datetime(2026, 4, 8, 12, 30, tzinfo=UTC)
+    clock(begins - SECOND)
+    assert not released(director, run)
+    Run.objects.update(after_voting=False)
+    assert released(director, run)
+    clock(begins)
+    assert not public(run)

@@ -1,0 +1,110 @@
+from dataclasses import replace
+from statistics import NormalDist
+
+import pytest
+
+from elections.stats.layouts import read_history
+from forecasting.stats.backtest import back_test, fit_coefficients
+from forecasting.stats.projection import gather, project
+from forecasting.stats.settings import Settings
+from forecasting.stats.swing import Swing
+from foundation.tables.layout import Source
+from tests.forecasting.tables import state_of, table
+
+
+def share_of_a(inputs):
+    return {int(each["seat"]): each["share"] for each in project(inputs).candidates if each["party"] == "A"}
+
+
+def regional(seats, mix, **options):
+    """A had 40% everywhere. It now polls 60% in the east and 40% in the west, and the hills are not surveyed."""
+
+    def region(seat):
+        return "hills" if seat == seats - 1 else ["east", "west"][seat % 2]
+
+    polled = {"east": (6, 4), "west": (4, 6), "hills": (0, 0)}
+    swing = {"swing": {"states": {"S": mix}, **options}}
+    return state_of(seats, lambda seat: (40, 60), lambda seat: polled[region(seat)], swing, region=region)
+
+
+def test_a_swing_is_measured_against_the_surveyed_seats_only():
+    inputs = state_of(2, lambda seat: [(30, 70), (50, 50)][seat], lambda seat: [(4, 6), (0, 0)][seat])
+    assert share_of_a(inputs) == {0: 0.4, 1: 0.6}
+
+
+def test_a_seat_mixes_its_groups_and_an_unsurveyed_group_gives_way_to_the_state():
+    shares = share_of_a(regional(17, {"state": 0.75, "region": 0.25}))
+    assert [shares[0], shares[1], shares[16]] == [0.525, 0.475, 0.5]
+
+
+def test_a_state_of_fewer_than_15_seats_uses_the_state_swing_alone():
+    assert set(share_of_a(regional(13, {"region": 1})).values()) == {0.5}
+
+
+def test_the_analyst_may_define_a_group():
+    shares = share_of_a(regional(17, {"own": 1}, groups=[{"name": "Belt", "state": "S", "seats": ["0", "16"]}]))
+    assert shares[16] == 0.6 and shares[1] < 0.5
+
+
+def test_thin_groups_are_named_only_where_they_count():
+    assert any("S (region)" in note for note in project(regional(17, {"region": 1})).summary["notes"])
+    assert not any("S (" in note for note in project(regional(17, {"state": 1})).summary["notes"])
+
+
+def test_a_share_stays_within_0_and_1():
+    inputs = state_of(2, lambda seat: [(10, 90), (95, 5)][seat], lambda seat: [(5, 5), (0, 0)][seat])
+    assert share_of_a(inputs)[1] == 1
+
+
+@pytest.mark.parametrize("leader", [50, 53, 56, 62])
+def test_with_two_candidates_the_count_is_the_published_formula(leader):
+    inputs = state_of(1, lambda seat: (50, 50), lambda seat: (leader, 100 - leader), {"draws": 50_000})
+    assert project(inputs).candidates[0]["win"] == pytest.approx(NormalDist().cdf((leader - 50) / 6), abs=0.007)
+
+
+def test_the_plain_count_stands_beside_the_probabilistic_one():
+    first = project(state_of(20, lambda seat: (51, 49), lambda seat: (51, 49), {"draws": 4000})).summary["parties"][0]
+    assert (first["party"], first["leads"]) == ("A", 20)
+    assert first["seats"] == pytest.approx(20 * NormalDist().cdf(1 / 6), abs=0.15)
+
+
+@pytest.mark.parametrize("model", ["swing", "pooled"])
+def test_a_state_with_no_interviews_gets_a_wider_range(model):
+    surveyed = state_of(30, lambda seat: (52, 48), lambda seat: (13, 12), {"draws": 1000, "model": model})
+    unsurveyed = replace(surveyed, responses=surveyed.responses[:0])
+    narrow, wide = (project(inputs).summary["parties"][0] for inputs in (surveyed, unsurveyed))
+    assert wide["high"] - wide["low"] > 1.2 * (narrow["high"] - narrow["low"])
+
+
+def test_independents_do_not_pool_and_nota_never_wins():
+    inputs = replace(
+        state_of(1, lambda seat: (1, 1), lambda seat: (1, 1), {"swing": {"error": 0}}),
+        candidates=table(
+            "candidates", "state,seat,serial,party S,0,1,IND S,0,2,IND S,0,3,A S,0,4,NOTA S,1,1,B S,1,2,NOTA"
+        ),
+        responses=table("responses", "state,seat,booth,ink,vote " + " ".join(f"S,0,1,yes,{v}" for v in "11223334444")),
+    )
+    outcome = project(inputs)
+    assert [each["win"] for each in outcome.candidates] == [0, 0, 1, 0, 1, 0]
+    assert outcome.seats[1]["basis"] == "unopposed"
+
+
+def test_the_fit_finds_the_grouping_that_made_the_swing():
+    inputs = state_of(
+        20,
+        lambda seat: (40, 60),
+        lambda seat: [(6, 4), (4, 6)][seat % 2],
+        region=lambda seat: "ab"[seat % 2],
+        phase=lambda seat: str(seat // 10),
+    )
+    evidence = gather(inputs)[0]
+    whole = evidence.ballots.groupby(["state", "seat", "serial"], as_index=False).weight.sum()
+    (fit,) = fit_coefficients(replace(evidence, ballots=whole), Swing())
+    assert (fit["coefficients"]["region"], fit["explained"]) == pytest.approx((1, 1))
+
+
+def test_1996_from_1991_is_good_in_total_and_poor_by_seat(reference_data):
+    files = (reference_data / f"india/results/lok_sabha_{year}.csv" for year in (1991, 1996))
+    found = back_test(*(read_history(Source.from_path(file)) for file in files), Settings(draws=1000))
+    assert {each["party"]: each["actual"] for each in found["parties"][:2]} == {"BJP": 161, "INC": 140}
+    assert found["figures"]["misplaced"] < 0.06 and found["figures"]["called"] < 0.8
