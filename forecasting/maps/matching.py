@@ -9,6 +9,7 @@ from elections.stats.spellings import comparable
 
 Key = tuple[str, str]
 MOST_PROPERTIES = 100
+FEW_LEFT = 100
 
 
 def match(areas: Sequence[Mapping[str, Any]], seats: Mapping[Key, str]) -> dict[int, Key]:
@@ -48,9 +49,9 @@ def match(areas: Sequence[Mapping[str, Any]], seats: Mapping[Key, str]) -> dict[
     numbers = max([blank, *columns], key=lambda column: len(numbered.keys() & set(zip(states, column, strict=True))))
     for place, (state, title, number) in enumerate(zip(states, titles, numbers, strict=True)):
         if place not in found:
-            alike = [
-                key for key, name in free.items() if key[0] == state and title and name and same_place(title, name)
-            ]
+            anywhere = not state and len(free) <= FEW_LEFT
+            nearby = (key for key, name in free.items() if name and title and (anywhere or key[0] == state))
+            alike = [key for key in nearby if same_place(title, free[key])]
             key = alike[0] if len(alike) == 1 and place not in named else numbered.get((state, number))
             if key in free:
                 found[place] = key
