@@ -53,7 +53,6 @@ def project(job: Job, scenario_id: int | None = None) -> None:
         "inputs_hash": inputs_hash,
         "fingerprints": inputs.fingerprints,
         "folder": store_tables(study, inputs, inputs_hash),
-        "snapshot": taken[0] if taken else None,
         "by": job.user,
         "phase": phase,
         "interviews": len(inputs.responses),
@@ -63,6 +62,7 @@ def project(job: Job, scenario_id: int | None = None) -> None:
     }
     with job.saving():
         run = save_run(study, outcome, **fields)
+        run.snapshots.set(taken)
         job.destination = job.destination or run.get_absolute_url()
 
 

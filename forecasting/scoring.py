@@ -23,7 +23,7 @@ def save_results(study: Study, frame: pd.DataFrame) -> None:
 
 def score_run(run: Run) -> None:
     result = Result.objects.filter(study=run.study_id).first()
-    if result and (scored := score(run.summary, run.candidates, result.winners)):
+    if result and not run.settings.get("example") and (scored := score(run.summary, run.candidates, result.winners)):
         Score.objects.create(run=run, figures=scored[0], actual=scored[1])
 
 

@@ -47,8 +47,8 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name='run',
-            name='snapshot',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='surveys.snapshot'),
+            name='snapshots',
+            field=models.ManyToManyField(related_name='+', to='surveys.snapshot'),
         ),
         migrations.AddField(
             model_name='run',

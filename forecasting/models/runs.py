@@ -4,6 +4,7 @@ from typing import Any
 from django.db import models
 
 from foundation.models import Role, Study, User
+from surveys.models import Snapshot
 
 MAIN = "Main"
 MODEL_NAMES = {"pooled": "Pooled model", "swing": "Swing model"}
@@ -62,7 +63,7 @@ class Run(models.Model):
     phase = models.PositiveSmallIntegerField(null=True, help_text="The latest phase with interviews.")
     interviews = models.PositiveIntegerField(default=0)
     after_voting = models.BooleanField(default=False, help_text="It rests on how people say they voted.")
-    snapshot = models.ForeignKey("surveys.Snapshot", models.RESTRICT, null=True, related_name="+")
+    snapshots = models.ManyToManyField(Snapshot, related_name="+")
     folder = models.CharField(max_length=200, blank=True, help_text="The encrypted file that holds its tables.")
     fingerprints = models.JSONField(default=dict, help_text="The hash of each table.")
     settings = models.JSONField()

@@ -1,10 +1,12 @@
 """The job that shares a run. It freezes the methods statement, which takes a moment to work out."""
 
-from surveys.estimates.methods import statement
-
 from forecasting.models import Release, Run
+from forecasting.stats.settings import parse_settings
 from foundation import audit
 from foundation.models import Job
+from surveys.estimates.credits import credits
+from surveys.estimates.methods import of_fieldwork
+from surveys.estimates.respondents import prepare
 
 METHODS = {
     "pooled": "Each seat’s figure pools its own interviews with those of similar seats and with its previous result. "
@@ -16,19 +18,14 @@ METHODS = {
 
 def share(job: Job, run_id: int) -> None:
     run = Run.objects.light().get(study=job.study, pk=run_id)
-    sections = [*(statement(run.snapshot) if run.snapshot else _makers(run)), ("Projection", _method(run))]
+    fieldwork = [section for snapshot in run.snapshots.all() for section in of_fieldwork(prepare(snapshot))]
+    sections = [*credits(job.study), *fieldwork, ("Projection", _method(run))]
     with job.saving():
         Release.objects.get_or_create(run=run, defaults={"statement": sections, "shared_by": job.user})
         audit.record(job.study, job.user, "Shared a run with partners", f"Run {run.pk}: {run}")
 
 
-def _makers(run: Run) -> list[tuple[str, str]]:
-    return [("Agency", run.study.agency or "Not stated."), ("Sponsor", run.study.sponsor or "Not stated.")]
-
-
 def _method(run: Run) -> str:
-    from forecasting.stats.settings import parse_settings
-
     words = [f"{run.model_name}.", METHODS.get(run.model, "A forecast from published polls.")]
     if run.model in METHODS:
         settings = parse_settings(run.settings)

@@ -38,9 +38,9 @@ def run_page(request: StudyRequest, tab: str, report: Report, **context: Any) ->
 
 @page(*READERS, menu=Menu("Forecasts", 10, "Projection"))
 def projection(request: StudyRequest, study: Study) -> HttpResponse:
-    """The main scenario's latest run, or else the latest of any kind. A partner gets the latest shared."""
+    """The main scenario's latest run. A partner gets the latest that is shared."""
     runs, at_desk = Run.objects.seen_by(study, request.roles), not request.roles.isdisjoint(DESK)
-    latest = (at_desk and runs.filter(scenario__name=MAIN).first()) or runs.first()
+    latest = (runs.filter(scenario__name=MAIN) if at_desk else runs).first()
     if latest is None:
         return render(request, "forecasting/runs/none.html", {"at_desk": at_desk})
     return run_page(request, "overview", report_of(request, latest.pk))

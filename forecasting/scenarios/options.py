@@ -40,7 +40,7 @@ class Options(forms.Form):
                 required=kind in (int, float),
             )
         self.fields["prior_run"] = forms.ModelChoiceField(
-            study.runs.light().filter(interviews=0),
+            study.runs.light().filter(interviews=0, settings__example=False),
             required=False,
             label="A poll forecast as the prior",
             help_text="Pooled model. It guides the phases that have not been surveyed.",

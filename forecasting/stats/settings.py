@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 import tomli_w
@@ -20,6 +20,7 @@ MOST_DRAWS = 50_000
 MOST_CHANGES = 200
 LARGEST_FILE = 1_000_000
 
+Kind = TypeVar("Kind")
 WaveKind = Literal["post-poll", "exit", "pre-election"]
 
 
@@ -66,26 +67,35 @@ class Settings:
 
 
 def parse_settings(given: Mapping[str, Any], file: str = "") -> Settings:
+    return checked(given, Settings, file)
+
+
+def checked(given: Mapping[str, Any], kind: type[Kind], file: str = "") -> Kind:
+    """Plain values as the dataclass `kind`."""
     try:
-        settings = msgspec.convert(given, Settings)
+        settings = msgspec.convert(given, kind)
     except (msgspec.ValidationError, InputError) as error:
         raise InputError(str(error).replace("$.", ""), file=file) from None
     _refuse_unknown(given, plain_settings(settings), file)
     return settings
 
 
-def plain_settings(settings: Settings) -> dict[str, Any]:
+def plain_settings(settings: object) -> dict[str, Any]:
     """The settings as JSON's types."""
     return msgspec.json.decode(msgspec.json.encode(settings))
 
 
-def read_settings(source: Source) -> Settings:
+def read_toml(source: Source) -> dict[str, Any]:
     if len(source.data) > LARGEST_FILE:
         raise InputError("is larger than 1 MB", file=source.name)
     try:
-        given = tomllib.loads(source.data.decode("utf-8-sig"))
+        return tomllib.loads(source.data.decode("utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"is not valid TOML: {error}", file=source.name) from None
+
+
+def read_settings(source: Source) -> Settings:
+    given = read_toml(source)
     if isinstance(given.get("weighting"), dict):
         given["weighting"] = {name: None if value == "none" else value for name, value in given["weighting"].items()}
     return parse_settings(given, source.name)

@@ -5,6 +5,8 @@ from typing import Any
 import msgspec
 from django.core.management.base import BaseCommand
 
+from forecasting.stats.summary_text import summary_text
+
 
 class Command(BaseCommand):
     help = "Project seats from a folder of files: history, candidates, responses, and any of the optional ones."
@@ -29,28 +31,5 @@ class Command(BaseCommand):
             everything |= {"seats": outcome.seats, "candidates": outcome.candidates}
             self.stdout.write(msgspec.json.encode(everything).decode())
         else:
-            self.print_summary(settings.model, outcome.summary)
-
-    def print_summary(self, model: str, summary: dict[str, Any]) -> None:
-        self.stdout.write(
-            f"{summary['house']} seats, {summary['majority']} for a majority. "
-            f"The {model} model, on {summary['ballots']:,} ballots."
-        )
-        alliances = [side for side in summary["sides"] if side["members"] != [side["name"]]]
-        for heading, standings in (("Party", summary["parties"]), ("Alliance", alliances), ("Bloc", summary["blocs"])):
-            if shown := [each for each in standings if each["seats"] >= 0.5]:
-                self.stdout.write(
-                    f"\n{heading:<20}{'Seats':>7}{'90% range':>13}{'Leads':>7}{'Vote':>7}{'Majority':>10}"
-                )
-            for each in shown:
-                spread, vote = f"{each['low']} to {each['high']}", f"{each['share']:.1%}" if "share" in each else ""
-                self.stdout.write(
-                    f"{each['name']:<20}{each['seats']:>7.1f}{spread:>13}{each.get('leads', ''):>7}{vote:>7}"
-                    f"{each['majority']:>10.0%}"
-                )
-        self.stdout.write("")
-        for lean in summary["leans"]:
-            seats = lean["sides"].get(lean["towards"], {"seats": 0})["seats"]
-            self.stdout.write(f"If the survey leans {lean['points']} points to {lean['towards']}, it wins {seats:.1f}.")
-        for note in summary["notes"]:
-            self.stdout.write(f"Note: {note}")
+            self.stdout.write(f"The {settings.model} model, on {outcome.summary['ballots']:,} ballots.")
+            self.stdout.write(summary_text(outcome.summary))
