@@ -41,7 +41,7 @@ def questions_of(wave: Wave) -> dict[str, dict[str, Any]]:
 
 def _items(found: Respondents) -> Iterator[Item]:
     wave, people = found.snapshot.wave, found.people
-    yield ballots("vote", "Vote", people["party"])
+    yield ballots("vote", "Vote", people["party"], found.weighted.weights * found.voting)
     if wave.revisits:
         yield from _switching(wave.revisits, found)
     yield found.states
@@ -49,7 +49,9 @@ def _items(found: Respondents) -> Iterator[Item]:
     for mapping in mappings(wave):
         if mapping.question and mapping.variable in found.categories:
             label = f"{mapping.variable.capitalize()} (census groups)"
-            item = categorical(f"census_{mapping.variable}", label, found.categories[mapping.variable])
+            listed = wave.study.census.filter(variable=mapping.variable).order_by("pk")
+            groups = {category: category for category in listed.values_list("category", flat=True)}
+            item = categorical(f"census_{mapping.variable}", label, found.categories[mapping.variable], groups)
             yield replace(item, secret=bool(mapping.question.get("secret")))
     if wave.kind == Wave.Kind.POST_POLL:
         yield categorical("voted", "Says they voted", people["voted"], {"True": "Yes", "False": "No"})

@@ -39,8 +39,10 @@ def diagnose(found: Respondents) -> dict[str, Any]:
         }
 
     steps = {"Unweighted": np.ones(len(weights)), "Before raking": before, "Weighted": weights * found.voting}
+    absent = sorted(set(found.snapshot.wave.study.seats.values_list("state", flat=True)) - set(found.states.answers))
+    left_out = [f"Totals leave out the states with no interviews: {', '.join(absent)}."] if absent else []
     return {
-        "notes": [*found.notes, *found.weighted.notes],
+        "notes": [*left_out, *found.notes, *found.weighted.notes],
         "areas": [area("", np.arange(len(weights)), states), *(area(s.name, s.rows, [s]) for s in states)],
         "states": found.states.answers,
         "phases": sorted(found.people["phase"].unique(), key=int),
@@ -88,7 +90,7 @@ def _ink(found: Respondents) -> dict[str, Any] | None:
         for label in DAYS
         if (rows := claims & (day == label).to_numpy()).sum() >= FEWEST
     ]
-    vote = ballots("vote", "Vote", people["party"].where(claims, ""))
+    vote = ballots("vote", "Vote", people["party"].where(claims, ""), weights * inked)
     # With few in either group, the difference between the two counts would show how those few voted.
     enough = min(vote.counts(inked).sum(), vote.counts(~inked).sum()) >= FEWEST
     compared = {"With an ink mark": weights * inked, "All who say they voted": weights}

@@ -42,7 +42,9 @@ class Respondents:
 
     @cached_property
     def clusters(self) -> Clusters:
-        return Clusters.of_survey(self.people.assign(certain=self.people["seat_probability"] >= 1 - 1e-9))
+        segments = dict(self.snapshot.wave.booths.filter(segment_probability__lt=1).values_list("pk", "booth__segment"))
+        units = self.people["sampled_booth"].map({pk: f"segment {segment}" for pk, segment in segments.items()})
+        return Clusters.of_survey(self.people.assign(unit=self.people["booth"].mask(units.notna(), units.astype(str))))
 
     @cached_property
     def voting(self) -> np.ndarray:
@@ -54,7 +56,9 @@ class Respondents:
     @cached_property
     def vote(self) -> Item:
         """The ballots that count."""
-        return ballots("vote", "Vote", self.people["party"].where(self.voting > 0, ""))
+        return ballots(
+            "vote", "Vote", self.people["party"].where(self.voting > 0, ""), self.weighted.weights * self.voting
+        )
 
     @cached_property
     def states(self) -> Item:
@@ -129,7 +133,9 @@ def _applicable(wave: Wave, census: pd.DataFrame, covered: Coverage) -> tuple[pd
     own = set(parts["state"])
     treated = {
         "raked to the profile of the seats that have been": sorted(own),
-        "weighted for design and non-response only": sorted(set(covered.partial_states) - own),
+        "weighted for design and non-response only, for want of a census by seat or phase": sorted(
+            set(covered.partial_states) - own
+        ),
     }
     notes = [f"Not all surveyed yet, so {how}: {', '.join(states)}." for how, states in treated.items() if states]
     return pd.concat([census[~census["state"].isin(covered.partial_states)], parts], ignore_index=True), notes

@@ -1,6 +1,6 @@
-"""The units that sampling error follows: the first stage at which chance chose anything."""
+"""The units that sampling error follows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,8 @@ from scipy import sparse
 class Clusters:
     of_row: np.ndarray  # each respondent's cluster, counted from 0
     strata: np.ndarray  # each cluster's stratum, counted from 0
+    inner: "Clusters | None" = None  # a second stage, whose strata are these clusters
+    chances: np.ndarray | float = 0.0  # with a second stage, each cluster's chance of being drawn
 
     @classmethod
     def nested(cls, strata: ArrayLike, units: ArrayLike) -> "Clusters":
@@ -22,19 +24,29 @@ class Clusters:
 
     @classmethod
     def of_survey(cls, people: pd.DataFrame) -> "Clusters":
-        """Seats within states; but a seat that was `certain` to be drawn is a stratum, and its booths are clusters.
+        """From state, seat, seat_probability and `unit`: the booth, or its segment where segments were drawn.
 
-        Where that would leave a cluster alone in its stratum, the state's clusters form one stratum, which errs on
-        the wide side. A state with one seat in the sample falls back on its booths.
+        Seats are clusters within states, and their units a second stage. But a seat that was certain to be drawn, or
+        is the only one of its state, is a stratum whose units are clusters. Where that would leave a cluster alone in
+        its stratum, the state's clusters form one stratum, which errs on the wide side.
         """
-        seat = people.groupby(["state", "seat"], sort=False, observed=True).ngroup()
-        booth = people.groupby(["state", "seat", "booth"], sort=False, observed=True).ngroup()
-        state = pd.Series(pd.factorize(people["state"])[0], people.index)
-        certain = people["certain"] | (seat.groupby(state).transform("nunique") == 1)
-        unit = booth.where(certain, -1 - seat)
-        stratum = seat.where(certain, -1 - state)
-        lonely = (unit.groupby(stratum).transform("nunique") == 1).groupby(state).transform("any")
-        return cls.nested(stratum.mask(lonely, -1 - state), unit)
+        state, seat, unit = (
+            people.groupby(["state", "seat", "unit"][:depth], sort=False, observed=True).ngroup() for depth in (1, 2, 3)
+        )
+        certain = (people["seat_probability"] > 1 - 1e-9) | (seat.groupby(state).transform("nunique") == 1)
+        cluster, stratum = unit.where(certain, -1 - seat), seat.where(certain, -1 - state)
+        lonely = (cluster.groupby(stratum).transform("nunique") == 1).groupby(state).transform("any")
+        first = cls.nested(stratum.mask(lonely, -1 - state), cluster)
+        if certain.all():
+            return first
+        inner = cls.nested(first.of_row, unit)
+        chances = np.zeros(len(first.strata))
+        chances[first.of_row] = people["seat_probability"] * (inner.sizes[inner.of_row] > 1)
+        return replace(first, inner=inner, chances=chances)
+
+    @property
+    def finest(self) -> "Clusters":
+        return self.inner or self
 
     @property
     def sizes(self) -> np.ndarray:
@@ -47,13 +59,22 @@ class Clusters:
         return int(present.sum()) - len(np.unique(self.strata[present]))
 
     def bootstrap(self, replicates: int, rng: np.random.Generator) -> np.ndarray:
-        """Rao-Wu multipliers [clusters, replicates]: n - 1 draws from a stratum of n, each counting n / (n - 1)."""
+        """Rao-Wu multipliers m [finest clusters, replicates]: n - 1 draws of a stratum's n, each counting n / (n - 1).
+
+        Resampling seats alone overstates the error when many of them are in the sample. So with two stages and a
+        chance p, the multiplier is (1 + sqrt(1 - p) (m1 - 1)) (1 + sqrt(p / (2 - p)) (m2 - 1)), whose variance has
+        1 - p of the first stage's part and p of the second's.
+        """
         multipliers = np.ones((len(self.strata), replicates))
         for members in pd.Series(self.strata).groupby(self.strata).indices.values():
             if (size := len(members)) > 1:
                 draws = rng.multinomial(size - 1, np.full(size, 1 / size), replicates)
                 multipliers[members] = draws.T * size / (size - 1)
-        return multipliers
+        if self.inner is None:
+            return multipliers
+        chances = np.broadcast_to(self.chances, len(self.strata))[self.inner.strata, None]
+        first = 1 + np.sqrt(1 - chances) * (multipliers[self.inner.strata] - 1)
+        return first * (1 + np.sqrt(chances / (2 - chances)) * (self.inner.bootstrap(replicates, rng) - 1))
 
 
 def membership(groups: np.ndarray, count: int, times: np.ndarray | float = 1.0) -> sparse.csc_array:

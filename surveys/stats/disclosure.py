@@ -36,6 +36,7 @@ def merged(clusters: Clusters, states: np.ndarray, rng: np.random.Generator) -> 
 
     Strata of one state and size are combined at random, their first clusters together, their second, and so on. The
     variance stays unbiased, because the strata are independent, but has fewer degrees of freedom.
+    Booths within drawn seats are not resampled apart, which errs on the wide side.
     """
     first_rows = np.unique(clusters.of_row, return_index=True)[1]
     table = pd.DataFrame({"stratum": clusters.strata, "size": clusters.sizes, "state": states[first_rows]})

@@ -51,9 +51,10 @@ def categorical(name: str, label: str, given: pd.Series, choices: Mapping[str, s
     return Item(name, label, tuple(choices.values()), np.array([*(places.get(text, -1) for text in texts), -1])[codes])
 
 
-def ballots(name: str, label: str, parties: pd.Series) -> Item:
+def ballots(name: str, label: str, parties: pd.Series, weights: np.ndarray | float = 1.0) -> Item:
     """A vote, with the largest party first."""
-    ranked = parties[parties != ""].value_counts().sort_index().sort_values(ascending=False, kind="stable").index
+    support = pd.Series(weights, parties.index).groupby(parties).sum().drop("", errors="ignore")
+    ranked = support.sort_values(ascending=False, kind="stable").index
     return replace(categorical(name, label, parties, {party: party for party in ranked}), secret=True, of_voters=True)
 
 

@@ -10,6 +10,7 @@ from surveys.stats.estimators import Estimates, RaoScott, means, rao_scott, shar
 from surveys.stats.items import FEWEST, Item
 from surveys.stats.variance import Replicated
 
+ALWAYS_SHOWN = 8
 MOST_ANSWERS = 40
 MOST_CONTRASTS = 400
 SMALL_PARTY = 0.02
@@ -93,7 +94,9 @@ def _shortened(item: Item, rows: np.ndarray, groups: Item | None) -> Item:
             among = item.counts(rows & (groups.codes == group))
             prominence = np.maximum(prominence, among / among.sum() / 3)  # a party that matters in one column
     kept = prominence >= SMALL_PARTY if item.of_voters else counts > 0
-    kept[np.argsort(-prominence, kind="stable")[MOST_ANSWERS:]] = False
+    ranked = np.argsort(-prominence, kind="stable")
+    kept[ranked[:ALWAYS_SHOWN]] = counts[ranked[:ALWAYS_SHOWN]] > 0
+    kept[ranked[MOST_ANSWERS:]] = False
     return item.keeping(kept, counts > 0)
 
 

@@ -34,7 +34,7 @@ class Replicated:
     def raking(cls, weighted: Weighted, clusters: Clusters, multipliers: np.ndarray) -> "Replicated":
         replicates = np.empty((len(weighted.weights), multipliers.shape[1]))
         for state in weighted.states:
-            drawn = multipliers[clusters.of_row[state.rows]] * state.before[:, None]
+            drawn = multipliers[clusters.finest.of_row[state.rows]] * state.before[:, None]
             replicates[state.rows] = state.trimmed(state.raked(drawn))
         return cls(weighted.weights, replicates, clusters)
 
@@ -52,7 +52,7 @@ class Replicated:
 
 @dataclass(frozen=True)
 class Linearised:
-    """Taylor linearisation, with clusters taken as drawn with replacement. It needs no replicates.
+    """Taylor linearisation, which needs no replicates. Two stages share the variance as they do in the bootstrap.
 
     In the `raked` states each value is first replaced by its residual from the margins (Deville and Särndal 1992).
     A cluster alone in its stratum is compared with the mean of all clusters, as by R's lonely.psu = "adjust".
@@ -70,12 +70,16 @@ class Linearised:
         sizes = (bases @ self.weights)[base_of]
         estimates = _divided(values @ self.weights, sizes)
         sums = self._cluster_sums(values) - self._cluster_sums(bases)[:, base_of] * estimates
-        strata, peers = self.clusters.strata, self.clusters.sizes[:, None]
-        centres = np.where(peers > 1, (membership(strata, strata.max() + 1) @ sums)[strata] / peers, sums.mean(axis=0))
-        return estimates, _divided((sums - centres) * np.sqrt(peers / np.maximum(peers - 1, 1)), sizes).T
+        if inner := self.clusters.inner:
+            chances = np.broadcast_to(self.clusters.chances, len(self.clusters.strata))[:, None]
+            first = _centred(membership(inner.strata, len(chances)) @ sums, self.clusters) * np.sqrt(1 - chances)
+            deviations = np.vstack([first, _centred(sums, inner) * np.sqrt(chances)[inner.strata]])
+        else:
+            deviations = _centred(sums, self.clusters)
+        return estimates, _divided(deviations, sizes).T
 
     def _cluster_sums(self, values: sparse.sparray) -> np.ndarray:
-        by_cluster = membership(self.clusters.of_row, len(self.clusters.strata), self.weights)
+        by_cluster = membership(self.clusters.finest.of_row, len(self.clusters.finest.strata), self.weights)
         by_row = values.T.tocsr()
         sums = (by_cluster @ by_row).toarray()
         for state in self.raked:
@@ -85,6 +89,12 @@ class Linearised:
             slopes = np.linalg.lstsq(scaled @ margins, scaled @ by_row[state.rows], rcond=1e-11)[0]
             sums -= by_cluster[:, state.rows] @ margins @ slopes
         return sums
+
+
+def _centred(sums: np.ndarray, clusters: Clusters) -> np.ndarray:
+    strata, peers = clusters.strata, clusters.sizes[:, None]
+    centres = np.where(peers > 1, (membership(strata, strata.max() + 1) @ sums)[strata] / peers, sums.mean(axis=0))
+    return (sums - centres) * np.sqrt(peers / np.maximum(peers - 1, 1))
 
 
 def _divided(above: np.ndarray, below: np.ndarray) -> np.ndarray:

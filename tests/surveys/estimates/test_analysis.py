@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from elections.models import Phase
+from elections.models import Phase, SeatCensusShare
 from foundation.models import Study
 from foundation.tables.layout import Source
 from sampling.models import Person, Wave
@@ -81,7 +81,15 @@ def test_a_state_with_a_phase_to_come_is_not_raked(survey, study):
     survey.bring(interviews().query("state == 'North' or seat != 4"))
     responses, census = model_inputs(snapshots.take(survey.wave))
     assert set(census.state) == {"North"}
-    assert responses.attrs["notes"] == ["Not all surveyed yet, so weighted for design and non-response only: South."]
+    assert responses.attrs["notes"] == [
+        "Not all surveyed yet, so weighted for design and non-response only, for want of a census by seat or phase: "
+        "South."
+    ]
+    for seat in study.seats.filter(state="South", phase__number=1):
+        for category, part in (("F", 0.4), ("M", 0.6)):
+            SeatCensusShare.objects.create(seat=seat, variable="sex", category=category, share=part)
+    census = model_inputs(snapshots.take(survey.wave))[1]
+    assert census.query("state == 'South'").share.tolist() == pytest.approx([0.4, 0.6])
 
 
 def test_calibration_to_the_result_reaches_tables_but_never_projections(survey, study, given):
