@@ -19,15 +19,17 @@ from foundation.jobs.running import run_due
 from foundation.models import Job, Role, Study
 from foundation.studies.creating import start_study
 from foundation.tables.layout import Source
-from rehearsal.fieldwork import deliver, play
+from rehearsal.fieldwork import deliver, on_paper, play
 from rehearsal.setting_up import set_up
 from rehearsal.stats.country import two_elections
 from rehearsal.stats.electorate import SEAT
 from rehearsal.team import account, staff
 from sampling.stats.design import Design
+from surveys.follow_up import COMPARE
 
 Say = Callable[[str], None]
 DESIGN = Design(booths=8, names=15, interviews=9)
+PAPER_VISITS = 6  # in each phase, so that the clerk has slips to key
 SEED = 1
 
 
@@ -63,14 +65,17 @@ def _demo(name: str, history: pd.DataFrame, truth: pd.DataFrame, say: Say, count
         save_results(study, truth)
     phases = list(study.phases.all())
     for phase in phases if counted else phases[:-1]:
-        for interviewer, records in play(rehearsal, phase, rng).items():
+        fieldwork = play(rehearsal, phase, rng)
+        if not counted:
+            on_paper(rehearsal.wave, next(reversed(fieldwork.values()))[-PAPER_VISITS:])
+        for interviewer, records in fieldwork.items():
             deliver(records, phones[interviewer][0])
         phase.closed_at = timezone.now()
         phase.save()
         _finish(enqueue(study, "forecasting.projecting.project", "Projecting seats"))
         say(_summary(Run.objects.filter(study=study).latest("pk"), result))
     say("Comparing interviewers and weighting")
-    for function in ("surveys.quality.comparing.compare",):
+    for function in (COMPARE, "surveys.estimates.analysing.analyse"):
         study.jobs.filter(function=function, status=Job.Status.WAITING).delete()
         _finish(enqueue(study, function, "Preparing the demo", wave_id=rehearsal.wave.pk))
     study.name = name

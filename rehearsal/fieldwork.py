@@ -15,6 +15,7 @@ from elections.models import Phase
 from foundation.models import Device
 from rehearsal.setting_up import Rehearsal
 from rehearsal.stats.answers import Opinions
+from sampling.models import Wave
 from surveys.ballots.keys import public_key
 from surveys.ballots.papers import current_papers
 from surveys.ballots.seal import seal
@@ -22,6 +23,7 @@ from surveys.intake.batch import Sender
 from surveys.intake.receiving import receive
 from surveys.intake.records import MAX_BATCH
 from surveys.models import FormVersion, Ink, Outcome
+from surveys.paper import slips
 
 Record = dict[str, Any]
 MISSED = {
@@ -119,6 +121,15 @@ def play(rehearsal: Rehearsal, phase: Phase, rng: np.random.Generator) -> dict[i
             "seal": base64.b64encode(seal(key, record["id"], paper, vote, secret)).decode(),
         }
     return records
+
+
+def on_paper(wave: Wave, records: list[Record]) -> None:
+    """Turn one seat's sealed ballots into paper slips that wait to be keyed."""
+    interviews = [record for record in records if "seal" in record]
+    if interviews:
+        batch = slips.issue(wave, wave.booths.get(pk=interviews[-1]["booth"]).booth.seat, len(interviews))
+        for record, code in zip(interviews, batch.slips.values_list("code", flat=True), strict=True):
+            record.update(seal=None, paper=None, slip=code)
 
 
 def deliver(records: list[Record], device: Device) -> None:

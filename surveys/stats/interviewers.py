@@ -43,9 +43,10 @@ def standings(measures: pd.DataFrame) -> pd.DataFrame:
     """`suspicion` and `reasons` by interviewer, from one row a visit: `interviewer`, `state` and the signals' columns.
 
     A signal's z is the interviewer's mean less their peers' median, over sqrt(between + within / n): `within` is the
-    variance among one interviewer's visits and `between` what honest interviewers and their villages differ by,
-    estimated from the median absolute deviation so that the fakers do not set it. Suspicion is the sum of
-    (z - 1.5)^2 over the signals with z above 1.5, each z capped at 8.
+    variance among an interviewer's visits (their own or the average, whichever is larger, so that one rare event
+    proves little) and `between` what honest interviewers and their villages differ by, estimated from the median
+    absolute deviation so that the fakers do not set it. Suspicion is the sum of (z - 1.5)^2 over the signals with z
+    above 1.5, each z capped at 8.
     """
     by_interviewer = measures.groupby("interviewer")
     state = by_interviewer.state.first()
@@ -61,6 +62,6 @@ def _z(values: "pd.api.typing.SeriesGroupBy", state: pd.Series) -> pd.Series:
         return mean * np.nan
     local = mean.groupby(state)
     deviation = mean - local.transform("median").where(local.transform("count") >= FEWEST_PEERS, mean.median())
-    sampling = values.var().mean() / count
+    sampling = np.fmax(values.var(), values.var().mean()) / count
     between = max((1.4826 * deviation.abs().median()) ** 2 - sampling.median(), sampling.median() / 4)
     return deviation / np.sqrt(between + sampling + 1e-9)
