@@ -1,6 +1,6 @@
 """Time raking with re-raked replicates, beside PyPI's svy and R's survey.
 
-    python benchmarks/weighting.py [--svy PYTHON_WITH_SVY] [--rscript RSCRIPT_WITH_SURVEY] [--rows 40000]
+    python -m benchmarks.weighting [--svy PYTHON_WITH_SVY] [--rscript RSCRIPT_WITH_SURVEY] [--rows 40000]
 
 Each tool gets the same simulated file, already in memory: 30 states, five margins. It draws 200 bootstrap replicates,
 rakes the sample and every replicate by state, and gives national vote shares with standard errors.

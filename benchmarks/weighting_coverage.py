@@ -1,6 +1,6 @@
 """A simulation of whether weighting removes non-response bias, and whether 95% intervals hold the truth that often.
 
-    python benchmarks/weighting_coverage.py [--countries 4] [--surveys 100]
+    python -m benchmarks.weighting_coverage [--countries 4] [--surveys 100]
 
 Each invented country has 140 seats and 560,000 people. Sex, age, community and locality shape both their vote and
 their willingness to answer, and non-voters claim to have voted. Every survey draws seats, then booths, and goes

@@ -1,0 +1,128 @@
+"""How far the rows of our own exports can be traced, in a simulated study of about 4,000 interviews.
+
+    python -m benchmarks.reidentification
+
+The public frame is every booth's size and past result, and each voter's age and sex. The study's own booths have the
+past results that were invented for them, and all the other booths are given results from the same distribution.
+"""
+
+import io
+import zipfile
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.analysis import download, finish, surveyed
+from elections import frames
+from forecasting.models import Run
+from foundation.frames import frame
+from foundation.jobs.queue import enqueue
+from rehearsal.stats.electorate import BOOTH, SEAT, invent
+from surveys import snapshots
+from surveys.estimates.coding import items_of
+from surveys.estimates.respondents import prepare
+
+KNOWN_TO_NEIGHBOURS = ["census_sex", "census_age", "q_education", "q_religion", "q_caste", "q_work", "q_locality"]
+
+
+def tables(data, *names):
+    files = zipfile.ZipFile(io.BytesIO(data))
+    return [pd.read_csv(files.open(name), dtype={"seat": str, "booth": str, "phase": str}) for name in names]
+
+
+def public_frame(stage):
+    """Every booth's electors and phase, and its past votes by party. `key` is set where it is in the sample."""
+    study, wave = stage.study, stage.rehearsal.wave
+    booths = pd.concat(frames.booths(study, state) for state in stage.truth.state.unique())[[*BOOTH, "electors"]]
+    drawn = frame(
+        wave.booths, state="booth__seat__state", seat="booth__seat__number", booth="booth__number", key="booth"
+    )
+    booths = booths.merge(drawn.astype(str), how="left").merge(stage.truth[[*SEAT, "phase"]].drop_duplicates())
+    invented = invent(stage.history, stage.truth, booths[BOOTH].assign(people=1), stage.rng).booth_history
+    past = invented.pivot_table("votes", BOOTH, "party", fill_value=0).reindex(pd.MultiIndex.from_frame(booths[BOOTH]))
+    past = past.reset_index(drop=True)
+    real = frames.booth_history(study).pivot_table("votes", "booth", "party", fill_value=0)
+    own = booths.key.isin(real.index)
+    past.loc[own] = real.reindex(columns=past.columns, fill_value=0).loc[booths.key[own]].to_numpy()
+    return booths, past
+
+
+def lookalikes(rows, electors, census):
+    """How many on the booth's voter list share each row's sex and age group."""
+    shares = census.set_index(["variable", "state", "category"]).share
+    for name in ("sex", "age"):
+        electors = electors * shares[name].reindex(pd.MultiIndex.from_frame(rows[["state", name]])).fillna(1).to_numpy()
+    return electors
+
+
+def alone(rows):
+    return f"{(~rows.duplicated(keep=False)).mean():.0%}"
+
+
+def guesses(rows, by, booths, past):
+    """For each group of rows, the booth of its state and phase whose past result makes its votes likeliest."""
+    scores, guessed = np.log(0.8 * past.div(past.sum(axis=1), axis=0) + 0.2 / past.shape[1]), {}
+    places = booths.groupby(["state", "phase"]).indices
+    for name, group in rows.dropna(subset="phase").groupby(by):
+        possible = np.concatenate([places[group.state.iloc[0], phase] for phase in group.phase.unique()])
+        votes = group.vote.value_counts().reindex(past.columns, fill_value=0)
+        guessed[name] = booths.key[(scores.iloc[possible] @ votes).idxmax()]
+    return rows[by].map(guessed)
+
+
+def trace_folder(stage, booths, past):
+    finish(enqueue(stage.study, "forecasting.projecting.project", "Projecting"))
+    folder = download(stage.study, "forecasting.runs.folders.build_download", run_id=Run.objects.latest("pk").pk)
+    rows, history, census = tables(folder, "responses.csv", "booth_history.csv", "census.csv")
+    given = history.pivot_table("votes", BOOTH, "party", fill_value=0).reset_index()
+    matches = given.merge(booths.drop(columns="booth").join(past), on=[*SEAT, *past.columns])
+    found = matches.drop_duplicates("booth", keep=False).query("booth == key").set_index("booth")
+    crowd = lookalikes(rows, rows.booth.map(found.electors).astype(float), census)
+    print(f"Project folder, {len(rows):,} rows")
+    print(f"  booth found from its past votes: {crowd.notna().mean():.0%}")
+    print(f"  voters on its list who fit the row: median {crowd.median():.0f}, fewest {crowd.min():.0f}")
+    print(f"  best guess names the right person: {(1 / crowd).fillna(0).mean():.2%}")
+    print(f"  alone in their booth's interviews by sex and age group: {alone(rows[['booth', 'sex', 'age']])}")
+
+
+def trace_answers(stage, booths, past):
+    wave = stage.rehearsal.wave
+    data = download(stage.study, "surveys.exports.answers.build", wave_id=wave.pk, kind="csv")
+    rows, replicates = tables(data, "answers.csv", "replicates.csv")
+
+    # The key for marking: what the field side holds, joined to the export by the answers themselves.
+    found = prepare(snapshots.take(wave), answers=True)
+    clear = {
+        item.name.replace("/", "_")[:32]: np.array([*item.answers, None], object)[item.codes]
+        for item in items_of(found).values()
+        if not item.secret and item.name.replace("/", "_")[:32] in rows
+    }
+    held = pd.DataFrame(clear).assign(key=found.people.booth).drop_duplicates(list(clear), keep=False)
+    rows = rows.merge(held, how="left", on=list(clear))
+
+    # Rows that drop out of the same replicates were interviewed together.
+    rows["group"] = (replicates.drop(columns="row") == 0).groupby(list(replicates.columns[1:])).ngroup()
+    rows["guess"], rows["unmerged"] = (guesses(rows, by, booths, past) for by in ("group", "key"))
+    marked = rows[rows.key.notna()].rename(columns={"census_sex": "sex", "census_age": "age"})
+    right = marked.guess == marked.key
+    electors = marked.key.map(booths.dropna(subset="key").set_index("key").electors).astype(float)
+    crowd = lookalikes(marked, electors, frames.census(stage.study))
+    listed = rows.fillna("").groupby(["state", "phase", "census_sex", "census_age"]).size()
+    print(f"Answers, {len(rows):,} rows")
+    print(
+        f"  booths in a group that the replicates reveal: median {marked.groupby('group').key.nunique().median():.0f}"
+    )
+    print(f"  booth guessed from the group's votes: {right.mean():.2%}")
+    print(f"  the same if the groups were single booths: {(marked.unmerged == marked.key).mean():.2%}")
+    print(f"  people whom the best guesses would name rightly: {(right / crowd).sum():.2f}")
+    print(f"  alone in the file by state, phase, sex and age group: {(listed == 1).sum()} rows")
+    print(f"  alone by what a neighbour knows: {alone(rows[['state', 'phase', *KNOWN_TO_NEIGHBOURS]])}")
+    print(f"  joined exactly to the answers that the field side holds: {rows.key.notna().mean():.0%}")
+
+
+if __name__ == "__main__":
+    study = surveyed(4_000)
+    public = public_frame(study)
+    print(f"The frame has {len(public[0]):,} booths")
+    trace_folder(study, *public)
+    trace_answers(study, *public)
