@@ -1,0 +1,98 @@
+"""Seats from counted votes, with ties reported."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from elections.stats.layouts import NOTA, Matches
+from forecasting.stats.polls.layouts import LIST_VOTES
+from forecasting.stats.polls.polls import REST
+from forecasting.stats.rule_options import SeatRule
+from forecasting.stats.seat_rules import claim, share_out
+from foundation.tables.layout import Source
+from foundation.tables.reading import read_table, refuse
+
+EXACT = 1e-12
+
+
+@dataclass(frozen=True)
+class Allocation:
+    """`rows` has district, party, votes, seats and tied, in the file's order. `notes` tell of ties and run-offs."""
+
+    rows: pd.DataFrame
+    notes: list[str]
+
+    @property
+    def totals(self) -> pd.DataFrame:
+        totals = self.rows.groupby("party", as_index=False)[["votes", "seats"]].sum()
+        return totals.sort_values(["seats", "votes"], ascending=False)
+
+
+def read_list_votes(source: Source, matches: Matches = None) -> pd.DataFrame:
+    return checked(read_table(source, LIST_VOTES, matches))
+
+
+def checked(votes: pd.DataFrame) -> pd.DataFrame:
+    """A district's seats and blank votes may be written on each of its rows, or on only one."""
+    refuse(votes, votes.duplicated(["district", "party"]), "party", "is in this district twice")
+    refuse(votes, votes.threshold >= 1, "threshold", "must be a fraction such as 0.07, or be written as 7%")
+    for column in ("seats", "blank"):
+        first = votes.groupby("district")[column].transform("first")
+        refuse(votes, votes[column].notna() & (votes[column] != first), column, "differs from the district's first row")
+        votes[column] = first
+    refuse(votes, votes.seats.isna(), "seats", "is empty on every row of this district")
+    return votes
+
+
+def allocate(votes: pd.DataFrame, rule: SeatRule) -> Allocation:
+    """`votes` has district, seats, party and votes, and optionally blank and threshold.
+
+    NOTA and a row called Others count towards the threshold and win nothing. A tied seat is given to the list with
+    more votes, or else to the first listed, and reported, since the law may call for lots.
+    """
+    votes = votes.assign(**{column: np.nan for column in ("blank", "threshold") if column not in votes})
+    counted = votes.votes.to_numpy(float)
+    valid = votes.groupby("district").votes.transform("sum").to_numpy(float) + votes.blank.astype(float).fillna(0)
+    passed = counted >= votes.threshold.fillna(rule.threshold) * valid * (1 - EXACT)
+    admitted = passed & (counted > 0) & (votes.party != NOTA) & ~votes.party.str.casefold().isin(REST)
+    refuse(
+        votes, ~admitted.groupby(votes.district).transform("any"), "votes", "no party here has enough votes for a seat"
+    )
+
+    parties, members, admitted, valid = (
+        votes.party.to_numpy(),
+        votes.seats.to_numpy(int),
+        admitted.to_numpy(),
+        valid.to_numpy(),
+    )
+    won, tied, notes = np.zeros(len(votes), int), np.zeros(len(votes), bool), []
+    for district, rows in votes.groupby("district", sort=False).indices.items():
+        rows = rows[admitted[rows]]
+        rows = rows[np.argsort(-counted[rows], kind="stable")]
+        seats, own = members[rows[0]], counted[rows]
+        if rule.by_list:
+            won[rows] = share_out(own[:, None], seats, rule)[:, 0]
+            tied[rows] = ties(own[:, None], won[rows, None], seats, rule)
+        elif rule.method == "runoff" and len(rows) > 1 and own[0] <= valid[rows[0]] / 2:
+            finalists = " and ".join(parties[rows[own >= own[1]]])
+            tie = ", with a tie for a place in it" if (own >= own[1]).sum() > 2 else ""
+            notes.append(f"{district}: nobody has over half the votes. A run-off is needed between {finalists}{tie}.")
+        else:
+            won[rows[0]], tied[rows] = seats, (own == own[0]) & ((own == own[0]).sum() > 1)
+        if tied[rows].any():
+            notes.append(
+                f"{district}: {' and '.join(parties[rows[tied[rows]]])} tie for the last seat. "
+                "It is shown with the party that has more votes or, if they have as many, is listed first."
+            )
+    return Allocation(votes[["district", "party", "votes"]].assign(seats=won, tied=tied), notes)
+
+
+def ties(votes: np.ndarray, won: np.ndarray, seats: int, rule: SeatRule) -> np.ndarray:
+    """The lists whose weakest winning claim is no better than another's best losing one, and those others."""
+    winning = np.where(won > 0, claim(votes, (won - 1).clip(0), seats, rule), np.inf)[:, 0]
+    losing = claim(votes, won, seats, rule)[:, 0]
+    cut = winning.min()
+    if losing.max() < cut * (1 - EXACT):
+        return np.zeros(len(votes), bool)
+    return np.isclose(winning, cut, rtol=EXACT, atol=0) | np.isclose(losing, cut, rtol=EXACT, atol=0)

@@ -1,0 +1,93 @@
+"""From expected seat shares to simulated elections."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from forecasting.stats.polls.contest import Contest
+from forecasting.stats.simulation import SEAT, Simulation
+from foundation.errors import InputError
+
+HOPELESS = 0.04
+TAIL = 5  # degrees of freedom: the shared error was measured on few elections, so its tails are kept heavy
+MOST_CELLS = 200_000_000
+SHOWN = [*SEAT, "serial", "party", "name", "candidate", "alliance", "phase", "seats", "pooled", "turnout"]
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Standard deviations on the root scale. `states` has one for each state; `shared` moves a party everywhere."""
+
+    shared: float
+    states: np.ndarray
+    seat: float
+
+
+def draw_seats(
+    contest: Contest,
+    shares: np.ndarray,
+    ratio: Callable[[int], np.ndarray] | None,
+    noise: Noise | None,
+    draws: int,
+    rng: np.random.Generator,
+) -> Simulation:
+    """√share = √(expected · ratio) + shared + state + seat noise, normalised in each seat.
+
+    `ratio(row)` is [party, draw]: how far each posterior draw stands from the mean, in that candidate's seat.
+    """
+    field, rule = contest.field, contest.settings.rule
+    eligible = ~field.candidates.pooled.to_numpy()
+    best = pd.Series(shares * eligible).groupby(field.seat).transform("max").to_numpy()
+    rows = np.flatnonzero((shares >= (0.002 if rule.by_list else HOPELESS)) | (shares == best))
+    if len(rows) * draws > MOST_CELLS:
+        raise InputError(f"with {len(rows):,} contenders there is room for {MOST_CELLS // len(rows):,} draws at most")
+    drawn = np.empty((len(rows), draws), np.float32)
+    expected = shares.copy()
+    broad = broad_noise(noise, len(field.parties), draws, rng) if noise else None
+    # Others' noise is divided among the many candidates that it stands for.
+    cell = field.seat * len(field.parties) + field.party
+    part = np.sqrt(shares / np.bincount(cell, shares)[cell]).astype(np.float32)[:, None]
+    edges = np.searchsorted(field.seat[rows], np.arange(field.seat[-1] + 2))
+    for start, end in zip(edges[:-1], edges[1:], strict=True):
+        own, block = rows[start:end], drawn[start:end]
+        block[:] = shares[own, None]
+        if ratio:
+            block *= ratio(own[0])[field.party[own]]
+        if noise and broad is not None:
+            error = rng.standard_normal(block.shape, np.float32)
+            error *= noise.seat
+            error += broad[field.state[own[0]], field.party[own]] * part[own]
+            error += np.sqrt(block)
+            np.square(np.maximum(error, 1e-3, out=error), out=block)
+        block *= np.float32(shares[own].sum()) / block.sum(axis=0)
+        expected[own] = block.mean(axis=1)
+    candidates = field.candidates
+    holder = candidates.party.where((candidates.place == 1) & (candidates.seats == 1)).groupby(field.seat)
+    held_by = "" if rule.by_list else holder.transform("first").fillna("")
+    return Simulation(candidates[SHOWN].assign(share=expected, held_by=held_by), rows, drawn)
+
+
+def broad_noise(noise: Noise, parties: int, draws: int, rng: np.random.Generator) -> np.ndarray:
+    """[state, party, draw]. The shared part is Student's t, scaled to its standard deviation."""
+    shared = rng.standard_normal((parties, draws)) * np.sqrt((TAIL - 2) / rng.chisquare(TAIL, draws))
+    broad = rng.standard_normal((len(noise.states), parties, draws), np.float32)
+    broad *= noise.states.astype(np.float32)[:, None, None] if len(noise.states) > 1 else 0
+    return broad + (noise.shared * shared).astype(np.float32)
+
+
+def added_up(simulation: Simulation, by_state: bool) -> Simulation:
+    """The same elections with each party's votes added over the whole country, or over each state."""
+    given = simulation.candidates
+    state = given.state if by_state else pd.Series("Nation", given.index)
+    weight = (given.turnout / (given.turnout * given.share).groupby(state).transform("sum")).to_numpy()
+    seats = given.seats.where(~given.duplicated(SEAT), 0).groupby(state).sum()
+    groups = given.assign(state=state, share=given.share * weight).groupby(["state", "party"])
+    totals = groups.agg(share=("share", "sum"), pooled=("pooled", "all")).reset_index()
+    shares = np.repeat(totals.share.to_numpy(np.float32)[:, None], simulation.shares.shape[1], axis=1)
+    group, expected = groups.ngroup().to_numpy(), given.share.to_numpy()
+    for row, drawn in zip(simulation.rows, simulation.shares, strict=True):
+        shares[group[row]] += np.float32(weight[row]) * (drawn - np.float32(expected[row]))
+    totals = totals.assign(seat=totals.state, serial=totals.groupby("state").cumcount() + 1)
+    return Simulation(totals.assign(seats=totals.state.map(seats)), np.arange(len(totals)), shares, simulation.notes)

@@ -1,0 +1,133 @@
+"""Who is standing where, each with what earlier elections say of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from elections.stats.layouts import INDEPENDENT
+from forecasting.stats.polls.layouts import OTHERS
+from forecasting.stats.simulation import SEAT
+
+NEWCOMER = 0.005
+NEW_PARTY = 0.05
+BEYOND_THE_POLLS = 0.1
+KEY = [*SEAT, "who", "repeat"]
+
+
+@dataclass(frozen=True)
+class Field:
+    """`candidates` has a seat's rows adjacent, with `previous` (the share carried over) and `turnout` (votes expected).
+
+    `parties` are those that the polls name, then Others, which stands for every other candidate.
+    """
+
+    candidates: pd.DataFrame
+    parties: list[str]
+
+    @cached_property
+    def seat(self) -> np.ndarray:
+        """Each candidate's seat, by position. So too `state` and `party`."""
+        return self.candidates.groupby(SEAT, sort=False).ngroup().to_numpy()
+
+    @cached_property
+    def states(self) -> list[str]:
+        return list(self.candidates.state.unique())
+
+    @cached_property
+    def state(self) -> np.ndarray:
+        return pd.Index(self.states).get_indexer(self.candidates.state)
+
+    @cached_property
+    def party(self) -> np.ndarray:
+        return pd.Index(self.parties).get_indexer(self.candidates.party) % len(self.parties)
+
+    @cached_property
+    def previous(self) -> np.ndarray:
+        return self.normalised(self.candidates.previous.to_numpy())
+
+    @cached_property
+    def weight(self) -> np.ndarray:
+        """Each candidate's seat's votes. A seat where the polled parties hardly stand is not what polls describe."""
+        polled = np.bincount(self.seat, self.previous * (self.party < len(self.parties) - 1))[self.seat]
+        return self.candidates.turnout.to_numpy(float) * np.where(polled < BEYOND_THE_POLLS, 1e-9, 1)
+
+    def normalised(self, shares: np.ndarray) -> np.ndarray:
+        return shares / np.bincount(self.seat, shares)[self.seat]
+
+    def sums(self, values: np.ndarray, by_state: bool = False) -> np.ndarray:
+        """Vote-weighted sums: [state, party], or [1, party] for the nation."""
+        cells = (len(self.states) if by_state else 1) * len(self.parties)
+        return np.bincount(self.cell(by_state), self.weight * values, cells).reshape(-1, len(self.parties))
+
+    def cell(self, by_state: bool) -> np.ndarray:
+        return self.state * len(self.parties) + self.party if by_state else self.party
+
+    def national(self, shares: np.ndarray) -> np.ndarray:
+        sums = self.sums(shares)[0]
+        return sums / sums.sum()
+
+    def by_state(self, shares: np.ndarray) -> np.ndarray:
+        sums = self.sums(shares, by_state=True)
+        return sums / sums.sum(axis=1, keepdims=True)
+
+
+def line_up(standing: pd.DataFrame, past: Sequence[pd.DataFrame], parties: list[str]) -> Field:
+    """Join those standing to the `past` elections, the latest last.
+
+    A party new to a seat starts from its lower quartile elsewhere, and a seat with no history from its state's result.
+    """
+    last = ranked(past[-1])
+    candidates = keyed(standing).merge(last[[*KEY, "previous", "place"]], how="left", on=KEY)
+    candidates["known"] = candidates.groupby(SEAT).previous.transform("count") > 0
+    contenders = last[last.party != INDEPENDENT]
+    in_state = contenders.groupby(["state", "party"]).votes.sum().div(last.groupby("state").votes.sum(), level="state")
+    of_state = pd.Series(in_state.reindex(pd.MultiIndex.from_frame(candidates[["state", "party"]])).to_numpy())
+    elsewhere = candidates.party.map(contenders.groupby("party").previous.quantile(0.25))
+    unknown = pd.Series(np.where(candidates.party.isin(parties[:-1]), NEW_PARTY, NEWCOMER))
+    guess = of_state.mask(candidates.known).fillna(elsewhere).fillna(unknown)
+    candidates["previous"] = candidates.previous.fillna(guess).clip(lower=1e-4)
+
+    before = candidates[KEY].merge(ranked(past[-2:][0])[[*KEY, "place"]], how="left", on=KEY).place
+    candidates["held_before"] = before == 1
+    candidates["turnout"] = expected_turnout(candidates, past)
+    return Field(candidates.drop(columns=["who", "repeat"]), parties)
+
+
+def keyed(rows: pd.DataFrame) -> pd.DataFrame:
+    """A candidate is known again by party, and an independent by name."""
+    rows = rows.assign(who=rows.party.where(rows.party != INDEPENDENT, "\n" + rows.candidate.str.casefold()))
+    return rows.assign(repeat=rows.groupby([*SEAT, "who"]).cumcount())
+
+
+def ranked(result: pd.DataFrame) -> pd.DataFrame:
+    result = keyed(result.sort_values("votes", ascending=False, kind="stable"))
+    seats = result.groupby(SEAT)
+    return result.assign(previous=result.votes / seats.votes.transform("sum"), place=seats.cumcount() + 1)
+
+
+def expected_turnout(candidates: pd.DataFrame, past: Sequence[pd.DataFrame]) -> np.ndarray:
+    """Today's electors at the seat's mean past turnout, since a surge fades; failing that, its last vote."""
+    seats = pd.MultiIndex.from_frame(candidates[SEAT])
+    totals = [result.groupby(SEAT).agg({"votes": "sum", "electors": "max"}).astype(float) for result in past[-3:]]
+    rate = pd.concat([total.votes / total.electors.where(total.electors > 0) for total in totals], axis=1).mean(axis=1)
+    votes = pd.Series(candidates.electors.astype(float).to_numpy() * rate.reindex(seats).to_numpy())
+    votes = votes.where(votes > 0, totals[-1].votes.reindex(seats).to_numpy())
+    return votes.fillna(totals[-1].votes.mean()).to_numpy()
+
+
+def standing_again(last: pd.DataFrame, parties: Sequence[str]) -> pd.DataFrame:
+    """With no list of candidates: those of last time, and in every seat each polled party that is new."""
+    seats = last.drop_duplicates(SEAT).assign(candidate="", alliance="")
+    new = [party for party in parties[:-1] if party not in set(last.party)]
+    if last.party.isin(parties[:-1]).all():
+        new.append(OTHERS)
+    standing = in_seat_order(pd.concat([last, *(seats.assign(party=party) for party in new)]))
+    return standing.drop(columns=["votes", "year"]).assign(serial=standing.groupby(SEAT).cumcount() + 1)
+
+
+def in_seat_order(rows: pd.DataFrame) -> pd.DataFrame:
+    order = np.argsort(rows.groupby(SEAT, sort=False).ngroup().to_numpy(), kind="stable")
+    return rows.iloc[order].reset_index(drop=True)

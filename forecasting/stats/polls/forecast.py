@@ -1,0 +1,181 @@
+"""A forecast from polls: the one way in for pages, the API, the command and notebooks."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from datetime import date, timedelta
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from forecasting.stats.outcome import Outcome, tally
+from forecasting.stats.pacts import apply_pact
+from forecasting.stats.polls import ensemble, groups, levels
+from forecasting.stats.polls.contest import Contest, prepare
+from forecasting.stats.polls.drawing import added_up
+from forecasting.stats.polls.fit import Fit, Table, points
+from forecasting.stats.polls.folder import PollData
+from forecasting.stats.polls.fundamentals import fundamentals
+from forecasting.stats.polls.polls import USUAL_SIZE
+from forecasting.stats.polls.pooling import BadFit
+from forecasting.stats.polls.settings import PollSettings
+from forecasting.stats.seat_rules import plurality, seats_won
+from forecasting.stats.simulation import Simulation
+from forecasting.stats.summary_text import summary_text
+from foundation.charts.lines import Series, lines
+from foundation.charts.svg import Chart
+from foundation.errors import InputError
+
+DAILY_DRAWS = 1000
+CHARTED = 5
+Model = Callable[[Contest, pd.DataFrame, int, np.random.Generator], Fit]
+Report = Callable[[float, str], None]
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """`outcome` is what a post-poll projection gives too. The tables and charts are the model's own."""
+
+    outcome: Outcome
+    tables: list[Table]
+    charts: list[Chart]
+
+    def __str__(self) -> str:
+        return "\n\n".join([summary_text(self.outcome.summary), *map(str, self.tables)])
+
+    def extras(self) -> dict[str, Any]:
+        return {"tables": list(map(asdict, self.tables)), "charts": list(map(asdict, self.charts))}
+
+
+def forecast(data: PollData, settings: PollSettings, report: Report = lambda progress, message: None) -> Forecast:
+    report(0.1, "Pooling the polls")
+    contest, rng = prepare(data, settings), np.random.default_rng(settings.seed)
+    if unknown := sorted({party for bloc in settings.blocs.values() for party in bloc} - names_in(contest)):
+        raise InputError(f"a bloc names {', '.join(unknown)}, which has no candidate")
+    model = model_for(contest)
+    fit = model(contest, contest.polls, settings.draws, rng)
+    simulation, notes = with_pacts(fit.simulation, settings), [*contest.notes, *account(contest, fit), *fit.notes]
+    tables, charts = list(fit.tables), list(fit.charts)
+    if settings.nationwide:
+        tables.insert(0, state_table(simulation, contest.field.parties[:-1]))
+    simulation = as_counted(simulation, settings)
+    if settings.rule.method == "runoff" and settings.nationwide:
+        notes.insert(0, f"The chance of a run-off is {np.mean(simulation.shares.max(axis=0) <= 0.5):.0%}.")
+    if fit.leans:
+        rows = [[pollster, *points(lean[:-1])] for pollster, lean in fit.leans.items()]
+        tables.append(Table("Each pollster's lean, in points", ["Pollster", *contest.field.parties[:-1]], rows))
+    if settings.model == "groups":
+        try:
+            charts += groups.priors_compared(contest, rng)
+        except BadFit:
+            notes.append(
+                "The polls are too thin for a reliable fit under the other prior, so the two are not compared."
+            )
+
+    report(0.4, "Counting seats")
+    outcome = tally(replace(simulation, notes=tuple(notes)), settings.rule, settings.blocs)
+    if settings.series_days and len(contest.polls):
+        charts = [*day_by_day(contest, model, outcome, report), *charts]
+    return Forecast(outcome, tables, charts)
+
+
+def model_for(contest: Contest) -> Model:
+    if contest.settings.model == "ensemble":
+        return partial(ensemble.simulate, known=fundamentals(contest))
+    return levels.simulate if contest.settings.model == "levels" else groups.simulate
+
+
+def names_in(contest: Contest) -> set[str]:
+    return {*contest.field.candidates.party, *contest.field.candidates.alliance}
+
+
+def with_pacts(simulation: Simulation, settings: PollSettings) -> Simulation:
+    for pact in settings.pacts:
+        simulation = apply_pact(simulation, pact)
+    return simulation
+
+
+def as_counted(simulation: Simulation, settings: PollSettings) -> Simulation:
+    if not settings.nationwide:
+        return simulation
+    whole = added_up(simulation, by_state=False)
+    return whole if settings.rule.by_list else replace(whole, candidates=whole.candidates.assign(seats=1))
+
+
+def account(contest: Contest, fit: Fit) -> list[str]:
+    if not fit.polls:
+        return ["There is no poll yet, so this rests on history and the economy alone."]
+    notes = [
+        f"From {fit.polls} poll(s), the latest ending on {contest.polls.end.max():%d %B %Y}. "
+        f"The fit passed its check: {fit.efficiency:.0%} of its draws are effective."
+    ]
+    if contest.data.polls is not None and (unused := len(contest.data.polls) - len(contest.polls)):
+        notes.append(
+            f"{unused} row(s) of polls are left out: they end after the day of the forecast, or weigh nothing."
+        )
+    if unsized := int(contest.polls["size"].isna().sum()):
+        notes.append(f"{unsized} row(s) of polls give no sample size, and count as {USUAL_SIZE:,} people each.")
+    if contest.settings.published:
+        notes.append("As published, the model allows for no error shared by all polls, so its ranges are too narrow.")
+    elif not contest.settings.election_day:
+        notes.append("No election day is set, so this is the result if the election were held now.")
+    return notes
+
+
+def state_table(simulation: Simulation, parties: list[str]) -> Table:
+    states = added_up(simulation, by_state=True)
+    leads = np.concatenate([plurality(states.shares[seat]).mean(axis=1) for seat in states.seats])
+    figures = states.candidates.assign(leads=leads).set_index(["state", "party"])
+    rows = [
+        [
+            state,
+            *(
+                f"{figures[column].get((state, party), 0):{style}}"
+                for column, style in (("share", ".1%"), ("leads", ".0%"))
+                for party in parties
+            ),
+        ]
+        for state in states.candidates.state.unique()
+    ]
+    columns = ["State", *(f"{party} vote" for party in parties), *(f"{party} leads" for party in parties)]
+    return Table("Each state's vote, and the chance of leading there", columns, rows)
+
+
+def day_by_day(contest: Contest, model: Model, outcome: Outcome, report: Report) -> list[Chart]:
+    """The forecast on each day, from the polls that had ended by then. A day with no sound fit is skipped."""
+    settings = contest.settings
+    last: date = settings.as_of or contest.polls.end.max().date()
+    shown = outcome.summary["parties"][:CHARTED]
+    days, seats = [], []
+    for back in range(settings.series_days - 1, -1, -1):
+        day = last - timedelta(days=back)
+        report(1 - 0.5 * (back + 1) / settings.series_days, f"Forecasting from {day:%d %B}")
+        known = contest.polls[contest.polls.end <= pd.Timestamp(day)]
+        try:
+            # The same seed each day, so that the line moves with the polls and not with the draws.
+            fit = model(contest.on(day), known, DAILY_DRAWS, np.random.default_rng(settings.seed))
+        except InputError:
+            continue
+        simulation = as_counted(with_pacts(fit.simulation, settings), settings)
+        won, party = seats_won(simulation, settings.rule), simulation.simulated.party.to_numpy()
+        days.append(f"{day.day} {day:%b}")
+        seats.append([won[party == each["name"]].sum(axis=0) for each in shown])
+    if not days:
+        return []
+    means, (lows, highs) = np.mean(seats, axis=2).T, np.quantile(seats, [0.05, 0.95], axis=2).transpose(0, 2, 1)
+    one = outcome.summary["house"] == 1
+    series = [
+        Series(
+            each["name"],
+            range(len(days)),
+            mean.tolist(),
+            *([] if one else [low.tolist(), high.tolist()]),
+            colour=each["colour"],
+        )
+        for each, mean, low, high in zip(shown, means, lows, highs, strict=True)
+    ]
+    if one:
+        return [lines("The chance of winning, day by day", series, steps=days, x_axis="Day", number="{:.0%}")]
+    title, mark = "The forecast day by day, with 90% ranges", (outcome.summary["majority"], "Majority")
+    return [lines(title, series, steps=days, x_axis="Day", y_axis="Seats", mark=mark)]

@@ -1,0 +1,170 @@
+"""The ensemble's two forecasts that need no poll: from past results, and from the economy."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from forecasting.stats.polls.contest import Contest
+from forecasting.stats.polls.field import Field
+from forecasting.stats.polls.swing import FLOOR, Step, noise_left
+from foundation.errors import InputError
+from foundation.tables.layout import plain
+
+UNIT = 0.05  # a learner's target is the change in share, in these
+MOST_ROWS = 600  # from each election
+PENALTIES = (1.0, 4.0, 16.0)
+PRIOR_ERROR = 0.05  # counts as one more election, so that a few lucky ones cannot make history look certain
+SHRINKAGE = 2.0  # elections' worth of belief that the economy does not matter
+GOOD_SIGN = {"growth": 1, "perception": 1, "inflation": -1, "unemployment": -1, "depreciation": -1}
+
+
+@dataclass(frozen=True)
+class Fundamentals:
+    """`history` is each candidate's share and `economy` each party's. The errors are from elections left out."""
+
+    history: np.ndarray
+    economy: np.ndarray
+    learner: str
+    learner_errors: dict[str, float]
+    government: str
+    terms: int
+    index: float
+    sensitivity: float
+    national_error: float
+    state_error: float
+    seat_error: float
+
+
+def fundamentals(contest: Contest) -> Fundamentals:
+    field, steps, settings = contest.field, contest.steps, contest.settings
+    if len(steps) < 2:
+        raise InputError("the ensemble needs the results of three past elections or more, with a year column")
+    year = settings.election_day.year if settings.election_day else 2 * steps[-1].year - steps[-2].year
+    inputs = [features(contest, step.field, step.year) for step in steps]
+    names = ("ridge", "network") if settings.learner == "best" else (settings.learner,)
+    left_out = {(name, penalty): leave_one_out(name, penalty, inputs, steps) for name in names for penalty in PENALTIES}
+    errors = {choice: mean_state_error(steps, guesses) for choice, guesses in left_out.items()}
+    best = min(errors, key=errors.__getitem__)
+    history = predict(fitted(*best, inputs, steps), features(contest, field, year), field)
+
+    actual = np.array([step.field.national(step.shares) for step in steps])
+    guessed = np.array([step.field.national(guess) for step, guess in zip(steps, left_out[best], strict=True)])
+    indices = np.array([economic_index(contest.data.economy, step.year, year) for step in steps])
+    surprises = (actual - guessed)[np.arange(len(steps)), [in_office(contest, step.year)[0] for step in steps]]
+    sensitivity = max(0.0, indices @ surprises / (indices @ indices + SHRINKAGE))
+    government, terms = in_office(contest, year)
+    index, national = economic_index(contest.data.economy, year, year), field.national(history)
+    economy = (national + index * sensitivity * gain_of(government, national)).clip(1e-4)
+
+    squares = ((np.sqrt(actual) - np.sqrt(guessed))[:, :-1] ** 2).sum(axis=1) / (1 - actual[:, :-1]).sum(axis=1)
+    national_error = float(np.sqrt(np.mean([*squares, PRIOR_ERROR**2])))
+    return Fundamentals(
+        history,
+        economy / economy.sum(),
+        best[0],
+        {name: min(errors[name, penalty] for penalty in PENALTIES) for name in names},
+        field.parties[government],
+        terms,
+        index,
+        sensitivity,
+        national_error,
+        *noise_left(steps, left_out[best]),
+    )
+
+
+def in_office(contest: Contest, year: int) -> tuple[int, int]:
+    """The governing party's place among the parties as that year began, and how many terms running it had won."""
+    parties, economy = [plain(party) for party in contest.field.parties], contest.data.economy
+    named = {} if economy is None else dict(zip(economy.year, economy.government, strict=True))
+    years = [past for past in contest.past if past < year]
+    # A term's government is the one named for its last full year or, failing that, the party with the most votes.
+    winners = [
+        plain(named.get(end - 1) or contest.past[start].groupby("party").votes.sum().idxmax())
+        for start, end in zip(years, [*years[1:], year], strict=True)
+    ]
+    terms = next((count for count, winner in enumerate(winners[::-1]) if winner != winners[-1]), len(winners))
+    return parties.index(winners[-1]) if winners[-1] in parties else len(parties) - 1, terms
+
+
+def gain_of(government: int, national: np.ndarray) -> np.ndarray:
+    """Each party's change when the government gains one unit from the rest in proportion."""
+    change = -national / (1 - national[government])
+    change[government] = 1
+    return change
+
+
+def features(contest: Contest, field: Field, year: int) -> np.ndarray:
+    """In office or against it; the same, by whether for one term or more; and the seat's lean to the party."""
+    national = field.national(field.previous)
+    government, terms = in_office(contest, year)
+    cell = field.seat * len(national) + field.party
+    part = field.previous / np.bincount(cell, field.previous)[cell]
+    side = gain_of(government, national)[field.party] * part
+    return np.column_stack(
+        [side, side * (1 if terms > 1 else -1), (field.previous - national[field.party] * part) / 0.2]
+    )
+
+
+def leave_one_out(learner: str, penalty: float, inputs: list[np.ndarray], steps: list[Step]) -> list[np.ndarray]:
+    """Each past election's shares, as predicted by a learner that has seen all the others."""
+    return [
+        predict(
+            fitted(learner, penalty, inputs[:n] + inputs[n + 1 :], steps[:n] + steps[n + 1 :]), inputs[n], step.field
+        )
+        for n, step in enumerate(steps)
+    ]
+
+
+def fitted(learner: str, penalty: float, inputs: Sequence[np.ndarray], steps: Sequence[Step]) -> Any:
+    """An election weighs as one observation of each party, however many seats it has, since they swing together."""
+    from sklearn.exceptions import ConvergenceWarning  # scikit-learn takes a second to load, so only this model waits
+    from sklearn.linear_model import Ridge
+    from sklearn.neural_network import MLPRegressor
+
+    rows, changes, weights = [], [], []
+    for given, step in zip(inputs, steps, strict=True):
+        kept = np.random.default_rng(0).permutation(np.flatnonzero(step.field.previous > 0.01))[:MOST_ROWS]
+        rows.append(given[kept])
+        changes.append((step.shares - step.field.previous)[kept] / UNIT)
+        weights.append(len(step.field.parties) * step.field.weight[kept] / step.field.weight[kept].sum())
+    if learner == "ridge":
+        model = Ridge(alpha=penalty, fit_intercept=False)
+    else:
+        model = MLPRegressor(
+            hidden_layer_sizes=(6,), activation="tanh", solver="lbfgs", alpha=penalty / 2, max_iter=60, random_state=0
+        )
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return model.fit(np.concatenate(rows), np.concatenate(changes), sample_weight=np.concatenate(weights))
+
+
+def predict(model: Any, inputs: np.ndarray, field: Field) -> np.ndarray:
+    change = np.where(field.previous > 0.01, UNIT * model.predict(inputs), 0)
+    return field.normalised((field.previous + change).clip(FLOOR**2))
+
+
+def mean_state_error(steps: Sequence[Step], guesses: Sequence[np.ndarray]) -> float:
+    """The mean absolute error in the named parties' shares by state."""
+    misses = [
+        step.field.by_state(step.shares) - step.field.by_state(guess)
+        for step, guess in zip(steps, guesses, strict=True)
+    ]
+    return float(np.mean([np.abs(miss[:, :-1]).mean() for miss in misses]))
+
+
+def economic_index(economy: pd.DataFrame | None, year: int, known_before: int) -> float:
+    """The mean standard score of the indicators, signed so that higher is better for the government.
+
+    Statistics are those of the year before, since the election year's are not out yet. Perception is polled, so it is.
+    """
+    if economy is None:
+        return 0.0
+    figures = economy.set_index("year")[list(GOOD_SIGN)]
+    known = figures.loc[: known_before - 1]
+    scores = (figures - known.mean()) / known.std().where(known.std() > 0) * pd.Series(GOOD_SIGN)
+    latest = scores.reindex([year - 1, year])
+    index = latest.iloc[0].where((latest.columns != "perception") | latest.iloc[1].isna(), latest.iloc[1]).mean()
+    return 0.0 if np.isnan(index) else float(np.clip(index, -3, 3))

@@ -1,0 +1,121 @@
+"""The one poll importer. A row is a poll, or its part in one area or voter group; each further column is a party."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from elections.stats.layouts import Matches
+from forecasting.stats.polls.layouts import MOST_PARTIES, OTHERS, POLLS, REMARKS
+from foundation.errors import InputError
+from foundation.tables.layout import Column, Source, plain
+from foundation.tables.reading import headings, read_table, refuse
+
+ABOUT = ["pollster", "start", "end", "size", "area", "group", "weight"]
+USUAL_SIZE = 1000
+MOST_POLLS = 20_000
+ROUNDING = 1.04
+EVERYONE = {"all", "allvoters", "total"}
+EVERYWHERE = {"all", "total", "national", "nation", "nationwide"}
+REST = {"other", "others", "oth", "rest"}
+
+
+def read_polls(source: Source, matches: Matches = None) -> pd.DataFrame:
+    """The ABOUT columns, then each party's share of decided voters, then Others.
+
+    Figures may be counts, percentages or fractions. A blank is unreported, not zero: it stays NaN, and that party's
+    voters are among the poll's Others. `size` becomes the number of decided voters, or NaN if the file does not tell.
+    """
+    names = headings(source, POLLS)
+    taken = POLLS.match(names, matches).values()
+    columns = [name for name in names if name not in taken and plain(name) not in REMARKS]
+    parties = [name for name in columns if plain(name) not in REST]
+    if not 2 <= len(parties) <= MOST_PARTIES:
+        raise InputError(f"needs a column for each party, from 2 to {MOST_PARTIES} of them", file=source.name)
+    if twice := [name for name in columns if name.endswith(" (2)") or list(map(plain, columns)).count(plain(name)) > 1]:
+        raise InputError("is there twice. Remove or rename one", file=source.name, column=twice[0])
+
+    frame = read_figures(source, matches, columns, None)
+    total = frame[[*columns, "undecided"]].sum(axis=1)
+    counted = total.median() > 100 * ROUNDING + 10 or bool((total == frame["size"]).all() and (total != 100).any())
+    if counted:
+        whole = total
+    else:
+        # Read again as percentages, so that 45 and 45% agree.
+        frame = read_figures(source, matches, columns, 100)
+        total = frame[[*columns, "undecided"]].sum(axis=1)
+        whole = pd.Series(1 if total.median() <= ROUNDING else 100, frame.index)
+        refuse(frame, total > whole * ROUNDING, "", "the shares add up to more than the whole vote")
+        refuse(frame, (total > 0) & (total <= whole * 0.011), "", "holds fractions, but other rows hold percentages")
+    named = frame[parties].sum(axis=1)
+    refuse(frame, named == 0, parties[0], "no party has a figure")
+    refuse(frame, frame.start > frame.end, "start", "the fieldwork starts after it ends")
+    refuse(frame, np.arange(len(frame)) >= MOST_POLLS, "", f"a file may hold {MOST_POLLS:,} polls at most")
+
+    rest = frame[[name for name in columns if name not in parties]].sum(axis=1, min_count=1)
+    complete = frame[parties].notna().all(axis=1) & rest.notna()
+    decided = (named + rest).where(complete, np.maximum(whole - frame.undecided.fillna(0), named))
+    size = np.fmin(frame["size"], total) if counted else frame["size"]
+    polls = frame[ABOUT].assign(
+        start=frame.start.fillna(frame.end),
+        size=size * decided / whole,
+        weight=frame.weight.fillna(1),
+        area=frame.area.mask(frame.area.map(plain).isin(EVERYWHERE), ""),
+        group=frame.group.mask(frame.group.map(plain).isin(EVERYONE), ""),
+    )
+    polls[parties] = frame[parties].div(decided, axis=0)
+    polls[OTHERS] = (1 - named / decided).clip(lower=0)
+    return polls.drop_duplicates()
+
+
+def read_figures(source: Source, matches: Matches, names: list[str], most: int | None) -> pd.DataFrame:
+    about = [replace(column, maximum=most) if column.name == "undecided" else column for column in POLLS.columns]
+    figures = [Column(name, "number", blank=True, minimum=0, maximum=most) for name in names]
+    try:
+        return read_table(source, replace(POLLS, columns=[*about, *figures], keep_others=False), matches)
+    except InputError as error:
+        if error.column not in names or "not a number" not in error.cause:
+            raise
+        cause = f"{error.cause}. Every further column is read as a party: head remarks “note”"
+        raise InputError(cause, file=error.file, row=error.row, column=error.column) from None
+
+
+def parties_of(polls: pd.DataFrame) -> list[str]:
+    """The parties that some poll reports, then Others."""
+    return [*(name for name in polls if name not in (*ABOUT, OTHERS) and polls[name].notna().any()), OTHERS]
+
+
+def combine(files: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Several files' polls as one table. A poll that a later file gives again is taken from that file."""
+    spelling: dict[str, str] = {}
+    renamed = [polls.rename(columns=lambda name: spelling.setdefault(plain(name), name)) for polls in files]
+    polls = pd.concat(renamed, keys=range(len(files)))
+    file = pd.Series(polls.index.get_level_values(0), polls.index)
+    latest = file.groupby([polls.pollster, polls.end, polls.area, polls.group]).transform("max")
+    return polls[file == latest].reset_index(drop=True)
+
+
+def counts(polls: pd.DataFrame, parties: Sequence[str], discount: np.ndarray | float = 1.0) -> np.ndarray:
+    """Respondents by poll and party, NaN where unreported, divided by each poll's discount."""
+    size = polls["size"].fillna(USUAL_SIZE).to_numpy(float) * polls.weight.to_numpy(float) / discount
+    return polls.reindex(columns=parties).to_numpy(float) * size[:, None]
+
+
+def all_voters(polls: pd.DataFrame) -> pd.DataFrame:
+    """One row for each poll and area. A poll given only by groups is summed over them, if it has them all."""
+    keys = ["pollster", "start", "end", "area"]
+    whole, split = polls[polls.group == ""], polls[polls.group != ""]
+    if split.empty:
+        return whole
+    parts = split.groupby(keys).group.transform("nunique")
+    alone = ~pd.MultiIndex.from_frame(split[keys]).isin(pd.MultiIndex.from_frame(whole[keys]))
+    split = split[alone & (parts > 1) & (parts == parts.groupby(split.pollster).transform("max"))]
+    parties, size = parties_of(polls), split["size"].fillna(USUAL_SIZE)
+    by_poll = [split[key] for key in keys]
+    summed = split[parties].mul(size, axis=0).groupby(by_poll).sum(skipna=False)
+    size = size.groupby(by_poll).sum()
+    summed = summed.div(size, axis=0)
+    summed[OTHERS] = (1 - summed[parties[:-1]].sum(axis=1)).clip(lower=0)
+    summed = summed.assign(size=size, group="", weight=split.weight.groupby(by_poll).mean())
+    return pd.concat([whole, summed.reset_index()], ignore_index=True)

@@ -1,0 +1,196 @@
+"""The pooling core that every poll model uses: multinomial polls whose log shares are a sum of normal effects.
+
+    counts[poll] ~ Multinomial(softmax(offset[poll] + Σ_effects loading[poll] · effect))
+    effect[party] ~ Normal(0, variance[party] · σ² if it is scaled, else variance[party])
+
+For each slice of σ the posterior is approximated by a normal at its mode (Laplace). Draws from those normals are
+then weighted by the exact posterior and resampled, which corrects the approximation and shows when it is too poor.
+A single fit at the joint mode will not do: with weak polls that mode collapses to σ = 0.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import block_diag, cho_solve, cholesky, solve_triangular
+
+from foundation.errors import InputError
+
+FLAT = 1e4
+COARSE_SLICES = np.geomspace(0.002, 4, 11)
+FINE_SLICES = 14
+NEGLIGIBLE = 9.0  # log posterior below the best slice's
+MOST_STEPS = 60
+MOST_UNKNOWNS = 1500
+FEWEST_PROPOSALS = 2000
+LEAST_EFFICIENCY = 0.1
+
+
+class BadFit(InputError):
+    """The draws cannot be trusted, so no forecast is made from them."""
+
+
+@dataclass(frozen=True)
+class Effect:
+    """`loading` has an entry for each poll, and `variance` one for each party."""
+
+    loading: np.ndarray
+    variance: np.ndarray
+    scaled: bool = False
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """`effects` is [effect, party, draw], as log ratios to the first party. `sigma` is [draw].
+
+    `efficiency` is Kish's effective size of the importance weights, as a part of the draws.
+    """
+
+    effects: np.ndarray
+    sigma: np.ndarray
+    efficiency: float
+
+
+@dataclass(frozen=True)
+class Slice:
+    sigma: float
+    mode: np.ndarray
+    root: np.ndarray  # upper Cholesky factor of the posterior precision
+    precision: np.ndarray  # of the prior, [effect, party, party]
+    log_constant: float  # of the prior of the effects and of σ
+    log_evidence: float
+
+
+def softmax(logits: np.ndarray, axis: int = 0) -> np.ndarray:
+    raised = np.exp(logits - logits.max(axis=axis, keepdims=True))
+    return raised / raised.sum(axis=axis, keepdims=True)
+
+
+class Likelihood:
+    """The last party is Others. A poll's count for it covers the parties that the poll leaves unreported (NaN)."""
+
+    def __init__(self, counts: np.ndarray, loadings: np.ndarray, offsets: np.ndarray) -> None:
+        lumped = np.isnan(counts)
+        lumped[:, -1] = True
+        # Polls that share their effects differ only in their counts, which add.
+        _, first, kind = np.unique(np.c_[loadings, offsets, lumped], axis=0, return_index=True, return_inverse=True)
+        self.loadings, self.offsets, self.lumped = loadings[first], offsets[first], lumped[first]
+        self.counts = np.zeros(self.offsets.shape)
+        np.add.at(self.counts, kind, np.nan_to_num(counts))
+        self.size, self.rest = self.counts.sum(axis=1), self.counts[:, -1].copy()
+        self.counts[:, -1] = 0
+
+    def log(self, effects: np.ndarray) -> np.ndarray:
+        """Of each draw in [effect, party - 1, draw]."""
+        total = np.zeros(effects.shape[2])
+        for row, loading in enumerate(self.loadings):
+            logits = np.repeat(self.offsets[row][:, None], len(total), axis=1)
+            for effect in np.flatnonzero(loading):
+                logits[1:] += loading[effect] * effects[effect]
+            raised = np.exp(np.clip(logits, -300, 300))
+            total += self.counts[row] @ logits + self.rest[row] * np.log(self.lumped[row] @ raised)
+            total -= self.size[row] * np.log(raised.sum(axis=0))
+        return total
+
+    def expansion(self, effects: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+        """The log likelihood at one point, its gradient and Fisher's information."""
+        shares = softmax(self.offsets + np.pad(self.loadings @ effects, ((0, 0), (1, 0))), axis=1).clip(1e-300)
+        rest = (shares * self.lumped).sum(axis=1, keepdims=True)
+        within = shares * self.lumped / rest
+        value = (self.counts * np.log(shares)).sum() + self.rest @ np.log(rest[:, 0])
+        residual = self.counts + self.rest[:, None] * within - self.size[:, None] * shares
+        cells = (rest * within)[:, :, None] * within[:, None] - shares[:, :, None] * shares[:, None]
+        cells += (shares * ~self.lumped)[:, :, None] * np.eye(shares.shape[1])
+        cells = self.size[:, None, None] * cells[:, 1:, 1:]
+        information = np.tensordot(self.loadings, self.loadings[:, None, :, None] * cells[:, :, None], (0, 0))
+        return value, self.loadings.T @ residual[:, 1:], information.reshape(effects.size, effects.size)
+
+
+def pool(
+    counts: np.ndarray,
+    effects: Sequence[Effect],
+    draws: int,
+    rng: np.random.Generator,
+    offsets: np.ndarray | None = None,
+    log_prior: Callable[[float], float] = lambda sigma: -(sigma**2) / 2,
+) -> Posterior:
+    """Posterior draws, given [poll, party] counts. `log_prior` is σ's: half-normal unless told otherwise."""
+    if len(effects) * (counts.shape[1] - 1) > MOST_UNKNOWNS:
+        raise InputError(f"pollsters and areas, times parties, may come to {MOST_UNKNOWNS:,} at most. Use fewer")
+    loadings = np.column_stack([effect.loading for effect in effects]).astype(float)
+    likelihood = Likelihood(counts, loadings, np.zeros(counts.shape) if offsets is None else offsets)
+    slices = fit_slices(likelihood, effects, log_prior)
+    chances = softmax(np.array([each.log_evidence for each in slices]))
+    proposals = max(draws, FEWEST_PROPOSALS)
+    taken = np.bincount(systematic(chances, proposals, rng), minlength=len(slices))
+
+    points, log_ratios = [], []
+    for each, number, chance in zip(slices, taken, chances, strict=True):
+        if number:
+            noise = rng.standard_normal((each.mode.size, number))
+            point = each.mode[..., None] + solve_triangular(each.root, noise).reshape(*each.mode.shape, number)
+            prior = each.log_constant - (point * (each.precision @ point)).sum(axis=(0, 1)) / 2
+            proposal = np.log(chance) + np.log(np.diag(each.root)).sum() - (noise**2).sum(axis=0) / 2
+            points.append(point)
+            log_ratios.append(prior - proposal)
+    proposed = np.concatenate(points, axis=2)
+    weights = softmax(likelihood.log(proposed) + np.concatenate(log_ratios))
+    efficiency = 1 / (weights @ weights) / proposals
+    if not efficiency >= LEAST_EFFICIENCY:
+        raise BadFit(
+            f"The fit is not reliable: only {efficiency:.1%} of its draws are effective, and {LEAST_EFFICIENCY:.0%} "
+            "are needed. The usual cause is parties with hardly a respondent: leave their columns out, or add polls."
+        )
+    kept = rng.permutation(systematic(weights, draws, rng))
+    sigma = np.repeat([each.sigma for each in slices], taken)
+    return Posterior(np.pad(proposed[..., kept], ((0, 0), (1, 0), (0, 0))), sigma[kept], float(efficiency))
+
+
+def systematic(chances: np.ndarray, number: int, rng: np.random.Generator) -> np.ndarray:
+    marks = (np.arange(number) + rng.random()) / number
+    return np.searchsorted(np.cumsum(chances), marks).clip(max=len(chances) - 1)
+
+
+def fit_slices(likelihood: Likelihood, effects: Sequence[Effect], log_prior: Callable[[float], float]) -> list[Slice]:
+    """A coarse pass finds where σ's posterior lies, and slices of equal width then cover that stretch."""
+    unit = np.linalg.inv([np.diag(effect.variance[1:]) + effect.variance[0] for effect in effects])
+    scaled = np.array([effect.scaled for effect in effects])
+
+    def fit_each(sigmas: np.ndarray, start: np.ndarray) -> list[Slice]:
+        slices = []
+        for sigma in sigmas:
+            precision = unit / np.where(scaled, sigma**2, 1)[:, None, None]
+            log_constant = log_prior(sigma) - scaled.sum() * unit.shape[1] * np.log(sigma)
+            start, root, value = find_mode(likelihood, precision, start)
+            evidence = value + log_constant - np.log(np.diag(root)).sum()
+            slices.append(Slice(sigma, start, root, precision, log_constant, evidence))
+        return slices
+
+    if not scaled.any():
+        return fit_each(np.ones(1), np.zeros(unit.shape[:2]))
+    coarse = fit_each(COARSE_SLICES, np.zeros(unit.shape[:2]))
+    evidence = np.array([each.log_evidence for each in coarse])
+    likely = np.flatnonzero(evidence > evidence.max() - NEGLIGIBLE)
+    bounds = np.r_[0, COARSE_SLICES, 2 * COARSE_SLICES[-1]]
+    edges = np.linspace(bounds[likely[0]], bounds[likely[-1] + 2], FINE_SLICES + 1)
+    return fit_each((edges[:-1] + edges[1:]) / 2, coarse[likely[0]].mode)
+
+
+def find_mode(likelihood: Likelihood, precision: np.ndarray, point: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+    """Fisher scoring with step halving. Gives the mode, the root of the precision there, and the log posterior."""
+    prior = block_diag(*precision)
+    best, step = -np.inf, np.zeros(point.shape)
+    for _ in range(MOST_STEPS):
+        value, gradient, information = likelihood.expansion(point + step)
+        pull = prior @ (point + step).ravel()
+        value -= (point + step).ravel() @ pull / 2
+        if value < best:
+            step /= 2
+            continue
+        point, best, gradient = point + step, value, gradient.ravel() - pull
+        root = cholesky(information + prior, check_finite=False)
+        step = cho_solve((root, False), gradient, check_finite=False).reshape(point.shape)
+        if gradient @ step.ravel() < 1e-3:
+            return point, root, value
+        step /= max(1, np.abs(step).max() / 2)
+    raise BadFit("The fit did not converge. Look for a poll whose figures are in the wrong columns.")

@@ -1,0 +1,81 @@
+"""Everything an analyst can set for a poll forecast."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from datetime import date
+from typing import Any, Literal
+
+from forecasting.stats.changes import Change
+from forecasting.stats.rule_options import Pact, SeatRule
+from forecasting.stats.settings import MOST_CHANGES, MOST_DRAWS, checked, plain_settings
+from foundation.errors import InputError
+
+PUBLISHED_DISCOUNT = 1.1
+LONGEST_SERIES = 120
+
+
+@dataclass(frozen=True)
+class Errors:
+    """Standard deviations, each as the error in the share of a party on 50%; a party on p has 2√(p(1-p)) times that.
+
+    They were measured on the British elections of 2005 to 2015 by benchmarks/poll_defaults.py. `state` and `seat`
+    are measured on the folder's own past elections instead, if it has enough.
+    """
+
+    shared: float = 0.03
+    drift: float = 0.007  # in a day: it grows with the root of the days between the polls and the election
+    pollster: float = 0.01
+    state: float = 0.025
+    seat: float = 0.053
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            if not 0 <= getattr(self, each.name) <= 0.25:
+                raise InputError(f"the {each.name} error must lie between 0 and 0.25, which is 25 points")
+
+
+@dataclass(frozen=True)
+class PollSettings:
+    model: Literal["levels", "groups", "ensemble"] = "levels"
+    published: bool = False  # the model as its author had it
+    election_day: date | None = None
+    as_of: date | None = None  # later polls are left out
+    rule: SeatRule = SeatRule()
+    nationwide: bool = False  # one count for the whole country, as for a president
+    blocs: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    pacts: tuple[Pact, ...] = ()
+    changes: tuple[Change, ...] = ()
+    prior: Literal["history", "vague"] = "history"
+    prior_shares: dict[str, float] = field(default_factory=dict)
+    learner: Literal["best", "ridge", "network"] = "best"
+    discount: float = 1.2  # a poll's count is divided by this for each day of its age
+    errors: Errors = Errors()
+    scored_parties: tuple[str, ...] = ()  # on the scorecard; the three largest if none is named
+    series_days: int = 0
+    draws: int = 10_000
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        if not 100 <= self.draws <= MOST_DRAWS:
+            raise InputError(f"the draws must number from 100 to {MOST_DRAWS:,}")
+        if not 0 <= self.series_days <= LONGEST_SERIES:
+            raise InputError(f"a day-by-day series can cover {LONGEST_SERIES} days at most")
+        if not 1 <= self.discount <= 2:
+            raise InputError("the daily discount must lie between 1, which is none, and 2")
+        if not 0 <= self.seed < 2**31:
+            raise InputError(f"the seed must lie between 0 and {2**31 - 1:,}")
+        if not all(0 < share < 1 for share in self.prior_shares.values()) or sum(self.prior_shares.values()) > 1.001:
+            raise InputError("prior shares must be above zero and add up to the whole vote at most")
+        if len(self.changes) + len(self.pacts) + len(self.blocs) > MOST_CHANGES:
+            raise InputError(f"changes, pacts and blocs may number {MOST_CHANGES} at most")
+        if self.as_of and self.election_day and self.as_of > self.election_day:
+            raise InputError("the day of the forecast falls after the election")
+
+    def plain(self) -> dict[str, Any]:
+        """As JSON or TOML holds them."""
+        return {name: value for name, value in plain_settings(asdict(self)).items() if value is not None}
+
+
+def settings_from(values: Mapping[str, Any], file: str = "") -> PollSettings:
+    """Checked settings from what TOML, JSON or a form gave."""
+    return checked(values, PollSettings, file)

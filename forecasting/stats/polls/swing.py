@@ -1,0 +1,129 @@
+"""From national or state shares to each seat's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from forecasting.stats.polls.field import Field
+
+FLOOR = 0.005
+MOST_ROUNDS = 300
+HOME_VOTE, HOME_STRENGTH, APART_RESPONSE = 0.9, 0.15, 0.1
+FEWEST_SEATS = 30
+RIDGE = 20.0
+CONTENDER = 0.05
+
+
+@dataclass(frozen=True)
+class Step:
+    """A past election: what was known before it, and the shares that it gave."""
+
+    year: int
+    field: Field
+    shares: np.ndarray
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How seats departed from the swing at past elections: a slope on each of `traits`, and the noise left over."""
+
+    slopes: np.ndarray
+    state: float
+    seat: float
+
+
+def proportional(field: Field, polled: np.ndarray, previous: np.ndarray) -> np.ndarray:
+    """Baio's rule: the previous share, times the party's polled share over its previous one. Both are by candidate."""
+    return field.normalised(field.previous * polled / previous)
+
+
+def swing(field: Field, shares: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """The nearest seat shares, in Hellinger distance, that add up to `targets`: [party], or [state, party].
+
+    That is √new = √old + a[party] + b[seat]. It lies between uniform and proportional swing, never goes below zero,
+    and puts a party's gains only where it stands.
+    """
+    by_state = targets.ndim == 2
+    cell = field.cell(by_state)
+    wanted = np.atleast_2d(targets) * (field.sums(shares, by_state) > 0)
+    wanted = wanted / wanted.sum(axis=1, keepdims=True)
+    response = np.ones(len(shares)) if by_state else responsiveness(field)
+    votes = field.sums(shares, by_state).sum(axis=1, keepdims=True)
+    latent = np.sqrt(shares)
+    for _ in range(MOST_ROUNDS):
+        root = latent.clip(FLOOR)
+        excess = np.bincount(field.seat, root**2) - 1
+        latent -= (excess / (2 * np.bincount(field.seat, root)))[field.seat]
+        root = latent.clip(FLOOR)
+        short = wanted * votes - field.sums(root**2, by_state)
+        if max(np.abs(short / votes).max(), np.abs(excess).max()) < 1e-4:
+            break
+        slope = 2 * field.sums(root * response, by_state)
+        latent += (short / slope.clip(1e-30)).clip(-0.2, 0.2).ravel()[cell] * response
+    return field.normalised(latent.clip(FLOOR) ** 2)
+
+
+def responsiveness(field: Field) -> np.ndarray:
+    """In a state with a strong party of its own, such as Scotland, the other parties' national swing hardly applies."""
+    votes = field.sums(field.previous, by_state=True)
+    at_home = (votes > HOME_VOTE * votes.sum(axis=0)) & (field.by_state(field.previous) > HOME_STRENGTH)
+    at_home[:, -1] = False
+    apart = at_home.any(axis=1)
+    if votes[apart].sum() > votes.sum() / 2:
+        return np.ones(len(field.seat))
+    return np.where(apart[field.state] & ~at_home[field.state, field.party], APART_RESPONSE, 1)
+
+
+def traits(field: Field) -> np.ndarray:
+    """Holds the seat; came second; gained it last time; lost it last time; how far above the party's usual share."""
+    place, before = field.candidates.place.to_numpy(), field.candidates.held_before.to_numpy()
+    usual = field.national(field.previous)[field.party]
+    lean = np.where(field.party < len(field.parties) - 1, field.previous - usual, 0)
+    return np.column_stack([place == 1, place == 2, (place == 1) & ~before, (place != 1) & before, 10 * lean])
+
+
+def project(field: Field, national: np.ndarray, habits: Habits) -> np.ndarray:
+    """Each candidate's expected share, given the national shares."""
+    shares = swing(field, field.previous, national)
+    return swing(field, field.normalised((shares + traits(field) @ habits.slopes).clip(FLOOR**2)), national)
+
+
+def fit_habits(steps: Sequence[Step], state: float, seat: float) -> Habits:
+    """Give the swing each past election's true national shares, and learn from its misses.
+
+    With too few past seats there are no slopes, and the noise is `state` and `seat`.
+    """
+    steps = [
+        step for step in steps if step.field.candidates.known.mean() > 0.5 and step.field.seat[-1] + 1 >= FEWEST_SEATS
+    ]
+    if not steps:
+        return Habits(np.zeros(5), state, seat)
+    swung = [swing(step.field, step.field.previous, step.field.national(step.shares)) for step in steps]
+    inputs = np.concatenate([traits(step.field) for step in steps])
+    misses = np.concatenate([step.shares - shares for step, shares in zip(steps, swung, strict=True)])
+    slopes = np.linalg.solve(inputs.T @ inputs + RIDGE * np.eye(inputs.shape[1]), inputs.T @ misses)
+    fitted = [(shares + traits(step.field) @ slopes).clip(0) for step, shares in zip(steps, swung, strict=True)]
+    return Habits(slopes, *noise_left(steps, fitted))
+
+
+def noise_left(steps: Sequence[Step], expected: Sequence[np.ndarray]) -> tuple[float, float]:
+    """The state and seat parts of the contenders' errors on the root scale, once each party's national error is out."""
+    rows = pd.concat(
+        pd.DataFrame(
+            {
+                "year": step.year,
+                "state": step.field.state,
+                "party": step.field.party,
+                "miss": np.sqrt(step.shares) - np.sqrt(shares),
+                "share": shares,
+            }
+        )[(shares > CONTENDER) & step.field.candidates.known.to_numpy()]
+        for step, shares in zip(steps, expected, strict=True)
+    ).reset_index(drop=True)
+    miss = rows.miss - rows.groupby(["year", "party"]).miss.transform("mean")
+    of_state = miss.groupby([rows.year, rows.state, rows.party]).transform("mean")
+    # Those who might win count most. Shares add up to one, so only 1 - share of independent noise is seen.
+    seen = max(rows.share @ (1 - rows.share), 1e-9)
+    return float(np.sqrt(rows.share @ of_state**2 / seen)), float(np.sqrt(rows.share @ (miss - of_state) ** 2 / seen))
