@@ -1,0 +1,155 @@
+"""The poll models on real elections, and how long they take. Needs POSTPOLL_REFERENCE_DATA.
+
+Run: python -m benchmarks.poll_forecasts [catalonia] [britain] [swing] [ghana] [speed]
+"""
+
+import sys
+import time
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from benchmarks import real_elections as real
+from forecasting.stats.polls import groups
+from forecasting.stats.polls.contest import prepare
+from forecasting.stats.polls.forecast import forecast
+from forecasting.stats.polls.settings import PollSettings
+from forecasting.stats.polls.swing import project, proportional, swing
+from forecasting.stats.rule_options import SeatRule
+
+BRITAIN = PollSettings("groups", election_day=real.BRITISH_DAYS[2017], as_of=date(2017, 5, 29))
+BAIO = replace(BRITAIN, published=True, as_of=date(2017, 5, 26))
+BAIO_MEANS = {"Con": 369, "Lab": 198, "SNP": 49, "LD": 15}
+BRITISH_RESULT = {"Con": 317, "Lab": 262, "SNP": 35, "LD": 12}
+
+
+def president(year: int) -> PollSettings:
+    return PollSettings("ensemble", election_day=date(year, 12, 7), rule=SeatRule("runoff"), nationwide=True)
+
+
+def show(title: str, summary: dict, beside: dict[str, int], what: str) -> None:
+    print(f"\n{title}\n{'':18}{'mean':>7}{'95% range':>12}{what:>8}{'vote':>7}")
+    for each in (*summary["parties"], *summary["blocs"]):
+        if (other := beside.get(each["name"])) is not None:
+            held = "" if each["low95"] <= other <= each["high95"] else "  outside"
+            vote = f"{each['share']:.1%}" if "share" in each else ""
+            print(
+                f"{each['name']:18}{each['seats']:7.1f}{each['low95']:6} to{each['high95']:4}{other:7}{vote:>7}{held}"
+            )
+    for bloc in summary["blocs"]:
+        print(f"{bloc['name']}: chance of {summary['majority']} or more, {bloc['majority']:.1%}")
+
+
+def catalonia() -> None:
+    result = real.table("catalonia/seats_published.csv").query("year == 2017").set_index("party").seats.to_dict()
+    result["Pro-independence"] = sum(result[party] for party in real.CATALONIA.blocs["Pro-independence"])
+    for published in (False, True):
+        summary = forecast(real.catalonia(), replace(real.CATALONIA, published=published)).outcome.summary
+        show(f"Catalonia 2017, {'as published' if published else 'defaults'}", summary, result, "result")
+
+
+def britain() -> None:
+    published = forecast(real.britain(2017, line_up=False), BAIO).outcome.summary
+    show("Britain 2017 as published, polls to 26 May", published, BAIO_MEANS, "Baio")
+    outcome = forecast(real.britain(2017), BRITAIN).outcome
+    show("Britain 2017 with the defaults, polls to 29 May", outcome.summary, BRITISH_RESULT, "result")
+    winners = real.british_seats().query("year == 2017").set_index("seat").winner
+    print(f"Seats called: {np.mean([seat['party'] == winners[seat['seat']] for seat in outcome.seats]):.1%}")
+
+
+def swing_rules(year: int) -> dict[str, float]:
+    """The part of Great Britain's seats that each rule calls, given the true national vote."""
+    results, parties = real.british_results(), [*real.BRITISH[:-1], "Others"]
+    votes = results[results.year == year].groupby("party").votes.sum()[parties]
+    national = (votes / votes.sum()).to_numpy()
+    winners = real.british_seats().query("year == @year").set_index("seat").winner
+    poll = pd.DataFrame([["Result", "2005-01-01", *national]], columns=["pollster", "end", *parties])
+    polls = real.folder(polls=poll).polls
+
+    def called(contest, shares) -> float:
+        leaders = contest.field.candidates.loc[pd.Series(shares).groupby(contest.field.seat).idxmax()]
+        return (leaders.party.to_numpy() == winners[leaders.seat].to_numpy()).mean()
+
+    plain = prepare(replace(real.britain(year, line_up=False), polls=polls), PollSettings(published=True))
+    field, previous = plain.field, plain.field.national(plain.field.previous)
+    contest = prepare(replace(real.britain(year), polls=polls), PollSettings())
+    default = project(contest.field, national, contest.habits)
+    rules = {
+        "uniform": called(plain, field.previous + (national - previous)[field.party]),
+        "proportional": called(plain, proportional(field, national[field.party], previous[field.party])),
+        "default": called(contest, default),
+    }
+    if year == 2017:
+        polled = prepare(real.britain(year), BRITAIN)
+        mix, order = groups.group_mix(polled), [polled.field.parties.index(party) for party in parties]
+        by_group = groups.pooled(polled, polled.polls, mix, "history", 2000, np.random.default_rng(1))[1].mean(axis=2)
+        rules["default with the polled groups"] = called(
+            contest, groups.tilted(contest.field, default, mix.to_numpy(), by_group[:, order])
+        )
+    scots = results[(results.year == year) & (results.state == "Scotland")].groupby("party").votes.sum()
+    targets = contest.field.by_state(default)
+    targets[contest.field.states.index("Scotland")] = scots.reindex(parties, fill_value=0) / scots.sum()
+    rules["default, told Scotland's vote too"] = called(contest, swing(contest.field, default, targets))
+    return rules
+
+
+def swings() -> None:
+    print("\nSeats called, given the true national vote")
+    for year in (2015, 2017):
+        print(year, ", ".join(f"{rule} {part:.1%}" for rule, part in swing_rules(year).items()))
+
+
+def ghana_scores(year: int) -> dict[str, float | str]:
+    regions = real.ghanaian_regions()
+    shares = regions.div(regions.sum(axis=1), axis=0)[["NPP", "NDC"]]
+    actual, last = shares.loc[year], shares.loc[year - 4]
+    data, scores = real.ghana(year), {}
+    for name, given in (("without polls", replace(data, polls=None)), ("ensemble", data)):
+        result = forecast(given, president(year))
+        table = pd.DataFrame(result.tables[0].rows, columns=result.tables[0].columns).set_index("State")
+        forecasts = (
+            table[["NPP vote", "NDC vote"]].map(lambda cell: float(cell[:-1]) / 100).set_axis(actual.columns, axis=1)
+        )
+        scores[name] = 100 * (forecasts - actual).abs().mean(axis=None)
+    chance = next(each["seats"] for each in result.outcome.summary["parties"] if each["name"] == "NPP")
+    return scores | {
+        "last time": 100 * (last - actual).abs().mean(axis=None),
+        "called": (forecasts.idxmax(axis=1).reindex(actual.index) == actual.idxmax(axis=1)).sum(),
+        "last time called": (last.idxmax(axis=1) == actual.idxmax(axis=1)).sum(),
+        "NPP wins": chance,
+        "learner": next(note for note in result.outcome.summary["notes"] if note.startswith("History")).split()[3],
+    }
+
+
+def ghana() -> None:
+    print("\nGhana: mean absolute error in NPP and NDC shares over ten regions, in points, and regions called")
+    scores = pd.DataFrame([ghana_scores(year) for year in range(2008, 2021, 4)], range(2008, 2021, 4))
+    print(scores.round(2).to_string())
+    print("Mean:", scores.drop(columns=["learner", "NPP wins"]).mean().round(2).to_dict())
+
+
+def speed() -> None:
+    print("\nSeconds (wall, CPU) in a warm process, from read tables to the counted outcome; best of three")
+    series, british = replace(BRITAIN, series_days=40), real.britain(2017)
+    cases = {
+        "Catalonia": (real.catalonia(), real.CATALONIA),
+        "Britain as published": (british, BAIO),
+        "Britain": (british, BRITAIN),
+        "Ghana 2020": (real.ghana(2020), president(2020)),
+        "Britain with a 40-day series": (british, series),
+    }
+    for name, (data, settings) in cases.items():
+        times = []
+        for _ in range(3):
+            wall, cpu = time.perf_counter(), time.process_time()
+            forecast(data, settings)
+            times.append((time.perf_counter() - wall, time.process_time() - cpu))
+        print(f"{name:32}{min(times)[0]:6.2f}{min(cpu for _, cpu in times):6.2f}")
+
+
+if __name__ == "__main__":
+    parts = {"catalonia": catalonia, "britain": britain, "swing": swings, "ghana": ghana, "speed": speed}
+    for part in sys.argv[1:] or parts:
+        parts[part]()
