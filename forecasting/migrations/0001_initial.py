@@ -39,6 +39,34 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='PollFile',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(max_length=20)),
+                ('name', models.CharField(max_length=255)),
+                ('data', models.BinaryField()),
+                ('matches', models.JSONField(default=dict, help_text="Our column names to the file's headings.")),
+                ('facts', models.TextField()),
+                ('picture', models.TextField(blank=True, help_text='Our own SVG of what it holds.')),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='PollFolder',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100)),
+                ('example', models.CharField(blank=True, help_text='Which invented example it is, if any.', max_length=20)),
+                ('settings', models.JSONField(default=dict, help_text='As settings.toml has them.')),
+                ('scorecard', models.JSONField(help_text='The latest: notes, tables and charts.', null=True)),
+            ],
+            options={
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.CreateModel(
             name='Release',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -102,6 +130,20 @@ class Migration(migrations.Migration):
                 ('figures', models.JSONField()),
                 ('actual', models.JSONField(help_text="The seats won by each party and side, and each seat's winner.")),
             ],
+        ),
+        migrations.CreateModel(
+            name='SeatCount',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=400)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('notes', models.JSONField()),
+                ('totals', models.JSONField(help_text='Party, votes and seats.')),
+                ('rows', models.JSONField(help_text='District, party, votes, seats and whether it tied.')),
+            ],
+            options={
+                'ordering': ['-pk'],
+            },
         ),
         migrations.CreateModel(
             name='SeatMap',

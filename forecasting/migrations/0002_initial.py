@@ -10,6 +10,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ('forecasting', '0001_initial'),
         ('foundation', '0001_initial'),
+        ('sampling', '0001_initial'),
         ('surveys', '0001_initial'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
@@ -29,6 +30,21 @@ class Migration(migrations.Migration):
             model_name='embargo',
             name='study',
             field=models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='embargo', to='foundation.study'),
+        ),
+        migrations.AddField(
+            model_name='pollfile',
+            name='wave',
+            field=models.ForeignKey(help_text='If it is ours.', null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='sampling.wave'),
+        ),
+        migrations.AddField(
+            model_name='pollfolder',
+            name='study',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='poll_folders', to='foundation.study'),
+        ),
+        migrations.AddField(
+            model_name='pollfile',
+            name='folder',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='files', to='forecasting.pollfolder'),
         ),
         migrations.AddField(
             model_name='release',
@@ -79,6 +95,11 @@ class Migration(migrations.Migration):
             model_name='score',
             name='run',
             field=models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='score', to='forecasting.run'),
+        ),
+        migrations.AddField(
+            model_name='seatcount',
+            name='study',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='seat_counts', to='foundation.study'),
         ),
         migrations.AddField(
             model_name='seatmap',

@@ -3,11 +3,12 @@ from typing import Any
 
 from django.db import models
 
+from forecasting.stats.polls.layouts import MODELS as POLL_MODELS
 from foundation.models import Role, Study, User
 from surveys.models import Snapshot
 
 MAIN = "Main"
-MODEL_NAMES = {"pooled": "Pooled model", "swing": "Swing model"}
+MODEL_NAMES = {"pooled": "Pooled model", "swing": "Swing model", **POLL_MODELS}
 
 
 class Scenario(models.Model):

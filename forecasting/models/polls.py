@@ -1,0 +1,60 @@
+from django.db import models
+
+from foundation.models import Study
+from foundation.tables.layout import Source
+
+
+class PollFolder(models.Model):
+    """The files and settings from which one election is forecast from polls, and its forecasters are scored."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="poll_folders")
+    name = models.CharField(max_length=100)
+    example = models.CharField(max_length=20, blank=True, help_text="Which invented example it is, if any.")
+    settings = models.JSONField(default=dict, help_text="As settings.toml has them.")
+    scorecard = models.JSONField(null=True, help_text="The latest: notes, tables and charts.")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return self.study.url("poll-folder", self.pk)
+
+
+class PollFile(models.Model):
+    """A file as it was given, so that the page and the command read the same bytes."""
+
+    folder = models.ForeignKey(PollFolder, models.CASCADE, related_name="files")
+    kind = models.CharField(max_length=20)
+    name = models.CharField(max_length=255)
+    data = models.BinaryField()
+    matches = models.JSONField(default=dict, help_text="Our column names to the file's headings.")
+    facts = models.TextField()
+    picture = models.TextField(blank=True, help_text="Our own SVG of what it holds.")
+    wave = models.ForeignKey("sampling.Wave", models.RESTRICT, null=True, related_name="+", help_text="If it is ours.")
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def source(self) -> Source:
+        return Source(self.name, bytes(self.data))
+
+
+class SeatCount(models.Model):
+    """Seats allocated from counted votes."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="seat_counts")
+    name = models.CharField(max_length=400)
+    created_at = models.DateTimeField(auto_now_add=True)
+    notes = models.JSONField()
+    totals = models.JSONField(help_text="Party, votes and seats.")
+    rows = models.JSONField(help_text="District, party, votes, seats and whether it tied.")
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def get_absolute_url(self) -> str:
+        return self.study.url("seat-count", self.pk)

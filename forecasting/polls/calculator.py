@@ -1,0 +1,50 @@
+"""The seat calculator's pages."""
+
+from io import BytesIO
+
+from django.core.paginator import Paginator
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from forecasting.pictures.hemicycle import hemicycle
+from forecasting.runs.report import MOST_BENCHES
+from forecasting.runs.views import DESK
+from foundation.access import Menu, StudyRequest, page
+from foundation.charts.colours import OTHERS, party_colours
+from foundation.models import Study
+
+LARGEST_HOUSE_DRAWN = 2000
+
+
+@page(*DESK, menu=Menu("Forecasts", 70, "Seat calculator"))
+def counts(request: StudyRequest, study: Study) -> HttpResponse:
+    listed = Paginator(study.seat_counts.defer("rows", "totals", "notes"), 30).get_page(request.GET.get("page"))
+    return render(request, "forecasting/polls/counts.html", {"page": listed})
+
+
+@page(*DESK)
+def count(request: StudyRequest, study: Study, count_id: int) -> HttpResponse:
+    counted = get_object_or_404(study.seat_counts, pk=count_id)
+    winners = [each for each in counted.totals if each["seats"]]
+    house, colours = sum(each["seats"] for each in winners), party_colours(each["party"] for each in winners)
+    benches = [(each["party"], each["seats"], colours[each["party"]]) for each in winners[:MOST_BENCHES]]
+    if rest := house - sum(seats for _, seats, _ in benches):
+        benches.append(("Others", rest, OTHERS))
+    context = {
+        "count": counted,
+        "winners": winners,
+        "chart": hemicycle(benches, house // 2 + 1) if 1 < house <= LARGEST_HOUSE_DRAWN else None,
+        "page": Paginator(counted.rows, 200).get_page(request.GET.get("page")),
+    }
+    return render(request, "forecasting/polls/count.html", context)
+
+
+@page(*DESK)
+def download(request: StudyRequest, study: Study, count_id: int) -> FileResponse:
+    import pandas as pd
+
+    from foundation.tables.writing import csv_bytes
+
+    rows = pd.DataFrame(get_object_or_404(study.seat_counts, pk=count_id).rows)
+    data = csv_bytes(rows[["district", "party", "votes", "seats", "tied"]])
+    return FileResponse(BytesIO(data), as_attachment=True, filename="seats.csv")

@@ -1,0 +1,59 @@
+"""The worked examples. Their elections, parties and pollsters are invented."""
+
+from pathlib import Path
+
+from django.db import transaction
+
+from forecasting.models import PollFolder
+from foundation.models import Job, Study
+
+FOLDERS = Path(__file__).parent / "example_folders"
+EXAMPLES = {
+    "levels": ("A list election", "National and provincial polls, D’Hondt seats, and a coalition’s chance."),
+    "groups": ("Town and country", "Polls of two voter groups in 45 single-member seats, day by day."),
+    "ensemble": ("A presidential race", "History, polls and the economy, with a run-off."),
+    "scorecard": ("Who called it?", "Pollsters, two models and a bookmaker, scored week by week."),
+}
+
+
+def load(study: Study, name: str) -> PollFolder:
+    """Put the example in the study, with its forecast or scorecard already made."""
+    from forecasting.polls.jobs import forecast_fields, scorecard_of
+    from forecasting.runs.saving import save_run
+
+    folder = copy(study, name)
+    if name == "scorecard":
+        folder.scorecard = scorecard_of(folder)
+        folder.save()
+    else:
+        outcome, fields = forecast_fields(folder, folder.settings)
+        save_run(study, outcome, **fields)
+    return folder
+
+
+def show(job: Job, name: str) -> None:
+    """The same as a job, which ends at the result."""
+    from forecasting.polls.jobs import run_forecast, run_scorecard
+
+    folder = copy(job.study, name)
+    if name == "scorecard":
+        job.destination = job.study.url("poll-scorecard", folder.pk)
+        run_scorecard(job, folder.pk)
+    else:
+        run_forecast(job, folder.pk, folder.settings)
+
+
+def copy(study: Study, name: str) -> PollFolder:
+    """The study's copy of the example, made if it has none."""
+    from forecasting.polls.files import add_file, checked_file
+    from forecasting.stats.polls.folder import files_in, settings_in
+
+    if folder := study.poll_folders.filter(example=name).first():
+        return folder
+    files = [checked_file(kind, source)[0] for kind, source, _ in files_in(FOLDERS / name)]
+    title, settings = f"Example: {EXAMPLES[name][0]}", settings_in(FOLDERS / name).plain()
+    with transaction.atomic():
+        folder = PollFolder.objects.create(study=study, name=title, example=name, settings=settings)
+        for file in files:
+            add_file(folder, file)
+    return folder

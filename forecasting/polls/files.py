@@ -1,0 +1,98 @@
+"""Putting files into a poll folder, and reading the folder back."""
+
+import hashlib
+import json
+from dataclasses import replace
+
+import pandas as pd
+
+from elections import frames
+from forecasting.models import PollFile, PollFolder
+from forecasting.polls.kinds import KINDS, PARTY_COLUMNS
+from forecasting.stats.polls.folder import READERS, PollData, read_sources
+from forecasting.stats.polls.polls import all_voters, parties_of
+from foundation.charts.colours import party_colours
+from foundation.charts.lines import Series, lines
+from foundation.errors import InputError
+from foundation.tables.layout import Source
+
+LARGEST_FILE = 20 * 2**20
+MOST_FILES = 100
+CHARTED_PARTIES, CHARTED_DAYS = 6, 60
+
+
+def checked_file(kind: str, source: Source, matches: dict[str, str] | None = None) -> tuple[PollFile, pd.DataFrame]:
+    """An unsaved file, and what it holds."""
+    if len(source.data) > LARGEST_FILE:
+        raise InputError(f"is larger than {LARGEST_FILE // 2**20} MB", file=source.name)
+    placeholders = {column.name for column in PARTY_COLUMNS}
+    matches = {ours: theirs for ours, theirs in (matches or {}).items() if ours not in placeholders}
+    table = READERS[kind](source, matches)
+    file = PollFile(kind=kind, name=source.name[:255], data=source.data, matches=matches, facts=describe(kind, table))
+    file.picture = picture(table) if kind == "polls" else ""
+    return file, table
+
+
+def add_file(folder: PollFolder, file: PollFile) -> None:
+    """It replaces the file of its kind or, where a kind takes several, any of the same name."""
+    same = folder.files.filter(kind=file.kind)
+    (same.filter(name=file.name) if KINDS[file.kind].several else same).delete()
+    if folder.files.count() >= MOST_FILES:
+        raise InputError(f"A folder holds {MOST_FILES} files at most. Put several polls in one file.")
+    file.folder = folder
+    file.save()
+
+
+def describe(kind: str, table: pd.DataFrame) -> str:
+    facts = f"{len(table):,} rows"
+    if kind == "polls":
+        facts += (
+            f" from {table.pollster.nunique()} pollster(s), {table.end.min():%d %b %Y} to {table.end.max():%d %b %Y}"
+        )
+        return f"{facts}. Parties: {', '.join(parties_of(table))}."
+    if kind == "results" and table.year.any():
+        return f"{facts}, for {', '.join(map(str, sorted(table.year.unique())))}."
+    if kind == "districts":
+        return f"{facts}, filling {table.seats.sum():,} seats."
+    return f"{facts}."
+
+
+def picture(polls: pd.DataFrame) -> str:
+    """The national polls' mean on each of the latest days that has one."""
+    national = all_voters(polls[polls.area == ""])
+    if national.end.nunique() < 2:
+        return ""
+    days = national.groupby("end")[parties_of(polls)[:-1]].mean().tail(CHARTED_DAYS)
+    calendar = pd.date_range(days.index[0], days.index[-1])
+    colours = party_colours(days.mean().dropna().nlargest(CHARTED_PARTIES).index)
+    series = [
+        Series(
+            party,
+            calendar.get_indexer(days[party].dropna().index).tolist(),
+            days[party].dropna().tolist(),
+            colour=colour,
+        )
+        for party, colour in colours.items()
+    ]
+    return lines("The polls", series, steps=[f"{day.day} {day:%b}" for day in calendar], number="{:.0%}").svg
+
+
+def read(folder: PollFolder) -> PollData:
+    """A folder with no results of its own forecasts the study's election, from the study's tables."""
+    data = read_sources((file.kind, file.source, file.matches) for file in folder.files.all())
+    if data.results is not None or folder.example:
+        return data
+    own = {
+        "results": frames.history(folder.study).assign(year=0),
+        "candidates": frames.candidates(folder.study),
+        "crosswalk": frames.crosswalk(folder.study),
+    }
+    return replace(data, **{kind: table for kind, table in own.items() if len(table) and getattr(data, kind) is None})
+
+
+def fingerprint(data: PollData) -> str:
+    tables = {
+        kind: table for kind, table in vars(data).items() if table is not None and kind not in ("predictions", "actual")
+    }
+    hashes = {kind: [list(table), int(pd.util.hash_pandas_object(table).sum())] for kind, table in tables.items()}
+    return hashlib.sha256(json.dumps(hashes).encode()).hexdigest()

@@ -1,0 +1,160 @@
+"""A folder's settings, as a form. Pages speak in percentages, and settings in fractions."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+
+from forecasting.models import PollFolder, Scenario
+from forecasting.stats.polls.layouts import MODELS
+from forecasting.stats.rule_options import METHODS
+from foundation.errors import InputError
+
+ERRORS = {
+    "shared": "Error shared by all polls",
+    "pollster": "Pollsters' effects",
+    "drift": "Drift in a day",
+    "state": "Noise in a state",
+    "seat": "Noise in a seat",
+}
+NUMBER = r"(\d+(?:\.\d+)?) ?%?"
+
+
+def rule_fields(method: str) -> dict[str, forms.Field]:
+    return {
+        "method": forms.ChoiceField(label="Seat rule", choices=list(METHODS.items()), initial=method),
+        "threshold": forms.FloatField(
+            label="Threshold, %", min_value=0, max_value=99, initial=0, help_text="For lists, in each district."
+        ),
+        "first_divisor": forms.FloatField(
+            min_value=1, max_value=2.9, initial=1, help_text="For Sainte-Laguë: 1, or 1.4 if modified."
+        ),
+    }
+
+
+def rule_from(given: Mapping[str, Any]) -> dict[str, Any]:
+    return {"method": given["method"], "threshold": given["threshold"] / 100, "first_divisor": given["first_divisor"]}
+
+
+def day(label: str, help_text: str = "", required: bool = False) -> forms.DateField:
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    return forms.DateField(label=label, required=required, widget=widget, help_text=help_text)
+
+
+def written(label: str, example: str) -> forms.CharField:
+    widget = forms.Textarea({"rows": 2})
+    return forms.CharField(
+        label=label, required=False, max_length=5000, widget=widget, help_text=f"One a line: {example}"
+    )
+
+
+def names(text: str) -> list[str]:
+    return [name.strip() for name in re.split("[,+]", text) if name.strip()]
+
+
+class ForecastForm(forms.Form):
+    FIRST = ("model", "published", "election_day", "as_of", "method", "threshold", "first_divisor", "nationwide")
+
+    model = forms.ChoiceField(choices=list(MODELS.items()))
+    published = forms.BooleanField(
+        required=False, label="As published", help_text="With no pollsters' effects, shared error or seat noise."
+    )
+    election_day = day("Election day")
+    as_of = day("Forecast as of", "Later polls are left out.")
+    nationwide = forms.BooleanField(
+        required=False, label="One count for the whole country", help_text="As for a president."
+    )
+    name = forms.CharField(label="Name for this run", required=False, max_length=100)
+    series_days = forms.IntegerField(label="Days to chart, day by day")
+    blocs = written("Blocs", "Coalition = Harbour + Meadow")
+    pacts = written("Pacts, and the part of voters who follow", "Union + Meadow = 70%")
+    new_parties = written("New parties", "Reform = 40% of Union")
+    scenario = forms.ModelChoiceField(
+        Scenario.objects.none(), required=False, label="Add a scenario's alliance changes and pacts", empty_label="None"
+    )
+    prior = forms.ChoiceField(label="Prior, for voter groups", choices=[("history", "Historical"), ("vague", "Vague")])
+    prior_shares = written("Your own prior shares", "Harbour = 35%")
+    learner = forms.ChoiceField(
+        label="Learner, for the ensemble",
+        choices=[("best", "Whichever predicts better"), ("ridge", "Ridge regression"), ("network", "Neural network")],
+    )
+    discount = forms.FloatField(label="Daily discount of old polls")
+    draws = forms.IntegerField(label="Simulated elections")
+    seed = forms.IntegerField()
+
+    def __init__(self, folder: PollFolder, data: Mapping[str, Any] | None) -> None:
+        from forecasting.stats.polls.settings import settings_from
+
+        self.stored = stored = settings_from(folder.settings).plain()
+        new = [change for change in stored["changes"] if is_plain_new_party(change)]
+        initial = stored | stored["rule"] | {name: round(100 * stored["errors"][name], 6) for name in ERRORS}
+        initial |= {
+            "threshold": round(100 * stored["rule"]["threshold"], 6),
+            "blocs": "\n".join(f"{name} = {' + '.join(members)}" for name, members in stored["blocs"].items()),
+            "pacts": "\n".join(
+                f"{' + '.join(pact['parties'])} = {100 * pact['compliance']:g}%" for pact in stored["pacts"]
+            ),
+            "new_parties": "\n".join(
+                f"{change['party']} = {100 * part:g}% of {old}"
+                for change in new
+                for old, part in change["takes"].items()
+            ),
+            "prior_shares": "\n".join(f"{party} = {100 * share:g}%" for party, share in stored["prior_shares"].items()),
+        }
+        super().__init__(data, initial=initial)
+        self.fields.update(rule_fields("plurality"))
+        self.fields.update({name: forms.FloatField(label=f"{label}, points") for name, label in ERRORS.items()})
+        self.fields["scenario"].queryset = folder.study.scenarios.all()  # type: ignore[attr-defined]
+
+    def first(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.FIRST]
+
+    def further(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if name not in self.FIRST]
+
+    def lines(self, field: str, pattern: str) -> list[tuple[str, ...]]:
+        """Each line as what stands before its “=”, and the groups of `pattern` after it."""
+        read = []
+        for line in filter(None, map(str.strip, self.cleaned_data[field].splitlines())):
+            left, _, right = (part.strip() for part in line.partition("="))
+            if left and (found := re.fullmatch(pattern, right)):
+                read.append((left, *found.groups()))
+            else:
+                raise forms.ValidationError({field: f"“{line[:80]}” is not written like the example."})
+        return read
+
+    def clean(self) -> None:
+        from forecasting.stats.polls.settings import settings_from
+
+        if self.errors:
+            return
+        given = self.cleaned_data
+        new = [
+            {"kind": "new", "party": party, "takes": {old: float(part) / 100}}
+            for party, part, old in self.lines("new_parties", rf"{NUMBER} of (.+)")
+        ]
+        values = self.stored | {name: given[name] for name in (*self.stored, "election_day", "as_of") if name in given}
+        values |= {
+            "rule": rule_from(given),
+            "errors": {name: given[name] / 100 for name in ERRORS},
+            "blocs": {name: names(members) for name, members in self.lines("blocs", "(.+)")},
+            "pacts": [
+                {"parties": names(pact), "compliance": float(part) / 100} for pact, part in self.lines("pacts", NUMBER)
+            ],
+            "changes": [change for change in self.stored["changes"] if not is_plain_new_party(change)] + new,
+            "prior_shares": {party: float(share) / 100 for party, share in self.lines("prior_shares", NUMBER)},
+        }
+        try:
+            self.settings = settings_from(values).plain()
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+def is_plain_new_party(change: Mapping[str, Any]) -> bool:
+    return change["kind"] == "new" and not change["state"]
+
+
+class ScorecardForm(forms.Form):
+    election_day = day("Election day", required=True)
+    parties = forms.CharField(required=False, max_length=500, help_text="With commas. If blank, the three largest.")

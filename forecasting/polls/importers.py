@@ -1,0 +1,105 @@
+"""Uploads: each kind of file in a poll folder, and votes for the seat calculator."""
+
+from typing import ClassVar
+
+import pandas as pd
+from django import forms
+
+from forecasting.models import PollFile, PollFolder, SeatCount
+from forecasting.polls.files import add_file, checked_file
+from forecasting.polls.forms import rule_fields, rule_from
+from forecasting.polls.kinds import KINDS
+from forecasting.stats.allocation import Allocation, allocate, read_list_votes
+from forecasting.stats.polls.layouts import LIST_VOTES, OTHERS
+from forecasting.stats.polls.polls import parties_of
+from forecasting.stats.rule_options import METHODS, SeatRule
+from foundation.errors import InputError
+from foundation.tables.layout import Source
+from foundation.uploads.importer import Importer, Preview
+
+MANY_OTHERS = 0.1
+
+
+class FileImporter(Importer):
+    kind: ClassVar[str]
+
+    def __init_subclass__(cls, kind: str) -> None:
+        cls.kind, cls.title, cls.help, cls.layout = kind, KINDS[kind].title, KINDS[kind].help, KINDS[kind].layout
+
+    def fields(self) -> dict[str, forms.Field]:
+        return {"folder": forms.ChoiceField(choices=self.study.poll_folders.values_list("pk", "name"))}
+
+    def read(self, sources: list[Source]) -> tuple[PollFile, pd.DataFrame]:
+        return checked_file(self.kind, sources[0], self.matches)
+
+    def preview(self, content: tuple[PollFile, pd.DataFrame]) -> Preview:
+        file, table = content
+        return Preview.of(table.loc[:, table.notna().any() & table.ne("").any()].round(3), [file.facts])
+
+    def save(self, content: tuple[PollFile, pd.DataFrame]) -> str:
+        folder = PollFolder.objects.filter(study=self.study, pk=self.options["folder"]).first()
+        if folder is None:
+            raise InputError("That folder has been deleted.")
+        add_file(folder, content[0])
+        return folder.get_absolute_url()
+
+
+class PollsImporter(FileImporter, kind="polls"):
+    def preview(self, content: tuple[PollFile, pd.DataFrame]) -> Preview:
+        file, polls = content
+        shown = polls.assign(**{party: (100 * polls[party]).round(1) for party in parties_of(polls)})
+        others = polls[OTHERS][polls[parties_of(polls)].notna().all(axis=1)].median()
+        warning = (
+            f"Others have {others:.0%}. If that includes people who are undecided, give them a column “undecided”."
+        )
+        facts = [file.facts, "Figures are shown as percentages of decided voters."]
+        return Preview.of(shown.round({"size": 0}), facts, [warning] if others > MANY_OTHERS else [])
+
+
+class ResultsImporter(FileImporter, kind="results"): ...
+
+
+class DistrictsImporter(FileImporter, kind="districts"): ...
+
+
+class CandidatesImporter(FileImporter, kind="candidates"): ...
+
+
+class CrosswalkImporter(FileImporter, kind="crosswalk"): ...
+
+
+class EconomyImporter(FileImporter, kind="economy"): ...
+
+
+class PredictionsImporter(FileImporter, kind="predictions"): ...
+
+
+class ActualImporter(FileImporter, kind="actual"): ...
+
+
+class VotesImporter(Importer):
+    title = "Votes to turn into seats"
+    help = "A row for each party in each district. NOTA and Others count towards the threshold and win nothing."
+    layout = LIST_VOTES
+
+    def fields(self) -> dict[str, forms.Field]:
+        return rule_fields("dhondt")
+
+    def read(self, sources: list[Source]) -> tuple[str, Allocation]:
+        rule = SeatRule(**rule_from(self.options))
+        name = f"{sources[0].name[:255]}, by {METHODS[rule.method]}"
+        name += f" from {rule.first_divisor:g}" if rule.first_divisor != 1 else ""
+        name += f", with a threshold of {100 * rule.threshold:g}%" if rule.threshold else ""
+        return name, allocate(read_list_votes(sources[0], self.matches), rule)
+
+    def preview(self, content: tuple[str, Allocation]) -> Preview:
+        name, allocation = content
+        facts = [name, f"{allocation.rows.seats.sum():,} seats in {allocation.rows.district.nunique():,} district(s)."]
+        return Preview.of(allocation.totals, facts, allocation.notes[:20])
+
+    def save(self, content: tuple[str, Allocation]) -> str:
+        name, allocation = content
+        tables = {"totals": allocation.totals.to_dict("records"), "rows": allocation.rows.to_dict("records")}
+        return SeatCount.objects.create(
+            study=self.study, name=name, notes=allocation.notes, **tables
+        ).get_absolute_url()

@@ -1,0 +1,104 @@
+"""The jobs of a poll folder: a forecast, a scorecard, and the study's own estimate as a poll."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+from django.db.models import Max, Min
+
+from elections.stats.layouts import INDEPENDENT, NOTA
+from forecasting.models import PollFolder
+from forecasting.polls import files
+from forecasting.polls.own_runs import own_predictions, own_result
+from forecasting.runs.saving import save_run
+from forecasting.stats.outcome import Outcome
+from forecasting.stats.polls.findings import findings
+from forecasting.stats.polls.forecast import Report, forecast
+from forecasting.stats.polls.layouts import MODELS
+from forecasting.stats.polls.scorecard import score
+from forecasting.stats.polls.settings import settings_from
+from foundation.errors import InputError
+from foundation.models import Job
+from foundation.tables.layout import Source
+from foundation.tables.writing import csv_bytes
+from sampling.models import Wave
+from surveys import snapshots
+from surveys.estimates.vote_shares import vote_shares
+from surveys.models import Visit
+
+OWN_PARTIES = 12
+WORTH_A_COLUMN = 0.01
+
+
+def folder_of(job: Job, folder_id: int) -> PollFolder:
+    if folder := job.study.poll_folders.filter(pk=folder_id).first():
+        return folder
+    raise InputError("That folder has been deleted.")
+
+
+def run_forecast(job: Job, folder_id: int, settings: dict[str, Any], name: str = "") -> None:
+    outcome, fields = forecast_fields(folder_of(job, folder_id), settings, name, job.report)
+    with job.saving():
+        job.destination = save_run(job.study, outcome, by=job.user, **fields).get_absolute_url()
+
+
+def forecast_fields(
+    folder: PollFolder, given: dict[str, Any], name: str = "", report: Report = lambda progress, message: None
+) -> tuple[Outcome, dict[str, Any]]:
+    settings, data = settings_from(given), files.read(folder)
+    made = forecast(data, settings, report)
+    latest = None if data.polls is None else data.polls.end.max().date()
+    waves = list(Wave.objects.filter(pk__in=folder.files.values("wave")))
+    after_voting = any(wave.kind != Wave.Kind.PRE_ELECTION for wave in waves)
+    day = settings.as_of or latest
+    if day and settings.election_day and day >= settings.election_day:
+        after_voting = True  # a poll that ends on election day may be an exit poll
+    source = {"folder": folder.pk, "example": bool(folder.example), "own_waves": [wave.pk for wave in waves]}
+    return made.outcome, {
+        "name": name or f"{folder}: {MODELS[settings.model].lower()}{', as published' if settings.published else ''}",
+        "model": settings.model,
+        "seed": settings.seed,
+        "settings": settings.plain() | source | {"day": day and day.isoformat()},
+        "inputs_hash": files.fingerprint(data),
+        "extras": made.extras()
+        | {"notes": ["A simulation: this election and its polls are invented."] * bool(folder.example)},
+        "after_voting": after_voting,
+    }
+
+
+def run_scorecard(job: Job, folder_id: int) -> None:
+    folder = folder_of(job, folder_id)
+    job.report(0.3, "Scoring each Friday")
+    card = scorecard_of(folder)
+    with job.saving():
+        PollFolder.objects.filter(pk=folder.pk).update(scorecard=card)
+
+
+def scorecard_of(folder: PollFolder) -> dict[str, Any]:
+    settings, data = settings_from(folder.settings), files.read(folder)
+    if data.actual is None and not folder.example:
+        data = replace(data, actual=own_result(folder.study))
+    if settings.election_day and len(ours := own_predictions(folder, settings.election_day)):
+        data = replace(data, predictions=pd.concat([data.predictions, ours], ignore_index=True))
+    return findings(score(data, settings.election_day, settings.scored_parties))
+
+
+def add_own_estimate(job: Job, folder_id: int, wave_id: int, by_state: bool) -> None:
+    """Each state's estimate, or the national one, never both: they are the same interviews."""
+    folder, wave = folder_of(job, folder_id), job.study.waves.get(pk=wave_id)
+    job.report(0.2, "Weighting the interviews")
+    days = (
+        Visit.objects.filter(wave=wave).accepted().interviews().aggregate(start=Min("field_day"), end=Max("field_day"))
+    )
+    shares = vote_shares(snapshots.take(wave)) if days["end"] else None
+    if shares is None or not (chosen := shares[(shares.area != "") == by_state]).size:
+        raise InputError(f"“{wave}” has too few ballots yet for an estimate.")
+    national = shares[shares.area == ""].set_index("party").share.drop([INDEPENDENT, NOTA], errors="ignore")
+    parties = national[national >= WORTH_A_COLUMN].nlargest(OWN_PARTIES).index
+    figures = chosen.pivot(index="area", columns="party", values="share").reindex(columns=parties).fillna(0)
+    size = chosen.groupby("area").effective_n.first().round().clip(lower=1)
+    poll = (100 * figures).round(2).assign(pollster=job.study.agency or "This study", size=size, **days).reset_index()
+    file, _ = files.checked_file("polls", Source(f"{wave} (our estimate).csv", csv_bytes(poll)))
+    file.wave = wave
+    with job.saving():
+        files.add_file(folder, file)

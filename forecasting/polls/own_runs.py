@@ -1,0 +1,55 @@
+"""The study's own runs and result, in the scorecard's terms."""
+
+from collections import Counter
+from datetime import date
+
+import pandas as pd
+from django.db.models import Q, Sum
+
+from forecasting.models import PollFolder, Result, Run
+from forecasting.stats.polls.predictions import SEATS, VOTES
+from forecasting.stats.polls.scorecard import MOST_SEATS
+from foundation.models import Study
+from surveys.models import OfficialVotes
+
+LATEST_RUNS = 200
+
+
+def own_predictions(folder: PollFolder, election_day: date) -> pd.DataFrame:
+    """The folder's forecasts and, if it is about the study's own election, the study's projections.
+
+    A poll forecast dates from its latest poll. A projection made after the vote counts as of election day.
+    """
+    wanted = Q(settings__folder=folder.pk)
+    if not folder.example and not folder.files.filter(kind="results").exists():
+        wanted |= Q(interviews__gt=0)
+    runs = Run.objects.filter(wanted, study=folder.study).values_list(
+        "name", "created_at", "settings", "summary__parties"
+    )
+    rows = []
+    for place, (name, created_at, settings, parties) in enumerate(list(runs[:LATEST_RUNS])[::-1]):
+        made = (
+            date.fromisoformat(settings["day"])
+            if settings.get("day")
+            else created_at.astimezone(folder.study.zone).date()
+        )
+        who = f"Ours: {name}", pd.Timestamp(min(made, election_day)) + pd.Timedelta(seconds=place)
+        for each in parties:
+            rows += [
+                (*who, "vote model", VOTES, each["name"], each["share"], each["share_low"], each["share_high"]),
+                (*who, "seat model", SEATS, each["name"], each["seats"], each["low"], each["high"]),
+                (*who, "seat model", MOST_SEATS, each["name"], each["largest"], float("nan"), float("nan")),
+            ]
+    return pd.DataFrame(rows, columns=["predictor", "time", "kind", "measure", "party", "value", "low", "high"])
+
+
+def own_result(study: Study) -> pd.DataFrame | None:
+    """None until every seat is declared, since part of a count says nothing of totals."""
+    result = Result.objects.filter(study=study).first()
+    if result is None or len(result.winners) < 0.99 * study.seats.count():
+        return None
+    votes = dict(OfficialVotes.objects.filter(study=study).values_list("party").annotate(Sum("votes")))
+    seats, cast = Counter(winner["party"] for winner in result.winners), sum(votes.values())
+    rows = [(SEATS, party, seats[party]) for party in {**votes, **seats}]
+    rows += [(VOTES, party, count / cast) for party, count in votes.items() if cast]
+    return pd.DataFrame(rows, columns=["measure", "party", "value"])

@@ -1,0 +1,148 @@
+"""Poll folders: their files, their forecasts and their scorecard."""
+
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import tomli_w
+from django import forms
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import slugify
+from django.views.decorators.http import require_POST
+
+from forecasting.models import PollFolder, Run
+from forecasting.polls.examples import EXAMPLES
+from forecasting.polls.forms import ForecastForm, ScorecardForm, names
+from forecasting.polls.kinds import KINDS
+from forecasting.polls.starting import start_example, start_forecast, start_scorecard
+from forecasting.runs.views import DESK
+from foundation import audit
+from foundation.access import Menu, StudyRequest, page
+from foundation.errors import InputError
+from foundation.jobs.queue import enqueue
+from foundation.models import Study
+
+RECENT_RUNS = 10
+FolderForm = forms.modelform_factory(PollFolder, fields=["name"], labels={"name": "Name of the election"})
+
+
+def folder_in(study: Study, folder_id: int) -> PollFolder:
+    return get_object_or_404(study.poll_folders.defer("scorecard"), pk=folder_id)
+
+
+@page(*DESK, menu=Menu("Forecasts", 60, "Polls and scorecard"))
+def folders(request: StudyRequest, study: Study) -> HttpResponse:
+    if (example := request.POST.get("example")) in EXAMPLES:
+        return redirect(start_example(study, request.user, str(example)))
+    form = FolderForm(request.POST or None, instance=PollFolder(study=study))
+    if form.is_valid():
+        return redirect(form.save())
+    context = {"folders": study.poll_folders.defer("scorecard"), "form": form, "examples": EXAMPLES}
+    return render(request, "forecasting/polls/folders.html", context)
+
+
+@page(*DESK)
+def forecast(request: StudyRequest, study: Study, folder_id: int) -> HttpResponse:
+    folder = folder_in(study, folder_id)
+    form = ForecastForm(folder, request.POST or None)
+    if form.is_valid():
+        given = form.cleaned_data
+        return redirect(start_forecast(folder, request.user, form.settings, given["name"], given["scenario"]))
+    context = {
+        "folder": folder,
+        "tab": "forecast",
+        "form": form,
+        "has_files": folder.files.exists(),
+        "picture": folder.files.exclude(picture="").values_list("picture", flat=True).last(),
+        "runs": Run.objects.light()
+        .filter(study=study, settings__folder=folder.pk)
+        .select_related("study")[:RECENT_RUNS],
+    }
+    return render(request, "forecasting/polls/forecast.html", context)
+
+
+@page(*DESK)
+def files(request: StudyRequest, study: Study, folder_id: int) -> HttpResponse:
+    folder = folder_in(study, folder_id)
+    held = list(folder.files.defer("data", "picture"))
+    if "delete" in request.POST:
+        audit.record(study, request.user, "Deleted a poll folder", folder.name)
+        folder.delete()
+        return redirect(study.url("poll-folders"))
+    if request.method == "POST":
+        for file in held:
+            if str(file.pk) == request.POST.get("remove"):
+                audit.record(study, request.user, "Removed a file from a poll folder", f"{folder}: {file.name}")
+                file.delete()
+        return redirect(request.path)
+    kinds = [
+        (kind, f"{study.url(f'upload-poll-{name}')}?folder={folder.pk}", [file for file in held if file.kind == name])
+        for name, kind in KINDS.items()
+    ]
+    context = {"folder": folder, "tab": "files", "kinds": kinds, "waves": study.waves.all()}
+    return render(request, "forecasting/polls/files.html", context)
+
+
+@page(*DESK)
+@require_POST
+def own_estimate(request: StudyRequest, study: Study, folder_id: int) -> HttpResponse:
+    folder = folder_in(study, folder_id)
+    wave = {str(wave.pk): wave for wave in study.waves.all()}.get(request.POST.get("wave", ""))
+    if wave is None:
+        raise InputError("Choose a wave.")
+    job = enqueue(
+        study,
+        "forecasting.polls.jobs.add_own_estimate",
+        f"Estimating the vote: {wave}",
+        user=request.user,
+        destination=study.url("poll-files", folder.pk),
+        folder_id=folder.pk,
+        wave_id=wave.pk,
+        by_state=request.POST.get("level") != "national",
+    )
+    return redirect(job)
+
+
+@page(*DESK)
+def download(request: StudyRequest, study: Study, folder_id: int) -> FileResponse:
+    """The folder as `postpoll forecast` reads it."""
+    folder, packed = folder_in(study, folder_id), BytesIO()
+    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+        archive.writestr("settings.toml", tomli_w.dumps(folder.settings))
+        for place, file in enumerate(folder.files.all(), 1):
+            ending = next(
+                (each for each in ("xlsx", "xls", "ods", "csv.gz") if file.name.lower().endswith(each)), "csv"
+            )
+            archive.writestr(f"{file.kind}-{place:03}.{ending}", file.source.data)
+    packed.seek(0)
+    return FileResponse(packed, as_attachment=True, filename=f"{slugify(folder.name) or 'polls'}.zip")
+
+
+@page(*DESK)
+def scorecard(request: StudyRequest, study: Study, folder_id: int) -> HttpResponse:
+    folder = folder_in(study, folder_id)
+    initial = folder.settings | {"parties": ", ".join(folder.settings.get("scored_parties", ()))}
+    form = ScorecardForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        given = form.cleaned_data
+        return redirect(start_scorecard(folder, request.user, str(given["election_day"]), names(given["parties"])))
+    return render(request, "forecasting/polls/scorecard.html", {"folder": folder, "tab": "scorecard", "form": form})
+
+
+@page(*DESK)
+def scorecard_file(
+    request: StudyRequest, study: Study, folder_id: int, part: str, place: int, kind: str
+) -> FileResponse:
+    """The scorecard's nth table or chart as `csv`, or a chart as `svg`."""
+    import pandas as pd
+
+    from foundation.tables.writing import csv_bytes
+
+    parts = (folder_in(study, folder_id).scorecard or {}).get(part, ())
+    if (part, kind) not in (("tables", "csv"), ("charts", "csv"), ("charts", "svg")) or not 0 < place <= len(parts):
+        raise Http404
+    chosen = parts[place - 1]
+    data = (
+        chosen["svg"].encode() if kind == "svg" else csv_bytes(pd.DataFrame(chosen["rows"], columns=chosen["columns"]))
+    )
+    return FileResponse(BytesIO(data), as_attachment=True, filename=f"scorecard-{part}-{place}.{kind}")
