@@ -1,0 +1,42 @@
+import os
+import subprocess
+from zipfile import ZipFile
+
+import pytest
+
+from foundation.backups import back_up, restore
+from foundation.errors import InputError
+from surveys import snapshots
+from tests.servers import POSTPOLL
+
+
+def contents(path):
+    with ZipFile(path) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    return {name: sorted(data.splitlines()) if name.startswith("tables/") else data for name, data in files.items()}
+
+
+def test_a_backup_restores_whole_into_a_new_installation_without_the_key(transactional_db, field, sample, tmp_path):
+    field.send(field.record(note="नमस्ते"), field.record(1, outcome="odd"))
+    snapshots.take(sample.wave)
+    back_up(tmp_path / "first.zip")
+    environment = os.environ | {
+        "POSTPOLL_DATA": str(tmp_path / "new"),
+        "DATABASE_URL": "",
+        "DJANGO_SETTINGS_MODULE": "postpoll.settings",
+    }
+    for command in (["restore", tmp_path / "first.zip"], ["backup", tmp_path / "second.zip"]):
+        subprocess.run([*POSTPOLL, *command], env=environment, check=True)
+    first = contents(tmp_path / "first.zip")
+    assert first == contents(tmp_path / "second.zip")
+    assert len(first["tables/surveys_visit.jsonl"]) == 1
+    assert any(name.startswith("files/snapshots/") for name in first)
+    assert not list((tmp_path / "new").rglob("*.pem"))
+
+
+def test_neither_command_overwrites_anything(study, tmp_path):
+    (tmp_path / "old.zip").write_text("precious")
+    with pytest.raises(InputError, match="exists already"):
+        back_up(tmp_path / "old.zip")
+    with pytest.raises(InputError, match="not empty"):
+        restore(tmp_path / "old.zip")

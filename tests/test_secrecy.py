@@ -1,0 +1,77 @@
+"""Change how everyone voted, and neither the stored fieldwork nor anything a supervisor sees may change."""
+
+import base64
+import json
+import re
+import uuid
+from io import StringIO
+
+import pandas as pd
+import pytest
+from django.core.management import call_command
+from django.db import transaction
+
+from elections.saving import save_history
+from foundation.jobs.queue import enqueue
+from foundation.jobs.running import run_due
+from foundation.models import Device, Job
+from foundation.navigation import patterns
+from surveys.follow_up import COMPARE
+from surveys.models import BackCheck, Visit
+
+TOTALS = {"forecasting.run", "surveys.analysis"}
+VARYING = re.compile(r"\w+_(at|hash)|at|digest|seal|folder|snapshot|destination")  # times, ciphertexts and their hashes
+MOMENTARY = re.compile(r"\w{64}|\d\d:\d\d")  # CSRF tokens and the time of day
+
+
+@pytest.fixture
+def election(field, study, sample, signed_in):
+    history = {"state": ["North", "North", "South"], "seat": "1", "party": ["RED", "BLUE", "RED"], "votes": 100}
+    save_history(study, pd.DataFrame(history))
+    supervisor = signed_in("supervisor")
+
+    def held(vote, secret):
+        """The database, and the supervisor's pages, once everyone has voted this way and all the jobs have run."""
+        with transaction.atomic():
+            field.send(
+                *(field.record(n, vote, {"before": secret}, id=str(uuid.UUID(int=n)), voted=n > 0) for n in range(5))
+            )
+            BackCheck.objects.create(pk=1, visit=Visit.objects.earliest("pk"), at_random=True)
+            enqueue(study, "forecasting.projecting.project", "Projecting")
+            for function in (COMPARE, "surveys.estimates.analysing.analyse", "surveys.ballots.vault.open_new"):
+                enqueue(study, function, "Working", user=sample.booth.interviewer, wave_id=sample.wave.pk)
+            run_due()
+            assert not Job.objects.filter(status="failed").exists()
+            call_command("dumpdata", stdout=(dump := StringIO()))
+            names = [
+                p.name
+                for p in patterns()
+                if "supervisor" in vars(p.callback).get("roles", ()) and not p.pattern.converters
+            ]
+            urls = [*map(study.url, names), study.url("back-check", 1), study.url("voter-list", sample.booth.pk)]
+            Device.objects.update(last_seen_at=None)
+            replies = {url: supervisor.get(url) for url in urls}
+            pages = {
+                url: MOMENTARY.sub("", reply.text) for url, reply in replies.items() if "html" in reply["Content-Type"]
+            }
+            red = next(party["seats"] for party in study.runs.get().summary["parties"] if party["party"] == "RED")
+            transaction.set_rollback(True)
+        return json.loads(dump.getvalue()), pages, red
+
+    return held(1, "leftwards"), held(2, "rightwards")
+
+
+def test_votes_change_nothing_but_seals_and_totals(election):
+    (first_dump, first_pages, first_red), (second_dump, second_pages, second_red) = election
+    assert first_red > second_red
+
+    def rows(dump):
+        kept = (row for row in dump if row["model"] not in TOTALS)
+        return [{key: value for key, value in row["fields"].items() if not VARYING.fullmatch(key)} for row in kept]
+
+    assert rows(first_dump) == rows(second_dump)
+    seals = [base64.b64decode(row["fields"]["seal"]) for row in first_dump if row["model"] == "surveys.visit"]
+    assert len(set(seals)) == 5
+    assert not any(b"serial" in seal or b"leftwards" in seal for seal in seals)
+    assert len(first_pages) > 15
+    assert first_pages == second_pages
