@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import Any, TypedDict
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from elections.models import Status
 from foundation.models import Device
@@ -83,7 +83,7 @@ def caseload(device: Device, have: Collection[str] = ()) -> Caseload:
         .exclude(booth__status=Status.CANCELLED)
         .exclude(booth__seat__status=Status.CANCELLED)
         .select_related("wave", "booth__seat__phase")
-        .order_by("-wave", "booth__seat__phase__number", "pk")
+        .order_by("-wave", F("booth__seat__phase__closed_at").desc(nulls_first=True), "booth__seat__phase", "pk")
     )
     own = list(active.filter(interviewer=device.user))
     # Training comes before assignment, so someone with no booths borrows a questionnaire and a ballot paper.

@@ -79,7 +79,7 @@ class UnsentWork(Importer):
 
 
 def _parts(source: Source) -> list[Part]:
-    foreign = InputError(f"{source.name} is not a file of unsent work from the Postpoll app, or is cut short.")
+    foreign = InputError(f"{source.name} is not a file of unsent work from the app, or is edited or cut short.")
     if len(source.data) > MAX_BYTES:
         raise InputError(f"{source.name} is over {MAX_BYTES // 2**20} MB, far more than a phone saves.")
     try:

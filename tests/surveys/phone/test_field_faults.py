@@ -144,7 +144,9 @@ def test_work_on_a_booth_that_was_reassigned_is_finished_and_credited(phone, stu
 def test_sync_never_overwrites_a_correction_with_the_servers_older_copy(phone, study, signed_in):
     phone.begin("North voter 0")
     phone.type("30")
-    phone.tap("Pause or stop", "Finish later", "Back", "Menu")
+    phone.tap("Pause or stop", "Finish later")
+    phone.sees("To visit")
+    phone.tap("Back", "Menu")
     older = download(phone, "Save unsent work to a file")
     phone.tap("Back", "Continue interview")
     phone.type("31")

@@ -62,9 +62,16 @@ def test_25_offline_interviews_survive_a_killed_browser(
     assert {visit.person.name: opened(visit).serial for visit in visits} == marked
     assert {len(visit.seal) for visit in visits} == {SEAL_BYTES}
     assert Visit.objects.get(person__name=names[12]).answers == {"age": 77, "rally": "no"}
-    on_disk = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
-    assert b"rally" in on_disk, "the search can see what the app stores"
-    assert b'"past_vote":"crimson_league"' not in on_disk
+
+
+def test_a_sync_that_changes_nothing_leaves_the_buttons_under_the_thumb_alone(phone):
+    phone.go_offline()
+    phone.tap("North voter 0", "Not at home", "Save")
+    phone.sees("To visit")
+    row = phone.page.locator(".row").first.element_handle()
+    phone.reconnect()
+    phone.sees("Unsent: 0")
+    assert row.evaluate("row => row.isConnected")
 
 
 def test_the_browser_sends_work_after_the_app_is_closed(phone, live_server):

@@ -26,7 +26,10 @@ export const warning = (...words) => el("p", { class: "warning" }, icon("warning
  * changes; `practice` overrides the session's; `hidden` runs when the phone is locked or the app is left.
  */
 export function show(next) {
-  const scrolled = next.redraw && next.title === screen.title ? main.scrollTop : 0;
+  const again = next.redraw && next.title === screen.title;
+  // Redrawing an unchanged screen could swallow a tap.
+  if (again && el("main", {}, next.body).innerHTML === main.innerHTML) return;
+  const scrolled = again ? main.scrollTop : 0;
   screen = next;
   heading.textContent = screen.title;
   fill(tools, screen.tool ?? (screen.back && iconButton(t("Back"), "back", screen.back)));
@@ -64,13 +67,8 @@ export function openFrame() {
   addEventListener("popstate", () => location.hash || screen.back?.());
   addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
   document.addEventListener("visibilitychange", () => document.hidden && screen.hidden?.());
-  let shown;
   session.addEventListener("change", () => {
     drawStatus();
-    // Redrawing an unchanged screen could swallow a tap.
-    const { caseload, history: visits, drafts, practising, inStep } = session;
-    const latest = JSON.stringify([caseload, visits, drafts.length, practising, inStep]);
-    if (latest !== shown) screen.redraw?.();
-    shown = latest;
+    screen.redraw?.();
   });
 }

@@ -40,5 +40,8 @@ export async function sealBase(publicKey, info, plaintext, additionalData = EMPT
     derive(secret, labelled(SUITE, "secret", EMPTY), labelled(SUITE, label, context), length);
   const key = await crypto.subtle.importKey("raw", await schedule("key", 16), "AES-GCM", false, ["encrypt"]);
   const iv = await schedule("base_nonce", 12);
-  return join(enc, new Uint8Array(await crypto.subtle.encrypt({ name: "AES-GCM", iv, additionalData }, key, plaintext)));
+  return join(
+    enc,
+    new Uint8Array(await crypto.subtle.encrypt({ name: "AES-GCM", iv, additionalData }, key, plaintext)),
+  );
 }

@@ -28,4 +28,5 @@ export const speaker = (code) => (text, values) => translate(code in languages ?
 
 const DAY = { day: "numeric", month: "short" };
 export const dayName = (moment) => new Date(moment).toLocaleString(chosen, DAY);
-export const timeName = (moment) => new Date(moment).toLocaleString(chosen, { ...DAY, hour: "numeric", minute: "2-digit" });
+export const timeName = (moment) =>
+  new Date(moment).toLocaleString(chosen, { ...DAY, hour: "numeric", minute: "2-digit" });

@@ -34,5 +34,8 @@ await loadLanguages(document.documentElement.dataset.languages.split(" "));
 chooseLanguage(localStorage.language ?? navigator.language.split("-")[0]);
 start().catch((error) => {
   const advice = t("The app cannot start. Open its https address in an up-to-date Chrome, and not in a private tab.");
-  fill(document.body, el("main", {}, el("h1", {}, "Postpoll"), el("p", { class: "warning" }, advice), el("p", {}, String(error))));
+  fill(
+    document.body,
+    el("main", {}, el("h1", {}, "Postpoll"), el("p", { class: "warning" }, advice), el("p", {}, String(error))),
+  );
 });

@@ -5,7 +5,9 @@ import { sync } from "./sync.js";
 export function serveOffline(version, files) {
   const name = `postpoll-${version}`;
   const install = async () => {
-    const requests = Object.entries(files).map(([url, integrity]) => new Request(url, { integrity, cache: "no-cache" }));
+    const requests = Object.entries(files).map(
+      ([url, integrity]) => new Request(url, { integrity, cache: "no-cache" }),
+    );
     await (await caches.open(name)).addAll(requests);
     await self.skipWaiting();
   };
@@ -24,6 +26,8 @@ export function serveOffline(version, files) {
   self.addEventListener("fetch", (event) => {
     const { pathname } = new URL(event.request.url);
     if (!(pathname in files)) return;
-    event.respondWith(caches.match(pathname, { cacheName: name, ignoreVary: true }).then((kept) => kept ?? fetch(event.request)));
+    event.respondWith(
+      caches.match(pathname, { cacheName: name, ignoreVary: true }).then((kept) => kept ?? fetch(event.request)),
+    );
   });
 }

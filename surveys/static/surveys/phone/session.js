@@ -10,17 +10,24 @@ export const session = Object.assign(new EventTarget(), { unsent: 0, drafts: [],
 const otherTabs = new BroadcastChannel("postpoll");
 const announce = () => session.dispatchEvent(new Event("change"));
 
-export async function refresh() {
+let lastLoad = Promise.resolve();
+
+/** Loads take turns, so that a slow one cannot overwrite a newer one. */
+export const refresh = () => (lastLoad = lastLoad.then(load, load));
+
+async function load() {
   const [account, caseload, signedOut, practice, history, works] = await Promise.all([
     ...["account", "caseload", "signed-out", "practice"].map((key) => storage.read("state", key)),
     storage.allHistory(),
     storage.allWork(),
   ]);
+  const cached = Boolean((await navigator.serviceWorker.getRegistration())?.active);
+  const location = (await navigator.permissions.query({ name: "geolocation" })).state;
   const drafts = works.filter((work) => !work.finished && work.account.owner === account?.owner);
   const unsent = works.filter((work) => work.finished).length;
   // Until the director opens fieldwork, there is only practice.
   const practising = Boolean(caseload && (practice || !caseload.open));
-  Object.assign(session, { account, caseload, signedOut, practising, history, drafts, unsent });
+  Object.assign(session, { account, caseload, signedOut, practising, history, drafts, unsent, cached, location });
   announce();
 }
 
@@ -54,6 +61,7 @@ export function keepInStep() {
     if (due && navigator.onLine && !session.syncing) syncNow();
   };
   otherTabs.onmessage = refresh;
+  navigator.serviceWorker.ready.then(refresh);
   addEventListener("online", syncNow);
   document.addEventListener("visibilitychange", () => document.hidden || whenDue());
   setInterval(whenDue, RETRY_MS);

@@ -10,6 +10,7 @@ let opening;
 function database() {
   opening ??= openDB("postpoll", FORMAT_VERSION, {
     upgrade: (created) => STORES.forEach((name) => created.createObjectStore(name)),
+    blocking: (held, wanted, { target }) => target.close(), // lets a newer version of the app upgrade the format
     terminated: () => (opening = null),
   });
   return opening;

@@ -1,8 +1,6 @@
 // The beginning and end of a visit's record.
 import { changed, save, session, syncNow } from "./session.js";
 
-export const locationPermission = async () => (await navigator.permissions.query({ name: "geolocation" })).state;
-
 /** Nothing is stored until the work is saved. The place is filled in when the phone finds it. */
 export function beginVisit(booth, person) {
   const record = {
@@ -32,8 +30,8 @@ export function beginVisit(booth, person) {
 }
 
 /** Never prompts in front of a respondent: permission is asked on the list of booths. */
-export async function locate(work) {
-  if (work.record.latitude !== null || (await locationPermission()) !== "granted") return;
+export function locate(work) {
+  if (work.record.latitude !== null || session.location !== "granted") return;
   const found = ({ coords: { latitude, longitude } }) => {
     if (!work.finished) Object.assign(work.record, { latitude, longitude });
   };

@@ -25,7 +25,13 @@ export async function startBallot(interview) {
   const showSecret = (screen) => show({ ...frame, ...screen, back: abandon, hidden: abandon });
 
   const seal = async () => {
-    const ballot = { publicKey: session.caseload.public_key, visit: record.id, paper, serial, secret: form.secretAnswers() };
+    const ballot = {
+      publicKey: session.caseload.public_key,
+      visit: record.id,
+      paper,
+      serial,
+      secret: form.secretAnswers(),
+    };
     form.forgetSecrets();
     show({ ...frame, back: () => {} });
     try {
@@ -55,7 +61,8 @@ export async function startBallot(interview) {
   };
 
   if (record.voted === false) return askAfter(null);
-  const question = interview.progress.kind === "pre_election" ? say("Whom will you vote for?") : say("Whom did you vote for?");
+  const question =
+    interview.progress.kind === "pre_election" ? say("Whom will you vote for?") : say("Whom did you vote for?");
   const cast = (marked) => {
     serial = marked;
     askAfter(null);
@@ -66,7 +73,11 @@ export async function startBallot(interview) {
 /** Laid out like a voting machine. A tap only lights the lamp; the green tick casts the vote. */
 function ballotScreen(question, lines, cast, say) {
   let marked;
-  const tick = el("button", { type: "button", class: "cast", "aria-label": say("Confirm"), disabled: true }, icon("tick"));
+  const tick = el(
+    "button",
+    { type: "button", class: "cast", "aria-label": say("Confirm"), disabled: true },
+    icon("tick"),
+  );
   tick.addEventListener("click", () => cast(marked));
   // Buttons, not inputs: a browser may write an input's state to disk.
   const option = (serial, picture, properties, ...content) => {

@@ -16,9 +16,10 @@ export function showHandOver(interview) {
   const onPaper = voter && (interview.progress.slips || !paper);
   const slip = onPaper && button(t("Use a paper slip"), () => askSlipCode(interview), { picture: "box" });
   if (!paper || (!voter && !form.next(null, { secret: true }))) {
+    const lacking = warning(t("This phone has no ballot paper for this seat."));
     return interview.show({
       back,
-      body: [voter ? warning(t("This phone has no ballot paper for this seat.")) : el("h2", {}, t("That was the last question.")), slip],
+      body: voter ? [lacking, slip] : el("h2", {}, t("That was the last question.")),
       actions: [backButton, button(t("Finish"), () => finishWithout(interview), { look: "main", picture: "tick" })],
     });
   }

@@ -17,7 +17,14 @@ import { showHandOver } from "./hand-over.js";
 export async function startInterview(work, booth) {
   const wave = waveOf(booth);
   work.record.form = wave.form;
-  work.progress = { kind: wave.kind, paper: booth.paper, slips: booth.slips, given: {}, step: "consent", question: null };
+  work.progress = {
+    kind: wave.kind,
+    paper: booth.paper,
+    slips: booth.slips,
+    given: {},
+    step: "consent",
+    question: null,
+  };
   (await Interview.open(work)).draw();
 }
 
@@ -110,13 +117,19 @@ class Interview {
     const leave = () => (work.revision ? this.#showPause() : showBooth(this.record.booth));
     const agreed = () => this.#after(null);
     const refused = () =>
-      this.progress.kind === "exit_poll" ? showApparent(work, "refused") : showOutcome(work, "refused", () => this.draw());
+      this.progress.kind === "exit_poll"
+        ? showApparent(work, "refused")
+        : showOutcome(work, "refused", () => this.draw());
     this.show({
       tool: null,
       back: leave,
       body: [
         el("div", { class: "steps" }, el("strong", {}, t("Read aloud")), this.languageChoice()),
-        el("p", { class: "script" }, say("I am doing a survey for {agency}. You were chosen by chance.", session.caseload)),
+        el(
+          "p",
+          { class: "script" },
+          say("I am doing a survey for {agency}. You were chosen by chance.", session.caseload),
+        ),
         el("p", { class: "script" }, say("Your name will not be published. I will not see whom you vote for.")),
         el("p", { class: "script" }, say("Taking part is your choice, and you can stop at any time.")),
         el("h2", {}, say("May I begin?")),

@@ -22,8 +22,14 @@ export function showBooth(id) {
     body: [
       all.length === 0 && warning(t("The names for this booth have not been entered yet.")),
       group(t("Call back"), all.filter(waiting)),
-      group(t("To visit"), all.filter((entry) => entry.left && !waiting(entry))),
-      group(t("Finished"), all.filter((entry) => !entry.left)),
+      group(
+        t("To visit"),
+        all.filter((entry) => entry.left && !waiting(entry)),
+      ),
+      group(
+        t("Finished"),
+        all.filter((entry) => !entry.left),
+      ),
     ],
   });
 }
@@ -36,10 +42,10 @@ function row(booth, { person, last, left }) {
   const words = el(
     "span",
     {},
-    el("strong", { dir: "auto" }, person.name),
+    el("strong", { dir: "auto" }, person.name || t("No. {serial}", person)),
     el("small", {}, describe(person)),
     standing && el("small", { class: "standing" }, standing),
   );
   const mark = outcome ? icon(outcome.picture) : el("span", { class: "serial" }, person.serial);
-  return button([words, mark], () => showPerson(booth, person), { look: left ? "row" : "row done" });
+  return button([words, mark], () => showPerson(boothById(booth.id), person), { look: left ? "row" : "row done" });
 }

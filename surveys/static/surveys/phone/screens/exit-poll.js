@@ -40,7 +40,11 @@ export async function showCounter(booth) {
   });
   const lost = (outcome) => approach((work, counted) => showApparent(work, outcome, counted));
   const interviews = visitsAt(booth).filter((visit) => visit.outcome === "interviewed").length;
-  const counting = [el("small", {}, t("Next to ask in")), el("b", {}, count.due - count.seen), t("Tap for each voter leaving")];
+  const counting = [
+    el("small", {}, t("Next to ask in")),
+    el("b", {}, count.due - count.seen),
+    t("Tap for each voter leaving"),
+  ];
   show({
     title: boothTitle(booth),
     back: showHome,
@@ -66,7 +70,12 @@ export function showApparent(work, outcome, counted = () => {}) {
   const answers = {};
   const finish = async () => {
     counted();
-    await finishVisit(work, { outcome, form: null, timings: {}, answers: { sex: answers.sex, age: Number(answers.age) } });
+    await finishVisit(work, {
+      outcome,
+      form: null,
+      timings: {},
+      answers: { sex: answers.sex, age: Number(answers.age) },
+    });
     showBooth(work.subject.booth);
   };
   const done = button(t("Save"), finish, { look: "main", picture: "tick", disabled: true });

@@ -1,11 +1,10 @@
 import { boothById, booths, boothTitle, cases, shortfalls, visitsAt, waveOf } from "../caseload.js";
-import { el, fill } from "../dom.js";
+import { el } from "../dom.js";
 import { button, iconButton, show, warning } from "../frame.js";
 import { icon } from "../icons.js";
 import { resumeInterview } from "../interview/interview.js";
 import { dayName, t } from "../language.js";
-import { session, syncNow } from "../session.js";
-import { locationPermission } from "../visit.js";
+import { refresh, session, syncNow } from "../session.js";
 import { showBooth } from "./booth.js";
 import { installButton, showMenu } from "./menu.js";
 import { showSignIn } from "./sign-in.js";
@@ -21,13 +20,16 @@ const waiting = () => [
   button(t("Try again"), syncNow),
 ];
 
+const isFinished = (booth) => booth.people.length > 0 && !cases(booth).some((entry) => entry.left);
+
 function overview() {
   return [
     session.drafts.map(draftButton),
     !session.caseload.open && warning(t("Fieldwork has not opened yet. You can practise.")),
     shortfalls().map((words) => warning(words)),
-    booths().length ? booths().map(boothButton) : warning(t("You have no booths yet. Ask your supervisor.")),
+    booths().length === 0 && warning(t("You have no booths yet. Ask your supervisor.")),
     readiness(),
+    [...booths()].sort((a, b) => isFinished(a) - isFinished(b)).map(boothButton),
   ];
 }
 
@@ -58,14 +60,12 @@ function boothButton(booth) {
 
 /** Says that the app will open with no signal only once it really will, and offers what is still to be allowed. */
 function readiness() {
-  const [offline, place] = [el("div", {}, warning(t("Still downloading. Stay in signal."))), el("div")];
-  navigator.serviceWorker.ready.then(() => {
-    const complete = booths().length > 0 && shortfalls().length === 0;
-    fill(offline, complete && el("p", { class: "ready" }, icon("tick"), t("Ready to work with no signal")));
-  });
-  const allow = () => navigator.geolocation.getCurrentPosition(showHome, showHome, { timeout: 1000 });
-  locationPermission().then((state) =>
-    fill(place, state === "prompt" && button(t("Allow location"), allow, { picture: "place" })),
-  );
-  return [offline, place, installButton()];
+  const complete = booths().length > 0 && shortfalls().length === 0;
+  const allow = () => navigator.geolocation.getCurrentPosition(refresh, refresh, { timeout: 1000 });
+  return [
+    !session.cached && warning(t("Still downloading. Stay in signal.")),
+    session.cached && complete && el("p", { class: "ready" }, icon("tick"), t("Ready to work with no signal")),
+    session.location === "prompt" && button(t("Allow location"), allow, { picture: "place" }),
+    installButton(),
+  ];
 }

@@ -14,6 +14,11 @@ export function describe({ sex, age, house }) {
   return [sexes()[sex], age, house && t("House {house}", { house })].filter(Boolean).join(" · ");
 }
 
+function earlierVisit({ outcome, started_at, note }) {
+  const when = started_at && ` ${timeName(started_at)}`;
+  return el("p", { class: "visit" }, el("b", {}, outcomes()[outcome].label), when, el("small", { dir: "auto" }, note));
+}
+
 export function showPerson(booth, person) {
   const { visits, last } = cases(booth).find((entry) => entry.person.id === person.id);
   const draft = draftFor(booth, person);
@@ -32,10 +37,7 @@ export function showPerson(booth, person) {
     body: [
       el("h2", { class: "name", dir: "auto" }, person.name, el("small", {}, describe(person))),
       el("dl", {}, fact(t("Father or husband"), person.relative), fact(t("Voter card"), person.voter_id)),
-      visits.map((visit) =>
-        el("p", { class: "visit" }, el("b", {}, outcomes()[visit.outcome].label), visit.started_at && ` ${timeName(visit.started_at)}`,
-          visit.note && el("small", { dir: "auto" }, visit.note)),
-      ),
+      visits.map(earlierVisit),
       due && !ready && warning(t("No questionnaire for {wave}. Tell your supervisor.", { wave: waveOf(booth).name })),
       due && el("div", { class: "grid" }, NOT_INTERVIEWED.map(outcomeButton)),
     ],

@@ -9,7 +9,13 @@ import { languageChoice } from "./menu.js";
 
 /** A scanned card still needs a tap: it works once, and a scanner's preview must not use it up. */
 export function showSignIn(code = "") {
-  const box = el("input", { value: code, dir: "ltr", autocomplete: "off", autocapitalize: "characters", required: true });
+  const box = el("input", {
+    value: code,
+    dir: "ltr",
+    autocomplete: "off",
+    autocapitalize: "characters",
+    required: true,
+  });
   const problem = el("div", { role: "alert" });
   const submit = el("button", { class: "main", form: "card" }, t("Sign in"));
   const onsubmit = async (event) => {
