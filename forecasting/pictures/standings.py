@@ -41,10 +41,10 @@ def by_phase(runs: Sequence[Run], majority: int, actual: dict[str, int] | None) 
             for each in run.headline
             if each["name"] == side["name"]
         ]
-        if actual is not None:
-            course.append((len(runs), *[actual.get(side["name"], 0)] * 3))
         x, y, low, high = zip(*course, strict=True)
         series.append(Series(side["name"], x, [round(seats, 1) for seats in y], low, high, side["colour"]))
+        if actual is not None:
+            series.append(Series(side["name"], [len(runs)], [actual.get(side["name"], 0)], colour=side["colour"]))
     steps = [str(run.phase or "Before") for run in runs] + ["Result"] * (actual is not None)
     mark = (majority, "Majority")
     return lines("The projection, phase by phase", series, steps=steps, x_axis="After phase", y_axis="Seats", mark=mark)

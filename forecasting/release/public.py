@@ -43,4 +43,4 @@ def _released(token: UUID) -> Report:
     if obstacle(run):
         raise Http404
     # A pre-election run can be public while those that rest on votes are not.
-    return Report(run, released.filter(study=run.study) if run.after_voting else released.none())
+    return Report(run, released.filter(study=run.study) if run.after_voting else released.none(), with_result=False)

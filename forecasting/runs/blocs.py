@@ -15,8 +15,7 @@ MOST_BLOCS = 20
 @page(*DESK)
 def blocs(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
     report = report_of(request, run_id)
-    alliances = [side for side in report.sides if side["members"] != [side["name"]]]
-    offered = {each["name"]: each for each in (*alliances, *report.parties)}
+    offered = {each["name"]: each for each in (*report.alliances, *report.parties)}
     members = [name for name in offered if name in request.GET.getlist("member")]
     if request.method == "POST":
         _change_saved(request, study, members)

@@ -28,6 +28,7 @@ class Report:
 
     run: Run
     visible: RunQuerySet
+    with_result: bool = True
 
     @cached_property
     def summary(self) -> Record:
@@ -35,7 +36,7 @@ class Report:
 
     @cached_property
     def score(self) -> Score | None:
-        return Score.objects.filter(run=self.run).first()
+        return Score.objects.filter(run=self.run).first() if self.with_result else None
 
     @cached_property
     def actual(self) -> Record | None:
@@ -54,6 +55,10 @@ class Report:
     @cached_property
     def sides(self) -> list[Record]:
         return [each for each in self._with_actual("sides") if each["name"] != INDEPENDENT] or self.parties
+
+    @cached_property
+    def alliances(self) -> list[Record]:
+        return [side for side in self.sides if side.get("members", [side["name"]]) != [side["name"]]]
 
     @cached_property
     def leaders(self) -> list[Record]:

@@ -8,7 +8,10 @@ Entry = dict[str, Any]
 
 
 class Party(forms.ChoiceField):
-    """The form fills in its choices."""
+    """Typed, with suggestions: a national election has a thousand parties. The form fills in its choices."""
+
+    widget = forms.TextInput({"list": "parties", "autocomplete": "off"})
+    default_error_messages = {"invalid_choice": "Neither election has a party called “%(value)s”."}
 
 
 def percentage(label: str, initial: int | None = None, required: bool = True) -> forms.FloatField:
@@ -24,9 +27,10 @@ class ChangeForm(forms.Form):
 
     def __init__(self, data: Any, states: list[str], parties: list[str], initial: Entry) -> None:
         super().__init__(data, initial=initial)
+        self.parties = parties
         for field in self.fields.values():
             if isinstance(field, Party):
-                field.choices = [("", ""), *zip(parties, parties, strict=True)]
+                field.choices = list(zip(parties, parties, strict=True))
             elif isinstance(field, forms.ChoiceField):
                 field.choices = [("", "Every state"), *zip(states, states, strict=True)]
 
@@ -77,11 +81,9 @@ class Merger(ChangeForm):
 class Switch(ChangeForm):
     title = "Switch"
     explanation = "A party leaves one ally for another: a split, and then a new alliance."
-    first = Party(label="Party")
-    left, strength = Party(label="Former ally"), percentage("The party’s strength against it (%)", 40)
-    second = Party(label="New ally")
-    first_part = percentage("% of the party’s vote that follows", 80)
-    second_part = percentage("% of the new ally’s vote that follows", 80)
+    first, first_part = Party(label="Party"), percentage("% of its vote that follows", 80)
+    left, strength = Party(label="Former ally"), percentage("The party’s % of their joint strength", 40)
+    second, second_part = Party(label="New ally"), percentage("% of its vote that follows", 80)
     bonus = percentage("Candidate’s bonus (points)", 10)
 
     def entry(self) -> Entry:

@@ -17,8 +17,6 @@ from foundation.charts.colours import OTHERS, PALETTE
 from foundation.errors import InputError
 from foundation.models import Study
 
-MOST_LISTED_FIRST = 15
-
 
 @page(*DESK)
 def changes(request: StudyRequest, study: Study, scenario_id: int) -> HttpResponse:
@@ -53,14 +51,13 @@ def changes(request: StudyRequest, study: Study, scenario_id: int) -> HttpRespon
 
 
 def _parties(study: Study) -> list[str]:
-    """Those of either election: the ones with most candidates, and then the rest in order."""
+    """Those of either election, most candidates first."""
     counts: dict[str, int] = {}
     for rows in (Candidate.objects.filter(seat__study=study), study.past_results.all()):
         counts |= dict(
             rows.exclude(party__in=[INDEPENDENT, NOTA]).values_list("party").annotate(Count("pk")).order_by()
         )
-    ranked = sorted(counts, key=lambda party: -counts[party])
-    return ranked[:MOST_LISTED_FIRST] + sorted(ranked[MOST_LISTED_FIRST:])
+    return sorted(counts, key=lambda party: -counts[party])
 
 
 def _simulated_history(study: Study, settings: Any, state: str, page_number: str | None) -> dict[str, Any]:

@@ -75,7 +75,7 @@ def coefficients(request: StudyRequest, study: Study, scenario_id: int) -> HttpR
     sizes = study.seats.values_list("state").annotate(size=Count("pk")).order_by("state")
     states = [state for state, size in sizes if size >= USABLE_SEATS]
     data = request.POST if "save" in request.POST else None
-    default = Mix("Every other state", data, swing.coefficients, "default")
+    default = Mix("Default", data, swing.coefficients, "default")
     mixes = [Mix(state, data, swing.states.get(state), f"state-{place}") for place, state in enumerate(states)]
     errors = Errors(data, initial={name: f"{100 * getattr(swing, name):g}" for name in Errors.base_fields})
     group = NewGroup(study, states, request.POST if "add" in request.POST else None)
@@ -98,7 +98,7 @@ def coefficients(request: StudyRequest, study: Study, scenario_id: int) -> HttpR
         response = store(request, scenario, swing=saved | changed)
         messages.success(request, "Saved.")
         return response
-    context = {"mixes": [*mixes, default], "headings": HEADINGS.values(), "errors": errors, "fitted": fitted}
+    context = {"mixes": [default, *mixes], "headings": HEADINGS.values(), "errors": errors, "fitted": fitted}
     thin = thin_groups(frames.candidates(study), swing)
     return scenario_page(request, "coefficients", scenario, **context, group=group, groups=swing.groups, thin=thin)
 

@@ -1,5 +1,6 @@
 """From any model's simulated shares to what is reported: seats, ranges, chances and votes."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -68,7 +69,9 @@ def tally(
     ]
     if held.any():
         parties = [each | {"previous": int(held[each["name"]])} for each in parties]
-    members = rows.groupby("side", sort=False).party.agg(lambda names: names.value_counts().index.tolist())
+    members = defaultdict(list)
+    for side, party in rows.value_counts(["side", "party"]).index:
+        members[side].append(party)
     sides = [
         each | {"members": members[each["name"]], "colour": colours[members[each["name"]][0]]}
         for each in _standings(rows, "side", draws, votes)
@@ -145,12 +148,14 @@ def _states(
     rows: pd.DataFrame, seats: pd.DataFrame, simulated: pd.DataFrame, won: np.ndarray, votes: VoteShares
 ) -> list[Record]:
     states = {
-        state: {"state": state, "house": int(own.seats.sum()), "ballots": int(own.ballots.sum()), "parties": []}
-        for state, own in seats.groupby("state")
+        state: {"state": state, "house": int(house), "ballots": int(ballots), "parties": []}
+        for state, house, ballots in seats.groupby("state")[["seats", "ballots"]].sum().itertuples()
     }
     places = simulated.groupby(["state", "party"]).indices
     leads = rows.groupby(["state", "party"]).leads.sum().to_dict()
     for (state, party), share in votes.by(["state", "party"], within="state").items():
+        if (state, party) not in places and share["share"] < 0.01:
+            continue
         totals = won[places.get((state, party), [])].sum(axis=0, dtype=np.int16)
         if party != NOTA and (totals.any() or share["share"] >= 0.01):
             low, high = np.searchsorted(np.bincount(totals).cumsum(), [0.05 * len(totals), 0.95 * len(totals)]).tolist()

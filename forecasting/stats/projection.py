@@ -95,7 +95,7 @@ def _spelt_alike(frame: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFrame:
 
 def _check_names(settings: Settings, history: pd.DataFrame, candidates: pd.DataFrame) -> None:
     parties = {*history.party.unique(), *candidates.party.unique(), *(change.party for change in settings.changes)}
-    seats = set(zip(candidates.state, candidates.seat, strict=True))
+    seats = set(candidates[SEAT].drop_duplicates().itertuples(index=False, name=None))
     in_changes = {party for change in settings.changes for party in change.parties}
     in_pacts = {party for pact in settings.pacts for party in pact.parties}
     in_blocs = {member for members in settings.blocs.values() for member in members}

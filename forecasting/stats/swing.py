@@ -58,7 +58,7 @@ class Swing:
 
 def simulate(evidence: Evidence, options: Swing, draws: int, rng: np.random.Generator) -> Simulation:
     candidates = evidence.candidates.assign(share=projected_shares(evidence, options))
-    return count(candidates, set(candidates.state) - set(evidence.ballots.state.unique()), options, draws, rng)
+    return count(candidates, set(candidates.state.unique()) - set(evidence.ballots.state.unique()), options, draws, rng)
 
 
 def count(

@@ -29,6 +29,12 @@ def percent(value: float, places: int = 1) -> str:
 
 
 @register.filter
+def up_to(low: float, high: float) -> str:
+    """A range of vote shares, in points."""
+    return f"{100 * low:.1f}–{100 * high:.1f}"
+
+
+@register.filter
 def signed(value: float | None, places: int = 0) -> str:
     if value is None:
         return ""

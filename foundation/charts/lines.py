@@ -48,7 +48,7 @@ def lines(
 ) -> Chart:
     """With `steps`, each x is a position among those labels. `mark` draws a labelled level."""
     colours = {each.name: each.colour or series_colour(place) for place, each in enumerate(series)}
-    parts, top = legend(colours if len(series) > 1 else {}, 0)
+    parts, top = legend(colours if len(colours) > 1 else {}, 0)
     top += 30 if y_axis else 12
     bottom = top + HEIGHT
     heights = [value for each in series for value in (*each.y, *each.low, *each.high)]
@@ -67,7 +67,7 @@ def lines(
         parts += _drawn(each, colours[each.name], across, up, number)
     if mark:
         parts.append(line(LEFT, up(mark[0]), RIGHT, up(mark[0]), "currentColor", stroke_dasharray="4 3"))
-        parts.append(text(LEFT + 3, up(mark[0]) - 5, mark[1]))
+        parts.append(text(WIDTH, up(mark[0]) - 5, mark[1], "end"))
     rows = [
         [each.name, steps[int(x)] if steps else x, each.y[place]]
         + ([each.low[place], each.high[place]] if len(each.low) else [None, None])
