@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from sampling.stats.sample import StateSample, Totals
+from sampling.stats.sample import PAST_VOTE, StateSample, Totals
 
 MOST_CATEGORIES = 8
 
@@ -52,6 +52,8 @@ def _side_by_side(stage: str, frame: Totals, sample: Totals) -> list[Comparison]
     comparisons = []
     for topic, amounts in frame.items():
         categories = [category for category, amount in Counter(amounts).most_common(MOST_CATEGORIES) if amount]
+        if topic != PAST_VOTE:
+            categories.sort()
         if len(categories) > 1 and any(sample[topic].values()):
             in_frame, in_sample = (_shares(totals[topic], categories) for totals in (frame, sample))
             comparisons.append(Comparison(stage, topic, categories, in_frame, in_sample))

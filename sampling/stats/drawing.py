@@ -11,7 +11,7 @@ from sampling.stats import stages
 from sampling.stats.lottery import Lottery
 from sampling.stats.sample import PAST_VOTE, Cluster, DrawnBooth, StateSample, Totals
 
-SIZE_BANDS = {"Under 750 electors": 0, "750 to 1,099": 750, "1,100 or more": 1100}
+SIZE_BANDS = {"Small (under 750)": 0, "Medium": 750, "Large (from 1,100)": 1100}
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class BoothList:
         by_size = np.bincount(band, weights * self.electors, minlength=len(SIZE_BANDS))
         return {
             PAST_VOTE: dict(zip(self.parties, (weights @ self.votes).round().tolist(), strict=True)),
-            "Size of booth": dict(zip(SIZE_BANDS, by_size.round().tolist(), strict=True)),
+            "Electors a booth": dict(zip(SIZE_BANDS, by_size.round().tolist(), strict=True)),
         }
 
 
