@@ -1,7 +1,9 @@
 """Taking a state's sample one stage further. The same seed and frames always give the same sample."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -35,7 +37,12 @@ class BoothList:
             votes=booths[[VOTES + party for party in parties]].to_numpy(dtype=float, na_value=0),
             parties=tuple(parties),
         )
-        return {seat: whole.take(rows) for seat, rows in booths.groupby("seat", observed=True).indices.items()}
+        # A seat's rows are nearly always adjacent, and slices of them cost nothing.
+        seats, runs = np.asarray(booths.seat.array, dtype=object), defaultdict(list)
+        edges = [0, *(np.flatnonzero(seats[1:] != seats[:-1]) + 1).tolist(), len(seats)] if len(seats) else []
+        for start, end in pairwise(edges):
+            runs[seats[start]].append(slice(start, end))
+        return {seat: whole.take(np.r_[*parts] if parts[1:] else parts[0]) for seat, parts in runs.items()}
 
     @classmethod
     def from_counts(cls, counts: Mapping[str, int]) -> "BoothList":
@@ -48,7 +55,7 @@ class BoothList:
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def take(self, rows: np.ndarray) -> "BoothList":
+    def take(self, rows: np.ndarray | slice) -> "BoothList":
         columns = (self.segments, self.numbers, self.names, self.electors, self.votes)
         return BoothList(*(column[rows] for column in columns), parties=self.parties)
 
@@ -61,11 +68,12 @@ class BoothList:
         return {segment: float(total) for segment, total in totals.items() if segment}
 
     def totals(self, weights: np.ndarray) -> Totals:
-        band = np.searchsorted(list(SIZE_BANDS.values()), self.electors, side="right") - 1
-        by_size = np.bincount(band, weights * self.electors, minlength=len(SIZE_BANDS))
+        electors = weights * self.electors
+        at_least = [round(float(electors.dot(self.electors >= smallest))) for smallest in SIZE_BANDS.values()]
+        by_size = [these - larger for these, larger in pairwise([*at_least, 0])]
         return {
-            PAST_VOTE: dict(zip(self.parties, (weights @ self.votes).round().tolist(), strict=True)),
-            "Electors a booth": dict(zip(SIZE_BANDS, by_size.round().tolist(), strict=True)),
+            PAST_VOTE: dict(zip(self.parties, map(round, weights.dot(self.votes).tolist()), strict=True)),
+            "Electors a booth": dict(zip(SIZE_BANDS, by_size, strict=True)),
         }
 
 
@@ -111,21 +119,18 @@ def with_booths(sample: StateSample, cluster: Cluster, booths: BoothList) -> Clu
     lottery = _lottery(sample).within(cluster.seat, cluster.segment)
     added = sample.added_booths + cluster.replaced
     drawn = stages.draw_booths(booths.electors, booths.votes, sample.design.booths, lottery, added)
-    weights = np.zeros(len(booths))
-    for unit in drawn:
-        weights[unit.position] = unit.in_use / unit.probability
+    chosen = booths.take(np.array([unit.position for unit in drawn]))
+    details = zip(chosen.segments, chosen.numbers, chosen.names, chosen.electors.tolist(), drawn, strict=True)
     return replace(
         cluster,
-        booths=tuple(_describe(unit, booths) for unit in drawn),
+        booths=tuple(
+            DrawnBooth(str(segment), str(number), str(name), int(electors) or None, unit.probability, unit.in_use)
+            for segment, number, name, electors, unit in details
+        ),
         listed_electors=float(booths.electors.sum()),
         listed=booths.totals(np.ones(len(booths))),
-        estimated=booths.totals(weights),
+        estimated=chosen.totals(np.array([unit.in_use / unit.probability for unit in drawn])),
     )
-
-
-def _describe(unit: stages.Drawn, booths: BoothList) -> DrawnBooth:
-    segment, number, name = (str(column[unit.position]) for column in (booths.segments, booths.numbers, booths.names))
-    return DrawnBooth(segment, number, name, int(booths.electors[unit.position]) or None, unit.probability, unit.in_use)
 
 
 def _lottery(sample: StateSample) -> Lottery:

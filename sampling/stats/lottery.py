@@ -1,7 +1,6 @@
 """Random numbers that repeat on any machine: each is SHA-256 of a seed and the key of the unit being sampled."""
 
 import hashlib
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -16,8 +15,8 @@ class Lottery:
         return Lottery(self.seed, (*self.key, *key))
 
     def uniform(self, purpose: str) -> float:
-        """A number in [0, 1): the first 53 bits of the hash of the JSON list [seed, *key, purpose]."""
-        digest = hashlib.sha256(json.dumps([self.seed, *self.key, purpose]).encode()).digest()
+        """A number in [0, 1): the first 53 bits of the hash of the seed, the key and the purpose, joined by NULs."""
+        digest = hashlib.sha256("\0".join([self.seed, *self.key, purpose]).encode()).digest()
         return (int.from_bytes(digest[:8]) >> 11) / 2**53
 
     def shuffled(self, positions: Iterable[int]) -> list[int]:

@@ -18,5 +18,7 @@ def serpentine(groups: np.ndarray, lead: np.ndarray) -> np.ndarray:
 
 def by_place_and_vote(votes: np.ndarray, count: int) -> np.ndarray:
     """For booths in list order, which runs from village to village: sqrt(count) stretches, each sorted by past vote."""
+    if not votes.size:
+        return np.arange(len(votes))
     stretches = max(1, round(count**0.5))
     return serpentine(np.arange(len(votes)) * stretches // len(votes), past_lead(votes))

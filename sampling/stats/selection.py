@@ -1,6 +1,7 @@
 """Systematic selection with probability proportional to size, with a reserve and room to top up."""
 
 from dataclasses import dataclass
+from math import nextafter
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,27 +26,24 @@ class Selection:
 def inclusion_probabilities(sizes: ArrayLike, count: int) -> np.ndarray:
     """count * size / total size. A unit that would exceed 1 is taken with certainty, and the others share the rest."""
     sizes = np.asarray(sizes, dtype=float)
-    if count >= np.count_nonzero(sizes):
+    if count >= np.count_nonzero(sizes > 0):
         return (sizes > 0).astype(float)
-    certain = np.zeros(len(sizes), dtype=bool)
-    while True:
-        shares = (count - certain.sum()) * sizes / sizes[~certain].sum()
-        newly_certain = (shares >= 1) & ~certain
-        if not newly_certain.any():
-            return np.where(certain, 1.0, shares)
-        certain |= newly_certain
+    shares = sizes * count / sizes.sum()
+    while shares.max() > 1:
+        certain = shares >= 1
+        shares = np.where(certain, 1, sizes * (count - certain.sum()) / sizes[~certain].sum())
+    return shares
 
 
 def systematic(probabilities: np.ndarray, start: float) -> np.ndarray:
-    """Madow's method: lay the probabilities end to end, and take the units at start, start + 1, start + 2..."""
-    certain = np.flatnonzero(probabilities >= 1)
-    others = np.flatnonzero((probabilities > 0) & (probabilities < 1))
-    if not len(others):
-        return certain
-    ends = np.cumsum(probabilities[others])
-    points = start + np.arange(round(ends[-1]))
-    # The last end is left out, so that rounding cannot put the last point beyond it.
-    return np.sort(np.concatenate([certain, others[np.searchsorted(ends[:-1], points, side="right")]]))
+    """Madow's method: lay the probabilities end to end, and take the units at start, start + 1, start + 2...
+
+    A certainty unit has length 1, so exactly one point falls in it.
+    """
+    ends = probabilities.cumsum()
+    total = float(ends[-1])
+    last = nextafter(total, 0)  # rounding must not put a point beyond the end
+    return ends.searchsorted([min(start + step, last) for step in range(round(total))], side="right")
 
 
 def select(sizes: ArrayLike, count: int, lottery: Lottery, *, reserve: int = 0, added: int = 0) -> Selection:
@@ -57,14 +55,16 @@ def select(sizes: ArrayLike, count: int, lottery: Lottery, *, reserve: int = 0, 
     (the whole frame, 1). Units of size zero are never drawn.
     """
     sizes = np.asarray(sizes, dtype=float)
-    available = int(np.count_nonzero(sizes))
+    available = int(np.count_nonzero(sizes > 0))
     used, pooled, count = (min(number, available) for number in (count + added, count + reserve, count))
     in_sample, in_pool = inclusion_probabilities(sizes, count), inclusion_probabilities(sizes, pooled)
     pool = systematic(in_pool, lottery.uniform("pool"))
     sample = pool[systematic(in_sample[pool] / in_pool[pool], lottery.uniform("sample"))].tolist()
     units = sample + lottery.shuffled(set(pool.tolist()) - set(sample))
-    if used <= pooled:
-        probabilities = in_sample + (in_pool - in_sample) * (used - count) / max(pooled - count, 1)
+    if used == count:
+        probabilities = in_sample
+    elif used <= pooled:
+        probabilities = in_sample + (in_pool - in_sample) * (used - count) / (pooled - count)
     else:
         units += lottery.shuffled(set(np.flatnonzero(sizes).tolist()) - set(units))[: used - pooled]
         probabilities = in_pool + ((sizes > 0) - in_pool) * (used - pooled) / (available - pooled)

@@ -1,7 +1,7 @@
 """The stages of a draw above people: seats in a state, then segments or booths in a seat."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,8 +11,7 @@ from sampling.stats.ordering import by_place_and_vote, past_lead, serpentine
 from sampling.stats.selection import select
 
 
-@dataclass(frozen=True)
-class Drawn:
+class Drawn(NamedTuple):
     """A unit's position in the frame, and its probability given the stage above. A unit not `in_use` is in reserve."""
 
     position: int
@@ -52,7 +51,5 @@ def draw_booths(electors: ArrayLike, votes: np.ndarray, count: int, lottery: Lot
 
 def _draw(size: np.ndarray, order: np.ndarray, count: int, lottery: Lottery, reserve: int, added: int) -> list[Drawn]:
     selection = select(size[order], count, lottery, reserve=reserve, added=added)
-    return [
-        Drawn(int(order[unit]), float(selection.probabilities[unit]), rank < selection.used)
-        for rank, unit in enumerate(selection.units)
-    ]
+    units = zip(order[selection.units].tolist(), selection.probabilities[selection.units].tolist(), strict=True)
+    return [Drawn(position, probability, rank < selection.used) for rank, (position, probability) in enumerate(units)]

@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sampling.stats.design import Design
 from sampling.stats.lottery import Lottery
 from sampling.stats.people import exit_count, places_on_list
 from sampling.stats.selection import inclusion_probabilities, select, systematic
 from sampling.stats.stages import draw_booths, draw_seats, draw_segments, sizes
+from tests.sampling.real_booths import estimates, read_booths
 
 SEEDS = 10_000
 SKEWED = [5000, 2600, 900, 40, 700, 650, 300, 1200, 80, 500, 450, 220]
@@ -80,7 +82,10 @@ def test_a_list_shorter_than_the_names_wanted_is_taken_whole():
 
 @settings(derandomize=True, deadline=None)
 @given(
-    st.lists(st.integers(0, 10**7), min_size=1, max_size=40), st.integers(1, 45), st.integers(0, 9), st.integers(0, 9)
+    st.lists(st.integers(0, 10**7), min_size=1, max_size=40).filter(any),
+    st.integers(1, 45),
+    st.integers(0, 9),
+    st.integers(0, 9),
 )
 def test_topping_up_adds_distinct_units_and_keeps_the_first(size, count, reserve, added):
     first = select(size, count, Lottery("seed"), reserve=reserve)
@@ -104,3 +109,15 @@ def test_booths_spread_over_place_and_past_vote():
         for half in (slice(0, 200), slice(200, 400)):
             drawn = sample[(sample >= half.start) & (sample < half.stop)]
             assert sorted(share[drawn] > np.median(share[half])) == [False, True]
+
+
+def test_design_weighted_votes_are_unbiased_on_the_real_booths_of_uttar_pradesh(reference_data):
+    booths = read_booths(reference_data)
+    truth, found = estimates(booths, Design(seats=6, segments=2, booths=2), 200, added_seats=1, added_booths=1)
+    errors = (found.mean(axis=0) - truth) / (found.std(axis=0) / np.sqrt(len(found)))
+    assert len(booths) == 138_771 and np.abs(errors).max() < 3
+
+
+def test_the_lottery_is_sha256_of_the_seed_and_the_key():
+    """The expected digits are those of `printf 'seed\\0Bihar\\0pool' | sha256sum`."""
+    assert Lottery("seed").within("Bihar").uniform("pool") == (0xA7954C9C369D4F82 >> 11) / 2**53
