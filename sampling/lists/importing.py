@@ -73,6 +73,8 @@ class VoterListImporter(Importer):
             f"{len(people):,} people are drawn. No other row is kept.",
         ]
         warnings = _left_out(lists)
+        if nameless := sum(not person.name for person in people):
+            warnings.append(f"{nameless:,} of those drawn have no name in the file. Key it on the booth's page.")
         if odd := sum(person.age is None for person in people):
             warnings.append(f"{odd:,} of those drawn have no age, or one that cannot be right. It is left blank.")
         if unknown := sum(not person.sex for person in people):

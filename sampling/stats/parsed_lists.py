@@ -17,7 +17,7 @@ PLACE = ["state", "seat", "constituency", "booth"]
 
 
 def _optional(name: str, *aliases: str, help: str = "", example: str = "") -> Column:
-    return Column(name, required=False, aliases=aliases, help=help, example=example, longest=300)
+    return Column(name, required=False, aliases=aliases, help=help, example=example, label=name in PLACE, longest=300)
 
 
 VOTER_LIST = Layout(

@@ -97,6 +97,10 @@ def test_a_supplement_deletes_and_corrects_earlier_rows():
     assert (listed.deleted, listed.missing) == (1, 1)
 
 
+def test_a_place_typed_two_ways_is_one_list():
+    assert len(one_list("number,name,ac_name,part_no\n1,A,12 - Kairana,7\n2,B,12 – KAIRANA,7\n").voters) == 2
+
+
 def test_ages_and_sexes_are_read_in_any_script_and_odd_ones_left_blank():
     voters = one_list("number,name,age,sex\n1,A,४५,पुरुष\n2,B,௪௫,பெண்\n3,C,0,?\n4,D,3o,third gender\n").voters
     assert voters.age.fillna(-1).tolist() == [45, 45, -1, -1]
