@@ -15,7 +15,9 @@ class Constants:
     sources: dict[str, float]  # the fraction of each that is inherited
     lifts: dict[str, float]  # added to the log of a candidate's strength
     own: dict[str, dict[str, float]]  # added to the log of the standard deviation of a candidate's own effect
-    effects: dict[str, float]  # the standard deviation of each kind of shared effect
+    reshaping: dict[str, float]
+    climate: dict[str, float]
+    effects: dict[str, list[float]]
 
 
 @cache

@@ -48,6 +48,10 @@ class Contest:
     def party_sum(self, values: np.ndarray) -> np.ndarray:
         return np.bincount(self.party, values, len(self.parties))
 
+    def party_mean(self, values: np.ndarray) -> np.ndarray:
+        """For each candidate, the mean over their party's."""
+        return self.party_sum(values)[self.party] / np.bincount(self.party)[self.party]
+
     def shares(self, strengths: np.ndarray) -> np.ndarray:
         return strengths / self.seat_sum(strengths)[self.seat]
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecasting.stats.pooled.contest import GROUPINGS, Contest
+from forecasting.stats.pooled.expectation import Expectation
 
 MAIN_PARTY = 0.025  # of the state's vote: enough for the sample to show where and from whom it comes
 MOST_MAIN_PARTIES = 7
 NEGLIGIBLE = 0.015  # an effect that touches fewer votes than this, in seats' worth, is left out
+LEVELS = ("party", "new party", "bloc", "fringe")
 SPANS = {"neighbours": 2.5, "district": 9.0}  # in seats
 
 
@@ -17,9 +19,15 @@ SPANS = {"neighbours": 2.5, "district": 9.0}  # in seats
 class Effects:
     loadings: np.ndarray  # [candidates, effects]
     kinds: np.ndarray  # by effect
+    sizes: np.ndarray  # by effect: the log of the usual share of those it touches, over 30%
+
+    def scaled(self, constants: dict[str, list[float]], climate: float) -> np.ndarray:
+        level, power = np.array([constants[kind] for kind in self.kinds]).reshape(-1, 2).T
+        return self.loadings * np.exp(level + power * self.sizes + climate * ~np.isin(self.kinds, LEVELS))
 
 
-def state_effects(contest: Contest, inherited: np.ndarray, rough: np.ndarray) -> Effects:
+def state_effects(contest: Contest, expected: Expectation) -> Effects:
+    inherited, rough = expected.inherited, expected.rough
     """`inherited` are the shares expected before the survey, `rough` the same at the survey's party totals."""
     kinds: list[str] = []
     blocks = []
@@ -27,7 +35,10 @@ def state_effects(contest: Contest, inherited: np.ndarray, rough: np.ndarray) ->
         kept = block[:, rough @ (block != 0) > NEGLIGIBLE]
         kinds += [kind] * kept.shape[1]
         blocks.append(kept)
-    return Effects(np.hstack(blocks), np.array(kinds, str))
+    loadings = np.hstack(blocks)
+    touched = loadings != 0
+    before, after = (shares**2 @ touched / (shares @ touched) for shares in (inherited, rough))
+    return Effects(loadings, np.array(kinds, str), np.log(np.where(np.isin(kinds, LEVELS), before, after) / 0.3) * ~np.char.endswith(kinds, "fringe"))
 
 
 def _blocks(contest: Contest, inherited: np.ndarray, rough: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
@@ -40,8 +51,7 @@ def _blocks(contest: Contest, inherited: np.ndarray, rough: np.ndarray) -> Itera
     new = (contest.strength == 0)[party][:, None] & organised[:, None]
     reach = contest.stands.mean(axis=0)[party][:, None]
     enters = (organised & ~contest.stood[seat, party])[:, None] & ~new
-    level = (contest.party_sum(inherited) / np.maximum(contest.party_sum(np.ones(len(seat))), 1))[party][:, None]
-    yield "party", labels * (0.35 / (level + 0.05)) ** 0.3
+    yield "party", labels * 1.0
     yield "new party", labels * new * reach
     yield "entering", labels * enters * give
 
@@ -51,8 +61,11 @@ def _blocks(contest: Contest, inherited: np.ndarray, rough: np.ndarray) -> Itera
     camps = contest.bloc[party][:, None] == _largest(bloc_votes)
     allied = np.bincount(contest.bloc)[contest.bloc][party][:, None] > 1
     yield "bloc", camps * allied * 1.0
+    # The fringe rises and falls together. Without this, the main parties would each seem to move against it.
+    fringe = 1 / (1 + (np.maximum(inherited, contest.party_mean(rough))[:, None] / 0.05) ** 2)
+    yield "fringe", fringe
 
-    standing = np.log(inherited + 0.01)
+    standing = np.log(rough + 0.01)
     yield "slope", _centred(members, standing[:, None], rough)
     yield "common slope", _centred(members, standing[:, None], rough).sum(axis=1, keepdims=True)
     returns = (contest.past_party == party)[:, None] * 1.0
@@ -69,12 +82,17 @@ def _blocks(contest: Contest, inherited: np.ndarray, rough: np.ndarray) -> Itera
 
     for name, groups in contest.groupings.items():
         if groups.max() > 0:
-            yield GROUPINGS[name], _crossed(camps, (groups[:, None] == np.arange(groups.max() + 1))[seat]) * give
+            within = (groups[:, None] == np.arange(groups.max() + 1))[seat]
+            yield GROUPINGS[name], _crossed(camps, within) * give
+            yield f"{GROUPINGS[name]}, fringe", within * fringe
     for name, span in SPANS.items():
         if len(contest.seats) > 2 * span:
             centres = np.arange(0, len(contest.seats) + span / 2, 1.5 * span)
             distance = np.abs(contest.place[:, None] - centres) / span
-            yield name, _crossed(camps, np.where(distance < 2.2, np.exp(-(distance**2)), 0)[seat]) * give
+            within = np.where(distance < 2.2, np.exp(-(distance**2)), 0)[seat]
+            yield name, _crossed(camps, within) * give
+            yield f"{name}, fringe", within * fringe
+    yield "seat, fringe", (seat[:, None] == np.arange(len(contest.seats))) * fringe
 
 
 def _largest(votes: np.ndarray) -> np.ndarray:

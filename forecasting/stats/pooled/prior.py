@@ -7,8 +7,10 @@ import numpy as np
 from forecasting.stats.pooled.constants import Constants, combine
 from forecasting.stats.pooled.contest import Contest
 from forecasting.stats.pooled.effects import state_effects
-from forecasting.stats.pooled.own import OwnEffect, own_effect
+from forecasting.stats.pooled.expectation import expectation
 from forecasting.stats.pooled.traits import Terms, Traits, traits
+from forecasting.stats.pooled.own import OwnEffect, own_effect
+
 
 
 @dataclass(frozen=True)
@@ -23,34 +25,24 @@ class Prior:
 def prior(contest: Contest, votes: np.ndarray, constants: Constants) -> Prior:
     """`votes` are the survey's effective counts. They set only how far each candidate can move, not which way."""
     known = traits(contest)
-    mean = np.log(combine(known.sources, constants.sources)) + combine(known.lifts, constants.lifts)
-    inherited = contest.shares(np.exp(mean))
-    rough = rough_shares(contest, inherited, votes)
-    effects = state_effects(contest, inherited, rough)
+    expected = expectation(contest, known, votes, constants)
+    mean, rough = expected.mean, expected.rough
+    effects = state_effects(contest, expected)
     own = {part: combine(terms, constants.own[part]) for part, terms in own_terms(known, rough).items()}
-    loadings = effects.loadings * np.array([constants.effects[kind] for kind in effects.kinds])
+    loadings = effects.scaled(constants.effects, float(combine(known.climate, constants.climate)))
     return Prior(mean, own_effect(own, rough), loadings, effects.kinds, rough)
-
-
-def rough_shares(contest: Contest, inherited: np.ndarray, votes: np.ndarray) -> np.ndarray:
-    """Scale each party until its total is near the survey's, as if it also had three votes that agreed with history."""
-    ballots, seen = contest.seat_sum(votes)[contest.seat], contest.party_sum(votes)
-    factor = np.ones(len(seen))
-    for _ in range(8):
-        shares = contest.shares(inherited * factor[contest.party])
-        factor = (seen + 3) / (contest.party_sum(ballots * shares) / factor + 3)
-    return contest.shares(inherited * factor[contest.party])
 
 
 def own_terms(known: Traits, rough: np.ndarray) -> dict[str, Terms]:
     """What each part of the own effect's distribution depends on."""
     size = np.log(rough / 0.3)
     basic = {"any": np.ones(len(rough)), "share": size}
+    climate = {name: value * basic["any"] for name, value in known.climate.items()}
     return {
-        "spread": known.doubts | basic | {"fringe": np.minimum(size + 2, 0)},
+        "spread": known.doubts | basic | climate | {"fringe": np.minimum(size + 2, 0)},
         "erratic": basic,
         "erratic spread": basic,
-        "breakthrough": known.chances | basic,
+        "breakthrough": known.chances | basic | climate,
         "breakthrough size": basic | {"vacancy": known.chances["vacancy"]},
         "breakthrough spread": basic,
     }

@@ -16,6 +16,8 @@ class Traits:
 
     sources: Terms  # shares of the vote that a candidate may inherit
     lifts: Terms  # what multiplies that inheritance
+    slopes: Terms  # what stretches or flattens the differences between one party's seats
+    climate: dict[str, float]
     chances: Terms  # what makes a breakthrough likelier
     doubts: Terms  # what makes the candidate's own result harder or easier to foresee
 
@@ -64,6 +66,8 @@ def traits(contest: Contest) -> Traits:
     major = np.minimum(np.maximum(strength, own) / 0.25, 1)
     rebels = contest.seat_sum(against_old_party * carried)[seat]
 
+    gaps = (contest.stood * (np.sqrt(previous) - np.sqrt(contest.strength)) ** 2).sum(axis=0)
+    party_unevenness = 0.5 * np.log((gaps + 4 * 0.008) / (contest.stood.sum(axis=0) + 4) / 0.008)[party] * major
     sources = {
         "own vote, same candidate": own * returns,
         "own vote, new candidate": own * ~returns * ~left_behind,
@@ -143,8 +147,18 @@ def traits(contest: Contest) -> Traits:
         "vacancy": vacancy * unattached,
         "rebels": rebels,
         "independents' vote": independent_vote,
+        "party uneven": party_unevenness,
         "unusual vote": np.abs(np.log((own + 0.03) / (strength + 0.03))) * stood,
         "crowd of outsiders": np.log(outsiders) * unattached,
+    }
+    slopes = {
+        "party": organised,
+        "strength": strength,
+        "past reach": past_reach,
+        "major": np.minimum(strength / 0.25, 1),
+        "allied": allied,
+        "allies changed": allied != was_allied,
+        "large seat": size * organised,
     }
     chances = {
         "any": np.ones(len(seat)),
@@ -164,7 +178,22 @@ def traits(contest: Contest) -> Traits:
         "independents' vote": independent_vote,
         "crowd of outsiders": np.log(outsiders) * unattached,
     }
-    return Traits(sources, lifts, chances, doubts)
+    return Traits(sources, lifts, slopes, _climate(contest), chances, doubts)
+
+
+def _climate(contest: Contest) -> dict[str, float]:
+    """Signs of how much the state's seats go their own way, each near 0 in a typical state."""
+    previous, seats = contest.previous, contest.stood.any(axis=1).sum()
+    main = contest.stood * contest.organised * contest.strength
+    unevenness = (main * (np.sqrt(previous) - np.sqrt(contest.strength)) ** 2).sum()
+    kept = contest.past_share @ (contest.past_party == contest.party)
+    return {
+        "uneven last time": 0.5 * np.log((unevenness + 3 * 0.008) / (main.sum() + 3) / 0.008),
+        "independents last time": np.log((previous.sum(axis=0) @ contest.independent + 0.2) / (seats + 3) / 0.07),
+        "candidates kept": (kept + 1) / (seats + 3) - 0.35,
+        "parties kept": ((previous * contest.stands) @ contest.organised).sum() / (seats + 1) - 0.8 * seats / (seats + 1),
+        "size of seats": np.log(contest.electors / USUAL_ELECTORS).clip(-2.5, 1.5).mean(),
+    }
 
 
 def _nearby_strength(contest: Contest) -> np.ndarray:
