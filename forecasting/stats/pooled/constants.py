@@ -1,6 +1,7 @@
 """The constants of the prior, as fitted to past elections by benchmarks/pooled_fit.py."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,10 +15,10 @@ FILE = Path(__file__).with_name("constants.json")
 class Constants:
     sources: dict[str, float]  # the fraction of each that is inherited
     lifts: dict[str, float]  # added to the log of a candidate's strength
-    own: dict[str, dict[str, float]]  # added to the log of the standard deviation of a candidate's own effect
-    reshaping: dict[str, float]
-    climate: dict[str, float]
-    effects: dict[str, list[float]]
+    reshaping: dict[str, float]  # the same, but leaving each party's mean as it was
+    own: dict[str, dict[str, float]]  # for each part of the own effect's distribution
+    effects: dict[str, list[float]]  # each kind's log sd at a share of 30%, and its slope on the log share
+    climate: dict[str, float]  # added to the log sd of the effects that tell seats apart
 
 
 @cache
@@ -25,5 +26,6 @@ def fitted() -> Constants:
     return Constants(**json.loads(FILE.read_text("utf-8")))
 
 
-def combine(terms: dict[str, np.ndarray], constants: dict[str, float]) -> np.ndarray:
+def combine(terms: Mapping[str, np.ndarray | float], constants: Mapping[str, float]) -> np.ndarray:
+    """The sum of each term times the constant of the same name."""
     return np.array([constants[name] for name in terms]) @ np.array(list(terms.values()), float)

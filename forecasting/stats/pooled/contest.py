@@ -83,6 +83,10 @@ class Contest:
     def bloc(self) -> np.ndarray:
         return blocs(self.stands, self.strength, self.alliance, self.organised)
 
+    @cached_property
+    def allied(self) -> np.ndarray:
+        return np.bincount(self.bloc)[self.bloc] > 1
+
     def by_bloc(self, values: np.ndarray) -> np.ndarray:
         """[any, parties] with each ally's column moved into its leader's."""
         totals = values.astype(float)

@@ -1,6 +1,7 @@
 """Simulated elections from the posterior."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtr
@@ -8,71 +9,84 @@ from scipy.special import ndtr
 from forecasting.stats.pooled.contest import Contest
 from forecasting.stats.pooled.posterior import Posterior
 
-HOPELESS = 0.003
+HOPELESS = 0.004  # a smaller chance of passing the favourite is not simulated
 NOTICEABLE = 0.06  # a share worth simulating for the sake of vote totals, even with no chance of winning
+FAVOURITE_VARIANCE = 0.08  # of the favourite's log strength, in judging who is hopeless
+# The lean widens every seat's odds. Narrowing the own effects makes room for it, so that seats stay calibrated.
+OWN_SCALE = 0.85
 
 
 @dataclass(frozen=True)
 class Draws:
-    chosen: np.ndarray  # the candidates simulated, as positions in their contest
-    strengths: np.ndarray  # [chosen, draws] on the log scale
-    others: np.ndarray  # by candidate: the fixed strength of those left out, 0 for the chosen
+    """Candidates are in the contests' order, and seats are numbered across all of them."""
+
+    seat: np.ndarray  # by candidate
+    left_out: np.ndarray  # by candidate: the fixed strength of the hopeless, 0 for the others
+    chosen: np.ndarray  # the positions of the others
+    log_strengths: np.ndarray  # [chosen, draws]
+
+    @cached_property
+    def bounds(self) -> np.ndarray:
+        """Where each seat's rows of `log_strengths` begin and end."""
+        return self.seat[self.chosen].searchsorted(np.arange(self.seat[-1] + 2))
+
+    def shares(self, out: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """The shares [chosen, draws], and every candidate's mean share."""
+        shares = np.exp(self.log_strengths, out=out)
+        left_out = np.bincount(self.seat, self.left_out)
+        per_strength = np.empty(len(left_out))
+        for seat, rest in enumerate(left_out.tolist()):
+            rows = shares[self.bounds[seat] : self.bounds[seat + 1]]
+            scale = 1 / (rows.sum(axis=0) + rest)
+            rows *= scale
+            per_strength[seat] = scale.mean()
+        means = self.left_out * per_strength[self.seat]
+        means[self.chosen] = shares.mean(axis=1)
+        return shares, means / np.bincount(self.seat, means)[self.seat]
 
 
-def mirrored_normals(count: int, draws: int, rng: np.random.Generator) -> np.ndarray:
-    """[count, draws / 2]: each column serves two draws, once with each sign, which halves both work and noise."""
+def draw(contests: list[Contest], posteriors: list[Posterior], draws: int, rng: np.random.Generator) -> Draws:
+    usual = [np.exp(each.centre) * each.own.average(each.own.mean) for each in posteriors]
+    simulated = [_contenders(*parts) for parts in zip(contests, posteriors, usual, strict=True)]
+    ends = np.cumsum([each.sum() for each in simulated])
+    log_strengths = np.empty((ends[-1], draws), np.float32)
+    national = _normals(posteriors[0].national.shape[1], draws, rng)
+    for posterior, chosen, out in zip(posteriors, simulated, np.split(log_strengths, ends[:-1]), strict=True):
+        _draw_own(posterior, np.flatnonzero(chosen), out, rng)
+        local = posterior.local[chosen]
+        if local.shape[1] > len(local):  # the same covariance from fewer random numbers
+            local = np.linalg.cholesky(local @ local.T + 1e-9 * np.eye(len(local)))
+        shared = local.astype(np.float32) @ _normals(local.shape[1], draws, rng)
+        shared += posterior.national[chosen].astype(np.float32) @ national
+        out[:, 0::2] += shared
+        out[:, 1::2] -= shared[:, : draws // 2]
+    seat = np.concatenate([np.diff(contest.seat, prepend=-1) for contest in contests]).cumsum() - 1
+    chosen = np.concatenate(simulated)
+    return Draws(seat, np.concatenate(usual) * ~chosen, np.flatnonzero(chosen), log_strengths)
+
+
+def _normals(count: int, draws: int, rng: np.random.Generator) -> np.ndarray:
+    """Each column serves two draws, once with each sign, which halves the work and steadies the means."""
     return rng.standard_normal((count, (draws + 1) // 2), np.float32)
 
 
-def draw(
-    contest: Contest, posterior: Posterior, national: np.ndarray, draws: int, own_scale: float, rng: np.random.Generator
-) -> Draws:
-    """`national` are the mirrored normals that every state shares."""
-    usual = np.exp(posterior.centre) * posterior.own.average(posterior.own.mean)
-    chosen = _contenders(contest, posterior, usual)
-    own = posterior.own.quantiles(chosen)
-    middle = np.log(usual[chosen, None]) - posterior.centre[chosen, None]
-    values = posterior.centre[chosen, None] + middle + own_scale * (own - middle)
-
-    local = posterior.local[chosen]
-    if local.shape[1] > len(local):  # the same covariance from fewer random numbers
-        local = np.linalg.cholesky(local @ local.T + 1e-9 * np.eye(len(local)))
-    shared = local.astype(np.float32) @ mirrored_normals(local.shape[1], draws, rng)
-    shared += posterior.national[chosen].astype(np.float32) @ national
-    strengths = np.empty((len(chosen), draws), np.float32)
-    picks = np.frombuffer(rng.bytes(strengths.size), np.uint8).reshape(strengths.shape)
-    for row, quantiles, pick in zip(strengths, values.astype(np.float32), picks, strict=True):
-        quantiles.take(pick, out=row, mode="wrap")
-    strengths[:, 0::2] += shared
-    strengths[:, 1::2] -= shared[:, : draws // 2]
-    usual[chosen] = 0
-    return Draws(chosen, strengths, usual)
+def _draw_own(posterior: Posterior, chosen: np.ndarray, out: np.ndarray, rng: np.random.Generator) -> None:
+    own = posterior.own
+    middle = np.log(own.average(own.mean))[chosen, None]
+    values = posterior.centre[chosen, None] + middle + OWN_SCALE * (own.quantiles(chosen) - middle)
+    picks = np.frombuffer(rng.bytes(out.size), np.uint8).reshape(out.shape)
+    for row, quantiles, pick in zip(out, values.astype(np.float32), picks, strict=True):
+        quantiles.take(pick, out=row, mode="clip")
 
 
 def _contenders(contest: Contest, posterior: Posterior, usual: np.ndarray) -> np.ndarray:
     """Those with some chance of passing the favourite, and the two strongest people in each seat whatever happens."""
     own = posterior.own
-    shared_variance = (posterior.local**2).sum(axis=1) + (posterior.national**2).sum(axis=1)
-    favourite = np.maximum.reduceat(usual, contest.starts)[contest.seat]
-    needed = np.cbrt(favourite / (np.exp(posterior.centre) * own.mean))
-    variance = 1 / own.shape + needed**2 * (shared_variance + 0.08)
-    chance = own.average(ndtr((1 - 1 / (9 * own.shape) - needed) / np.sqrt(variance / 9)))
     person = (contest.organised | contest.independent)[contest.party]
-    order = np.lexsort((-usual, ~person, contest.seat))
-    leading = order[np.arange(len(order)) - contest.starts[contest.seat] < 2]
-    return np.union1d(np.flatnonzero((person & (chance > HOPELESS)) | (contest.shares(usual) > NOTICEABLE)), leading)
-
-
-def shares(contest: Contest, draws: Draws) -> np.ndarray:
-    """Turn the strengths into shares, in place. Returns every candidate's expected share."""
-    strengths = np.exp(draws.strengths, out=draws.strengths)
-    bounds = contest.seat[draws.chosen].searchsorted(np.arange(len(contest.seats) + 1))
-    per_strength = np.empty(len(contest.seats))
-    for seat, others in enumerate(contest.seat_sum(draws.others).tolist()):
-        rows = strengths[bounds[seat] : bounds[seat + 1]]
-        total = rows.sum(axis=0) + others
-        rows /= total
-        per_strength[seat] = (1 / total).mean()
-    expected = draws.others * per_strength[contest.seat]
-    expected[draws.chosen] = strengths.mean(axis=1)
-    return contest.shares(expected)
+    shared_variance = (posterior.local**2).sum(axis=1) + (posterior.national**2).sum(axis=1)
+    favourite = np.maximum.reduceat(usual * person, contest.starts)[contest.seat]
+    needed = np.cbrt(favourite / (np.exp(posterior.centre) * own.mean))  # a gamma's cube root is nearly normal
+    variance = (1 / own.shape + needed**2 * (shared_variance + FAVOURITE_VARIANCE)) / 9
+    chance = own.average(ndtr((1 - 1 / (9 * own.shape) - needed) / np.sqrt(variance)))
+    rank = np.lexsort((-usual, ~person, contest.seat)).argsort() - contest.starts[contest.seat]
+    return (rank < 2) | (person & (chance > HOPELESS)) | (contest.shares(usual) > NOTICEABLE)

@@ -1,18 +1,22 @@
-"""The effects that candidates share, through which interviews in one seat speak of the others."""
+"""The effects that a state's candidates share, through which interviews in one seat speak of the others."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from forecasting.stats.pooled.constants import Constants, combine
 from forecasting.stats.pooled.contest import GROUPINGS, Contest
 from forecasting.stats.pooled.expectation import Expectation
 
-MAIN_PARTY = 0.025  # of the state's vote: enough for the sample to show where and from whom it comes
-MOST_MAIN_PARTIES = 7
-NEGLIGIBLE = 0.015  # an effect that touches fewer votes than this, in seats' worth, is left out
-LEVELS = ("party", "new party", "bloc", "fringe")
+MAIN_PARTY = 0.03  # of the state's vote: enough for the sample to show where and from whom it comes
+MOST_MAIN_PARTIES = 6
+NEGLIGIBLE = 0.02  # an effect that touches fewer votes than this, in seats' worth, is left out
 SPANS = {"neighbours": 2.5, "district": 9.0}  # in seats
+MOST_PLACES = 100  # wider spans keep the work in a very large state in proportion to its seats
+LEVELS = ("small party", "middling party", "large party", "new party", "bloc", "fringe")
+
+Block = tuple[str, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -20,79 +24,73 @@ class Effects:
     loadings: np.ndarray  # [candidates, effects]
     kinds: np.ndarray  # by effect
     sizes: np.ndarray  # by effect: the log of the usual share of those it touches, over 30%
+    local: np.ndarray  # by effect: whether it tells seats apart, as opposed to moving a party everywhere
 
-    def scaled(self, constants: dict[str, list[float]], climate: float) -> np.ndarray:
-        level, power = np.array([constants[kind] for kind in self.kinds]).reshape(-1, 2).T
-        return self.loadings * np.exp(level + power * self.sizes + climate * ~np.isin(self.kinds, LEVELS))
-
-
-def state_effects(contest: Contest, expected: Expectation) -> Effects:
-    inherited, rough = expected.inherited, expected.rough
-    """`inherited` are the shares expected before the survey, `rough` the same at the survey's party totals."""
-    kinds: list[str] = []
-    blocks = []
-    for kind, block in _blocks(contest, inherited, rough):
-        kept = block[:, rough @ (block != 0) > NEGLIGIBLE]
-        kinds += [kind] * kept.shape[1]
-        blocks.append(kept)
-    loadings = np.hstack(blocks)
-    touched = loadings != 0
-    before, after = (shares**2 @ touched / (shares @ touched) for shares in (inherited, rough))
-    return Effects(loadings, np.array(kinds, str), np.log(np.where(np.isin(kinds, LEVELS), before, after) / 0.3) * ~np.char.endswith(kinds, "fringe"))
+    def scaled(self, climate: dict[str, float], constants: Constants) -> np.ndarray:
+        """The loadings on standard normal effects."""
+        level, power = np.array([constants.effects[kind] for kind in self.kinds]).reshape(-1, 2).T
+        return self.loadings * np.exp(level + power * self.sizes + self.local * combine(climate, constants.climate))
 
 
-def _blocks(contest: Contest, inherited: np.ndarray, rough: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
-    seat, party = contest.seat, contest.party
-    organised = contest.organised[party]
-    # A small party's vote moves by a larger factor than a large one's.
-    give = (0.35 / (rough + 0.03))[:, None] ** 0.4
-    votes = contest.party_sum(rough) / len(contest.seats)
-    labels = party[:, None] == np.flatnonzero(votes * len(contest.seats) > NEGLIGIBLE)
-    new = (contest.strength == 0)[party][:, None] & organised[:, None]
-    reach = contest.stands.mean(axis=0)[party][:, None]
-    enters = (organised & ~contest.stood[seat, party])[:, None] & ~new
-    yield "party", labels * 1.0
-    yield "new party", labels * new * reach
-    yield "entering", labels * enters * give
+def effects(blocks: Iterable[Block], rough: np.ndarray) -> Effects:
+    kept = [(kind, block[:, rough @ (block != 0) > NEGLIGIBLE]) for kind, block in blocks]
+    loadings = np.hstack([block for _, block in kept])
+    kinds = np.repeat([kind for kind, _ in kept], [block.shape[1] for _, block in kept])
+    local = ~np.isin(kinds, LEVELS)
+    squares, totals = np.array([rough**2, rough]) @ (loadings != 0)
+    return Effects(loadings, kinds, np.log(squares / totals / 0.3) * local, local)
 
-    main = _largest(votes * contest.organised)
-    members = party[:, None] == main
-    bloc_votes = np.bincount(contest.bloc, votes * contest.organised, len(votes))
-    camps = contest.bloc[party][:, None] == _largest(bloc_votes)
-    allied = np.bincount(contest.bloc)[contest.bloc][party][:, None] > 1
-    yield "bloc", camps * allied * 1.0
-    # The fringe rises and falls together. Without this, the main parties would each seem to move against it.
-    fringe = 1 / (1 + (np.maximum(inherited, contest.party_mean(rough))[:, None] / 0.05) ** 2)
-    yield "fringe", fringe
 
-    standing = np.log(rough + 0.01)
-    yield "slope", _centred(members, standing[:, None], rough)
-    yield "common slope", _centred(members, standing[:, None], rough).sum(axis=1, keepdims=True)
-    returns = (contest.past_party == party)[:, None] * 1.0
-    yield "returning", _centred(members, returns, rough) * give
-    yield "sitting", _centred(members, contest.past_win[:, None] * 1.0, rough) * give
+def blocks(contest: Contest, expected: Expectation) -> Iterator[Block]:
+    """Each kind of effect, with its loadings [candidates, effects]."""
+    seat, party, rough = contest.seat, contest.party, expected.rough
+    votes = contest.party_sum(rough)
+    labels = party[:, None] == np.flatnonzero(votes > NEGLIGIBLE)
+    new = ((contest.strength == 0) & contest.organised)[party]
+    usual = np.log(contest.party_mean(expected.inherited))
+    # The middling move most: a large party has little room to grow, and a small one seldom breaks through.
+    for kind, corners in (("small party", [1, 0, 0]), ("middling party", [0, 1, 0]), ("large party", [0, 0, 1])):
+        yield kind, labels * np.sqrt(np.interp(usual, np.log([0.015, 0.1, 0.35]), corners))[:, None]
+    yield "new party", labels * (new * contest.stands.mean(axis=0)[party])[:, None]
+    yield "fringe", fringe(contest, expected)
+
+    votes = votes * contest.organised / len(contest.seats)
+    members = party[:, None] == _largest(votes)
+    camps = contest.bloc[party][:, None] == _largest(np.bincount(contest.bloc, votes))
+    yield "bloc", camps * contest.allied[party][:, None] * 1.0
+
+    give = (0.35 / (rough + 0.03))[:, None] ** 0.4  # a small share moves by a larger factor than a large one
+    enters = contest.organised[party] & ~contest.stood[seat, party] & ~new
+    yield "entering", labels * enters[:, None] * give
+    slopes = _centred(members, np.log(rough + 0.01)[:, None], rough)
+    yield "slope", slopes
+    yield "common slope", slopes.sum(axis=1, keepdims=True)
+    yield "returning", _centred(members, (contest.past_party == party)[:, None], rough) * give
+    yield "sitting", _centred(members, contest.past_win[:, None], rough) * give
 
     donors = _largest(contest.previous.mean(axis=0))
     past = contest.previous[:, donors][seat]
-    absent = ~contest.stands[:, donors][seat]
-    yield "past vote", _centred(camps, past, rough) * give
-    yield "past vote, party", _centred(members, past, rough) * give
-    yield "transfer", _centred(camps, past * absent, rough) * give**2
-    yield "opponent", _centred(camps, contest.stands[:, main][seat] * 1.0, rough) * give
+    yield "past vote", _centred(members, past, rough) * give
+    yield "transfer", _centred(camps, past * ~contest.stands[:, donors][seat], rough) * give**2
+    for kind, within in areas(contest):
+        yield kind, _crossed(camps * give, within[seat])
 
+
+def areas(contest: Contest) -> Iterator[Block]:
+    """Each way in which seats lie together, as [seats, areas]: the named groups, and runs of seat numbers."""
     for name, groups in contest.groupings.items():
         if groups.max() > 0:
-            within = (groups[:, None] == np.arange(groups.max() + 1))[seat]
-            yield GROUPINGS[name], _crossed(camps, within) * give
-            yield f"{GROUPINGS[name]}, fringe", within * fringe
+            yield GROUPINGS[name], groups[:, None] == np.arange(groups.max() + 1)
     for name, span in SPANS.items():
         if len(contest.seats) > 2 * span:
-            centres = np.arange(0, len(contest.seats) + span / 2, 1.5 * span)
-            distance = np.abs(contest.place[:, None] - centres) / span
-            within = np.where(distance < 2.2, np.exp(-(distance**2)), 0)[seat]
-            yield name, _crossed(camps, within) * give
-            yield f"{name}, fringe", within * fringe
-    yield "seat, fringe", (seat[:, None] == np.arange(len(contest.seats))) * fringe
+            step = max(1.5 * span, len(contest.seats) / MOST_PLACES)
+            distance = np.abs(contest.place[:, None] - np.arange(0, len(contest.seats) + step / 3, step)) * 1.5 / step
+            yield name, np.where(distance < 2.2, np.exp(-(distance**2)), 0)
+
+
+def fringe(contest: Contest, expected: Expectation) -> np.ndarray:
+    """[candidates, 1]: near 1 for the also-rans, who rise and fall together, and near 0 for the rest."""
+    return 1 / (1 + (np.maximum(expected.inherited, contest.party_mean(expected.rough))[:, None] / 0.05) ** 2)
 
 
 def _largest(votes: np.ndarray) -> np.ndarray:
@@ -109,4 +107,4 @@ def _centred(members: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np
     """The same, with the values measured from each group's mean."""
     weighted = members.T * weights
     means = weighted @ values / weighted.sum(axis=1, keepdims=True)
-    return (members[:, :, None] * (values[:, None, :] - means).round(9)).reshape(len(members), -1)
+    return _crossed(members, (values - members @ means).round(9))

@@ -37,6 +37,7 @@ def expectation(contest: Contest, known: Traits, votes: np.ndarray, constants: C
     terms = {name: term - contest.party_mean(term) for name, term in terms.items()}
     mean = start + combine(terms, constants.reshaping)
     slope = combine({f"slope: {name}": slope for name, slope in slopes.items()}, constants.reshaping)
+    slope += constants.reshaping["share"] * shares + constants.reshaping["root of share"] * np.sqrt(shares) / 2
     rough = contest.shares(_at_party_totals(contest, np.exp(mean), votes))
     return Expectation(mean, inherited, rough, slope, terms)
 

@@ -1,26 +1,54 @@
-"""The effects that cross state borders, so that a state with few interviews or none borrows from the rest."""
+"""What crosses state borders: swings and trends, by which states borrow from each other, and the survey's lean."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from forecasting.stats.pooled.contest import Contest
+from forecasting.stats.pooled.options import Pooled
+from forecasting.stats.pooled.posterior import Posterior
 from forecasting.stats.pooled.prior import Prior
 
 NATIONAL_PARTIES = 16
-PARTY_SD = 0.2
+LEANING_PARTIES = 40
+PARTY_SD = 0.25
 ALLIANCE_SD = 0.15
-SLOPE_SD = 0.1
-SITTING_SD = 0.05
+SLOPE_SD = 0.15
+PERSONAL_SD = 0.1
 
 
-def national_loadings(contests: list[Contest], priors: list[Prior]) -> list[np.ndarray]:
-    """By state, [candidates, effects]: a swing for each large party and one for it with its allies."""
-    votes = pd.concat([pd.Series(c.party_sum(p.rough), c.parties) for c, p in zip(contests, priors, strict=True)])
-    largest = votes.groupby(level=0).sum().nlargest(NATIONAL_PARTIES).index
-    loadings = []
-    for contest in contests:
-        position = contest.parties.get_indexer(largest)
-        members = contest.party[:, None] == position
-        camps = (contest.bloc[contest.party][:, None] == contest.bloc[position]) & (position >= 0)
-        loadings.append(np.column_stack([PARTY_SD * members, ALLIANCE_SD * camps, SITTING_SD * contest.past_win]))
-    return loadings
+def ranked_parties(contests: list[Contest], priors: list[Prior]) -> pd.Index:
+    """Every party, the largest first."""
+    votes = np.concatenate([contest.party_sum(each.rough) for contest, each in zip(contests, priors, strict=True)])
+    totals = pd.Series(votes).groupby(np.concatenate([contest.parties for contest in contests])).sum()
+    return totals.sort_values(ascending=False, kind="stable").index.astype(object)
+
+
+def national_loadings(contest: Contest, prior: Prior, parties: pd.Index) -> np.ndarray:
+    """[candidates, effects]: a swing for each large party, one for it with its allies, and this election's trends.
+
+    The trends are how far parties' strongholds persist, and how much it helps to be known in the seat.
+    """
+    position = contest.parties.get_indexer(parties[:NATIONAL_PARTIES])
+    members = contest.party[:, None] == position
+    camps = (contest.bloc[contest.party][:, None] == contest.bloc[position]) & (position >= 0)
+    serious = np.minimum(contest.party_mean(prior.rough) / 0.2, 1) * contest.organised[contest.party]
+    trends = [
+        SLOPE_SD * np.log(prior.rough + 0.01),
+        PERSONAL_SD * (contest.past_party == contest.party),
+        PERSONAL_SD * (contest.past_party >= 0),
+        PERSONAL_SD * contest.past_win,
+    ]
+    centred = [serious * (trend - contest.party_mean(trend)) for trend in trends]
+    return np.column_stack([PARTY_SD * members, ALLIANCE_SD * camps, *centred])
+
+
+def leaning(contest: Contest, posterior: Posterior, parties: pd.Index, options: Pooled) -> Posterior:
+    """Add the error that all of a party's interviews share, which no number of them can reveal."""
+    members = contest.party[:, None] == contest.parties.get_indexer(parties[:LEANING_PARTIES])
+    return replace(
+        posterior,
+        local=np.hstack([posterior.local, options.state_lean * members[:, members.any(axis=0)]]),
+        national=np.hstack([posterior.national, options.national_lean * members]),
+    )

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, gammaln, ndtri, softmax
 
+from forecasting.stats.pooled.traits import Terms, Traits
+
 QUANTILES = 256
 
 
@@ -50,7 +52,7 @@ class OwnEffect:
 
 
 def own_effect(values: dict[str, np.ndarray], rough: np.ndarray) -> OwnEffect:
-    """From each candidate's log or log-odds of what `traits.own_terms` names."""
+    """`values` holds each candidate's sum of the `own_terms`, part by part."""
     breakthrough, erratic = expit(values["breakthrough"]), expit(values["erratic"])
     shape = np.exp(-2 * values["spread"])
     one = np.ones(len(rough))
@@ -59,3 +61,18 @@ def own_effect(values: dict[str, np.ndarray], rough: np.ndarray) -> OwnEffect:
         np.array([shape, shape * np.exp(-2 * values["erratic spread"]), np.exp(-2 * values["breakthrough spread"])]),
         np.array([one, one, 1 + np.exp(values["breakthrough size"]) / rough]),
     )
+
+
+def own_terms(known: Traits, rough: np.ndarray) -> dict[str, Terms]:
+    """What each part of the distribution depends on. Chances are in log-odds, and the rest in logs."""
+    size, one = np.log(rough / 0.3), np.ones(len(rough))
+    basic = {"any": one, "share": size}
+    climate = {name: value * one for name, value in known.climate.items()}
+    return {
+        "spread": basic | known.doubts | climate | {"fringe": np.minimum(size + 2, 0)},
+        "erratic": basic,
+        "erratic spread": basic,
+        "breakthrough": basic | known.chances | climate,
+        "breakthrough size": basic | {"vacancy": known.chances["vacancy"]},
+        "breakthrough spread": basic,
+    }

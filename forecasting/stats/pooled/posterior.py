@@ -10,8 +10,8 @@ from forecasting.stats.pooled.direct import Direct
 from forecasting.stats.pooled.own import OwnEffect
 from forecasting.stats.pooled.prior import Prior
 
-STEPS = 7
-FRESH_CURVATURE = (0, 2, 5)  # the other steps reuse it, since it is costly and changes little
+STEPS = 6
+FRESH_CURVATURE = (0, 3)  # the other steps reuse it, since it is costly and changes little
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Posterior:
     own_weight: np.ndarray  # by candidate: how far the seat's own interviews can move it, from 0 to 1
 
 
-class _State:
+class StateFit:
     """The working values of one state. Its effects are eliminated, leaving equations in the national ones alone."""
 
     def __init__(self, contest: Contest, prior: Prior, direct: Direct, national: np.ndarray) -> None:
@@ -57,27 +57,28 @@ class _State:
             rooted = self.contrasts * np.sqrt(self.weight)[:, None]
             precision = rooted.T @ rooted
             self.root = linalg.cholesky(precision[:count, :count] + np.eye(count), lower=True, check_finite=False)
-            self.coupling = self._solve(precision[:count, count:])
+            self.coupling = self.solve(precision[:count, count:])
             self.precision = precision[count:, count:] - self.coupling.T @ self.coupling
         self.step = (self.direct.votes - expected) / (self.weight + 1e-12)
         pull = (self.weight * (self.centre - self.prior.mean + self.step)) @ self.contrasts
-        self.pull = self._solve(pull[:count])
+        self.pull = self.solve(pull[:count])
         return self.precision, pull[count:] - self.pull @ self.coupling
 
-    def move(self, national: np.ndarray) -> None:
-        local = self._solve(self.pull - self.coupling @ national, "T")
-        self.effects = local
+    def move(self, national: np.ndarray) -> np.ndarray:
+        """Take the step, given the national effects, and return the state's own."""
+        local = self.solve(self.pull - self.coupling @ national, "T")
         centre = self.prior.mean + self.loadings @ np.concatenate([local, national])
         change = centre - self.centre
         self.scale = self.scale * np.exp(-self._seat_mean(change[:, None])[:, 0])
         self.scale *= np.exp(self._seat_mean(self.step[:, None])[:, 0].clip(-1, 1))
         self.centre = centre
+        return local
 
     def posterior(self, national_root: np.ndarray) -> Posterior:
         own_weight = self.own_weight
         # Where a seat's interviews fix the result, an error in a shared effect is offset by the own effect.
         passed = self.contrasts * np.maximum(1 - own_weight, 0)[:, None]
-        local = self._solve(passed[:, : self.count].T).T
+        local = self.solve(passed[:, : self.count].T).T
         national = (passed[:, self.count :] - local @ self.coupling) @ national_root
         return Posterior(self.centre, self.prior.own.given(self.direct.votes, self.rate()), local, national, own_weight)
 
@@ -85,7 +86,7 @@ class _State:
         weight = self.weight + 1e-9 * self.prior.rough
         return self.contest.seat_sum(values * self.contest.shares(weight)[:, None])[self.contest.seat]
 
-    def _solve(self, values: np.ndarray, transposed: str = "N") -> np.ndarray:
+    def solve(self, values: np.ndarray, transposed: str = "N") -> np.ndarray:
         return linalg.solve_triangular(self.root, values, transposed, lower=True, check_finite=False)
 
 
@@ -93,7 +94,7 @@ def posteriors(
     contests: list[Contest], priors: list[Prior], directs: list[Direct], national: list[np.ndarray]
 ) -> list[Posterior]:
     """`national` holds each state's loadings on the effects that all states share."""
-    states = [_State(*parts) for parts in zip(contests, priors, directs, national, strict=True)]
+    states = [StateFit(*parts) for parts in zip(contests, priors, directs, national, strict=True)]
     for step in range(STEPS):
         precisions, pulls = zip(*(state.linearise(step in FRESH_CURVATURE) for state in states), strict=True)
         covariance = np.linalg.inv(sum(precisions) + np.eye(national[0].shape[1]))

@@ -1,4 +1,4 @@
-"""The prior: log strength = inheritance + shared effects + the candidate's own effect. Shares are strengths' shares."""
+"""The prior: strength = exp(expectation + shared effects) x own effect. A share is a strength over its seat's total."""
 
 from dataclasses import dataclass
 
@@ -6,11 +6,10 @@ import numpy as np
 
 from forecasting.stats.pooled.constants import Constants, combine
 from forecasting.stats.pooled.contest import Contest
-from forecasting.stats.pooled.effects import state_effects
+from forecasting.stats.pooled.effects import blocks, effects
 from forecasting.stats.pooled.expectation import expectation
-from forecasting.stats.pooled.traits import Terms, Traits, traits
-from forecasting.stats.pooled.own import OwnEffect, own_effect
-
+from forecasting.stats.pooled.own import OwnEffect, own_effect, own_terms
+from forecasting.stats.pooled.traits import traits
 
 
 @dataclass(frozen=True)
@@ -18,31 +17,13 @@ class Prior:
     mean: np.ndarray  # log strength, by candidate
     own: OwnEffect
     loadings: np.ndarray  # [candidates, effects], each effect standard normal
-    kinds: np.ndarray
     rough: np.ndarray  # shares at the survey's party totals
 
 
 def prior(contest: Contest, votes: np.ndarray, constants: Constants) -> Prior:
-    """`votes` are the survey's effective counts. They set only how far each candidate can move, not which way."""
+    """`votes` are the survey's effective counts. They shape the prior within each party, but leave its total open."""
     known = traits(contest)
     expected = expectation(contest, known, votes, constants)
-    mean, rough = expected.mean, expected.rough
-    effects = state_effects(contest, expected)
-    own = {part: combine(terms, constants.own[part]) for part, terms in own_terms(known, rough).items()}
-    loadings = effects.scaled(constants.effects, float(combine(known.climate, constants.climate)))
-    return Prior(mean, own_effect(own, rough), loadings, effects.kinds, rough)
-
-
-def own_terms(known: Traits, rough: np.ndarray) -> dict[str, Terms]:
-    """What each part of the own effect's distribution depends on."""
-    size = np.log(rough / 0.3)
-    basic = {"any": np.ones(len(rough)), "share": size}
-    climate = {name: value * basic["any"] for name, value in known.climate.items()}
-    return {
-        "spread": known.doubts | basic | climate | {"fringe": np.minimum(size + 2, 0)},
-        "erratic": basic,
-        "erratic spread": basic,
-        "breakthrough": known.chances | basic | climate,
-        "breakthrough size": basic | {"vacancy": known.chances["vacancy"]},
-        "breakthrough spread": basic,
-    }
+    own = {part: combine(terms, constants.own[part]) for part, terms in own_terms(known, expected.rough).items()}
+    loadings = effects(blocks(contest, expected), expected.rough).scaled(known.climate, constants)
+    return Prior(expected.mean, own_effect(own, expected.rough), loadings, expected.rough)

@@ -33,7 +33,7 @@ def traits(contest: Contest) -> Traits:
     new_party = organised & (strength == 0)
     reach = contest.stands.mean(axis=0)[party] * organised
     past_reach = (contest.stood.sum(axis=0) / max(contest.stood.any(axis=1).sum(), 1))[party] * organised
-    allied = np.bincount(contest.bloc)[contest.bloc][party] > 1
+    allied = contest.allied[party]
 
     returns = (contest.past_party == party) & organised
     switched = (contest.past_party >= 0) & ~returns
@@ -105,6 +105,8 @@ def traits(contest: Contest) -> Traits:
     }
     lifts = {
         "own vote": own,
+        "rebel": against_old_party * independent,
+        "faces a rebel": rebels * major * ~left_behind * ~switched,
         "sitting member": contest.past_win * returns,
         "sitting member, switched": contest.past_win * switched,
         "holds the seat": leader,
@@ -127,7 +129,6 @@ def traits(contest: Contest) -> Traits:
         "outsider, no history": unattached * ~known,
     }
     doubts = {
-        "any": np.ones(len(seat)),
         "independent": independent,
         "none of the above": ~organised & ~independent,
         "enters": enters * known,
@@ -161,7 +162,6 @@ def traits(contest: Contest) -> Traits:
         "large seat": size * organised,
     }
     chances = {
-        "any": np.ones(len(seat)),
         "independent": independent,
         "none of the above": ~organised & ~independent,
         "new party": new_party,
@@ -191,7 +191,8 @@ def _climate(contest: Contest) -> dict[str, float]:
         "uneven last time": 0.5 * np.log((unevenness + 3 * 0.008) / (main.sum() + 3) / 0.008),
         "independents last time": np.log((previous.sum(axis=0) @ contest.independent + 0.2) / (seats + 3) / 0.07),
         "candidates kept": (kept + 1) / (seats + 3) - 0.35,
-        "parties kept": ((previous * contest.stands) @ contest.organised).sum() / (seats + 1) - 0.8 * seats / (seats + 1),
+        "parties kept": ((previous * contest.stands) @ contest.organised).sum() / (seats + 1)
+        - 0.8 * seats / (seats + 1),
         "size of seats": np.log(contest.electors / USUAL_ELECTORS).clip(-2.5, 1.5).mean(),
     }
 
