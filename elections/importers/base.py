@@ -58,11 +58,14 @@ class StudyImporter(Importer):
             frame = frame.assign(state=frame.state.map(states))
         if left_out := [state for state in states if not states[state]]:
             rows = frame.state == ""
-            self.warnings.append(f"{rows.sum():,} rows are left out, as the study has no state {listed(left_out)}.")
+            self.warnings.append(f"Left out: {rows.sum():,} row(s) of {listed(left_out)}, not in this study.")
             frame = frame[~rows]
         if "party" in frame:
             parties = known_spellings(self.study, Spelling.Kind.PARTY)
-            frame = frame.assign(party=frame.party.map({p: parties.get(plain(p), p) for p in frame.party.unique()}))
+            ours = {party: parties.get(plain(party), party) for party in frame.party.unique()}
+            frame = frame.assign(party=frame.party.map(ours))
+            if changed := [f"{party} as {ours[party]}" for party in ours if ours[party] != party]:
+                self.warnings.append(f"As agreed under “Match the files”, this reads {listed(changed)}.")
         return frame
 
 

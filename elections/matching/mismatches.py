@@ -1,7 +1,5 @@
 """What in one of a study's files has no counterpart in another, and what it probably is."""
 
-import re
-from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,11 +8,9 @@ from rapidfuzz import fuzz, process
 
 from elections.models import Candidate
 from elections.stats.continuity import Key, redrawn_states, same_place
-from elections.stats.layouts import INDEPENDENT, NOTA
-from elections.stats.parties import short_name
+from elections.stats.renamed_parties import PartyGap, party_gaps
 from elections.stats.spellings import closest, comparable
 from foundation.models import Study
-from foundation.tables.layout import plain
 
 SEAT_CHOICES = 12
 SAME_NAME = 80
@@ -33,14 +29,6 @@ class SeatGap:
     name: str
     choices: list[tuple[Key, str]]
     guess: Key | None
-
-
-@dataclass(frozen=True)
-class PartyGap:
-    party: str
-    votes: int
-    guess: str
-    reason: str
 
 
 class Mismatches:
@@ -100,35 +88,9 @@ class Mismatches:
 
     @cached_property
     def parties(self) -> list[PartyGap]:
-        """Parties of the last election that do not stand now, largest first."""
-        results = self.study.past_results.all()
-        votes = dict(results.values_list("party").annotate(total=Sum("votes")).order_by("-total"))
-        now = {party for _, _, party in self.standing}
-        new = sorted(now - votes.keys() - {INDEPENDENT, NOTA})
-        spelt = {plain(short_name(party)): party for party in new}
-        by_initials = defaultdict(list)
-        for party in new:
-            by_initials[initials(party)].append(party)
-        today = {(state, name.casefold()): party for state, name, party in self.standing if name}
-        moved: dict[str, Counter[str]] = defaultdict(Counter)
-        for state, name, party in results.exclude(party=INDEPENDENT).values_list("state", "candidate", "party"):
-            if party not in now and today.get((state, name.casefold()), INDEPENDENT) != INDEPENDENT:
-                moved[party][today[state, name.casefold()]] += 1
-        gaps = []
-        for party in (party for party in votes if now and party not in {INDEPENDENT, NOTA} and party not in now):
-            successor, count = (moved[party].most_common(1) or [("", 0)])[0]
-            if guess := spelt.get(plain(short_name(party)), ""):
-                reason = "The same name"
-            elif (
-                successor in new
-                and count > moved[party].total() / 2
-                and (count > 1 or successor in by_initials[initials(party)])
-            ):
-                guess, reason = successor, f"{count} of its candidates stand for it now"
-            else:
-                reason = ""
-            gaps.append(PartyGap(party, votes[party], guess, reason))
-        return gaps
+        return party_gaps(
+            list(self.study.past_results.values_list("state", "candidate", "party", "votes")), self.standing
+        )
 
     @cached_property
     def notable_parties(self) -> list[PartyGap]:
@@ -139,11 +101,6 @@ class Mismatches:
     @property
     def count(self) -> int:
         return len(self.past_states) + len(self.census_states) + len(self.seats) + len(self.notable_parties)
-
-
-def initials(party: str) -> str:
-    words = [word for word in re.findall(r"\w+", party) if word.lower() not in ("of", "and")]
-    return "".join(word if word.isupper() else word[0] for word in words).lower()
 
 
 def next_page(study: Study) -> str:

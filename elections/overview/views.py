@@ -55,7 +55,9 @@ def census(request: StudyRequest, study: Study) -> HttpResponse:
     profile: dict[str, dict[str, float]] = {}
     for row in study.census.filter(state=state).order_by("pk"):
         profile.setdefault(row.variable, {})[row.category] = row.share
-    charts = [bars(name, list(shares), {"Share": list(shares.values())}) for name, shares in profile.items()]
+    charts = [
+        bars(name, list(shares), {"Share": list(shares.values())}, number="{:.1%}") for name, shares in profile.items()
+    ]
     parts = study.seats.filter(state=state).aggregate(
         all=Count("pk", distinct=True), profiled=Count("pk", distinct=True, filter=Q(census__isnull=False))
     )

@@ -18,7 +18,7 @@ from elections.stats.booth_names import BoothName, parse
 
 SURE = 0.9
 SUGGESTIONS = 5
-LEAST_LIKENESS = 0.5
+LEAST_LIKENESS, WIDEST_GAP = 0.5, 10.0
 PLACE_WEIGHT, WHOLE_WEIGHT = 35.0, 4.0
 NONE_OF_THESE = -9.0
 # What it costs if a part is in one name only, and if it is in both and differs.
@@ -47,8 +47,8 @@ def suggest(new: pd.DataFrame, old: pd.DataFrame) -> list[Match]:
     chance = odds / (odds.sum(axis=1, keepdims=True) + np.exp(NONE_OF_THESE))
     matches = []
     for row, name in enumerate(now):
-        best = [int(old) for old in np.argsort(-score[row])[:SUGGESTIONS] if place[row, old] >= LEAST_LIKENESS]
-        best = best if name.whole else []
+        plausible = (place[row] >= LEAST_LIKENESS) & (score[row] >= score[row].max() - WIDEST_GAP) & bool(name.whole)
+        best = [int(old) for old in np.argsort(-score[row])[:SUGGESTIONS] if plausible[old]]
         matches.append(Match(best, bool(best and name.place and chance[row, best[0]] >= SURE)))
     return matches
 
