@@ -4,6 +4,9 @@ Optional columns may be absent. An upload replaces what it covers and leaves the
 """
 
 import hashlib
+from collections.abc import Callable
+from functools import cache
+from statistics import mode
 from typing import Any
 
 import pandas as pd
@@ -47,13 +50,14 @@ def save_candidates(study: Study, frame: pd.DataFrame, provisional: bool = False
     """Replace the line-up of the frame's seats, and create those seats and their phases where they are new."""
     listed = frame.drop_duplicates(SEAT_KEY)
     seats = seats_by_key(study)
+    phase = _phase_finder(study)
     for row, number in zip(_records(listed, layouts.CANDIDATES), phase_numbers(listed), strict=True):
         key = row["state"], row["seat"]
         seat = seats.setdefault(key, Seat(study=study, state=key[0], number=key[1]))
         for field in DETAILS:
             setattr(seat, field, row[field] or getattr(seat, field))
         if number or not seat.pk:
-            seat.phase = Phase.objects.get_or_create(study=study, number=number or 1)[0]
+            seat.phase = phase(number or 1)
         seat.provisional = provisional
         seat.save()
     Candidate.objects.filter(seat__in=[seats[key] for key in _keys(listed)]).delete()
@@ -67,7 +71,7 @@ def save_candidates(study: Study, frame: pd.DataFrame, provisional: bool = False
         )
         for row in _records(frame, layouts.CANDIDATES)
     )
-    if "poll_date" in frame:
+    if "poll_date" in frame and frame.poll_date.notna().any():
         save_dates(study, frame.dropna(subset="poll_date").drop_duplicates(SEAT_KEY))
     complete_seats(study)
 
@@ -78,15 +82,14 @@ def save_dates(study: Study, frame: pd.DataFrame) -> None:
     seats = {(seat.state, seat.number): seat for seat in study.seats.select_related("phase")}
     for seat in seats.values():
         seat.poll_date = seat.poll_date or seat.phase.poll_date
-    phases = {phase.number: phase for phase in study.phases.all()}
+    numbered = _phase_finder(study)
     for key, day, number in zip(_keys(frame), frame.poll_date, phase_numbers(frame), strict=True):
         seats[key].poll_date = pd.Timestamp(day).date()
         if number:
-            phases[number] = seats[key].phase = phases.get(number) or Phase.objects.create(study=study, number=number)
-    for phase in phases.values():
+            seats[key].phase = numbered(number)
+    for phase in study.phases.all():
         own = [seat for seat in seats.values() if seat.phase_id == phase.pk and seat.poll_date]
-        days = [seat.poll_date for seat in own]
-        phase.poll_date = max(days, key=days.count, default=phase.poll_date)
+        phase.poll_date = mode(seat.poll_date for seat in own) if own else phase.poll_date
         phase.save()
         for seat in own:
             seat.poll_date = None if seat.poll_date == phase.poll_date else seat.poll_date
@@ -152,6 +155,10 @@ def seats_of(study: Study, frame: pd.DataFrame) -> dict[tuple[str, str], Seat]:
     seats, listed = seats_by_key(study), frame[SEAT_KEY].drop_duplicates()
     refuse(listed, [key not in seats for key in _keys(listed)], "seat", "the study has no such seat in this state")
     return {key: seats[key] for key in _keys(listed)}
+
+
+def _phase_finder(study: Study) -> Callable[[int], Phase]:
+    return cache(lambda number: study.phases.get_or_create(number=number)[0])
 
 
 def _keys(frame: pd.DataFrame) -> list[tuple[str, str]]:

@@ -105,7 +105,7 @@ class PastBoothsImporter(BoothsImporter):
         if sheet.miscounted:
             rows = listed(map(str, sheet.miscounted))
             self.warnings.append(f"In {source.name} the candidates' votes do not add up to the total in row {rows}.")
-        votes = sheet.votes.T.groupby(parties, sort=False).sum().T.add_prefix(VOTES)
+        votes = sheet.votes.T.groupby(parties).sum().T.add_prefix(VOTES)
         return sheet.booths.assign(state=seat.state, seat=seat.seat, segment=segment)[[*TEXT, "electors"]].join(votes)
 
     def preview(self, content: pd.DataFrame) -> Preview:

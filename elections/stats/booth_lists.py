@@ -33,7 +33,7 @@ def read(
     ours = layout.match(names, matches).values()
     known = {plain(party): party for party in (INDEPENDENT, NOTA, "OTHER", "OTHERS", *parties)}
     votes = {}
-    for name in names:
+    for name in sorted(names):
         party = name[len(VOTES) :] if name.lower().startswith(VOTES) else known.get(plain(short_name(name)))
         if party and name not in ours:
             votes[VOTES + party] = name

@@ -72,6 +72,7 @@ def from_persons(source: Source, matches: Matches) -> pd.DataFrame:
     for name in variables:
         subtotal = frame[name].str.lower().isin(SUBTOTALS)
         refuse(frame, subtotal, name, "is a subtotal, so its persons would count twice. Remove such rows")
+    variables = [name for name in variables if frame[name][frame[name] != ""].nunique() > 1] or variables
     counts = frame.melt(["state", "persons"], variables, "variable", "category")
     counts["variable"] = counts.variable.str.lower()
     return from_counts(counts[~counts.category.str.lower().isin({"", *UNKNOWN})], source.name)

@@ -16,7 +16,7 @@ from foundation.tables.layout import Column, Layout, Source
 from foundation.tables.reading import headings, read_table
 
 SHEET = Layout("Form 20", (BOOTH, BOOTH_NAME, ELECTORS))
-NUMBERED = re.compile(r"\d+\s*[-.):]\s*(?=[^\W\d])")
+NUMBERED = re.compile(r"\d+[-.):_\s]+(?=[^\W\d])")
 NOT_A_CANDIDATE = re.compile(
     r"\b(total|(fe)?male|others?|voters?|votes?|electors|rejected|tendered|turnout|no)\b", re.IGNORECASE
 )
@@ -43,7 +43,9 @@ def read(source: Source) -> Sheet:
     if len(candidates) < 2:
         candidates = [name for name in others if party_mark(name) == NOTA or not NOT_A_CANDIDATE.search(name)]
     totals = [
-        name for name in others if re.match(r"total (votes secured|(no\.? )?of valid|valid)", name, re.IGNORECASE)
+        name
+        for name in others
+        if re.match(r"total (votes secured|(no\.? )?of valid|valid)", name.replace("_", " "), re.IGNORECASE)
     ]
     # Numbered by position, so that a heading cannot collide with one of our own column names.
     counted = {f"#{place}": name for place, name in enumerate([*candidates, *totals[:1]])}
@@ -73,7 +75,7 @@ def segment_in(file: str) -> str:
 
 def alike(names: list[str], candidates: pd.Series) -> np.ndarray:
     def words(name: str) -> str:
-        return re.sub(r"\b(dr|adv|smt|shri|sri|prof)\b|[.,()]", " ", name.lower())
+        return re.sub(r"\b(dr|adv|smt|shri|sri|prof)\b|[.,()_]", " ", name.lower())
 
     return process.cdist(names, candidates.tolist(), scorer=fuzz.token_sort_ratio, processor=words, score_cutoff=60)
 

@@ -27,7 +27,12 @@ SEAT = Column(
 SEGMENT = Column(
     "segment", required=False, aliases=("segment no", "AC no"), help="The assembly segment", example="4", longest=100
 )
-BOOTH = Column("booth", aliases=("booth no", "part no", "PS no", "polling station no"), example="12A", longest=100)
+BOOTH = Column(
+    "booth",
+    aliases=("booth no", "part no", "PS no", "polling station no", "serial no of polling station"),
+    example="12A",
+    longest=100,
+)
 BOOTH_NAME = Column(
     "name",
     required=False,

@@ -48,7 +48,26 @@ def find_header(source: Source, layout: Layout, matches: Mapping[str, str] | Non
     if len(twins) > 1:
         cause = f"has this table on several sheets ({', '.join(twins[:5])}). Put all its rows on one sheet"
         raise InputError(cause, file=source.name)
+    return with_merged_cells(lower_of_two(header, list(layout.match(header.names, matches).values())))
+
+
+def lower_of_two(header: Header, matched: list[str]) -> Header:
+    """The next row holds headings too if it is empty under those that were matched, and names some unnamed column."""
+    below = header.grid.top[header.row + 1] if header.row + 1 < len(header.grid.top) else []
+    over = {name for name, cell in zip(header.names, below, strict=False) if cell.strip()}
+    if matched and "" in over and len(over) > 1 and over.isdisjoint(matched):
+        return Header(header.grid, header.row + 1, numbered(below))
     return header
+
+
+def with_merged_cells(header: Header) -> Header:
+    """Under two rows of headings, one that spans both is saved in the upper row."""
+    above = header.grid.top[header.row - 1] if header.row else []
+    if sum(map(bool, above)) < 3:  # A title, if anything.
+        return header
+    own = header.grid.top[header.row]
+    cells = [cell.strip() or upper for cell, upper in zip(own, [*above, *[""] * len(own)], strict=False)]
+    return Header(header.grid, header.row, numbered(cells))
 
 
 def numbered(cells: list[str]) -> list[str]:

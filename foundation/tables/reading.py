@@ -17,8 +17,8 @@ from foundation.tables.header import Header, find_header
 from foundation.tables.layout import Column, Layout, Source, plain
 from foundation.tables.values import BadCell, reader, tidy
 
-TOTAL = re.compile(r"(grand ?)?totals?\W*|कुल( योग)?|योग", re.IGNORECASE)
-FOOTNOTE = re.compile(r"(grand )?total\b|postal ballot|(source|notes?|disclaimer) ?:|\*|```", re.IGNORECASE)
+TOTAL = re.compile(r"(grand ?)?totals?( evm)?( votes( polled)?)?\W*|postal ballot votes|कुल( योग)?|योग", re.IGNORECASE)
+FOOTNOTE = re.compile(r"(grand )?total\b|(source|notes?|disclaimer) ?:|\*|```", re.IGNORECASE)
 FOOTER_ROWS = 10
 
 

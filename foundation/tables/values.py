@@ -32,15 +32,17 @@ class BadCell(Exception):
 
 
 def tidy(cell: str) -> str:
-    """A cell without its padding, or what a spreadsheet added: the .0 of a code, the apostrophe before a formula."""
+    """A cell without padding or what a spreadsheet added: a code's .0 or E+01, the apostrophe before a formula."""
     cell = cell.strip()
     if not cell.isascii():
         cell = re.sub("[\xa0\u202f\u2009]", " ", cell).strip(" \u200b\u200e\u200f\ufeff")
         # Only Latin accents are composed: Indian scripts must come out exactly as they went in.
         cell = unicodedata.normalize("NFC", cell) if re.search("[\u0300-\u036f]", cell) else cell
-        cell = western_digits(cell) if cell.isdecimal() else cell
+        cell = western_digits(cell) if re.fullmatch(r"\d[\dA-Za-z/.-]*", cell) else cell
     if cell.endswith(".0") and cell[:-2].isdecimal():
         return cell[:-2]
+    if "+" in cell and re.fullmatch(r"\d(\.\d{1,9})?[eE]\+0?[0-5]", cell) and float(cell).is_integer():
+        return str(int(float(cell)))
     return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
 

@@ -68,11 +68,13 @@ def review(request: StudyRequest, study: Study, upload_id: UUID) -> HttpResponse
     if matching.is_valid():
         upload.matches, upload.preview = matching.cleaned_data, None
         return _read(upload)
-    shown = {question["label"]: question["answer"] for question in upload.questions}
-    answers = {label: request.POST.get(f"answer-{place}", shown[label]) for place, label in enumerate(shown)}
-    if answers != shown or "answer" in request.POST:
-        # Only what the user changed is fixed: the other defaults may depend on it.
-        changed = {label: answer for label, answer in answers.items() if answer != shown[label]}
+    # Only the answers that the user changed are fixed, since the other defaults may depend on them.
+    changed = {
+        question["label"]: answer
+        for place, question in enumerate(upload.questions)
+        if (answer := request.POST.get(f"answer-{place}")) in dict(question["choices"]) and answer != question["answer"]
+    }
+    if changed or "answer" in request.POST:
         upload.options["answers"], upload.preview = upload.options.get("answers", {}) | changed, None
         if "save" in request.POST:
             messages.info(request, "Nothing is saved yet: the file was read again with your answers.")

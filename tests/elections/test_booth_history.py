@@ -128,3 +128,16 @@ def test_real_sheets_give_the_votes_of_the_published_booth_table(reference_data)
         parties = form20.parties_of(sheet, history[(history.state == state) & (history.seat == seat)])
         for party in ("BJP", "BSP", "NOTA"):
             assert sheet.votes.iloc[:, parties.index(party)].tolist() == known[f"votes_{party}"].tolist()
+
+
+def test_the_commissions_own_layout_of_form_20_is_read():
+    sheet = form20.read(
+        table(
+            "Serial No. Of Polling Station,No of Valid Votes Cast in favour of,,Total of Valid Votes,NOTA,Total\n"
+            ",Asha Devi,Mohan Lal,,,\n1,300,100,400,2,402\n1A,20,200,220,0,220\n"
+            "Total EVM Votes,320,300,620,2,622\nPostal Ballot Votes,4,1,5,0,5\n"
+        )
+    )
+    assert sheet.booths.booth.tolist() == ["1", "1A"]
+    assert sheet.votes.to_dict("list") == {"Asha Devi": [300, 20], "Mohan Lal": [100, 200], "NOTA": [2, 0]}
+    assert not sheet.miscounted

@@ -46,7 +46,9 @@ def test_a_national_study_is_set_up_from_files_as_published(reference_data, stud
 
     history = frames.history(study)
     assert not Mismatches(study).seats
-    assert len(history.merge(frames.candidates(study), on=["state", "seat"])[["state", "seat"]].drop_duplicates()) == 543
+    assert (
+        len(history.merge(frames.candidates(study), on=["state", "seat"])[["state", "seat"]].drop_duplicates()) == 543
+    )
     assert seats_won(history[history.state == "Telangana"])["BRS"] == 11  # TRS, by its name in the other file
     assert [phase.poll_date.year for phase in study.phases.all()] == [2019] * 7
     assert study.census.filter(state="Telangana").values("variable").distinct().count() == 6

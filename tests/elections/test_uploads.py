@@ -113,3 +113,16 @@ def test_a_download_can_be_edited_and_uploaded_again(study, election, director):
     text = b"".join(director.get(study.url("election-table", "candidates")).streaming_content).decode()
     give(director, study, "candidates", text.replace("Asha", "Usha"))
     assert frames.candidates(study).equals(before.replace("Asha Devi", "Usha Devi"))
+
+
+@pytest.mark.parametrize("digits", ["0123456789", "०१२३४५६७८९", "௦௧௨௩௪௫௬௭௮௯"])
+def test_numbers_may_be_grouped_in_lakhs_and_written_in_any_digits(study, director, digits):
+    def typed(text):
+        return text.translate(str.maketrans("0123456789", digits))
+
+    give(director, study, "history", typed('state,seat,party,votes\nNorth,12,RED,"12,34,567"'))
+    give(director, study, "candidates", typed("state,seat,serial,party,phase,date\nNorth,12,1,RED,2,25/04/2026"))
+    give(director, study, "booths", typed('state,seat,booth,electors\nNorth,12,12A,"1,200"'))
+    assert frames.history(study)[["seat", "votes"]].to_numpy().tolist() == [["12", 1234567]]
+    assert (study.seats.get().phase.number, study.phases.get().poll_date) == (2, date(2026, 4, 25))
+    assert frames.booths(study, "North")[["booth", "electors"]].to_numpy().tolist() == [["12A", 1200]]

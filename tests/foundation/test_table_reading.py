@@ -52,6 +52,8 @@ def workbook(**sheets):
         "Booths of Goa, 2019\n\n" + CLEAN + ",,\n \n",
         CLEAN.replace("state,booth,votes", "STATE ,Part No.,Votes"),
         CLEAN.replace("Goa,3", "state,booth,votes\nGOA.,3.0"),
+        CLEAN.replace(",3,", ",3.00E+00,"),
+        CLEAN.replace("state,booth,votes", "state,Polling station,Result\n,booth,votes"),
         CLEAN + "Total,,1234612\nSource: the Commission\n",
         CLEAN.replace("1234567", '"12,34,567"').replace(",45", ",४५").replace(",3,", ",௩,"),
         gzip.compress(CLEAN.encode()),
