@@ -37,7 +37,7 @@ def compile_form(source: Source) -> Compiled:
     if sum(len(str(element.get("bind", ""))) for element, _ in elements) > MOST_EXPRESSION_TEXT:
         raise InputError(f"has more than {MOST_EXPRESSION_TEXT:,} characters of expressions", file=source.name)
     choices = {
-        element["itemset"]: survey["choices"][element["itemset"]] for element, _ in elements if "itemset" in element
+        element["itemset"]: survey["choices"][element["itemset"]] for element, _ in elements if _is_select(element)
     }
     worded = [*(element for element, _ in elements), *(choice for listed in choices.values() for choice in listed)]
     languages = Languages((item.get("label") for item in worded), survey["default_language"])
@@ -135,11 +135,15 @@ def _question(element: Element, languages: Languages, findings: Findings) -> Que
         question["read_only"] = True
     if control.get("appearance"):
         question["appearance"] = str(control["appearance"])
-    if "itemset" in element:
+    if _is_select(element):
         question["list"] = element["itemset"]
         if element["parameters"].get("randomize") == "true":
             question["randomize"] = True
     return question
+
+
+def _is_select(element: Element) -> bool:
+    return element["type"].startswith("select")
 
 
 def _is_secret(element: Element, findings: Findings) -> bool:

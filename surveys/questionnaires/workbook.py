@@ -1,6 +1,7 @@
 """An XLSForm read by pyxform, with each question's row kept and each unsupported type named."""
 
 import csv
+import difflib
 import io
 import re
 from itertools import islice
@@ -28,6 +29,8 @@ TYPES |= {"select one": "select_one", "select all that apply": "select_multiple"
 # A visit records its own times, phone and interviewer. An end time would also show how long the ballot took.
 METADATA = {"start", "end", "deviceid", "subscriberid", "simserial", "phonenumber", "username", "email", "audit"}
 
+_RULES = ("relevant", "relevance", "required", "constraint", "calculation", "calculate", "choice_filter", "secret")
+_RULE_HEADINGS = {plain(heading): heading for heading in _RULES}
 _FIRST_HEADINGS = {"survey": {"type"}, "choices": {"listname"}, "settings": {"formtitle", "formid", "defaultlanguage"}}
 
 
@@ -43,6 +46,7 @@ def read_survey(source: Source, findings: Findings) -> dict[str, Any]:
             raise InputError(f"the “{name}” sheet has more than the limit of {most:,} rows", file=source.name)
     if book.entities:
         findings.fault("the “entities” sheet is not supported")
+    _check_headings(book, findings)
     _check_types(book, findings)
     book.survey_header[0][ROW] = None
     for number, row in enumerate(book.survey, start=2):
@@ -119,6 +123,15 @@ def _records(name: str, sheet: bytes, file: str) -> tuple[list[dict[str, str]], 
     return (list(filter(None, records)) if name == "settings" else [{} for _ in range(top)] + records), [named]
 
 
+def _check_headings(book: DefinitionData, findings: Findings) -> None:
+    """pyxform passes over a column that it does not know, so a slip of the pen would drop a rule, or unseal a vote."""
+    for heading in map(str, book.survey_header[0]):
+        meant = difflib.get_close_matches(plain(heading[:40]), _RULE_HEADINGS, n=1, cutoff=0.8)
+        if meant and plain(heading) not in _RULE_HEADINGS and not heading.lower().startswith("bind:"):
+            report = findings.fault if meant == ["secret"] else findings.warn
+            report(f"this column is not used. Should its heading be “{_RULE_HEADINGS[meant[0]]}”?", column=heading)
+
+
 def _check_types(book: DefinitionData, findings: Findings) -> None:
     headings = {plain(heading): heading for heading in book.survey_header[0]}
     depth = 0
@@ -132,6 +145,8 @@ def _check_types(book: DefinitionData, findings: Findings) -> None:
         row[headings["type"]] = written
         if RE_END_CONTROL.search(written):
             depth -= 1
+            if headings.get("secret") in row:
+                findings.fault("mark a group secret on the row that begins it", number, "secret")
         elif begun := RE_BEGIN_CONTROL.search(written):
             depth += 1
             if begun["type"] != "group":

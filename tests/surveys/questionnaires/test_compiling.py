@@ -151,6 +151,12 @@ def test_a_doubtful_secret_mark_is_refused_rather_than_ignored(mark):
     assert "write yes or no" in refusal(ask("select_one party", "past", **mark))
 
 
+def test_a_misspelt_heading_is_pointed_out_and_refused_if_it_would_unseal_an_answer():
+    assert "be “relevant”?" in compile_form(xlsform(AGE | {"relevent": "1"})).warnings[0]
+    assert "be “secret”?" in refusal(AGE | {"secert": "yes"})
+    assert "row 4, column “secret”" in refusal(GROUP, AGE, END | {"secret": "yes"})
+
+
 def test_what_may_not_fit_the_seal_cannot_be_secret():
     assert "row 2, column “secret”: only a choice or a whole number" in refusal(ask("text", "why", secret="yes"))
     assert "only a choice" in refusal(ask("select_one party or_other", "past", secret="yes"))
