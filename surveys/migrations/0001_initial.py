@@ -331,7 +331,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='visit',
-            index=models.Index(condition=models.Q(('slip', ''), _negated=True), fields=['slip'], name='visits_by_slip'),
+            index=models.Index(condition=models.Q(('slip', ''), _negated=True), fields=['slip', 'status', 'wave'], name='visits_by_slip'),
+        ),
+        migrations.AddIndex(
+            model_name='visit',
+            index=models.Index(condition=models.Q(('slip', ''), _negated=True), fields=['paper', 'slip', 'status', 'wave', 'booth'], name='awaiting_slips'),
         ),
         migrations.AddConstraint(
             model_name='strayrecord',

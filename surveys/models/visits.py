@@ -92,7 +92,10 @@ class Visit(models.Model):
             models.Index(fields=["booth", "status", "outcome", "person"]),
             models.Index(fields=["interviewer", "wave", "status", "outcome"]),
             models.Index(fields=["wave", "-suspicion"], name="flagged_visits", condition=models.Q(suspicion__gt=0)),
-            models.Index(fields=["slip"], name="visits_by_slip", condition=~models.Q(slip="")),
+            models.Index(fields=["slip", "status", "wave"], name="visits_by_slip", condition=~models.Q(slip="")),
+            models.Index(
+                fields=["paper", "slip", "status", "wave", "booth"], name="awaiting_slips", condition=~models.Q(slip="")
+            ),
         ]
 
 

@@ -1,6 +1,7 @@
 """Keyed slips and the interviews that name them. A mark counts only where each has just the other."""
 
 from collections import defaultdict
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
@@ -22,20 +23,26 @@ def naming_a_slip(study: Study) -> QuerySet[Visit]:
     return Visit.objects.exclude(slip="").exclude(wave__in=others).exclude(status__in=ignored)
 
 
+def awaiting(study: Study) -> QuerySet[Visit]:
+    """Interviews that have no mark yet. Every list starts from these, so its cost follows the backlog."""
+    return naming_a_slip(study).filter(paper=None)
+
+
 def keyed(study: Study) -> QuerySet[Slip]:
     return study.slips.filter(state=Slip.State.KEYED)
 
 
 def missing(study: Study) -> QuerySet[Visit]:
     """Interviews whose slip has not been keyed twice alike."""
-    return naming_a_slip(study).exclude(Exists(keyed(study).filter(code=OuterRef("slip"))))
+    return awaiting(study).exclude(Exists(keyed(study).filter(code=OuterRef("slip"))))
 
 
 def repeated(study: Study) -> QuerySet[Visit]:
     """Interviews whose code is also another interview's, or is on two slips."""
-    shared = naming_a_slip(study).values("slip").annotate(uses=Count("*")).filter(uses__gt=1).values("slip")
-    twinned = keyed(study).filter(visit=None, twinned=True).values("code")
-    return naming_a_slip(study).filter(Q(slip__in=shared) | Q(slip__in=twinned))
+    contested = naming_a_slip(study).filter(slip__in=awaiting(study).values("slip"))
+    shared = contested.values("slip").annotate(uses=Count("*")).filter(uses__gt=1).values_list("slip")
+    twinned = keyed(study).filter(visit=None, twinned=True).values_list("code")
+    return naming_a_slip(study).filter(slip__in=[code for (code,) in shared.union(twinned)])
 
 
 def unmatched(study: Study) -> QuerySet[Slip]:
@@ -50,12 +57,25 @@ def unfinished(study: Study) -> QuerySet[Slip]:
 
 def attach_marks(study: Study, code: str | None = None) -> None:
     """Give each interview its slip's mark, or take it back if the match has come into doubt. One code, or all."""
-    slips, visits = keyed(study), naming_a_slip(study)
     if code:
-        slips, visits = slips.filter(code=code), visits.filter(slip=code)
-    matches = list(slips.values_list("pk", "code", "batch__paper__seat", "twinned", "visit"))
-    if not matches:
-        return
+        codes = [code]
+    else:
+        rejected = Visit.objects.filter(wave__study=study, status=Visit.Status.REJECTED).exclude(paper=None)
+        unsettled = awaiting(study).values("slip").union(rejected.values("slip"))
+        codes = list(keyed(study).filter(code__in=unsettled).values_list("code", flat=True))
+    for start in range(0, len(codes), AT_ONCE):
+        if due := _changes(study, codes[start : start + AT_ONCE]):
+            _move(study, due)
+
+
+def _changes(study: Study, codes: list[str]) -> dict[int, UUID | None]:
+    """The slips whose mark is not where it belongs, and the interview that should have it."""
+    matches = (
+        study.slips.filter(code__in=codes)
+        .exclude(seal=b"")
+        .values_list("pk", "code", "batch__paper__seat", "twinned", "visit")
+    )
+    visits = naming_a_slip(study).filter(slip__in=codes)
     naming = defaultdict(list)
     for slip_code, *visit in visits.values_list("slip", "pk", "booth__booth__seat", Q(seal=b"")):
         naming[slip_code].append(visit)
@@ -68,14 +88,12 @@ def attach_marks(study: Study, code: str | None = None) -> None:
             due = visit_id if visit_seat == seat and (unsealed or visit_id == held_by) else None
         if due != held_by:
             changes[pk] = due
-    changed = list(changes)
-    for start in range(0, len(changed), AT_ONCE):
-        _move(study, {pk: changes[pk] for pk in changed[start : start + AT_ONCE]})
+    return changes
 
 
 @sensitive_variables()
 @transaction.atomic
-def _move(study: Study, due: dict) -> None:
+def _move(study: Study, due: dict[int, UUID | None]) -> None:
     key, public_key = keys.private_key(study), keys.public_key(study)
     slips = list(Slip.objects.select_for_update(of=["self"]).select_related("batch").filter(pk__in=due).order_by("pk"))
     Visit.objects.filter(pk__in=[slip.visit_id for slip in slips if slip.visit_id]).update(paper=None, seal=b"")

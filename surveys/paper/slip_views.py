@@ -39,23 +39,21 @@ def _seats(request: StudyRequest) -> QuerySet[Seat]:
     return request.study.seats.filter(pk__in=_booths(request).values("booth__seat"))
 
 
+def _own(request: StudyRequest, found: QuerySet) -> QuerySet:
+    """The interviews or slips in the user's area, ready to list."""
+    if found.model is not Visit:
+        return (
+            found.filter(batch__paper__seat__in=_seats(request)).select_related("batch__paper__seat").order_by("code")
+        )
+    elsewhere = SampledBooth.objects.filter(wave__study=request.study).exclude(pk__in=_booths(request))
+    found = found.exclude(booth__in=elsewhere).prefetch_related("booth__booth__seat", "interviewer")
+    return found.order_by("slip", "pk").defer("answers", "timings")
+
+
 @page(Role.DIRECTOR, Role.SUPERVISOR, Role.CLERK, menu=Menu("Fieldwork", 60, "Paper"))
 def paper(request: StudyRequest, study: Study) -> HttpResponse:
     """Codes are shown to clerks alone. With a code, someone who knows names could find a person's slip."""
-    lists = {}
-    for name, (find, _, _) in LISTS.items():
-        found: QuerySet = find(study)
-        if request.roles.isdisjoint({Role.DIRECTOR, Role.CLERK}):
-            area = (
-                {"booth__in": _booths(request)} if found.model is Visit else {"batch__paper__seat__in": _seats(request)}
-            )
-            found = found.filter(**area)
-        if found.model is Visit:
-            found = found.select_related("booth__booth__seat", "interviewer").order_by("slip", "pk")
-            found = found.defer("answers", "timings")
-        else:
-            found = found.select_related("batch__paper__seat").order_by("code")
-        lists[name] = Paginator(found, 100)
+    lists = {name: Paginator(_own(request, find(study)), 100) for name, (find, _, _) in LISTS.items()}
     shown = request.GET.get("list", "") if request.GET.get("list") in LISTS else "missing"
     context = {
         "counts": [(name, LISTS[name][1], found.count) for name, found in lists.items()],
