@@ -8,6 +8,7 @@ import pandas as pd
 
 from elections import frames
 from forecasting.models import Run, Scenario
+from forecasting.polls.priors import poll_prior
 from forecasting.runs.folders import store_tables
 from forecasting.runs.gaps import gaps
 from forecasting.runs.movement import explain
@@ -106,8 +107,6 @@ def _settings(scenario: Scenario) -> Settings:
     """The scenario's own, with the study's weighting. Its census already leaves out partly surveyed states."""
     settings = replace(parse_settings(scenario.settings), weighting=weighting_of(scenario.study), partial_states=())
     if scenario.prior_run:
-        from forecasting.polls.priors import poll_prior
-
         prior = poll_prior(scenario.prior_run).to_dict("records")
         settings = replace(settings, prior=tuple(PolledShare(**share) for share in prior))
     return settings

@@ -95,7 +95,7 @@ class Run(models.Model):
 
     @property
     def model_name(self) -> str:
-        return MODEL_NAMES.get(self.model, f"{self.model.capitalize()} model")
+        return MODEL_NAMES[self.model]
 
 
 class Score(models.Model):

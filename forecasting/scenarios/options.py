@@ -13,7 +13,6 @@ from foundation.access import StudyRequest, page
 from foundation.models import Study
 
 GENERAL = ("model", "ink_filter", "join_by_number", "draws", "seed")
-FIELDS = {bool: forms.BooleanField, int: forms.IntegerField, float: forms.FloatField, str: forms.CharField}
 
 
 class Options(forms.Form):
@@ -31,13 +30,11 @@ class Options(forms.Form):
 
     def __init__(self, study: Study, pooled: Any, data: Any, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial | asdict(pooled))
-        self.pooled = [option for option in fields(pooled) if "label" in option.metadata]
+        # The other options name columns that only a project folder can have.
+        self.pooled = [option for option in fields(pooled) if option.type is float]
         for option in self.pooled:
-            kind = type(getattr(pooled, option.name))
-            self.fields[option.name] = FIELDS[kind](
-                label=option.metadata["label"],
-                help_text=f"Pooled model. {option.metadata.get('help', '')}",
-                required=kind in (int, float),
+            self.fields[option.name] = forms.FloatField(
+                label=option.metadata["label"], help_text=f"Pooled model. {option.metadata['help']}"
             )
         self.fields["prior_run"] = forms.ModelChoiceField(
             study.runs.light().filter(interviews=0, settings__example=False),

@@ -42,7 +42,8 @@ def gather(inputs: Project) -> tuple[Evidence, list[str]]:
     candidates = _in_ballot_order(inputs.candidates)
     history, notes = previous_result(inputs.history, candidates, inputs.crosswalk, settings)
     candidates = candidates.join(_held_by(history, candidates, settings), on=SEAT).fillna({"held_by": ""})
-    ballots, weighting_notes = weighted_ballots(inputs.responses, inputs.census, candidates, settings)
+    responses = _spelt_alike(inputs.responses, candidates)
+    ballots, weighting_notes = weighted_ballots(responses, inputs.census, candidates, settings)
     booths = NO_BOOTHS if inputs.booth_history is None else _spelt_alike(inputs.booth_history, candidates)
     evidence = Evidence(
         rewrite(history, settings.changes, candidates),

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, TypeVar
 
 import msgspec
@@ -14,7 +14,7 @@ from forecasting.stats.rule_options import Pact
 from forecasting.stats.swing import Swing
 from foundation.errors import InputError
 from foundation.tables.layout import Source
-from surveys.stats.weighting import Weighting
+from surveys.stats.options import Weighting
 
 MOST_DRAWS = 50_000
 MOST_CHANGES = 200
@@ -80,9 +80,9 @@ def checked(given: Mapping[str, Any], kind: type[Kind], file: str = "") -> Kind:
     return settings
 
 
-def plain_settings(settings: object) -> dict[str, Any]:
-    """The settings as JSON's types."""
-    return msgspec.json.decode(msgspec.json.encode(settings))
+def plain_settings(settings: Any) -> dict[str, Any]:
+    """A dataclass of settings as JSON's types, defaults included."""
+    return msgspec.json.decode(msgspec.json.encode(asdict(settings)))
 
 
 def read_toml(source: Source) -> dict[str, Any]:

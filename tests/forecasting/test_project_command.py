@@ -73,7 +73,7 @@ def test_row_order_and_file_format_change_nothing(answer, tmp_path):
     with pytest.raises(InputError, match="both"):
         answer()
     (tmp_path / "candidates.csv").unlink()
-    assert answer(candidates="") == expected
+    assert answer(candidates="", responses=FILES["responses.csv"].lower()) == expected
 
 
 def test_a_lean_takes_two_points_from_the_side_it_favours(answer):

@@ -27,6 +27,7 @@ def test_the_button_ends_on_the_projection(desk, run):
     assert desk.page.request["PATH_INFO"] == run.get_absolute_url()
     assert (run.model, run.phase, run.interviews, run.seed, len(run.inputs_hash)) == ("pooled", 1, 4, 1, 64)
     assert {seat["state"]: seat["basis"] for seat in run.seats} == {"North": "seat", "South": "history"}
+    assert run.settings["swing"]["error"] == 0.06
     assert "Leans 2 points to RED" in desk.page.text
 
 
