@@ -52,10 +52,10 @@ def match(areas: Sequence[Mapping[str, Any]], seats: Mapping[Key, str]) -> dict[
             anywhere = not state and len(free) <= FEW_LEFT
             nearby = (key for key, name in free.items() if name and title and (anywhere or key[0] == state))
             alike = [key for key in nearby if same_place(title, free[key])]
-            key = alike[0] if len(alike) == 1 and place not in named else numbered.get((state, number))
-            if key in free:
-                found[place] = key
-                del free[found[place]]
+            seat = alike[0] if len(alike) == 1 and place not in named else numbered.get((state, number))
+            if seat in free:
+                found[place] = seat
+                del free[seat]
     return named | found
 
 

@@ -68,7 +68,9 @@ def _as_tiles(
         left, y = column * width, columns[column] + 18
         parts.append(text(left, y - 5, shorten(state, width - 4), font_size=12, tip=state))
         for place, seat in enumerate(own):
-            corner = {"x": left + tile * (place % across), "y": y + tile * (place // across)}
-            parts.append(element("rect", **corner, width=tile - 1.5, height=tile - 1.5, rx=2, **_paint(seat, colours)))
+            x, down = left + tile * (place % across), y + tile * (place // across)
+            parts.append(
+                element("rect", x=x, y=down, width=tile - 1.5, height=tile - 1.5, rx=2, **_paint(seat, colours))
+            )
         columns[column] = y + tile * math.ceil(len(own) / across) + 6
     return parts, max(columns, default=top)

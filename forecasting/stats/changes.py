@@ -58,12 +58,11 @@ class Change:
         return {self.party, self.was, *self.strengths, *self.transfers, *self.takes} - {""}
 
     def __str__(self) -> str:
-        ratio = ":".join(f"{strength:g}" for strength in self.strengths.values())
-        split = (
-            f"{' and '.join(self.strengths)} split {ratio}, with {100 * self.bonus:g} points to the candidate's party"
-        )
-        passed = " and ".join(f"{part:.0%} of {party}'s" for party, part in (self.transfers or self.takes).items())
-        merger = f"{' and '.join(self.transfers)} ally, passing on {passed} vote"
+        allies, moving = sorted(self.strengths), sorted((self.transfers or self.takes).items())
+        ratio = ":".join(f"{self.strengths[party]:g}" for party in allies)
+        split = f"{' and '.join(allies)} split {ratio}, with {100 * self.bonus:g} points to the candidate's party"
+        passed = " and ".join(f"{part:.0%} of {party}'s" for party, part in moving)
+        merger = f"{' and '.join(sorted(self.transfers))} ally, passing on {passed} vote"
         words = {
             "split": split,
             "merger": merger,

@@ -35,7 +35,7 @@ def weighted_ballots(
         notes.append("These interviews were taken before the vote, and people may yet change their minds.")
     elif settings.ink_filter:
         voters = voters[voters.ink == "yes"]
-        if voters.empty and adults.vote.notna().any():
+        if adults.ink.eq("").all() and adults.vote.notna().any():
             cause = "nobody has a visible ink mark. To count everyone, switch the ink filter off (ink_filter = false)"
             raise InputError(cause, file=responses.attrs.get("file", ""), column="ink")
     voters = voters[voters.vote.notna()]
@@ -45,6 +45,8 @@ def weighted_ballots(
         notes.append(f"{_seats(leaving).nunique():,} seats rest on the exit poll until their post-poll arrives.")
     ballots = pd.concat([voters, leaving])
     ballots = ballots[ballots.vote.notna() & (ballots.weight > 0)]
+    if ballots.empty:
+        notes.append("No ballot could be counted, so the projection rests on history alone.")
     return ballots.assign(serial=ballots.vote.astype(int)).drop(columns="vote").reset_index(drop=True), notes
 
 

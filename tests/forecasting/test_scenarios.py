@@ -30,7 +30,7 @@ def test_scenarios_run_side_by_side(desk, run):
     [
         ("split", SPLIT, "BLUE and RED split 60:40"),
         ("merger", SPLIT, "BLUE and RED ally, passing on 60% of BLUE"),
-        ("switch", SWITCH | {"bonus": 10}, "then RED and OLD ally"),
+        ("switch", SWITCH | {"bonus": 10}, "then OLD and RED ally"),
         ("rename", {"was": "OLD", "party": "RED", "state": "South"}, "South: OLD is now called RED"),
         (
             "new",
