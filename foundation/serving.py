@@ -1,5 +1,6 @@
 """Preparing the data folder, and serving the site with a worker beside it."""
 
+import gc
 import signal
 import subprocess
 import sys
@@ -43,6 +44,7 @@ def serve(port: int, greeting: str, with_worker: bool = True) -> None:
         )
     except OSError as error:
         raise InputError(f"Cannot serve on port {port}: {error.strerror}. Choose another with --port.") from None
+    gc.freeze()  # otherwise a page that builds many objects has the collector walk all of Django again and again
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _worker(with_worker):
         print(greeting, flush=True)

@@ -10,7 +10,8 @@ import pandas as pd
 from django.utils import timezone
 
 from elections.stats.layouts import read_history
-from forecasting.models import Run
+from forecasting.models import Run, Scenario
+from forecasting.polls import examples
 from forecasting.scoring import save_results
 from forecasting.stats.scoring import winners
 from foundation.errors import InputError
@@ -78,9 +79,21 @@ def _demo(name: str, history: pd.DataFrame, truth: pd.DataFrame, say: Say, count
     for function in (COMPARE, "surveys.estimates.analysing.analyse"):
         study.jobs.filter(function=function, status=Job.Status.WAITING).delete()
         _finish(enqueue(study, function, "Preparing the demo", wave_id=rehearsal.wave.pk))
+    if not counted:
+        _fill_the_desks(study)
     study.name = name
     study.save()
     return study
+
+
+def _fill_the_desks(study: Study) -> None:
+    """A run for the partner to read, a scenario to compare with, and the poll desk's worked examples."""
+    run = Run.objects.filter(study=study).latest("pk")
+    _finish(enqueue(study, "forecasting.release.sharing.share", "Sharing", user=account(Role.DIRECTOR), run_id=run.pk))
+    swing = Scenario.objects.create(study=study, name="Published method", settings={"model": "swing"})
+    _finish(enqueue(study, "forecasting.projecting.project", "Projecting seats", scenario_id=swing.pk))
+    for name in examples.EXAMPLES:
+        examples.load(study, name)
 
 
 def _summary(run: Run, result: Counter[str] | None) -> str:

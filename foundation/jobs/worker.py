@@ -1,5 +1,6 @@
 """The worker that stands in for Celery when there is no Redis."""
 
+import gc
 import logging
 import os
 import time
@@ -17,6 +18,7 @@ def load_libraries() -> None:
     """Pay for the slow imports before the first job, not during it."""
     for name in ("pandas", "scipy.linalg", "scipy.optimize", "scipy.special"):
         import_module(name)
+    gc.freeze()
 
 
 def work() -> None:

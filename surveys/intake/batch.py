@@ -57,7 +57,7 @@ class Batch:
             timings=record.timings,
             voted=record.voted,
             ink=record.ink,
-            paper_id=paper,
+            paper_id=paper if usable else None,
             seal=record.seal or b"",
             slip=record.slip or "",
             started_at=record.started_at,
