@@ -1,6 +1,5 @@
 """The filter above every list of sampled booths."""
 
-from django import forms
 from django.db.models import Exists, OuterRef, QuerySet
 
 from foundation.access import StudyRequest
@@ -9,10 +8,14 @@ from sampling.areas import booths_for
 from sampling.models import SampledBooth, Wave
 
 NOBODY = "nobody"
+LOOKUPS = {"state": "booth__seat__state", "phase": "booth__seat__phase__number", "interviewer": "interviewer"}
 
 
-class BoothFilter(forms.Form):
-    """A value that is not on offer is ignored. The wave is the latest in the field, unless another is asked for."""
+class BoothFilter:
+    """A value that is not on offer is ignored. The wave is the latest in the field, unless another is asked for.
+
+    It is not a Django form, which takes a quarter of a second to render a large team's options.
+    """
 
     def __init__(self, request: StudyRequest, booths: QuerySet[SampledBooth]) -> None:
         in_field = request.study.waves.filter(Exists(booths.filter(wave=OuterRef("pk"))))
@@ -20,28 +23,25 @@ class BoothFilter(forms.Form):
         self.chosen_wave: Wave | None = waves.get(request.GET.get("wave", ""), next(iter(waves.values()), None))
         self.of_wave = booths.filter(wave=self.chosen_wave, status=SampledBooth.Status.ACTIVE)
         states = self.of_wave.values_list("booth__seat__state", flat=True).distinct()
-        interviewers = User.objects.filter(pk__in=self.of_wave.values("interviewer")).order_by("name")
-        self.offered = choices = {
+        holders = User.objects.filter(pk__in=self.of_wave.values("interviewer")).order_by("name", "username")
+        names = {str(key): name or username for key, name, username in holders.values_list("pk", "name", "username")}
+        self.offered = {
             "wave": {key: wave.name for key, wave in waves.items()},
             "state": {"": "All"} | {state: state for state in sorted(states)},
             "phase": {"": "All"} | {str(phase.number): str(phase.number) for phase in request.study.phases.all()},
-            "interviewer": {"": "Anyone", NOBODY: "Nobody"} | {str(user.pk): str(user) for user in interviewers},
+            "interviewer": {"": "Anyone", NOBODY: "Nobody"} | names,
         }
-        super().__init__(
-            initial={name: request.GET[name] for name in choices if request.GET.get(name) in choices[name]}
-        )
-        for name, offered in choices.items():
-            self.fields[name] = forms.ChoiceField(
-                choices=offered, required=False, widget=forms.Select({"data-submit": ""})
-            )
+        self.asked = {name: value for name, value in request.GET.dict().items() if value in self.offered.get(name, ())}
+
+    @property
+    def menus(self) -> list[tuple[str, list[tuple[str, str]], str]]:
+        return [(name, list(offered.items()), self.asked.get(name, "")) for name, offered in self.offered.items()]
 
     @property
     def booths(self) -> QuerySet[SampledBooth]:
-        lookups = {"state": "booth__seat__state", "phase": "booth__seat__phase__number", "interviewer": "interviewer"}
-        wanted = {lookup: self.initial[name] for name, lookup in lookups.items() if self.initial.get(name)}
-        if wanted.get("interviewer") == NOBODY:
-            wanted["interviewer"] = None
-        return self.of_wave.filter(**wanted)
+        wanted = {lookup: self.asked[name] for name, lookup in LOOKUPS.items() if self.asked.get(name)}
+        nobody = {"interviewer": None} if wanted.get("interviewer") == NOBODY else {}
+        return self.of_wave.filter(**{**wanted, **nobody})
 
 
 def booths_in_view(request: StudyRequest) -> QuerySet[SampledBooth]:

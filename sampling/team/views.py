@@ -19,7 +19,7 @@ from sampling.assigning import assign, share_out
 from sampling.filtering import BoothFilter, booths_in_view
 from sampling.models import Person, SampledBooth
 
-SHEETS_A_PAGE = 50
+SHEETS_A_PAGE = 30
 
 
 class AssignForm(forms.Form):
@@ -54,7 +54,10 @@ def assign_booths(request: StudyRequest, study: Study) -> HttpResponse:
         "filter": chosen,
         "page": Paginator(rows, 100).get_page(request.GET.get("page")),
         "unassigned": booths.filter(interviewer=None).count(),
-        "interviewers": [(user, loads.get(user.pk, 0)) for user in interviewers],
+        "interviewers": [
+            (str(key), name or username, str(loads.get(key, 0)))
+            for key, name, username in interviewers.values_list("pk", "name", "username")
+        ],
     }
     return render(request, "sampling/team/assign.html", context)
 

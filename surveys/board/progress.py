@@ -1,24 +1,23 @@
 """How far the fieldwork has come, booth by booth. It reads outcomes only, never an answer."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
-from django.db.models import Count, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 
-from elections.models import Status
+from elections.models import Booth, Seat, Status
 from sampling.models import Person, SampledBooth, Wave
 from surveys.models import Outcome, Visit
 
 COUNTED = (Visit.Status.ACCEPTED, Visit.Status.DOUBTFUL)
-NOT_VOTING = (Status.POSTPONED, Status.CANCELLED)
 
 
-@dataclass(slots=True)
-class Progress:
+class Progress(NamedTuple):
     """Of one booth or of many. `left` counts people not yet tried, and `late` overdue booths with some left."""
 
+    due: date | None = None
+    """The first last day of the booths that are not finished."""
     booths: int = 0
     people: int = 0
     interviews: int = 0
@@ -26,16 +25,13 @@ class Progress:
     late: int = 0
     without_list: int = 0
     unassigned: int = 0
-    due: date | None = None
-    """The first last day of those booths that are not finished."""
 
     @property
-    def visited(self) -> int:
+    def tried(self) -> int:
         return self.people - self.left
 
 
-@dataclass(slots=True)
-class BoothProgress:
+class BoothProgress(NamedTuple):
     booth: int
     state: str
     phase: int
@@ -43,51 +39,54 @@ class BoothProgress:
     progress: Progress
 
 
+class Timing(NamedTuple):
+    state: str
+    phase: int
+    last_day: date | None
+    cancelled: bool
+
+
 def by_booth(wave: Wave, booths: QuerySet[SampledBooth], today: date) -> list[BoothProgress]:
-    """Three queries, each answered from an index. Visits that were rejected or set aside have to be done again."""
+    """Both counts are answered from an index. A visit that was rejected or set aside has to be made again."""
     keys, exit_poll = booths.values("pk"), wave.kind == Wave.Kind.EXIT_POLL
-    drawn = dict(Person.objects.filter(booth__in=keys).values_list("booth").annotate(Count("pk")))
+    people_count = Person.objects.filter(booth=OuterRef("pk")).values_list(
+        Func(template="COUNT(*)", output_field=IntegerField())
+    )
+    rows = booths.values_list("pk", "booth", "booth__seat", "interviewer", "take", Subquery(people_count))
     visits = Visit.objects.filter(booth__in=keys, status__in=COUNTED).values_list("booth")
     met = Count("*") if exit_poll else Count("person", distinct=True)
     done = {row[0]: row[1:] for row in visits.annotate(met=met, n=Count("outcome", Q(outcome=Outcome.INTERVIEWED)))}
-    rows = booths.values_list(
-        *("pk", "booth__seat__state", "booth__seat__phase__number", "interviewer", "take"),
-        *("booth__status", "booth__seat__status"),
-        Coalesce("booth__poll_date", "booth__seat__poll_date", "booth__seat__phase__poll_date"),
-    )
+    of_seats, of_booths = _timings(wave)
     found = []
-    for key, state, phase, interviewer, take, status, seat_status, poll_date in rows:
-        visited, interviews = done.get(key, (0, 0))
-        last_day = None if status in NOT_VOTING or seat_status in NOT_VOTING else wave.last_day(poll_date)
+    for key, booth, seat, interviewer, take, drawn in rows:
+        state, phase, last_day, cancelled = of_booths.get(booth) or of_seats[seat]
+        people, (tried, interviews) = drawn or take, done.get(key, (0, 0))
         overdue = last_day is not None and today > last_day
-        people = drawn.get(key, take)
-        if Status.CANCELLED in (status, seat_status) or (exit_poll and visited and (overdue or visited > people)):
-            people = visited  # nobody more is to come
-        left = max(people - visited, 0)
-        progress = Progress(
-            booths=1,
-            people=people,
-            interviews=interviews,
-            left=left,
-            late=overdue and left > 0,
-            without_list=not exit_poll and key not in drawn,
-            unassigned=interviewer is None,
-            due=last_day if left else None,
-        )
+        if cancelled or tried > people or (exit_poll and tried and overdue):
+            people = tried  # nobody more is to come
+        left, without_list = people - tried, not (exit_poll or drawn)
+        due, late = (last_day, overdue) if left else (None, False)
+        progress = Progress(due, 1, people, interviews, left, late, without_list, interviewer is None)
         found.append(BoothProgress(key, state, phase, interviewer, progress))
     return found
 
 
 def total(booths: Iterable[BoothProgress]) -> Progress:
-    whole = Progress()
-    for booth in booths:
-        part = booth.progress
-        whole.booths += 1
-        whole.people += part.people
-        whole.interviews += part.interviews
-        whole.left += part.left
-        whole.late += part.late
-        whole.without_list += part.without_list
-        whole.unassigned += part.unassigned
-        whole.due = min(whole.due, part.due) if whole.due and part.due else whole.due or part.due
-    return whole
+    due, *counts = zip(Progress(), *(booth.progress for booth in booths), strict=True)
+    return Progress(min(filter(None, due), default=None), *map(sum, counts))
+
+
+def _timings(wave: Wave) -> tuple[dict[int, Timing], dict[int, Timing]]:
+    """Of every seat, and of the few booths with a date or a status of their own."""
+
+    def timing(seat: Seat, poll_date: date | None, *statuses: str) -> Timing:
+        cancelled = Status.CANCELLED in statuses
+        last_day = None if cancelled or Status.POSTPONED in statuses else wave.last_day(poll_date)
+        return Timing(seat.state, seat.phase.number, last_day, cancelled)
+
+    seats = wave.study.seats.prefetch_related("phase")
+    apart = Booth.objects.filter(seat__study=wave.study).exclude(poll_date=None, status=Status.SCHEDULED)
+    return (
+        {seat.pk: timing(seat, seat.poll_date or seat.phase.poll_date, seat.status) for seat in seats},
+        {b.pk: timing(b.seat, b.votes_on, b.status, b.seat.status) for b in apart.select_related("seat__phase")},
+    )

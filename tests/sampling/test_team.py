@@ -100,8 +100,8 @@ def test_a_supervisor_assigns_and_reassigns_in_their_own_area_only(listed_wave, 
 def test_interviewers_posted_elsewhere_are_not_offered(sample, study, team, signed_in):
     membership = study.memberships.get(user=team[0])
     signed_in("director").post(study.url("area", membership.pk), {"states": ["South"]})
-    offered = [user for user, _ in signed_in("supervisor").get(study.url("assign-booths")).context["interviewers"]]
-    assert team[0] not in offered and team[1] in offered
+    offered = [name for _, name, _ in signed_in("supervisor").get(study.url("assign-booths")).context["interviewers"]]
+    assert "field0" not in offered and "field1" in offered
 
 
 def test_only_an_interviewer_can_be_given_a_booth(sample, cast):

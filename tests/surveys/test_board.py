@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 from django.utils import timezone
 
+from elections.models import Booth, Seat
 from sampling.models import Wave
 from surveys.board.progress import by_booth, total
 from surveys.models import Visit
@@ -51,8 +52,9 @@ def test_a_booth_is_late_after_its_last_day_until_everyone_is_tried(sample, visi
 
 
 @pytest.mark.parametrize("change", [{"status": "postponed"}, {"status": "cancelled"}, {"poll_date": DAY_AFTER}])
-def test_a_seat_whose_poll_has_moved_is_not_late(sample, study, change):
-    study.seats.update(**change)
+@pytest.mark.parametrize("place", [Seat, Booth])
+def test_a_seat_or_booth_whose_poll_has_moved_is_not_late(sample, place, change):
+    place.objects.update(**change)
     assert north(sample, DAY_AFTER).late == 0
 
 
