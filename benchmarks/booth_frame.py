@@ -2,7 +2,7 @@
 
 The list is Uttar Pradesh's real one with all 22 columns, repeated over invented states, its names made distinct.
 
-    POSTPOLL_REFERENCE_DATA=... python benchmarks/booth_frame.py [BOOTHS]
+    POSTPOLL_REFERENCE_DATA=... python -m benchmarks.booth_frame [BOOTHS]
 """
 
 import os
@@ -95,4 +95,4 @@ if __name__ == "__main__":
             own = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
             own |= {"POSTPOLL_DATA": scratch, "DJANGO_SETTINGS_MODULE": "postpoll.settings"}
             for name in steps:
-                subprocess.run([sys.executable, __file__, size, name], env=own, check=True)
+                subprocess.run([sys.executable, "-m", "benchmarks.booth_frame", size, name], env=own, check=True)

@@ -5,7 +5,7 @@ electors are the panel's own, from 2017. The panel holds only booths whose name 
 simulated: every kind of building, room and side is rewritten as some other booth of the state really has it, and half
 the names then get a slip in the place itself. The linker's constants were chosen on odd seats; even ones are the test.
 
-    POSTPOLL_REFERENCE_DATA=... python benchmarks/booth_linking.py [SEED]
+    POSTPOLL_REFERENCE_DATA=... python -m benchmarks.booth_linking [SEED]
 """
 
 import os

@@ -1,6 +1,6 @@
 """Damage small tables at random, and check that each is read or refused in time and within a cap on memory.
 
-python benchmarks/table_fuzz.py [SECONDS OF CPU] [SEED] [FURTHER SAMPLE FILES...]
+python -m benchmarks.table_fuzz [SECONDS OF CPU] [SEED] [FURTHER SAMPLE FILES...]
 """
 
 import gzip

@@ -1,14 +1,16 @@
 """Forms for changing seats, line-ups, booths and phases as the election unfolds."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
+from django.http import QueryDict
 
 from elections.models import Booth, Phase, Seat, Status
 from elections.stats.parties import party_mark
 from foundation.models import Study
 
 MOST_CANDIDATES = 1000
+LINE = ("serial", "name", "party", "alliance")
 
 
 def date_input(label: str = "Polling date") -> forms.DateInput:
@@ -36,8 +38,8 @@ class SeatForm(forms.ModelForm):
             **dict.fromkeys(["state", "number", "name", "reservation", "region", "locality"], forms.TextInput),
         }
 
-    def __init__(self, *args: Any, instance: Seat) -> None:
-        super().__init__(*args, instance=instance)
+    def __init__(self, posted: QueryDict | None, instance: Seat) -> None:
+        super().__init__(posted, instance=instance)
         self.fields["phase"] = forms.ModelChoiceField(instance.study.phases.all(), empty_label=None)
         if instance.pk:  # Results, booth lists and samples all find the seat by these.
             del self.fields["state"], self.fields["number"]
@@ -55,17 +57,16 @@ class CandidateForm(forms.Form):
     alliance = forms.CharField(
         required=False, max_length=200, widget=forms.TextInput({"aria-label": "Alliance", "size": 10})
     )
+    withdrawn = forms.BooleanField(required=False, widget=forms.CheckboxInput({"aria-label": "Withdrawn"}))
 
     def clean_party(self) -> str:
         return party_mark(self.cleaned_data["party"])
 
 
 class BaseLineUp(forms.BaseFormSet):
-    deletion_widget = forms.CheckboxInput({"aria-label": "Withdrawn"})
-
     def lines(self) -> list[dict[str, Any]]:
-        kept = [form.cleaned_data for form in self if form.cleaned_data and not form.cleaned_data.get("DELETE")]
-        return [{field: line[field] for field in CandidateForm.base_fields} for line in kept]
+        kept = [form.cleaned_data for form in self if form.cleaned_data and not form.cleaned_data.get("withdrawn")]
+        return [{field: line[field] for field in LINE} for line in kept]
 
     def clean(self) -> None:
         if any(self.errors):
@@ -77,8 +78,8 @@ class BaseLineUp(forms.BaseFormSet):
             raise forms.ValidationError("A seat needs a candidate. If its poll is off, mark the seat cancelled.")
 
 
-LineUp = forms.formset_factory(CandidateForm, BaseLineUp, extra=3, can_delete=True, max_num=MOST_CANDIDATES)
-SeatBooths = forms.inlineformset_factory(
+LineUp = cast(type[BaseLineUp], forms.formset_factory(CandidateForm, BaseLineUp, extra=3, max_num=MOST_CANDIDATES))
+SeatBooths: type[forms.BaseInlineFormSet] = forms.inlineformset_factory(
     Seat,
     Booth,
     fields=["status", "poll_date"],
@@ -87,7 +88,7 @@ SeatBooths = forms.inlineformset_factory(
     can_delete=False,
     edit_only=True,
 )
-PhaseDates = forms.inlineformset_factory(
+PhaseDates: type[forms.BaseInlineFormSet] = forms.inlineformset_factory(
     Study, Phase, fields=["poll_date"], widgets={"poll_date": date_input()}, extra=0, can_delete=False, edit_only=True
 )
 

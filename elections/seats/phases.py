@@ -58,4 +58,4 @@ def close_phase(request: StudyRequest, study: Study, number: int) -> HttpRespons
         return redirect(study.url("phases"))
     messages.success(request, f"Phase {number} is closed. Late interviews are still accepted.")
     title = f"Projecting after phase {number}"
-    return redirect(enqueue(study, PROJECTION_JOB, title, user=request.user, destination=study.url("phases")))
+    return redirect(enqueue(study, PROJECTION_JOB, title, user=request.user))

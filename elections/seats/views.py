@@ -7,7 +7,7 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
 from elections.models import Candidate, Seat
-from elections.seats.forms import CandidateForm, LineUp, SeatBooths, SeatForm, SeatsChange
+from elections.seats.forms import LINE, LineUp, SeatBooths, SeatForm, SeatsChange
 from foundation import audit
 from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
@@ -65,7 +65,7 @@ def seat(request: StudyRequest, study: Study, seat_id: int | None = None) -> Htt
     if not study.phases.exists():
         raise InputError("Add a phase first, or upload the candidates.")
     posted = request.POST or None
-    before = list(Candidate.objects.filter(seat=seat_id or 0).values(*CandidateForm.base_fields))
+    before = list(Candidate.objects.filter(seat=seat_id or 0).values(*LINE))
     details, line_up = SeatForm(posted, instance=seat), LineUp(posted, initial=before, prefix="line")
     booths = SeatBooths(posted, instance=seat)
     if posted and all([details.is_valid(), line_up.is_valid(), booths.is_valid()]):

@@ -39,6 +39,8 @@ def test_a_national_study_is_set_up_from_files_as_published(reference_data, stud
     save(tab)
     tab.get_by_label("Telangana takes the census profile of").select_option("Andhra Pradesh")
     tab.get_by_role("button", name="Match the states").click()
+    give(tab, study, "segments", india / "segments.csv")
+    save(tab)
     give(tab, study, "booths", india / "uttar_pradesh_2014_booths.csv.gz")
     save(tab)
     give(tab, study, "past-booths", *(india / "as_published/form20").iterdir())

@@ -18,7 +18,7 @@ def test_candidates_can_swap_places_withdraw_and_join(study, sample, director):
     changes = {
         "line-0-serial": 2,
         "line-1-serial": 1,
-        "line-2-DELETE": "on",
+        "line-2-withdrawn": "on",
         "line-4-serial": 3,
         "line-4-party": "independent",
     }
