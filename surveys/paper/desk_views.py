@@ -56,9 +56,8 @@ class VisitForm(forms.Form):
             for person in booth.people.order_by("serial")
         ]
         interviewers = self.study.memberships.filter(role=Role.INTERVIEWER).values("user")
-        self.fields["interviewer"].queryset = User.objects.filter(Q(pk__in=interviewers) | Q(pk=keyer.pk)).order_by(
-            "name"
-        )  # type: ignore[attr-defined]
+        credited = User.objects.filter(Q(pk__in=interviewers) | Q(pk=keyer.pk)).order_by("name")
+        self.fields["interviewer"].queryset = credited  # type: ignore[attr-defined]
         self.fields["person"].choices = [("", "Choose…"), *people]  # type: ignore[attr-defined]
         if booth.wave.kind == Wave.Kind.EXIT_POLL:
             del self.fields["person"]

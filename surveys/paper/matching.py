@@ -4,7 +4,7 @@ from collections import defaultdict
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.views.decorators.debug import sensitive_variables
 
 from foundation.models import Study
@@ -77,15 +77,15 @@ def _changes(study: Study, codes: list[str]) -> dict[int, UUID | None]:
     )
     visits = naming_a_slip(study).filter(slip__in=codes)
     naming = defaultdict(list)
-    for slip_code, *visit in visits.values_list("slip", "pk", "booth__booth__seat", Q(seal=b"")):
+    for slip_code, *visit in visits.values_list("slip", "pk", "booth__booth__seat", "seal"):
         naming[slip_code].append(visit)
     changes = {}
     for pk, slip_code, seat, twinned, held_by in matches:
         due = None
         if len(naming[slip_code]) == 1 and not twinned:
-            visit_id, visit_seat, unsealed = naming[slip_code][0]
+            visit_id, visit_seat, sealed = naming[slip_code][0]
             # A ballot sealed on the phone is never overwritten.
-            due = visit_id if visit_seat == seat and (unsealed or visit_id == held_by) else None
+            due = visit_id if visit_seat == seat and (not sealed or visit_id == held_by) else None
         if due != held_by:
             changes[pk] = due
     return changes
