@@ -44,7 +44,8 @@ def propose(
         raise InputError("Choose a design first.")
     quotas = allocate(design, strata(wave.study))
     draws = {draw.state: draw for draw in wave.draws.all()}
-    wanted = [state for state, quota in quotas.items() if quota.seats and (states is None or state in states)]
+    possible = {state for state, quota in quotas.items() if quota.seats} | {s for s in draws if draws[s].frozen_at}
+    wanted = sorted(possible if states is None else possible.intersection(states))
     if not wanted:
         raise InputError("There are no seats to draw from. Upload the candidates, and give a state some seats.")
     for done, state in enumerate(wanted):

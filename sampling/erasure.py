@@ -1,13 +1,18 @@
-"""What sampling erases when fieldwork is over. Probabilities, ages and sexes stay, since the weights need them."""
+"""What sampling erases when fieldwork is over. Probabilities, sexes and age bands stay, since the weights need them."""
+
+from django.db.models import Case, When
 
 from foundation.erasing import erases
 from foundation.models import Study
 from sampling.models import Person, SampledBooth
+from sampling.stats.list_entries import ADULT_AGES, AGE_BREAKS
 
 
-@erases("Voters' names, relatives, addresses, serial numbers and voter ids")
+@erases("Voters' names, relatives, addresses, listed ages, serial numbers and voter ids")
 def erase_people(study: Study) -> None:
-    Person.objects.filter(booth__wave__study=study).update(serial=None, name="", relative="", house="", voter_id="")
+    band = Case(*(When(age__gte=first, then=first) for first in reversed((ADULT_AGES[0], *AGE_BREAKS))))
+    people = Person.objects.filter(booth__wave__study=study)
+    people.update(serial=None, name="", relative="", house="", voter_id="", age=band)
     SampledBooth.objects.filter(wave__study=study).update(struck_off=[])
 
 

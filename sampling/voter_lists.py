@@ -59,7 +59,9 @@ def store_people(sampled: SampledBooth, length: int, people: list[Person]) -> li
     if not SampledBooth.objects.filter(pk=sampled.pk, list_length=None).update(list_length=length):
         raise InputError(f"{sampled} already has its people. Clear them first to draw again.")
     sampled.list_length = length
-    return Person.objects.bulk_create(people)
+    # Keys in serial order would outlive erasure, and place each person on the public list again.
+    Person.objects.bulk_create(people[place] for place in lottery_of(sampled).shuffled(range(len(people))))
+    return people
 
 
 @transaction.atomic

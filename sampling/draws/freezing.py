@@ -51,7 +51,8 @@ def store(draw: StateDraw) -> None:
 def _hand_to_the_field(draw: StateDraw) -> None:
     wave, sample, booths = draw.wave, draw.sample, _booth_rows(draw)
     rows = {row.booth_id: row for row in wave.booths.filter(booth__seat__state=draw.state)}
-    new, changed = [], []
+    new: list[SampledBooth] = []
+    changed: list[SampledBooth] = []
     for cluster in (cluster for cluster in sample.clusters if cluster.frozen):
         drawn = {booths[cluster.seat, booth.segment, booth.number]: booth.probability for booth in cluster.in_use}
         # An unreachable booth is taken as missing at random, so the cluster's other booths share its weight.

@@ -15,7 +15,7 @@ def sample_csv(wave: Wave) -> bytes:
     names = {(state, number): name for state, number, name in wave.study.seats.values_list("state", "number", "name")}
     keys = ("booth__seat__state", "booth__seat__number", "booth__segment", "booth__number")
     in_field = {row[:4]: row[4:] for row in wave.booths.values_list(*keys, "status", "booth_probability", "reason")}
-    rows = []
+    rows: list[tuple] = []
     for draw in wave.draws.all():
         for cluster in draw.sample.clusters:
             seat = draw.state, cluster.seat, names.get((draw.state, cluster.seat), "")

@@ -31,7 +31,8 @@ def strata(study: Study) -> dict[str, Stratum]:
 def seat_frame(study: Study, state: str) -> tuple[FrameSeat, ...]:
     """In the order of their numbers, whatever the order of the file that they came from."""
     seats = polling_seats(study).filter(state=state).select_related("phase").order_by(Length("number"), "number")
-    past, old_names = defaultdict(Counter[str]), {}
+    past: dict[str, Counter[str]] = defaultdict(Counter)
+    old_names = {}
     results = study.past_results.filter(state=state).order_by("pk")
     for number, name, party, votes in results.values_list("seat", "name", "party", "votes"):
         past[number]["Others" if party in (INDEPENDENT, NOTA) else party] += votes

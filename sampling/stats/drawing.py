@@ -31,14 +31,19 @@ class BoothList:
     def by_seat(cls, booths: pd.DataFrame) -> dict[str, "BoothList"]:
         """From columns seat, segment, booth, name, electors, and votes_PARTY for any parties."""
         parties = parties_of(booths)
+        seats, segments, numbers, names = (
+            np.asarray(booths[column].array, dtype=object) for column in ("seat", "segment", "booth", "name")
+        )
         whole = cls(
-            *(np.asarray(booths[column].array, dtype=object) for column in ("segment", "booth", "name")),
+            segments,
+            numbers,
+            names,
             electors=booths.electors.to_numpy(dtype=float, na_value=0),
             votes=booths[[VOTES + party for party in parties]].to_numpy(dtype=float, na_value=0),
             parties=tuple(parties),
         )
         # A seat's rows are nearly always adjacent, and slices of them cost nothing.
-        seats, runs = np.asarray(booths.seat.array, dtype=object), defaultdict(list)
+        runs = defaultdict(list)
         edges = [0, *(np.flatnonzero(seats[1:] != seats[:-1]) + 1).tolist(), len(seats)] if len(seats) else []
         for start, end in pairwise(edges):
             runs[seats[start]].append(slice(start, end))
@@ -56,8 +61,8 @@ class BoothList:
         return len(self.numbers)
 
     def take(self, rows: np.ndarray | slice) -> "BoothList":
-        columns = (self.segments, self.numbers, self.names, self.electors, self.votes)
-        return BoothList(*(column[rows] for column in columns), parties=self.parties)
+        segments, numbers, names = self.segments[rows], self.numbers[rows], self.names[rows]
+        return BoothList(segments, numbers, names, self.electors[rows], self.votes[rows], self.parties)
 
     def in_segment(self, segment: str) -> "BoothList":
         """All of the list, if no segment is named."""

@@ -1,6 +1,7 @@
 """A voter's age and sex as lists print them."""
 
 ADULT_AGES = range(18, 116)
+AGE_BREAKS = (26, 36, 46, 56)  # the bands of the non-response weights, and all that erasure leaves of an age
 # In English, Hindi and Marathi, Bengali and Assamese, Gujarati, Punjabi, Odia, Tamil, Telugu, Kannada, Malayalam, Urdu.
 SPELLINGS = {
     "female": "f female woman w महिला स्त्री স্ত্রী মহিলা સ્ત્રી મહિલા "

@@ -21,7 +21,7 @@ def revisit(job: Job, wave_id: int) -> None:
         earlier = Person.objects.filter(booth__wave=wave.revisits, booth__status=SampledBooth.Status.ACTIVE)
         people = [
             Person(booth_id=booths[row.pop("booth__booth")], earlier_id=row.pop("pk"), **row)
-            for row in earlier.values("pk", "booth__booth", "serial", "probability", *DETAILS)
+            for row in earlier.order_by("pk").values("pk", "booth__booth", "serial", "probability", *DETAILS)
             if row["pk"] not in named
         ]
         Person.objects.bulk_create(

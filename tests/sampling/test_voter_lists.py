@@ -6,7 +6,7 @@ from foundation.jobs.running import run_due
 from foundation.tables.layout import Source
 from sampling.models import Person, SampledBooth, Segment, Wave
 from sampling.stats.parsed_lists import read_lists
-from sampling.voter_lists import drawn_places
+from sampling.voter_lists import drawn_places, save_serials
 from tests.cast import upload
 
 HEADINGS = "number,id,elector_name,father_or_husband_name,house_no,age,sex,ac_name,part_no,change\n"
@@ -158,6 +158,12 @@ def test_names_stay_within_the_supervisor_s_area(supervisor, study, sample):
     assert "North voter 4" in supervisor.get(study.url("field-sheets")).text
 
 
+def test_the_order_of_keys_does_not_follow_the_list(booth):
+    booth.take = 40
+    serials = [person.serial for person in save_serials(booth, 900)]
+    assert serials == sorted(serials) != list(booth.people.order_by("pk").values_list("serial", flat=True))
+
+
 def test_erasure_leaves_only_what_the_weights_need(sample, study, cast):
     SampledBooth.objects.update(struck_off=[17])
     Person.objects.update(relative="Parent", house="12", voter_id="ID")
@@ -167,6 +173,6 @@ def test_erasure_leaves_only_what_the_weights_need(sample, study, cast):
     assert set(Person.objects.values_list("serial", "name", "relative", "house", "voter_id")) == {
         (None, "", "", "", "")
     }
-    assert Person.objects.filter(age=30, sex="female", probability=5 / 900).count() == 2
+    assert Person.objects.filter(age=26, sex="female", probability=5 / 900).count() == 6
     assert not any(SampledBooth.objects.values_list("struck_off", flat=True))
     assert (Wave.objects.get().person_seed, Wave.objects.get().person_seed_hash) == ("", seed_hash)
