@@ -99,7 +99,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--countries", type=int, default=4)
     parser.add_argument("--surveys", type=int, default=100, help="of each design in each country")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
     given = parser.parse_args()
     rng, parts = np.random.default_rng(given.seed), []
     for number in range(given.countries):

@@ -40,7 +40,7 @@ class OptionsForm(forms.Form):
         self.plan = plan = WeightingPlan.of(study)
         self.census = sorted(set(study.census.values_list("variable", flat=True)))
         options = plan.weighting
-        initial = dict(zip(("low", "high"), options.bounds or (None, None), strict=True))
+        initial: dict[str, Any] = dict(zip(("low", "high"), options.bounds or (None, None), strict=True))
         initial |= {"trim": options.trim, "variables": options.variables or self.census}
         super().__init__(data, initial=vars(plan) | initial, label_suffix="")
         self.fields["variables"].choices = [(name, name) for name in self.census]  # type: ignore[attr-defined]

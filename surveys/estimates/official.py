@@ -2,11 +2,13 @@
 
 import pandas as pd
 
+from elections.importers.base import StudyImporter
+from elections.models import Status
 from elections.stats.layouts import STATE
 from foundation.models import Study
-from foundation.tables.layout import Column, Layout, Source, plain
+from foundation.tables.layout import Column, Layout, Source
 from foundation.tables.reading import read_table, refuse
-from foundation.uploads.importer import Importer, Preview
+from foundation.uploads.importer import Preview
 from surveys.models import OfficialTurnout, OfficialVotes
 
 SEXES = {"female": ("women", "female turnout", "women turnout"), "male": ("men", "male turnout", "men turnout")}
@@ -22,23 +24,20 @@ TURNOUT = Layout(
 )
 
 
-class TurnoutImporter(Importer):
+class TurnoutImporter(StudyImporter):
     title = "Official turnout by sex"
     help = "One row a state. Before the election, give the previous election's turnout. It replaces any given earlier."
     layout = TURNOUT
 
     def read(self, sources: list[Source]) -> pd.DataFrame:
-        rows = read_table(sources[0], TURNOUT, self.matches)
-        known = {plain(state): state for state in self.study.seats.values_list("state", flat=True)}
-        rows["state"] = rows["state"].map(plain).map(known)
-        refuse(rows, rows["state"].isna(), "state", "no seat of this study is in this state")
+        rows = self.in_study(read_table(sources[0], TURNOUT, self.matches))
         refuse(rows, rows["state"].duplicated(), "state", "this state is listed twice")
         for sex in SEXES:
             refuse(rows, (rows[sex] <= 1) | (rows[sex] == 100), sex, "needs a percentage below 100, such as 64.5")
         return rows
 
     def preview(self, content: pd.DataFrame) -> Preview:
-        return Preview.of(content, [f"States: {len(content)}."])
+        return Preview.of(content, [f"States: {len(content)}."], self.warnings)
 
     def save(self, content: pd.DataFrame) -> str:
         self.study.turnouts.all().delete()
@@ -53,7 +52,7 @@ class TurnoutImporter(Importer):
 def save_result(study: Study, results: pd.DataFrame) -> None:
     """Keep each party's votes by state. A state whose count is incomplete would mislead, so it is left out."""
     counted = results.groupby("state")["seat"].nunique()
-    seats = pd.Series(study.seats.exclude(status="cancelled").values_list("state", flat=True)).value_counts()
+    seats = pd.Series(study.seats.exclude(status=Status.CANCELLED).values_list("state", flat=True)).value_counts()
     complete = counted.index[counted >= 0.9 * seats.reindex(counted.index)]
     totals = results[results["state"].isin(complete)].groupby(["state", "party"])["votes"].sum()
     study.official_votes.all().delete()

@@ -22,9 +22,11 @@ ON_VOTER_LIST = re.compile(r"phase|(census|q)_(sex|gender|age)", re.IGNORECASE)
 
 
 def build(job: Job, wave_id: int, kind: str) -> Source:
-    snapshot = snapshots.take(job.study.waves.get(pk=wave_id), job.report)
+    """The interviews that the wave's tables rest on, or today's if it has no tables yet."""
+    wave = job.study.waves.get(pk=wave_id)
+    snapshot = wave.analysis.snapshot if hasattr(wave, "analysis") else snapshots.take(wave, job.report)
     if not snapshot.interviews:
-        raise InputError(f"{snapshot.wave} has no accepted interviews yet.")
+        raise InputError(f"{wave} has no accepted interviews yet.")
     job.report(0.55, "Weighting and masking")
     rows = pseudonymous(prepare(snapshot, answers=True))
     job.report(0.75, "Writing the files")

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-import msgspec
 import numpy as np
 import pandas as pd
 
-from foundation.tables.writing import csv_bytes, xlsx_bytes
+from foundation.tables.writing import csv_bytes
+from surveys.exports.sheets import csv_of, csv_of_integers, xlsx_of
 from surveys.stats.disclosure import RARE
 from surveys.stats.items import Item
 
@@ -56,19 +56,20 @@ def archive(rows: Rows, kind: str) -> bytes:
     if kind == "dta":
         files["answers.dta"] = _stata(own, items, replicates)
     else:
-        table = own.assign(**{name: _labelled(item) for name, item in items.items()})
-        sheets = {"Answers": table, "Codebook": codebook}
-        files[f"answers.{kind}"] = csv_bytes(table) if kind == "csv" else xlsx_bytes(sheets)
-        files["replicates.csv"] = _whole_numbers(own[["row"]].join(replicates))
+        numbered = {name: pd.factorize(column) for name, column in own.items()}
+        table = {name: (codes, values.tolist()) for name, (codes, values) in numbered.items()}
+        table |= {name: (item.codes, item.answers) for name, item in items.items()}
+        files[f"answers.{kind}"] = csv_of(table) if kind == "csv" else xlsx_of("Answers", table, {"Codebook": codebook})
+        files["replicates.csv"] = csv_of_integers(own[["row"]].join(replicates))
     where = "answers.dta" if kind == "dta" else "replicates.csv, which has the same rows in the same order"
     left_out = ", ".join(rows.left_out) or "none"
     files["README.txt"] = GUIDE.format(
         count=count, divisor=count - 1, where=where, rare=RARE, left_out=left_out
     ).encode()
     packed = BytesIO()
-    with ZipFile(packed, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
+    with ZipFile(packed, "w", compresslevel=1) as zipped:
         for name, data in files.items():
-            zipped.writestr(name, data)
+            zipped.writestr(name, data, ZIP_STORED if name.endswith(".xlsx") else ZIP_DEFLATED)
     return packed.getvalue()
 
 
@@ -79,11 +80,6 @@ def _column_names(items: list[Item]) -> list[str]:
         name = re.sub(r"\W", "_", item.name, flags=re.ASCII)[:32]
         names.append(f"{name[:26]}_{place}" if name in names else name)
     return names
-
-
-def _labelled(item: Item) -> pd.Categorical:
-    codes, labels = pd.factorize(np.array(item.answers, object))
-    return pd.Categorical.from_codes(np.append(codes, -1)[item.codes], labels)
 
 
 def _codebook(items: dict[str, Item]) -> pd.DataFrame:
@@ -108,11 +104,3 @@ def _stata(own: pd.DataFrame, items: dict[str, Item], replicates: pd.DataFrame) 
         value_labels={name: dict(enumerate(item.answers, start=1)) for name, item in items.items() if item.answers},
     )
     return file.getvalue()
-
-
-def _whole_numbers(table: pd.DataFrame) -> bytes:
-    """CSV by way of JSON, whose encoder writes millions of numbers several times as fast as pandas does."""
-    numbers = table.to_numpy()
-    blocks = (numbers[start : start + 2000].tolist() for start in range(0, len(numbers), 2000))
-    lines = (msgspec.json.encode(block)[2:-2].replace(b"],[", b"\n") for block in blocks)
-    return b"\n".join([",".join(table.columns).encode(), *lines, b""])

@@ -12,11 +12,10 @@ from foundation.tables.layout import Source, plain
 from foundation.tables.reading import refuse
 from sampling.models import Wave
 from surveys.imports import questionnaire
-from surveys.imports.questionnaire import Ask, Question
+from surveys.imports.questionnaire import NO_ANSWER, Ask, Question, folded
 from surveys.questionnaires.compiling import compile_form
 
 KEPT = ("select_one", "select_multiple", "integer", "decimal", "date", "acknowledge")
-NO_ANSWER = ("", "na", "n/a")
 
 
 @dataclass(frozen=True)
@@ -79,13 +78,13 @@ def _matched(headings: list[str], questions: list[Question]) -> dict[str, Questi
 
 def _reader(question: Question, choices: list[dict[str, Any]]) -> Callable[[str], Any]:
     """What reads one cell, giving None for what is not an answer."""
-    codes = {_folded(label): choice["name"] for choice in choices for label in choice["label"]}
-    codes |= {_folded(choice["name"]): choice["name"] for choice in choices}
+    codes = {folded(label): choice["name"] for choice in choices for label in choice["label"]}
+    codes |= {folded(choice["name"]): choice["name"] for choice in choices}
     names = "|".join(map(re.escape, sorted(codes, key=len, reverse=True)))
     tick = re.compile(rf"(?<![^ ,;])(?:{names})(?![^ ,;])")
 
     def several(cell: str) -> str | None:
-        cell = _folded(cell)
+        cell = folded(cell)
         return (
             None
             if tick.sub("", cell).strip(" ,;")
@@ -93,7 +92,7 @@ def _reader(question: Question, choices: list[dict[str, Any]]) -> Callable[[str]
         )
 
     readers: dict[str, Callable[[str], Any]] = {
-        "select_one": lambda cell: codes.get(_folded(cell)) or codes.get(cell.removesuffix(".0")),
+        "select_one": lambda cell: codes.get(folded(cell)) or codes.get(cell.removesuffix(".0")),
         "select_multiple": several,
         "integer": lambda cell: int(number) if (number := _number(cell)) is not None and number % 1 == 0 else None,
         "decimal": _number,
@@ -101,10 +100,6 @@ def _reader(question: Question, choices: list[dict[str, Any]]) -> Callable[[str]
         "acknowledge": lambda cell: "OK",
     }
     return lambda cell: readers[question["type"]](cell) if cell else None
-
-
-def _folded(text: str) -> str:
-    return " ".join(text.casefold().split())
 
 
 def _number(cell: str) -> float | None:

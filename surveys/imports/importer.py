@@ -13,11 +13,12 @@ import pandas as pd
 from django import forms
 from django.utils import timezone
 
+from elections.importers.base import StudyImporter
 from elections.stats.layouts import BOOTH, SEAT, SEGMENT, STATE
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source, plain
 from foundation.tables.reading import headings, read_table, refuse
-from foundation.uploads.importer import Importer, Preview
+from foundation.uploads.importer import Preview
 from sampling.models import Wave
 from surveys.ballots.keys import fieldwork_open, public_key
 from surveys.ballots.seal import seal
@@ -59,10 +60,9 @@ class Collected:
     rows: pd.DataFrame  # those that are new, each with its `seat_id`, `visit`, `paper` and `serial`
     answers: answers.Answers
     skipped: int
-    warnings: list[str]
 
 
-class InterviewImporter(Importer):
+class InterviewImporter(StudyImporter):
     title = "Interviews collected elsewhere"
     help = (
         "A CSV or Excel export from ODK or Kobo, or your own spreadsheet, with one row an interview. Votes are sealed "
@@ -84,20 +84,20 @@ class InterviewImporter(Importer):
         rows = read_table(sources[0], INTERVIEWS, self._matches(sources[0]))
         if len(rows) > MOST_ROWS:
             raise InputError(f"has more than the limit of {MOST_ROWS:,} rows. Split it", file=sources[0].name)
-        given, warnings = len(rows), []
+        given = len(rows)
         rows = rows[~rows["review"].map(plain).isin(REJECTED)]
         refuse(rows, (rows["id"] != "") & rows["id"].duplicated(), "id", "an earlier row has the same id")
         others = rows.drop(columns=[column.name for column in INTERVIEWS.columns])
         rows = rows.drop(columns=others.columns)
         found = answers.read(wave, others, self.ask)
-        rows = marks.read(self.study, places.read(wave, rows, warnings), wave.kind, warnings)
+        rows = marks.read(self.study, places.read(wave, self.respelt(rows), self.warnings), wave.kind, self.warnings)
         today = pd.Timestamp(self.study.field_day(timezone.now()))
         refuse(rows, rows["date"] > today, "date", "is in the future")
         rows["visit"] = _visit_ids(wave, rows, found)
         if undated := rows["date"].isna().sum():
-            warnings.append(f"{undated:,} rows have no date, and will be dated today in checks and the methods report.")
+            self.warnings.append(f"{undated:,} rows have no date, so checks and the methods report will use today.")
         rows = rows[~rows["visit"].isin(set(wave.visits.values_list("pk", flat=True)))].fillna({"date": today})
-        return Collected(wave, rows, found, given - len(rows), warnings)
+        return Collected(wave, rows, found, given - len(rows))
 
     def preview(self, content: Collected) -> Preview:
         rows = content.rows
@@ -107,7 +107,7 @@ class InterviewImporter(Importer):
         ]
         if content.skipped:
             facts.append(f"{content.skipped:,} rows are skipped, as already imported or rejected in review.")
-        return Preview(facts, content.warnings, ["Column", "What happens to it"], content.answers.fates)
+        return Preview(facts, self.warnings, ["Column", "What happens to it"], content.answers.fates)
 
     def save(self, content: Collected) -> str:
         wave, found, key = content.wave, content.answers, public_key(self.study)

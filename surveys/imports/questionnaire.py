@@ -1,6 +1,7 @@
 """A questionnaire made from a spreadsheet's columns, for a team that has no XLSForm."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import Any
 
@@ -18,6 +19,7 @@ SEEMS_A_VOTE = re.compile(r"vot(e|ing)|party|candidate|recall|last.?(time|electi
 BOOKKEEPING = re.compile(
     r"_|meta[/-]|(end|today|start|deviceid|username|status|edits|key)$|submi|attachments|formver", re.I
 )
+NO_ANSWER = ("", "na", "n/a")
 MOST_CHOICES = 100
 MOST_QUESTIONS = 300
 FEW_CODES = 6  # numbers with no more values than this are taken for choices
@@ -41,8 +43,8 @@ def of_columns(columns: pd.DataFrame, earlier: dict[str, Any] | None, ask: Ask) 
                 survey[heading], choices[name] = [kind, name, heading, "yes" if fate == "seal" else ""], []
         if heading in survey and survey[heading][0] == "select_one":
             known = choices[survey[heading][1]]
-            seen = {label.casefold() for label in known}
-            known += sorted({cell.casefold(): cell for cell in given.unique() if cell.casefold() not in seen}.values())
+            seen = {folded(label) for label in known}
+            known += sorted({folded(cell): cell for cell in given.unique() if folded(cell) not in seen}.values())
     if not survey:
         return None
     questions = [[f"{kind} {name}" if choices[name] else kind, name, *rest] for kind, name, *rest in survey.values()]
@@ -55,11 +57,16 @@ def of_columns(columns: pd.DataFrame, earlier: dict[str, Any] | None, ask: Ask) 
     return Source("questionnaire made from the file.xlsx", xlsx_bytes(sheets))
 
 
+def folded(text: str) -> str:
+    """The form in which two typists' spellings of a choice agree. Signs and dashes count."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
+
+
 def _kind(heading: str, given: pd.Series) -> str:
     distinct = pd.Series(given.unique())
     if distinct.empty or BOOKKEEPING.match(heading):
         return ""
-    numbers = pd.to_numeric(distinct[~distinct.str.casefold().isin(["na", "n/a"])], errors="coerce")
+    numbers = pd.to_numeric(distinct[~distinct.str.casefold().isin(NO_ANSWER)], errors="coerce")
     if len(numbers) and numbers.notna().all() and (len(numbers) > FEW_CODES or heading.casefold().endswith("age")):
         return "integer" if (numbers % 1 == 0).all() else "decimal"
     return "select_one" if len(distinct) <= MOST_CHOICES else ""
@@ -67,6 +74,6 @@ def _kind(heading: str, given: pd.Series) -> str:
 
 def _likely_fate(heading: str, given: pd.Series, kind: str) -> str:
     """Text that is seldom repeated is free text, and may be a name."""
-    if is_telling(heading) or (kind == "select_one" and given.nunique() > max(2, len(given) / 2)):
+    if is_telling(heading) or (kind == "select_one" and len(set(map(folded, given.unique()))) > max(2, len(given) / 2)):
         return "out"
     return "seal" if SEEMS_A_VOTE.search(heading) and kind != "decimal" else "keep"

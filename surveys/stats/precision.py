@@ -23,7 +23,7 @@ class Precision:
 
 def precision(variance: Variance, vote: Item, states: Item) -> dict[str, Precision]:
     """For each state and, under "", for all: ballots over the design effect of that area's own leading parties."""
-    found = {}
+    found: dict[str, Precision] = {}
     for areas, groups in ((("",), np.zeros_like(states.codes)), (states.answers, states.codes)):
         counts = np.zeros((len(areas), len(vote.answers) + 1))
         np.add.at(counts, (groups, vote.codes), vote.codes >= 0)
