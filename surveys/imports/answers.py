@@ -12,8 +12,9 @@ from foundation.tables.layout import Source, plain
 from foundation.tables.reading import refuse
 from sampling.models import Wave
 from surveys.imports import questionnaire
-from surveys.imports.questionnaire import NO_ANSWER, Ask, Question, folded
+from surveys.imports.questionnaire import NO_ANSWER, Ask, Question
 from surveys.questionnaires.compiling import compile_form
+from surveys.stats.margins import spelling
 
 KEPT = ("select_one", "select_multiple", "integer", "decimal", "date", "acknowledge")
 
@@ -78,13 +79,13 @@ def _matched(headings: list[str], questions: list[Question]) -> dict[str, Questi
 
 def _reader(question: Question, choices: list[dict[str, Any]]) -> Callable[[str], Any]:
     """What reads one cell, giving None for what is not an answer."""
-    codes = {folded(label): choice["name"] for choice in choices for label in choice["label"]}
-    codes |= {folded(choice["name"]): choice["name"] for choice in choices}
+    codes = {spelling(label): choice["name"] for choice in choices for label in choice["label"]}
+    codes |= {spelling(choice["name"]): choice["name"] for choice in choices}
     names = "|".join(map(re.escape, sorted(codes, key=len, reverse=True)))
     tick = re.compile(rf"(?<![^ ,;])(?:{names})(?![^ ,;])")
 
     def several(cell: str) -> str | None:
-        cell = folded(cell)
+        cell = spelling(cell)
         return (
             None
             if tick.sub("", cell).strip(" ,;")
@@ -92,7 +93,7 @@ def _reader(question: Question, choices: list[dict[str, Any]]) -> Callable[[str]
         )
 
     readers: dict[str, Callable[[str], Any]] = {
-        "select_one": lambda cell: codes.get(folded(cell)) or codes.get(cell.removesuffix(".0")),
+        "select_one": lambda cell: codes.get(spelling(cell)) or codes.get(cell.removesuffix(".0")),
         "select_multiple": several,
         "integer": lambda cell: int(number) if (number := _number(cell)) is not None and number % 1 == 0 else None,
         "decimal": _number,

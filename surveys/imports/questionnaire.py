@@ -1,7 +1,6 @@
 """A questionnaire made from a spreadsheet's columns, for a team that has no XLSForm."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +8,7 @@ import pandas as pd
 
 from foundation.tables.layout import Source
 from foundation.tables.writing import xlsx_bytes
+from surveys.stats.margins import spelling
 from surveys.stats.telling import is_telling
 
 Ask = Callable[[str, dict[str, str], str], str]
@@ -43,8 +43,8 @@ def of_columns(columns: pd.DataFrame, earlier: dict[str, Any] | None, ask: Ask) 
                 survey[heading], choices[name] = [kind, name, heading, "yes" if fate == "seal" else ""], []
         if heading in survey and survey[heading][0] == "select_one":
             known = choices[survey[heading][1]]
-            seen = {folded(label) for label in known}
-            known += sorted({folded(cell): cell for cell in given.unique() if folded(cell) not in seen}.values())
+            seen = {spelling(label) for label in known}
+            known += sorted({spelling(cell): cell for cell in given.unique() if spelling(cell) not in seen}.values())
     if not survey:
         return None
     questions = [[f"{kind} {name}" if choices[name] else kind, name, *rest] for kind, name, *rest in survey.values()]
@@ -55,11 +55,6 @@ def of_columns(columns: pd.DataFrame, earlier: dict[str, Any] | None, ask: Ask) 
         "settings": pd.DataFrame({"form_title": [TITLE]}),
     }
     return Source("questionnaire made from the file.xlsx", xlsx_bytes(sheets))
-
-
-def folded(text: str) -> str:
-    """The form in which two typists' spellings of a choice agree. Signs and dashes count."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
 def _kind(heading: str, given: pd.Series) -> str:
@@ -74,6 +69,8 @@ def _kind(heading: str, given: pd.Series) -> str:
 
 def _likely_fate(heading: str, given: pd.Series, kind: str) -> str:
     """Text that is seldom repeated is free text, and may be a name."""
-    if is_telling(heading) or (kind == "select_one" and len(set(map(folded, given.unique()))) > max(2, len(given) / 2)):
+    if is_telling(heading) or (
+        kind == "select_one" and len(set(map(spelling, given.unique()))) > max(2, len(given) / 2)
+    ):
         return "out"
     return "seal" if SEEMS_A_VOTE.search(heading) and kind != "decimal" else "keep"

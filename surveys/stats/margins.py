@@ -1,6 +1,7 @@
 """What one state's sample is raked to: its census shares, made safe for the people actually interviewed."""
 
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -65,8 +66,8 @@ class Variable:
 
 
 def spelling(label: object) -> str:
-    """The form in which labels are compared."""
-    return "" if pd.isna(label) else " ".join(str(label).split()).casefold()
+    """The form in which two typists' spellings of a label agree. Signs and dashes count, as in 18-25."""
+    return "" if pd.isna(label) else " ".join(normalize("NFKC", str(label)).casefold().split()).removesuffix(".")
 
 
 def variable(name: str, census_shares: dict[str, float], answers: np.ndarray, labels: list[str]) -> Variable:

@@ -31,7 +31,7 @@ def totals(rows, weighted):
 
 def test_people_with_no_answer_keep_their_weight_and_the_rest_meet_the_census():
     rows = people(a=60, b=20, _=15, c=5)
-    weighted = weigh(rows, census(faith={"A": 0.5, "b": 0.5}))
+    weighted = weigh(rows, census(faith={"Ａ.": 0.5, "b": 0.5}))
     assert totals(rows, weighted) == pytest.approx({"a": 40, "b": 40, "": 15, "c": 5})
     assert weighted.notes == ("A: 20 with no census category for faith were not raked on it (the census has no “c”).",)
 
