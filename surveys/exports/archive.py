@@ -21,8 +21,9 @@ OWN_COLUMNS = {
 GUIDE = """Each row is one interview. codebook.csv describes the columns.
 
 For the vote, multiply the weight and each replicate weight by `voter`.
-The {count} replicate weights, rep1 to rep{count}, come from a bootstrap of the clusters, each raked afresh. They are
-in {where}. The variance of an estimate is sum((replicate - estimate)^2) / {divisor}.
+The {count} replicate weights, rep1 to rep{count}, come from a bootstrap of the clusters, each raked afresh.
+They are in {where}.
+The variance of an estimate is sum((replicate - estimate)^2) / {divisor}.
 
 R:     svrepdesign(data = rows, weights = ~weight, repweights = "^rep[0-9]+$", type = "bootstrap", mse = TRUE)
 Stata: svyset [pweight = weight], bsrweight(rep1-rep{count}) vce(bootstrap) mse
