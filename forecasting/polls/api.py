@@ -12,6 +12,7 @@ from forecasting.polls.examples import EXAMPLES, copy
 from forecasting.polls.kinds import KINDS
 from forecasting.polls.starting import start_forecast, start_scorecard
 from forecasting.polls.views import folder_in
+from forecasting.runs.api import valid
 from forecasting.runs.views import DESK
 from forecasting.stats.rule_options import METHODS, SeatRule
 from foundation import audit
@@ -78,12 +79,6 @@ class AllocationSerializer(serializers.Serializer):
     notes = serializers.ListField(child=serializers.CharField())
 
 
-def valid(serializer: type[serializers.Serializer], request: Request) -> dict:
-    checked = serializer(data=request.data)
-    checked.is_valid(raise_exception=True)
-    return checked.validated_data
-
-
 class DeskEndpoint(Endpoint):
     roles = DESK
 
@@ -97,7 +92,7 @@ class Folders(DeskEndpoint):
     @extend_schema(request=PollFolderSerializer, responses={201: PollFolderSerializer})
     def post(self, request: Request, study_id: int) -> Response:
         """Make an empty folder, or the study's copy of an example."""
-        given = valid(PollFolderSerializer, request)
+        given = valid(PollFolderSerializer, request.data)
         example = given.get("example")
         folder = copy(self.study, example) if example else self.study.poll_folders.create(name=given["name"])
         return Response(PollFolderSerializer(folder).data, 201)
@@ -109,7 +104,7 @@ class Files(DeskEndpoint):
         """Check a file and put it in the folder."""
         from forecasting.polls.files import add_file, checked_file
 
-        folder, given = folder_in(self.study, folder_id), valid(PollFileSerializer, request)
+        folder, given = folder_in(self.study, folder_id), valid(PollFileSerializer, request.data)
         file, _ = checked_file(given["kind"], Source(given["name"], given["csv"].encode()))
         with transaction.atomic():
             add_file(folder, file)
@@ -123,7 +118,7 @@ class Forecasts(DeskEndpoint):
         """Start a forecast. When the job is done, its `destination` ends in the run's id."""
         from forecasting.stats.polls.settings import settings_from
 
-        folder, given = folder_in(self.study, folder_id), valid(ForecastRequestSerializer, request)
+        folder, given = folder_in(self.study, folder_id), valid(ForecastRequestSerializer, request.data)
         settings = settings_from(folder.settings | given["settings"]).plain()
         return Response(JobSerializer(start_forecast(folder, self.user, settings, given["name"])).data, 202)
 
@@ -139,7 +134,7 @@ class Scorecard(DeskEndpoint):
     @extend_schema(request=ScoreRequestSerializer, responses={202: JobSerializer})
     def post(self, request: Request, study_id: int, folder_id: int) -> Response:
         """Score the folder's polls and predictions, and our own runs."""
-        folder, given = folder_in(self.study, folder_id), valid(ScoreRequestSerializer, request)
+        folder, given = folder_in(self.study, folder_id), valid(ScoreRequestSerializer, request.data)
         job = start_scorecard(folder, self.user, str(given["election_day"]), given["parties"])
         return Response(JobSerializer(job).data, 202)
 
@@ -150,7 +145,7 @@ class Allocate(DeskEndpoint):
         """Seats from counted votes. Nothing is stored."""
         from forecasting.stats.allocation import allocate, read_list_votes
 
-        given = valid(VotesSerializer, request)
+        given = valid(VotesSerializer, request.data)
         rule = SeatRule(given["rule"], given["threshold"], given["first_divisor"])
         allocation = allocate(read_list_votes(Source("csv", given["csv"].encode())), rule)
         return Response({"rows": allocation.rows.drop(columns="votes").to_dict("records"), "notes": allocation.notes})

@@ -57,14 +57,10 @@ class ForecastForm(forms.Form):
     FIRST = ("model", "published", "election_day", "as_of", "method", "threshold", "first_divisor", "nationwide")
 
     model = forms.ChoiceField(choices=list(MODELS.items()))
-    published = forms.BooleanField(
-        required=False, label="As published", help_text="With no pollsters' effects, shared error or seat noise."
-    )
+    published = forms.BooleanField(required=False, label="As its author published it, with no shared error")
     election_day = day("Election day")
     as_of = day("Forecast as of", "Later polls are left out.")
-    nationwide = forms.BooleanField(
-        required=False, label="One count for the whole country", help_text="As for a president."
-    )
+    nationwide = forms.BooleanField(required=False, label="One national count, as for a president")
     name = forms.CharField(label="Name for this run", required=False, max_length=100)
     series_days = forms.IntegerField(label="Days to chart, day by day")
     blocs = written("Blocs", "Coalition = Harbour + Meadow")

@@ -26,8 +26,8 @@ from surveys import snapshots
 from surveys.estimates.vote_shares import vote_shares
 from surveys.models import Visit
 
-OWN_PARTIES = 12
-WORTH_A_COLUMN = 0.01
+OWN_PARTIES = 16
+WORTH_A_COLUMN = 0.005
 
 
 def folder_of(job: Job, folder_id: int) -> PollFolder:
@@ -60,8 +60,7 @@ def forecast_fields(
         "seed": settings.seed,
         "settings": settings.plain() | source | {"day": day and day.isoformat()},
         "inputs_hash": files.fingerprint(data),
-        "extras": made.extras()
-        | {"notes": ["A simulation: this election and its polls are invented."] * bool(folder.example)},
+        "extras": made.extras(),
         "after_voting": after_voting,
     }
 

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forecasting.models import Run, Scenario
-from forecasting.runs.serializers import CandidateSerializer, FullRunSerializer, RunSerializer
+from forecasting.runs.serializers import CandidateSerializer, RunSerializer, TeamRunSerializer
 from forecasting.runs.starting import start
 from forecasting.runs.views import DESK, READERS
 from forecasting.scenarios.views import MOST_SCENARIOS
@@ -45,7 +45,7 @@ class Runs(Endpoint):
     def get(self, request: Request, study_id: int) -> Response:
         """The latest hundred runs, newest first. A partner gets only those that are shared."""
         runs = Run.objects.seen_by(self.study, self.held).filter(
-            pk__lt=_valid(OlderSerializer, request.query_params)["before"]
+            pk__lt=valid(OlderSerializer, request.query_params)["before"]
         )
         return Response(RunSerializer(runs[:LISTED], many=True).data)
 
@@ -56,7 +56,7 @@ class Runs(Endpoint):
             raise PermissionDenied
         main = Scenario.main(self.study)
         scenario = get_object_or_404(
-            self.study.scenarios, name=_valid(StartSerializer, request.data).get("scenario", main.name)
+            self.study.scenarios, name=valid(StartSerializer, request.data).get("scenario", main.name)
         )
         return Response(JobSerializer(start(scenario, self.user)).data, 202)
 
@@ -64,11 +64,11 @@ class Runs(Endpoint):
 class OneRun(Endpoint):
     roles = READERS
 
-    @extend_schema(responses=FullRunSerializer)
+    @extend_schema(responses=TeamRunSerializer)
     def get(self, request: Request, study_id: int, run_id: int) -> Response:
         """Seats, ranges and chances by party, alliance, state and seat."""
         return Response(
-            FullRunSerializer(get_object_or_404(Run.objects.seen_by(self.study, self.held), pk=run_id)).data
+            TeamRunSerializer(get_object_or_404(Run.objects.seen_by(self.study, self.held), pk=run_id)).data
         )
 
 
@@ -95,7 +95,7 @@ class Scenarios(Endpoint):
         """Make a scenario, or replace the settings of the one that has this name."""
         from forecasting.stats.settings import parse_settings
 
-        given = _valid(ScenarioSerializer, request.data)
+        given = valid(ScenarioSerializer, request.data)
         parse_settings(given["settings"])
         if fixed := given["settings"].keys() & {"weighting", "partial_states", "waves"}:
             raise InputError(f"“{min(fixed)}” follows from the study, and cannot be set in a scenario.")
@@ -108,7 +108,7 @@ class Scenarios(Endpoint):
         return Response(given)
 
 
-def _valid(serializer: type[serializers.Serializer], data: Any) -> dict[str, Any]:
+def valid(serializer: type[serializers.Serializer], data: Any) -> dict[str, Any]:
     given = serializer(data=data)
-    given.is_valid(raise_exception=True)
+    given.isvalid(raise_exception=True)
     return given.validated_data

@@ -67,6 +67,14 @@ class FullRunSerializer(RunSerializer):
         fields = [*RunSerializer.Meta.fields, "house", "majority", "parties", "sides", "states", "leans", "seats"]
 
 
+class TeamRunSerializer(FullRunSerializer):
+    blocs = serializers.ListField(child=serializers.DictField(), source="summary.blocs")
+    notes = serializers.ListField(child=serializers.CharField(), source="summary.notes")
+
+    class Meta(RunSerializer.Meta):
+        fields = [*FullRunSerializer.Meta.fields, "blocs", "notes", "extras"]
+
+
 class PublishedRunSerializer(FullRunSerializer):
     study = serializers.CharField(source="study.name")
     simulation = serializers.BooleanField(source="study.is_demo")

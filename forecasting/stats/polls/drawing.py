@@ -46,9 +46,7 @@ def draw_seats(
     drawn = np.empty((len(rows), draws), np.float32)
     expected = shares.copy()
     broad = broad_noise(noise, len(field.parties), draws, rng) if noise else None
-    # Others' noise is divided among the many candidates that it stands for.
-    cell = field.seat * len(field.parties) + field.party
-    part = np.sqrt(shares / np.bincount(cell, shares)[cell]).astype(np.float32)[:, None]
+    part = np.sqrt(field.part(shares)).astype(np.float32)[:, None]
     edges = np.searchsorted(field.seat[rows], np.arange(field.seat[-1] + 2))
     for start, end in zip(edges[:-1], edges[1:], strict=True):
         own, block = rows[start:end], drawn[start:end]

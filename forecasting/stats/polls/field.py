@@ -57,6 +57,11 @@ class Field:
     def normalised(self, shares: np.ndarray) -> np.ndarray:
         return shares / np.bincount(self.seat, shares)[self.seat]
 
+    def part(self, shares: np.ndarray) -> np.ndarray:
+        """Each candidate's part of their party's vote in the seat: 1, except among the many who make up Others."""
+        cell = self.seat * len(self.parties) + self.party
+        return shares / np.bincount(cell, shares)[cell]
+
     def sums(self, values: np.ndarray, by_state: bool = False) -> np.ndarray:
         """Vote-weighted sums: [state, party], or [1, party] for the nation."""
         cells = (len(self.states) if by_state else 1) * len(self.parties)

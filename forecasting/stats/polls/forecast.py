@@ -23,6 +23,7 @@ from forecasting.stats.polls.settings import PollSettings
 from forecasting.stats.seat_rules import plurality, seats_won
 from forecasting.stats.simulation import Simulation
 from forecasting.stats.summary_text import summary_text
+from foundation.charts.bars import bars
 from foundation.charts.lines import Series, lines
 from foundation.charts.svg import Chart
 from foundation.errors import InputError
@@ -61,7 +62,7 @@ def forecast(data: PollData, settings: PollSettings, report: Report = lambda pro
         tables.insert(0, state_table(simulation, contest.field.parties[:-1]))
     simulation = as_counted(simulation, settings)
     if settings.rule.method == "runoff" and settings.nationwide:
-        notes.insert(0, f"The chance of a run-off is {np.mean(simulation.shares.max(axis=0) <= 0.5):.0%}.")
+        charts.insert(0, first_round(simulation))
     if fit.leans:
         rows = [[pollster, *points(lean[:-1])] for pollster, lean in fit.leans.items()]
         tables.append(Table("Each pollster's lean, in points", ["Pollster", *contest.field.parties[:-1]], rows))
@@ -123,6 +124,13 @@ def account(contest: Contest, fit: Fit) -> list[str]:
     return notes
 
 
+def first_round(simulation: Simulation) -> Chart:
+    parties, outright = simulation.simulated.party, (simulation.shares > 0.5).mean(axis=1)
+    chances = {f"{party} outright": float(chance) for party, chance in zip(parties, outright, strict=True) if chance}
+    chances["A run-off"] = float(1 - outright.sum())
+    return bars("How the first round ends", list(chances), {"Chance": list(chances.values())}, number="{:.0%}")
+
+
 def state_table(simulation: Simulation, parties: list[str]) -> Table:
     states = added_up(simulation, by_state=True)
     leads = np.concatenate([plurality(states.shares[seat]).mean(axis=1) for seat in states.seats])
@@ -146,7 +154,7 @@ def day_by_day(contest: Contest, model: Model, outcome: Outcome, report: Report)
     """The forecast on each day, from the polls that had ended by then. A day with no sound fit is skipped."""
     settings = contest.settings
     last: date = settings.as_of or contest.polls.end.max().date()
-    shown = outcome.summary["parties"][:CHARTED]
+    shown = [each for each in outcome.summary["parties"][:CHARTED] if each["seats"]]
     days, seats = [], []
     for back in range(settings.series_days - 1, -1, -1):
         day = last - timedelta(days=back)
@@ -170,12 +178,12 @@ def day_by_day(contest: Contest, model: Model, outcome: Outcome, report: Report)
             each["name"],
             range(len(days)),
             mean.tolist(),
-            *([] if one else [low.tolist(), high.tolist()]),
+            *([low.tolist(), high.tolist()] if not one and each in shown[:2] else []),
             colour=each["colour"],
         )
         for each, mean, low, high in zip(shown, means, lows, highs, strict=True)
     ]
     if one:
         return [lines("The chance of winning, day by day", series, steps=days, x_axis="Day", number="{:.0%}")]
-    title, mark = "The forecast day by day, with 90% ranges", (outcome.summary["majority"], "Majority")
+    title, mark = "The forecast day by day, with the leaders' 90% ranges", (outcome.summary["majority"], "Majority")
     return [lines(title, series, steps=days, x_axis="Day", y_axis="Seats", mark=mark)]

@@ -101,8 +101,7 @@ def features(contest: Contest, field: Field, year: int) -> np.ndarray:
     """In office or against it; the same, by whether for one term or more; and the seat's lean to the party."""
     national = field.national(field.previous)
     government, terms = in_office(contest, year)
-    cell = field.seat * len(national) + field.party
-    part = field.previous / np.bincount(cell, field.previous)[cell]
+    part = field.part(field.previous)
     side = gain_of(government, national)[field.party] * part
     return np.column_stack(
         [side, side * (1 if terms > 1 else -1), (field.previous - national[field.party] * part) / 0.2]

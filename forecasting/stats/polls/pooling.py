@@ -6,6 +6,9 @@
 For each slice of σ the posterior is approximated by a normal at its mode (Laplace). Draws from those normals are
 then weighted by the exact posterior and resampled, which corrects the approximation and shows when it is too poor.
 A single fit at the joint mode will not do: with weak polls that mode collapses to σ = 0.
+
+With dozens of states, each poll's small departure from normal multiplies up until the joint weights are useless. The
+draws are then shifted by the sum of the corrections that each poll's own weights give, and those are judged.
 """
 
 from collections.abc import Callable, Sequence
@@ -23,7 +26,8 @@ NEGLIGIBLE = 9.0  # log posterior below the best slice's
 MOST_STEPS = 60
 MOST_UNKNOWNS = 1500
 FEWEST_PROPOSALS = 2000
-LEAST_EFFICIENCY = 0.1
+LEAST_EFFICIENCY = 0.2
+MANY_POLLS = 5
 
 
 class BadFit(InputError):
@@ -41,10 +45,7 @@ class Effect:
 
 @dataclass(frozen=True)
 class Posterior:
-    """`effects` is [effect, party, draw], as log ratios to the first party. `sigma` is [draw].
-
-    `efficiency` is Kish's effective size of the importance weights, as a part of the draws.
-    """
+    """`effects` is [effect, party, draw], as log ratios to the first party. `sigma` is [draw]."""
 
     effects: np.ndarray
     sigma: np.ndarray
@@ -56,8 +57,6 @@ class Slice:
     sigma: float
     mode: np.ndarray
     root: np.ndarray  # upper Cholesky factor of the posterior precision
-    precision: np.ndarray  # of the prior, [effect, party, party]
-    log_constant: float  # of the prior of the effects and of σ
     log_evidence: float
 
 
@@ -80,30 +79,41 @@ class Likelihood:
         self.size, self.rest = self.counts.sum(axis=1), self.counts[:, -1].copy()
         self.counts[:, -1] = 0
 
-    def log(self, effects: np.ndarray) -> np.ndarray:
-        """Of each draw in [effect, party - 1, draw]."""
-        total = np.zeros(effects.shape[2])
-        for row, loading in enumerate(self.loadings):
-            logits = np.repeat(self.offsets[row][:, None], len(total), axis=1)
-            for effect in np.flatnonzero(loading):
-                logits[1:] += loading[effect] * effects[effect]
-            raised = np.exp(np.clip(logits, -300, 300))
-            total += self.counts[row] @ logits + self.rest[row] * np.log(self.lumped[row] @ raised)
-            total -= self.size[row] * np.log(raised.sum(axis=0))
-        return total
+    def logits(self, effects: np.ndarray) -> np.ndarray:
+        """[poll, party], given [effect, party - 1]."""
+        return self.offsets + np.pad(self.loadings @ effects, ((0, 0), (1, 0)))
 
-    def expansion(self, effects: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
-        """The log likelihood at one point, its gradient and Fisher's information."""
-        shares = softmax(self.offsets + np.pad(self.loadings @ effects, ((0, 0), (1, 0))), axis=1).clip(1e-300)
+    def expand(self, logits: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each poll's log likelihood, with its gradient and Fisher's information in the poll's own log ratios."""
+        shares = softmax(logits, axis=1).clip(1e-300)
         rest = (shares * self.lumped).sum(axis=1, keepdims=True)
         within = shares * self.lumped / rest
-        value = (self.counts * np.log(shares)).sum() + self.rest @ np.log(rest[:, 0])
-        residual = self.counts + self.rest[:, None] * within - self.size[:, None] * shares
+        values = (self.counts * np.log(shares)).sum(axis=1) + self.rest * np.log(rest[:, 0])
+        gradients = self.counts + self.rest[:, None] * within - self.size[:, None] * shares
         cells = (rest * within)[:, :, None] * within[:, None] - shares[:, :, None] * shares[:, None]
         cells += (shares * ~self.lumped)[:, :, None] * np.eye(shares.shape[1])
-        cells = self.size[:, None, None] * cells[:, 1:, 1:]
-        information = np.tensordot(self.loadings, self.loadings[:, None, :, None] * cells[:, :, None], (0, 0))
-        return value, self.loadings.T @ residual[:, 1:], information.reshape(effects.size, effects.size)
+        return values, gradients[:, 1:], self.size[:, None, None] * cells[:, 1:, 1:]
+
+    def at(self, effects: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+        """The same for all polls together, in the effects."""
+        values, gradients, information = self.expand(self.logits(effects))
+        summed = np.tensordot(self.loadings, self.loadings[:, None, :, None] * information[:, :, None], (0, 0))
+        return values.sum(), self.loadings.T @ gradients, summed.reshape(effects.size, effects.size)
+
+    def beyond_normal(self, mode: np.ndarray, departures: np.ndarray) -> np.ndarray:
+        """[poll, draw]: the log likelihood less its quadratic expansion. Summed, it is the log importance weight."""
+        logits = self.logits(mode)
+        excess = np.empty((len(logits), departures.shape[2]))
+        for row, (value, gradient, information) in enumerate(zip(*self.expand(logits), strict=True)):
+            moved = sum(
+                self.loadings[row, effect] * departures[effect] for effect in np.flatnonzero(self.loadings[row])
+            )
+            drawn = logits[row][:, None] + np.pad(moved, ((1, 0), (0, 0)))
+            raised = np.exp(drawn.clip(-300, 300))
+            exact = self.counts[row] @ drawn + self.rest[row] * np.log(self.lumped[row] @ raised)
+            exact -= self.size[row] * np.log(raised.sum(axis=0))
+            excess[row] = exact - value - gradient @ moved + (moved * (information @ moved)).sum(axis=0) / 2
+        return excess
 
 
 def pool(
@@ -124,18 +134,21 @@ def pool(
     proposals = max(draws, FEWEST_PROPOSALS)
     taken = np.bincount(systematic(chances, proposals, rng), minlength=len(slices))
 
-    points, log_ratios = [], []
-    for each, number, chance in zip(slices, taken, chances, strict=True):
+    points, excesses = [], []
+    for each, number in zip(slices, taken, strict=True):
         if number:
             noise = rng.standard_normal((each.mode.size, number))
-            point = each.mode[..., None] + solve_triangular(each.root, noise).reshape(*each.mode.shape, number)
-            prior = each.log_constant - (point * (each.precision @ point)).sum(axis=(0, 1)) / 2
-            proposal = np.log(chance) + np.log(np.diag(each.root)).sum() - (noise**2).sum(axis=0) / 2
-            points.append(point)
-            log_ratios.append(prior - proposal)
-    proposed = np.concatenate(points, axis=2)
-    weights = softmax(likelihood.log(proposed) + np.concatenate(log_ratios))
-    efficiency = 1 / (weights @ weights) / proposals
+            departures = solve_triangular(each.root, noise, check_finite=False).reshape(*each.mode.shape, number)
+            points.append(each.mode[..., None] + departures)
+            excesses.append(likelihood.beyond_normal(each.mode, departures))
+    proposed, excess = np.concatenate(points, axis=2), np.concatenate(excesses, axis=1)
+    weights = softmax(excess.sum(axis=0))
+    efficiency = efficiency_of(weights)
+    if not efficiency >= LEAST_EFFICIENCY and len(excess) >= MANY_POLLS:
+        # Among so many polls one will have a freak weight, which would decide its correction alone.
+        apart = softmax(np.minimum(excess, np.quantile(excess, 0.998, axis=1, keepdims=True)), axis=1)
+        proposed += (proposed @ (apart - 1 / proposals).sum(axis=0))[..., None]
+        weights, efficiency = np.full(proposals, 1 / proposals), efficiency_of(apart)
     if not efficiency >= LEAST_EFFICIENCY:
         raise BadFit(
             f"The fit is not reliable: only {efficiency:.1%} of its draws are effective, and {LEAST_EFFICIENCY:.0%} "
@@ -143,7 +156,12 @@ def pool(
         )
     kept = rng.permutation(systematic(weights, draws, rng))
     sigma = np.repeat([each.sigma for each in slices], taken)
-    return Posterior(np.pad(proposed[..., kept], ((0, 0), (1, 0), (0, 0))), sigma[kept], float(efficiency))
+    return Posterior(np.pad(proposed[..., kept], ((0, 0), (1, 0), (0, 0))), sigma[kept], efficiency)
+
+
+def efficiency_of(weights: np.ndarray) -> float:
+    """Kish's effective size as a part of the draws; of several rows of weights, the harmonic mean."""
+    return float(1 / (weights**2).sum(axis=-1).mean() / weights.shape[-1])
 
 
 def systematic(chances: np.ndarray, number: int, rng: np.random.Generator) -> np.ndarray:
@@ -163,7 +181,7 @@ def fit_slices(likelihood: Likelihood, effects: Sequence[Effect], log_prior: Cal
             log_constant = log_prior(sigma) - scaled.sum() * unit.shape[1] * np.log(sigma)
             start, root, value = find_mode(likelihood, precision, start)
             evidence = value + log_constant - np.log(np.diag(root)).sum()
-            slices.append(Slice(sigma, start, root, precision, log_constant, evidence))
+            slices.append(Slice(sigma, start, root, evidence))
         return slices
 
     if not scaled.any():
@@ -181,7 +199,7 @@ def find_mode(likelihood: Likelihood, precision: np.ndarray, point: np.ndarray) 
     prior = block_diag(*precision)
     best, step = -np.inf, np.zeros(point.shape)
     for _ in range(MOST_STEPS):
-        value, gradient, information = likelihood.expansion(point + step)
+        value, gradient, information = likelihood.at(point + step)
         pull = prior @ (point + step).ravel()
         value -= (point + step).ravel() @ pull / 2
         if value < best:

@@ -49,13 +49,14 @@ def swing(field: Field, shares: np.ndarray, targets: np.ndarray) -> np.ndarray:
     cell = field.cell(by_state)
     wanted = np.atleast_2d(targets) * (field.sums(shares, by_state) > 0)
     wanted = wanted / wanted.sum(axis=1, keepdims=True)
-    response = np.ones(len(shares)) if by_state else responsiveness(field)
+    part = np.sqrt(field.part(shares))
+    response = part if by_state else part * responsiveness(field)
     votes = field.sums(shares, by_state).sum(axis=1, keepdims=True)
     latent = np.sqrt(shares)
     for _ in range(MOST_ROUNDS):
         root = latent.clip(FLOOR)
         excess = np.bincount(field.seat, root**2) - 1
-        latent -= (excess / (2 * np.bincount(field.seat, root)))[field.seat]
+        latent -= (excess / (2 * np.bincount(field.seat, root * part)))[field.seat] * part
         root = latent.clip(FLOOR)
         short = wanted * votes - field.sums(root**2, by_state)
         if max(np.abs(short / votes).max(), np.abs(excess).max()) < 1e-4:

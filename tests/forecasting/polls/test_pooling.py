@@ -41,3 +41,16 @@ def test_a_fit_that_does_not_converge_is_refused(monkeypatch):
     monkeypatch.setattr(pooling, "MOST_STEPS", 2)
     with pytest.raises(BadFit, match="did not converge"):
         national([[9000, 10, 1]])
+
+
+def test_dozens_of_small_state_polls_still_give_honest_ranges():
+    """A simulation from the model itself, too wide for joint importance weights."""
+    rng, states = np.random.default_rng(2), 45
+    level = np.log([0.35, 0.3, 0.15, 0.08, 0.05, 0.04, 0.03])
+    truth = level + rng.standard_normal((states, 7))
+    counts = np.array([rng.multinomial(50, shares) for shares in softmax(truth, axis=1)], float)
+    effects = published_posterior(counts, np.arange(states), 2000, rng).effects
+    drawn, truth = (np.log(softmax(each, axis=1)) for each in (effects[0] + effects[1:], truth))
+    scores = (drawn.mean(axis=2) - truth) / drawn.std(axis=2)
+    assert abs(scores.mean()) < 0.12
+    assert scores.std() == pytest.approx(1, abs=0.12)
