@@ -1,12 +1,15 @@
-"""Sizes the poll models' default errors on Britain's elections of 2005 to 2015. No later election is read.
+"""Sizes the poll models' default errors on Britain's elections of 2005 to 2015. No later result or poll is used.
 
 Run: python -m benchmarks.poll_defaults
 """
+
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.real_elections import BRITISH_DAYS, britain, british_polls, british_results
+from forecasting.stats.polls import swing
 from forecasting.stats.polls.contest import prepare
 from forecasting.stats.polls.settings import PollSettings
 
@@ -41,10 +44,20 @@ def main() -> None:
                 errors.append(root_error(pooled, coming[MAIN].mean()))
     for name, variances in (("shared", shared), ("drift", drift), ("pollster", pollster)):
         print(f"{name:9}{np.sqrt(np.mean(variances)):.4f}")
-    habits = prepare(britain(2017), PollSettings()).habits
+    contest = prepare(britain(2017), PollSettings())
+    habits = contest.habits
     print(f"state    {habits.state:.4f}\nseat     {habits.seat:.4f}")
     print("Error in foretelling the next week's polls, by daily discount:")
     print("  ".join(f"{daily}: {np.sqrt(np.mean(errors)):.4f}" for daily, errors in misses.items()))
+    print("Error in seats' shares, by how much of the national swing reaches a state with a party of its own:")
+    for response in (0.01, 0.1, 0.3, 0.6, 1.0):
+        with patch.object(swing, "APART_RESPONSE", response):
+            errors = [
+                step.shares - swing.swing(step.field, step.field.previous, step.field.national(step.shares))
+                for step in contest.steps
+            ]
+        print(f"{response}: {np.sqrt(np.mean(np.concatenate(errors) ** 2)):.5f}", end="  ")
+    print()
 
 
 if __name__ == "__main__":

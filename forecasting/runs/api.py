@@ -110,5 +110,5 @@ class Scenarios(Endpoint):
 
 def valid(serializer: type[serializers.Serializer], data: Any) -> dict[str, Any]:
     given = serializer(data=data)
-    given.isvalid(raise_exception=True)
+    given.is_valid(raise_exception=True)
     return given.validated_data

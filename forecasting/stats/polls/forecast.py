@@ -173,16 +173,10 @@ def day_by_day(contest: Contest, model: Model, outcome: Outcome, report: Report)
         return []
     means, (lows, highs) = np.mean(seats, axis=2).T, np.quantile(seats, [0.05, 0.95], axis=2).transpose(0, 2, 1)
     one = outcome.summary["house"] == 1
-    series = [
-        Series(
-            each["name"],
-            range(len(days)),
-            mean.tolist(),
-            *([low.tolist(), high.tolist()] if not one and each in shown[:2] else []),
-            colour=each["colour"],
-        )
-        for each, mean, low, high in zip(shown, means, lows, highs, strict=True)
-    ]
+    series = []
+    for place, (each, mean, low, high) in enumerate(zip(shown, means, lows, highs, strict=True)):
+        line = Series(each["name"], range(len(days)), mean.tolist(), colour=each["colour"])
+        series.append(line if one or place > 1 else replace(line, low=low.tolist(), high=high.tolist()))
     if one:
         return [lines("The chance of winning, day by day", series, steps=days, x_axis="Day", number="{:.0%}")]
     title, mark = "The forecast day by day, with the leaders' 90% ranges", (outcome.summary["majority"], "Majority")

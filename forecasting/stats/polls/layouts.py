@@ -21,17 +21,37 @@ YEAR = Column("year", "integer", aliases=("election",), minimum=1800, maximum=22
 MEASURE = Column(
     "measure", aliases=("market",), help="votes, seats, or a question such as “most seats”", example="votes"
 )
-REMARKS = ("client", "poll", "election", "fieldwork", "published", "mode", "note", "source")
+REMARKS = (
+    "client",
+    "poll",
+    "election",
+    "fieldwork",
+    "published",
+    "mode",
+    "note",
+    "source",
+    "id",
+    "lead",
+    "total",
+    "moe",
+    "marginoferror",
+)
 
 POLLS = Layout(
     "polls",
     (
-        Column("pollster", aliases=("firm", "polling firm", "agency"), example="Compass"),
+        Column("pollster", label=True, aliases=("firm", "polling firm", "agency"), example="Compass"),
         Column("start", "date", required=False, aliases=("start date", "fieldwork start"), example="2026-04-01"),
         Column("end", "date", aliases=("date", "end date", "fieldwork end"), help="Of fieldwork", example="2026-04-03"),
         Column("size", "number", False, aliases=("n", "sample", "sample size"), minimum=1, maximum=1e7, example="1200"),
-        Column("area", required=False, aliases=("state", "province", "region"), help="Blank for the whole country"),
-        Column("group", required=False, aliases=("voter group",), help="Blank for all voters"),
+        Column(
+            "area",
+            required=False,
+            label=True,
+            aliases=("state", "province", "region"),
+            help="Blank for the whole country",
+        ),
+        Column("group", required=False, label=True, aliases=("voter group",), help="Blank for all voters"),
         Column("weight", "number", False, minimum=0, maximum=1, help="How representative it is, from 0 to 1"),
         Column(
             "undecided",
@@ -72,7 +92,9 @@ ECONOMY = Layout(
     "economy",
     (
         YEAR,
-        Column("government", required=False, help="The party in office for most of the year", example="Harbour"),
+        Column(
+            "government", required=False, label=True, help="The party in office for most of the year", example="Harbour"
+        ),
         Column("growth", "number", False, aliases=("GDP growth", "GDP growth pct"), example="4.1"),
         Column("inflation", "number", False, aliases=("inflation pct",), example="9.5"),
         Column("unemployment", "number", False, aliases=("unemployment pct",), example="6.0"),
@@ -83,7 +105,7 @@ ECONOMY = Layout(
 PREDICTIONS = Layout(
     "predictions",
     (
-        Column("predictor", aliases=("forecaster", "bookmaker"), example="Abacus"),
+        Column("predictor", label=True, aliases=("forecaster", "bookmaker"), example="Abacus"),
         Column("kind", required=False, choices=KINDS, help="Follows from the measure if blank"),
         Column("date", "date", aliases=("time",), help="With the time of day, if it matters", example="2026-04-03"),
         MEASURE,
@@ -105,7 +127,7 @@ ACTUAL = Layout(
 LIST_VOTES = Layout(
     "list votes",
     (
-        Column("district", example="North"),
+        Column("district", label=True, example="North"),
         Column("seats", "integer", blank=True, minimum=1, maximum=2000, help="That the district fills", example="9"),
         replace(PARTY, label=False),
         election.VOTES,

@@ -59,7 +59,7 @@ def by_default(contest: Contest, polls: pd.DataFrame, state: np.ndarray, draws: 
     field, settings = contest.field, contest.settings
     counted = counts(polls, field.parties, allowances.discounts(polls, settings.discount))
     rough = rough_shares(counted[state < 0], field.national(field.previous))
-    expected = field.by_state(project(field, rough, contest.habits))
+    expected = field.by_state(project(field, rough, contest.habits.slopes))
     leans = np.log(expected.clip(1e-4) / rough)
     polled = np.unique(state[state >= 0])
 
@@ -85,7 +85,7 @@ def by_default(contest: Contest, polls: pd.DataFrame, state: np.ndarray, draws: 
         for each, departure in zip(polled, posterior.effects[1:], strict=False)
     }
     mean = national.mean(axis=1)
-    shares = project(field, mean, contest.habits)
+    shares = project(field, mean, contest.habits.slopes)
     simulation = allowances.seats_with_allowances(contest, polls, shares, national, states, draws, rng)
     pollsters = allowances.pollster_leans(polls, posterior.effects[1 + len(polled) :], mean)
     return Fit(simulation, len(polls), posterior.efficiency, pollsters)

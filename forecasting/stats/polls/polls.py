@@ -9,8 +9,8 @@ import pandas as pd
 from elections.stats.layouts import Matches
 from forecasting.stats.polls.layouts import MOST_PARTIES, OTHERS, POLLS, REMARKS
 from foundation.errors import InputError
-from foundation.tables.layout import Column, Source, plain
-from foundation.tables.reading import headings, read_table, refuse
+from foundation.tables.layout import Column, Layout, Source, plain
+from foundation.tables.reading import read_table, refuse
 
 ABOUT = ["pollster", "start", "end", "size", "area", "group", "weight"]
 USUAL_SIZE = 1000
@@ -27,9 +27,7 @@ def read_polls(source: Source, matches: Matches = None) -> pd.DataFrame:
     Figures may be counts, percentages or fractions. A blank is unreported, not zero: it stays NaN, and that party's
     voters are among the poll's Others. `size` becomes the number of decided voters, or NaN if the file does not tell.
     """
-    names = headings(source, POLLS)
-    taken = POLLS.match(names, matches).values()
-    columns = [name for name in names if name not in taken and plain(name) not in REMARKS]
+    columns = figure_columns(source, POLLS, matches)
     parties = [name for name in columns if plain(name) not in REST]
     if not 2 <= len(parties) <= MOST_PARTIES:
         raise InputError(f"needs a column for each party, from 2 to {MOST_PARTIES} of them", file=source.name)
@@ -72,13 +70,18 @@ def read_polls(source: Source, matches: Matches = None) -> pd.DataFrame:
 def read_figures(source: Source, matches: Matches, names: list[str], most: int | None) -> pd.DataFrame:
     about = [replace(column, maximum=most) if column.name == "undecided" else column for column in POLLS.columns]
     figures = [Column(name, "number", blank=True, minimum=0, maximum=most) for name in names]
-    try:
-        return read_table(source, replace(POLLS, columns=[*about, *figures], keep_others=False), matches)
-    except InputError as error:
-        if error.column not in names or "not a number" not in error.cause:
-            raise
-        cause = f"{error.cause}. Every further column is read as a party: head remarks “note”"
-        raise InputError(cause, file=error.file, row=error.row, column=error.column) from None
+    return read_table(source, replace(POLLS, columns=[*about, *figures], keep_others=False), matches)
+
+
+def figure_columns(source: Source, layout: Layout, matches: Matches) -> list[str]:
+    """The columns that the layout does not name and that hold mostly numbers. The rest are remarks."""
+    further = read_table(
+        source, replace(layout, columns=[replace(each, kind="text") for each in layout.columns]), matches
+    )
+    further = further.drop(columns=[column.name for column in layout.columns])
+    numbers = {name: cells.str.fullmatch(r"[\d.,' ]+%?").sum() for name, cells in further.items()}
+    words = {name: cells.str.contains(r"[^\W\d]{4}").sum() for name, cells in further.items()}
+    return [name for name in further if numbers[name] > words[name] and plain(name) not in REMARKS]
 
 
 def parties_of(polls: pd.DataFrame) -> list[str]:

@@ -71,7 +71,12 @@ def read_actual(source: Source, matches: Matches = None) -> pd.DataFrame:
     )
     total = frame.groupby("measure").value.transform("sum")
     question = ~frame.measure.isin([VOTES, SEATS])
-    refuse(frame, question & ((total != 1) | ~frame.value.isin([0, 1])), "value", "must be 1 for one answer, else 0")
+    refuse(
+        frame,
+        question & ((total != 1) | ~frame.value.isin([0, 1])),
+        "value",
+        "must be 1 for one answer and 0 for the rest, unless the measure is votes or seats",
+    )
     refuse(frame, total == 0, "value", "adds up to nothing")
     whole = np.where(total <= 1.02, np.maximum(total, 1), np.maximum(total, 100))
     frame["value"] /= np.where(frame.measure == VOTES, whole, 1)

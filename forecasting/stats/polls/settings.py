@@ -25,8 +25,8 @@ class Errors:
     shared: float = 0.03
     drift: float = 0.007  # in a day: it grows with the root of the days between the polls and the election
     pollster: float = 0.01
-    state: float = 0.025
-    seat: float = 0.053
+    state: float = 0.018
+    seat: float = 0.045
 
     def __post_init__(self) -> None:
         for each in fields(self):

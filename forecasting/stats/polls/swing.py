@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from forecasting.stats.polls.field import Field
+from forecasting.stats.simulation import SEAT
 
 FLOOR = 0.005
 MOST_ROUNDS = 300
-HOME_VOTE, HOME_STRENGTH, APART_RESPONSE = 0.9, 0.15, 0.1
+HOME_VOTE, HOME_STRENGTH, APART_RESPONSE = 0.9, 0.15, 0.01
 FEWEST_SEATS = 30
 RIDGE = 20.0
-CONTENDER = 0.05
 
 
 @dataclass(frozen=True)
@@ -78,21 +77,21 @@ def responsiveness(field: Field) -> np.ndarray:
 
 
 def traits(field: Field) -> np.ndarray:
-    """Holds the seat; came second; gained it last time; lost it last time; how far above the party's usual share."""
+    """Holds the seat; came second; gained it last time; lost it last time; how far above the party's state share."""
     place, before = field.candidates.place.to_numpy(), field.candidates.held_before.to_numpy()
-    usual = field.national(field.previous)[field.party]
+    usual = field.by_state(field.previous)[field.state, field.party]
     lean = np.where(field.party < len(field.parties) - 1, field.previous - usual, 0)
     return np.column_stack([place == 1, place == 2, (place == 1) & ~before, (place != 1) & before, 10 * lean])
 
 
-def project(field: Field, national: np.ndarray, habits: Habits) -> np.ndarray:
+def project(field: Field, national: np.ndarray, slopes: np.ndarray) -> np.ndarray:
     """Each candidate's expected share, given the national shares."""
     shares = swing(field, field.previous, national)
-    return swing(field, field.normalised((shares + traits(field) @ habits.slopes).clip(FLOOR**2)), national)
+    return swing(field, field.normalised((shares + traits(field) @ slopes).clip(FLOOR**2)), national)
 
 
 def fit_habits(steps: Sequence[Step], state: float, seat: float) -> Habits:
-    """Give the swing each past election's true national shares, and learn from its misses.
+    """Give the swing each past election's true shares by state, and learn from its misses.
 
     With too few past seats there are no slopes, and the noise is `state` and `seat`.
     """
@@ -103,28 +102,35 @@ def fit_habits(steps: Sequence[Step], state: float, seat: float) -> Habits:
         return Habits(np.zeros(5), state, seat)
     swung = [swing(step.field, step.field.previous, step.field.national(step.shares)) for step in steps]
     inputs = np.concatenate([traits(step.field) for step in steps])
-    misses = np.concatenate([step.shares - shares for step, shares in zip(steps, swung, strict=True)])
+    misses = np.concatenate(
+        [step.shares - told_states(step, shares) for step, shares in zip(steps, swung, strict=True)]
+    )
     slopes = np.linalg.solve(inputs.T @ inputs + RIDGE * np.eye(inputs.shape[1]), inputs.T @ misses)
-    fitted = [(shares + traits(step.field) @ slopes).clip(0) for step, shares in zip(steps, swung, strict=True)]
+    fitted = [project(step.field, step.field.national(step.shares), slopes) for step in steps]
     return Habits(slopes, *noise_left(steps, fitted))
 
 
+def told_states(step: Step, shares: np.ndarray) -> np.ndarray:
+    return swing(step.field, shares, step.field.by_state(step.shares))
+
+
 def noise_left(steps: Sequence[Step], expected: Sequence[np.ndarray]) -> tuple[float, float]:
-    """The state and seat parts of the contenders' errors on the root scale, once each party's national error is out."""
-    rows = pd.concat(
-        pd.DataFrame(
-            {
-                "year": step.year,
-                "state": step.field.state,
-                "party": step.field.party,
-                "miss": np.sqrt(step.shares) - np.sqrt(shares),
-                "share": shares,
-            }
-        )[(shares > CONTENDER) & step.field.candidates.known.to_numpy()]
-        for step, shares in zip(steps, expected, strict=True)
-    ).reset_index(drop=True)
-    miss = rows.miss - rows.groupby(["year", "party"]).miss.transform("mean")
-    of_state = miss.groupby([rows.year, rows.state, rows.party]).transform("mean")
-    # Those who might win count most. Shares add up to one, so only 1 - share of independent noise is seen.
-    seen = max(rows.share @ (1 - rows.share), 1e-9)
-    return float(np.sqrt(rows.share @ of_state**2 / seen)), float(np.sqrt(rows.share @ (miss - of_state) ** 2 / seen))
+    """How far states strayed once the national shares are known, and seats once their state's are."""
+    states, seats = [], []
+    for step, shares in zip(steps, expected, strict=True):
+        field, known = step.field, step.field.candidates.known.to_numpy()
+        shares = swing(field, shares, field.national(step.shares))
+        seats_in = np.bincount(field.state, ~field.candidates.duplicated(SEAT)).repeat(len(field.parties))
+        states.append([field.by_state(step.shares).ravel(), field.by_state(shares).ravel(), seats_in])
+        seats.append([step.shares, told_states(step, shares), known])
+    return root_error(*np.hstack(states)), root_error(*np.hstack(seats))
+
+
+def root_error(actual: np.ndarray, expected: np.ndarray, weight: np.ndarray) -> float:
+    """The sd of independent noise on the root scale, from the mean absolute error, which a few upheavals cannot swamp.
+
+    Those who might win count most. Shares add up to one, so only √(1 - share) of such noise is seen.
+    """
+    weight = weight * expected
+    seen = max(weight @ np.sqrt(1 - expected.clip(max=1)), 1e-9)
+    return float(np.sqrt(np.pi / 2) * weight @ np.abs(np.sqrt(actual) - np.sqrt(expected)) / seen)

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pandas as pd
 
 from elections.stats.layouts import INDEPENDENT, Matches
-from forecasting.stats.polls.layouts import DISTRICTS, ECONOMY, OTHERS, REMARKS, RESULTS
-from forecasting.stats.polls.polls import REST
+from forecasting.stats.polls.layouts import DISTRICTS, ECONOMY, OTHERS, RESULTS
+from forecasting.stats.polls.polls import REST, figure_columns
 from forecasting.stats.simulation import SEAT
 from foundation.errors import InputError
-from foundation.tables.layout import Column, Source, plain
-from foundation.tables.reading import headings, read_table, refuse
+from foundation.tables.layout import Column, Source
+from foundation.tables.reading import read_table, refuse
 
 
 def read_results(source: Source, matches: Matches = None) -> pd.DataFrame:
@@ -26,9 +26,7 @@ def read_results(source: Source, matches: Matches = None) -> pd.DataFrame:
 
 def read_districts(source: Source, matches: Matches = None) -> pd.DataFrame:
     """Each district's number of seats, then each voter group's part of its voters, as a fraction."""
-    names = headings(source, DISTRICTS)
-    groups = [name for name in names if name not in DISTRICTS.match(names, matches).values()]
-    groups = [name for name in groups if plain(name) not in REMARKS]
+    groups = figure_columns(source, DISTRICTS, matches)
     columns = [*DISTRICTS.columns, *(Column(name, "number", minimum=0, maximum=100) for name in groups)]
     districts = keyed_by_seat(read_table(source, replace(DISTRICTS, columns=columns, keep_others=False), matches))
     refuse(districts, districts.duplicated(SEAT), "seat", "is listed twice")

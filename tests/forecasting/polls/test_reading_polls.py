@@ -16,7 +16,7 @@ SHARES = ["A", "B", "Others"]
     [
         "pollster,end,size,A,B\nX,2026-04-01,800,50,40",
         "pollster,end,size,A,B\nX,2026-04-01,800,50%,40",
-        "Firm;Date;Sample size;A;B;Note\nX;1 April 2026;800;0,5;0,4;by telephone",
+        "Firm;Date;Sample size;A;B;Method\nX;1 April 2026;800;0,5;0,4;by telephone",
         "pollster,end,A,B,Other\nX,2026-04-01,400,320,80",
         "pollster,end,size,A,B,undecided\nX,2026-04-01,1000,40,32,20",
         "pollster,end,size,A,B,Others\nX,2026-04-01,1000,40,32,8",
@@ -41,7 +41,7 @@ def test_a_blank_is_unreported_and_its_voters_are_among_the_others():
         ("Z,,2026-04-01,0.5,0.4", "row 4: holds fractions"),
         ("Z,,2026-04-01,,", "row 4, column “A”: no party has a figure"),
         ("Z,2026-04-02,2026-04-01,50,40", "row 4, column “start”"),
-        ("Z,,2026-04-01,half,40", "row 4, column “A”.*Every further column is read as a party"),
+        ("Z,,2026-04-01,half,40", "row 4, column “A”: “half” is not a number"),
     ],
 )
 def test_a_bad_poll_names_the_row_and_cause(row, message):
