@@ -86,6 +86,12 @@ def prepare(data: PollData, settings: PollSettings) -> Contest:
             f"{', '.join(new)} did not stand last time, so is taken to be equally strong everywhere. "
             "If it is another party's heir, say so under new parties."
         )
+    leaders = last.sort_values("votes").drop_duplicates(SEAT, keep="last").party
+    if unpolled := sorted(set(leaders) & set(standing.party) - {*parties, INDEPENDENT}):
+        notes.append(
+            f"No poll reports {', '.join(unpolled[:10])}{' and more' * (len(unpolled) > 10)}, which won seats last "
+            "time. They move with Others, so a change in their own fortunes would be missed."
+        )
     if strange := sorted(set(polls.area) - {"", *standing.state}):
         states = ", ".join(standing.state.unique()[:40])
         raise InputError(f"a poll's area, “{strange[0]}”, is not one of the states: {states}")

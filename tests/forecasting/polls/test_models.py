@@ -130,6 +130,11 @@ def test_a_new_party_inherits_the_geography_of_the_old():
     assert first > 2 * second
 
 
+def test_a_party_that_holds_seats_but_is_in_no_poll_is_pointed_out():
+    data = folder(results=f"{TWO_SEATS}\nS,2,Local,900", polls="pollster,end,A,B\nX,2026-04-01,30,40")
+    assert prepare(data, PollSettings()).notes[0].startswith("No poll reports Local,")
+
+
 def test_the_swing_meets_its_targets_within_bounds():
     field = prepare(*example("groups")).field
     shares = swing(field, field.previous, np.array([0.7, 0.05, 0.2, 0.05]))
