@@ -1,7 +1,7 @@
 """Everything an analyst can set for a poll forecast."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from datetime import date
 from typing import Any, Literal
 
@@ -73,7 +73,7 @@ class PollSettings:
 
     def plain(self) -> dict[str, Any]:
         """As JSON or TOML holds them."""
-        return {name: value for name, value in plain_settings(asdict(self)).items() if value is not None}
+        return {name: value for name, value in plain_settings(self).items() if value is not None}
 
 
 def settings_from(values: Mapping[str, Any], file: str = "") -> PollSettings:
