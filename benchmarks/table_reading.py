@@ -20,7 +20,7 @@ from foundation.tables.writing import csv_bytes, xlsx_bytes
 REAL = Path(os.environ["POSTPOLL_REFERENCE_DATA"]) / "india/uttar_pradesh_2014_booths.csv.gz"
 PEERS = {
     "CSV": {"pandas": pd.read_csv},
-    "XLSX": {"pandas": pd.read_excel, "pandas with calamine": partial(pd.read_excel, engine="calamine")},
+    "XLSX": {f"pandas with {engine}": partial(pd.read_excel, engine=engine) for engine in ("openpyxl", "calamine")},
 }
 
 
