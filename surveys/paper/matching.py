@@ -76,12 +76,12 @@ def _changes(study: Study, codes: list[str]) -> dict[int, UUID | None]:
         .values_list("pk", "code", "batch__paper__seat", "twinned", "visit")
     )
     visits = naming_a_slip(study).filter(slip__in=codes)
-    naming = defaultdict(list)
+    naming: dict[str, list[list]] = defaultdict(list)
     for slip_code, *visit in visits.values_list("slip", "pk", "booth__booth__seat", "seal"):
         naming[slip_code].append(visit)
-    changes = {}
+    changes: dict[int, UUID | None] = {}
     for pk, slip_code, seat, twinned, held_by in matches:
-        due = None
+        due: UUID | None = None
         if len(naming[slip_code]) == 1 and not twinned:
             visit_id, visit_seat, sealed = naming[slip_code][0]
             # A ballot sealed on the phone is never overwritten.

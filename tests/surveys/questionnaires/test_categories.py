@@ -2,8 +2,9 @@ import pandas as pd
 
 from elections.models import CensusShare
 from surveys.models import CategoryMap
-from surveys.questionnaires.categories import categorise, columns_needed
+from surveys.questionnaires.categories import categorise, columns_needed, mappings
 from surveys.questionnaires.versions import publish, publish_default
+from tests.cast import upload
 from tests.surveys.questionnaires.xlsforms import ask, xlsform
 
 
@@ -45,3 +46,16 @@ def test_numbered_codes_map_by_label_and_unknown_ones_are_not_guessed(study, sam
 
     CategoryMap.objects.create(wave=sample.wave, variable="religion", question="Religion", categories={"2": "Hindus"})
     assert categorise(sample.wave, answers).religion.tolist() == ["Muslims", "Hindus", "Hindus"]
+
+
+def test_the_standard_questions_reach_every_category_of_the_indian_census(study, sample, signed_in, reference_data):
+    study.seats.filter(state="North").update(state="Bihar")
+    study.seats.filter(state="South").update(state="Kerala")
+    tables = {path.name: path.read_bytes() for path in (reference_data / "india").glob("census2011_*.csv")}
+    upload(signed_in("director"), study.url("upload-census"), tables)
+    publish_default(sample.wave)
+    found = {mapping.variable: mapping for mapping in mappings(sample.wave) if mapping.question}
+    assert sorted(found) == ["age", "caste", "education", "locality", "religion", "sex"]
+    assert {variable: mapping.unreached for variable, mapping in found.items() if mapping.unreached} == {}
+    unmapped = {code for mapping in found.values() for code, _, category in mapping.choices if not category}
+    assert unmapped == {"no_answer", "third_gender"}

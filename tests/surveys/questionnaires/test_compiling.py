@@ -148,7 +148,7 @@ def test_the_secret_mark_is_understood_however_it_is_written(mark):
 
 @pytest.mark.parametrize("mark", [{"secret": "x"}, {"is_secret": "yes"}, {"secret::English": "yes"}])
 def test_a_doubtful_secret_mark_is_refused_rather_than_ignored(mark):
-    assert "write yes or no" in refusal(ask("select_one party", "past", **mark))
+    assert "“secret”" in refusal(ask("select_one party", "past", **mark))
 
 
 def test_a_misspelt_heading_is_pointed_out_and_refused_if_it_would_unseal_an_answer():
