@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-AGE_BREAKS = [26, 36, 46, 56]
+from sampling.stats.list_entries import AGE_BREAKS
+
 BOOTH_GROWTH = 2.0
 THIN_CLASS = 10  # respondents
 
