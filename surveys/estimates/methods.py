@@ -7,9 +7,8 @@ from django.db.models import Count, Q
 from sampling.models import SampledBooth, Wave
 from sampling.stats.precision import margin_of_error
 from surveys.estimates.coding import replicate_count
-from surveys.estimates.credits import Statement, credits
+from surveys.estimates.credits import Statement
 from surveys.estimates.respondents import Respondents, prepare
-from surveys.models import Snapshot
 from surveys.quality.rates import outcome_rates
 from surveys.stats.items import FEWEST
 from surveys.stats.official import RESULT, TURNOUT
@@ -24,11 +23,6 @@ KINDS = {
     Wave.Kind.EXIT_POLL: "An exit poll: voters were approached as they left the polling booth.",
     Wave.Kind.PRE_ELECTION: "A pre-election survey. Each person's choice counts by their chance of voting.",
 }
-
-
-def statement(snapshot: Snapshot) -> Statement:
-    """Headings and their text. It weights the snapshot, so call it from a job."""
-    return credits(snapshot.wave.study) + (of_fieldwork(prepare(snapshot)) if snapshot.interviews else [])
 
 
 def of_fieldwork(found: Respondents) -> Statement:

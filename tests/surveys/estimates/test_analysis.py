@@ -9,7 +9,6 @@ from foundation.models import Study
 from foundation.tables.layout import Source
 from sampling.models import Person, Wave
 from surveys import snapshots
-from surveys.estimates.methods import statement
 from surveys.estimates.official import save_result
 from surveys.estimates.respondents import weighting_of
 from surveys.estimates.responses import model_inputs
@@ -166,7 +165,6 @@ def test_the_methods_report_discloses_what_a_published_poll_must(field, sample, 
     client = signed_in("director")
     page = finish(client, client.post(study.url("weigh", sample.wave.pk), {"methods-report": ""}))
     told = dict(page.context["statement"])
-    assert told == dict(statement(snapshots.take(Wave.objects.get())))
     assert (told["Sponsor"], told["Dates"]) == ("Not stated", "11 April 2026")
     assert told["Response rate"].startswith("40.0% of 5 eligible people")
     assert "small-team" in told["Secrecy"]
