@@ -104,7 +104,8 @@ def main(interviews):
             [stored] = site.query("SELECT count(*) FROM surveys_visit WHERE outcome = 'interviewed'")
             [again] = site.query("SELECT count(*) FROM foundation_job WHERE attempt > 1")
             print(
-                f"Killed: {', '.join(filter(None, victims)) or 'nothing'}. {len(sent):,} visits ({stored:,} interviews) "
+                f"Killed: {', '.join(filter(None, victims)) or 'nothing'}. "
+                f"{len(sent):,} visits ({stored:,} interviews) "
                 f"acknowledged and stored once each. {site.retries} requests and {again} jobs were tried again."
             )
     assert last[0] == last[1], "the last projections differ"

@@ -1,12 +1,12 @@
 """The menu, built from the pages that ask for a place in it."""
 
 from functools import cache
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from django.http import HttpRequest
 from django.urls import URLPattern, URLResolver, get_resolver
 
-from foundation.access import Menu, Section
+from foundation.access import Menu, Section, StudyRequest
 
 
 def patterns(resolver: URLResolver | None = None) -> list[URLPattern]:
@@ -24,9 +24,9 @@ def _entries() -> list[tuple[Menu, str, tuple[str, ...]]]:
 
 def study_context(request: HttpRequest) -> dict[str, Any]:
     """Gives every template `study`, `roles` and `menu`."""
-    study, roles = getattr(request, "study", None), getattr(request, "roles", frozenset())
-    if study is None:
+    if not hasattr(request, "study"):
         return {}
+    study, roles = request.study, cast(StudyRequest, request).roles
     links = [(menu, study.url(name)) for menu, name, allowed in _entries() if not roles.isdisjoint(allowed)]
     current = max((url for _, url in links if request.path.startswith(url)), key=len, default="")
     menu = [{"section": m.section, "label": m.label, "url": url, "current": url == current} for m, url in links]

@@ -22,7 +22,7 @@ class BoundedJSONParser(JSONParser):
             data = super().parse(stream, media_type, parser_context)
         except RecursionError:
             raise too_deep from None
-        level = [data] if isinstance(data, dict | list) else []
+        level: list[Any] = [data] if isinstance(data, dict | list) else []
         for _ in range(MAX_NESTING):
             inside = (value for item in level for value in (item.values() if isinstance(item, dict) else item))
             level = [value for value in inside if type(value) is dict or type(value) is list]

@@ -47,7 +47,8 @@ def two_elections(rng: np.random.Generator, scale: int = 1) -> tuple[pd.DataFram
     alliances, typical, change = (np.array(column) for column in zip(*PARTIES.values(), strict=True))
     spread = np.where(typical > 0.2, 0.5, np.where(typical > 0.02, 1.0, 0.2))  # small parties are regional
     names = cycle(rng.permutation(PLACES))
-    before, after = [], []
+    before: list[pd.DataFrame] = []
+    after: list[pd.DataFrame] = []
     for copy, (state, (seats, phase)) in product(range(scale), STATES.items()):
         lean, swing = spread * rng.normal(0, 0.7, len(PARTIES)), change + rng.normal(0, 0.15, len(PARTIES))
         for number in range(1, seats + 1):

@@ -43,4 +43,4 @@ def open_new(job: Job, wave_id: int) -> None:
     """Open ballots soon after they arrive, so that a projection need not wait for them."""
     wave = Wave.objects.get(pk=wave_id)
     sealed = wave.visits.accepted().interviews().exclude(paper=None).values_list("pk", "paper", "seal")
-    open_ballots(wave, [(visit.hex, paper, seal) for visit, paper, seal in sealed if seal], job.report)
+    open_ballots(wave, [(visit.hex, paper, bytes(seal)) for visit, paper, seal in sealed if seal], job.report)

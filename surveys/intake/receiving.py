@@ -15,6 +15,7 @@ from surveys.intake.batch import Batch, Sender
 from surveys.intake.records import Record, read_record
 from surveys.models import StrayRecord, Visit
 
+Status = Literal["stored", "duplicate", "conflict", "unreadable"]
 COLUMNS = attrgetter(*(field.attname for field in Visit._meta.concrete_fields))
 
 
@@ -22,7 +23,7 @@ class Receipt(TypedDict):
     """Whatever the status, the server has kept the record and the phone may drop it."""
 
     id: str
-    status: Literal["stored", "duplicate", "conflict", "unreadable"]
+    status: Status
 
 
 def receive(sent: Sequence[object], sender: Sender, at: datetime | None = None) -> list[Receipt]:
@@ -42,28 +43,29 @@ def receive(sent: Sequence[object], sender: Sender, at: datetime | None = None) 
         statuses = _store(visits)
         conflicts = {place: visits[place] for place, status in statuses.items() if status == "conflict"}
         if causes or conflicts:
-            kept = [(sent[place], StrayRecord.Kind.UNREADABLE, cause, None) for place, cause in causes.items()]
+            kept: list[strays.Stray] = []
+            kept += [(sent[place], StrayRecord.Kind.UNREADABLE, cause, None) for place, cause in causes.items()]
             kept += [(sent[place], StrayRecord.Kind.CONFLICT, "", visit.pk) for place, visit in conflicts.items()]
             strays.keep(sender.study, sender.user, kept)
         follow_up(sender.study, {visit.wave_id for visit in visits.values()})
     return [Receipt(id=_id_of(item), status=statuses.get(place, "unreadable")) for place, item in enumerate(sent)]
 
 
-def _store(visits: dict[int, Visit]) -> dict[int, Literal["stored", "duplicate", "conflict"]]:
+def _store(visits: dict[int, Visit]) -> dict[int, Status]:
     """The primary key settles races: insert what is new, then read back whose copy each id holds."""
     # One order of insertion for everyone, so that overlapping batches cannot deadlock.
     if insert_new(Visit, map(COLUMNS, sorted(visits.values(), key=lambda visit: visit.pk))) == len(visits):
         return dict.fromkeys(visits, "stored")
     rows = Visit.objects.filter(pk__in=[visit.pk for visit in visits.values()])
     held = {pk: (digest, received_at) for pk, digest, received_at in rows.values_list("pk", "digest", "received_at")}
-    statuses: dict[int, Literal["stored", "duplicate", "conflict"]] = {}
+    statuses: dict[int, Status] = {}
     for place, visit in visits.items():
         digest, received_at = held[visit.pk]
         if digest != visit.digest:
             statuses[place] = "conflict"
         else:
             statuses[place] = "stored" if received_at == visit.received_at else "duplicate"
-            held[visit.pk] = digest, None
+            held[visit.pk] = digest, datetime.min  # a second copy in this batch is a duplicate
     return statuses
 
 

@@ -19,7 +19,8 @@ Seconds = Annotated[float, Meta(ge=0, le=10**9)]
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
 Number = Annotated[int, Meta(gt=-(2**53), lt=2**53)] | Annotated[float, Meta(ge=-1e300, le=1e300)]
 if TYPE_CHECKING:
-    OutcomeCode = InkCode = str
+    OutcomeCode = str
+    InkCode = str
 else:
     OutcomeCode, InkCode = Literal[*Outcome.values], Literal["", *Ink.values]
 

@@ -12,6 +12,7 @@ from surveys.models import FormVersion, StrayRecord
 from surveys.questionnaires.validation import secret_names
 
 SEAL_CHARACTERS = -(-SEAL_BYTES // 3) * 4  # in base64
+Stray = tuple[object, StrayRecord.Kind, str, UUID | None]  # what was sent, its kind, the cause, the visit it contests
 
 
 def secret_questions(study: Study) -> frozenset[str]:
@@ -20,8 +21,8 @@ def secret_questions(study: Study) -> frozenset[str]:
     )
 
 
-def keep(study: Study, sender: User, strays: Iterable[tuple[object, StrayRecord.Kind, str, UUID | None]]) -> None:
-    """Store each record with its kind, its cause and the visit that it conflicts with. A resend adds nothing."""
+def keep(study: Study, sender: User, strays: Iterable[Stray]) -> None:
+    """A resend adds nothing."""
     secret, rows = secret_questions(study), []
     for sent, kind, cause, visit in strays:
         content = json.dumps(_without_votes(sent, secret), sort_keys=True)

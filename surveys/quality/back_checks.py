@@ -3,6 +3,7 @@
 import math
 import random
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.db.models import Count, QuerySet
@@ -21,10 +22,10 @@ def draw(visits: QuerySet[Visit], at_random: float, by_suspicion: int, rng: rand
     already = dict(checks.filter(at_random=True).values_list("visit__interviewer").annotate(Count("pk")))
     checked = set(checks.values_list("visit", flat=True))
     rows = list(interviews.values_list("pk", "interviewer", "wave", "suspicion"))
-    by_interviewer: dict[int, list[Any]] = {}
+    by_interviewer: dict[int, list[UUID]] = {}
     for pk, interviewer, _, _ in rows:
         by_interviewer.setdefault(interviewer, []).append(pk)
-    chosen = {}
+    chosen: dict[UUID, bool] = {}
     for interviewer, own in by_interviewer.items():
         free = [pk for pk in own if pk not in checked]
         wanted = math.ceil(at_random * len(own)) - already.get(interviewer, 0)

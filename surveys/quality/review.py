@@ -48,7 +48,7 @@ def review(request: StudyRequest, study: Study) -> HttpResponse:
     condition, explanation = QUEUES[str(queue)]
     visits = flagged_visits(request.user, study).filter(condition)
     if request.GET.get("interviewer", "").isdecimal():
-        visits = visits.filter(interviewer=request.GET["interviewer"])
+        visits = visits.filter(interviewer=int(request.GET["interviewer"]))
     ranked = visits.order_by("-suspicion", "pk").values_list("pk", flat=True)
     shown = Paginator(ranked, PAGE_ROWS).get_page(request.GET.get("page"))
     rows = Visit.objects.select_related("person", "interviewer", "booth__booth__seat").in_bulk(list(shown))
