@@ -22,7 +22,7 @@ def distribution(standing: dict[str, Any], majority: int) -> Chart:
     padded = [0] * ((fewest - majority) % width) + frequencies
     first = fewest + len(frequencies) - len(padded)
     counts = [sum(padded[start : start + width]) for start in range(0, len(padded), width)]
-    edges = [first + width * place for place in range(len(counts) + 1)]
+    edges = [max(0, first + width * place) for place in range(len(counts) + 1)]
     mark = (majority, "Majority") if edges[-1] > majority / 2 else None
     chart = histogram(
         f"Seats for {standing['name']}", edges, counts, axis="Seats", colour=standing["colour"], mark=mark

@@ -7,6 +7,7 @@ PALETTE = (
     "#2563a8", "#e07b1a", "#2e8b57", "#c8373d", "#7b52ab", "#11929e", "#c9a100", "#d4579a", "#8a5a36", "#6b8e23",
     "#1b2f6e", "#f08f7e",
 )  # fmt: skip
+UNLIKE = 5  # the first few differ most, so they go first
 OTHERS = "#9aa3ae"
 # The colours that audiences already know these parties by.
 CUSTOMARY = {
@@ -30,8 +31,8 @@ def party_colours(parties: Iterable[str]) -> dict[str, str]:
     taken: set[str] = set()
     for party in dict.fromkeys(parties):
         start = zlib.crc32(party.encode())
-        choices = [series_colour(start + step) for step in range(len(PALETTE))]
-        free = next((choice for choice in choices if choice not in taken), choices[0])
+        choices = [*(PALETTE[(start + step) % UNLIKE] for step in range(UNLIKE)), *PALETTE[UNLIKE:]]
+        free = next((choice for choice in choices if choice not in taken), series_colour(start))
         colours[party] = CUSTOMARY.get(party.upper(), free)
         taken.add(colours[party])
     return colours
