@@ -33,7 +33,7 @@ def show(title: str, summary: dict, beside: dict[str, int], what: str) -> None:
     print(f"\n{title}\n{'':18}{'mean':>7}{'95% range':>12}{what:>8}{'vote':>7}")
     for each in (*summary["parties"], *summary["blocs"]):
         if (other := beside.get(each["name"])) is not None:
-            held = "" if each["low95"] <= other <= each["high95"] else "  outside"
+            held = "" if what != "result" or each["low95"] <= other <= each["high95"] else "  outside"
             vote = f"{each['share']:.1%}" if "share" in each else ""
             print(
                 f"{each['name']:18}{each['seats']:7.1f}{each['low95']:6} to{each['high95']:4}{other:7}{vote:>7}{held}"

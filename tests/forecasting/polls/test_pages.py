@@ -100,6 +100,20 @@ def test_our_own_estimate_enters_as_a_poll_and_is_embargoed(study, analyst, fold
         poll_prior(Run.objects.get())
 
 
+def test_a_poll_forecast_is_the_prior_for_a_state_not_yet_surveyed(study, analyst, folder, field):
+    landslide = {"polls.csv": b"pollster,end,size,RED,BLUE\nCompass,2026-04-01,3000,75,20"}
+    upload(analyst, study.url("upload-poll-polls"), landslide, folder=folder.pk)
+    finish(analyst, submit(analyst, folder))
+    field.send(*(field.record(who, vote=1 + who % 2) for who in range(5)))
+    shares = []
+    for prior in (None, Run.objects.get()):
+        Scenario.objects.update_or_create(study=study, name="Main", defaults={"prior_run": prior})
+        finish(analyst, analyst.post(study.url("project")))
+        candidates = pd.DataFrame(Run.objects.filter(scenario__name="Main").first().candidates)
+        shares.append(candidates.query("state == 'South' and party == 'RED'").share.item())
+    assert shares[1] > shares[0] + 0.1
+
+
 def test_our_runs_are_scored_beside_the_polls_on_the_studys_result(study, analyst, folder):
     finish(analyst, submit(analyst, folder, name="First try"))
     save_results(study, read_history(Source("result.csv", HISTORY)))
