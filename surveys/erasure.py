@@ -5,15 +5,14 @@ from django.db.models.functions import Cast
 from foundation.erasing import erases
 from foundation.models import Study
 from surveys.models import BackCheck, FormVersion, Visit
-from surveys.models.visits import IDENTIFYING
+from surveys.questionnaires.identifying import identifying_questions
 
 
 @erases("Locations, interviewers' notes and free-text answers")
 def erase_visits(study: Study) -> None:
     visits = Visit.objects.filter(wave__study=study)
     visits.update(latitude=None, longitude=None, note="")
-    questions = (q for form in FormVersion.objects.filter(wave__study=study) for q in form.definition["questions"])
-    for name in {question["name"] for question in questions if question["type"] in IDENTIFYING}:
+    for name in identifying_questions(FormVersion.objects.filter(wave__study=study)):
         if connection.vendor == "sqlite":
             without = Func("answers", Value(f'$."{name}"'), function="json_remove", output_field=JSONField())
         else:

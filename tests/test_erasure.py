@@ -2,8 +2,10 @@ from io import StringIO
 
 from django.core.management import call_command
 
+from foundation.tables.layout import Source
 from surveys import snapshots
 from surveys.estimates.responses import model_inputs
+from surveys.questionnaires.versions import publish
 from tests.cast import finish
 
 PERSONAL = ["North voter", "Lotus Lane", "XYZ0001", "Behind the well", "Call 555", "26.54321", "Second thoughts"]
@@ -30,3 +32,30 @@ def test_erasure_removes_personal_data_and_leaves_the_analysis_working(field, st
     assert sample.wave.visits.get(pk=record["id"]).answers == {"sex": "female", "age": 30}
     sample.wave.snapshots.all().delete()
     assert model_inputs(snapshots.take(sample.wave))[0].equals(before)
+
+
+CONTACTS = """
+| survey |
+| | type | name | label | constraint | calculation |
+| | integer | age | Age | | |
+| | text | phone | Phone | string-length(.) = 10 | |
+| | calculate | dial | | | concat('+91', ${phone}) |
+| | calculate | again | | | concat(${dial}, '#') |
+"""
+
+
+def test_free_text_survives_in_no_flag_calculation_or_late_upload(field, study, sample, signed_in):
+    field.form = publish(sample.wave, Source("contacts.md", CONTACTS.encode()))
+    answers = {"age": 30, "phone": "call-me", "dial": "+91call-me", "again": "+91call-me#"}
+    field.send(field.record(answers=answers))
+    assert "constraint" in sample.wave.visits.get().flags["answers"]
+    sample.wave.visits.update(status="accepted")
+    assert list(snapshots.read(snapshots.take(sample.wave)).filter(like="q_")) == ["q_age"]
+    study.jobs.create(status="failed", message="“call-me” is not a number")
+
+    director = signed_in("director")
+    finish(director, director.post(study.url("erase"), {"name": study.name}))
+    late = field.record(1, answers=answers, note="call-me")
+    statuses = field.send(late, late, late | {"duration": 9}, late | {"outcome": "odd"})
+    assert statuses == ["stored", "duplicate", "conflict", "unreadable"]
+    assert "call-me" not in dump()

@@ -29,6 +29,7 @@ class Batch:
         self.booths = setting.booth_facts(sender.study, sender.user, {record.booth for record in records})
         self.people = setting.person_facts({record.person for record in records if record.person})
         self.papers = setting.paper_seats({record.paper for record in records if record.paper})
+        self.erased = strays.erased_questions(sender.study)
         self.interviewed = {pk for pk, person in self.people.items() if person.interviewed}
 
     def visit(self, record: Record) -> Visit:
@@ -42,7 +43,6 @@ class Batch:
         paper = record.paper if self.papers.get(record.paper or 0) == booth.seat else None
         usable = paper is not None and len(record.seal or b"") == SEAL_BYTES
         unusable, record.seal = bool(record.seal) and not usable, record.seal if usable else None
-        located = sender.study.erased_at is None
         visit = Visit(
             id=record.id,
             digest=digest_of(record),
@@ -65,10 +65,13 @@ class Batch:
             received_at=self.now,
             field_day=sender.study.field_day(self._true_start(record)),
             duration=record.duration,
-            latitude=record.latitude if located else None,
-            longitude=record.longitude if located else None,
-            note=record.note if located else "",
+            latitude=record.latitude,
+            longitude=record.longitude,
+            note=record.note,
         )
+        if sender.study.erased_at:
+            visit.latitude, visit.longitude, visit.note = None, None, ""
+            visit.answers = {name: answer for name, answer in record.answers.items() if name not in self.erased}
         if record.practice:
             visit.status = Visit.Status.PRACTICE
             return visit

@@ -9,9 +9,11 @@ from foundation.models import Study, User
 from surveys.ballots.seal import SEAL_BYTES
 from surveys.intake.records import Record
 from surveys.models import FormVersion, StrayRecord
+from surveys.questionnaires.identifying import identifying_questions
 from surveys.questionnaires.validation import secret_names
 
 SEAL_CHARACTERS = -(-SEAL_BYTES // 3) * 4  # in base64
+PERSONAL = {"latitude", "longitude", "note"}
 Stray = tuple[object, StrayRecord.Kind, str, UUID | None]  # what was sent, its kind, the cause, the visit it contests
 
 
@@ -21,11 +23,17 @@ def secret_questions(study: Study) -> frozenset[str]:
     )
 
 
+def erased_questions(study: Study) -> frozenset[str]:
+    """A phone that sends its work late must not bring back what was erased."""
+    return identifying_questions(FormVersion.objects.filter(wave__study=study)) if study.erased_at else frozenset()
+
+
 def keep(study: Study, sender: User, strays: Iterable[Stray]) -> None:
     """A resend adds nothing."""
-    secret, rows = secret_questions(study), []
+    withheld, rows = secret_questions(study) | erased_questions(study), []
+    fields = set(Record.__struct_fields__) - (PERSONAL if study.erased_at else set())
     for sent, kind, cause, visit in strays:
-        content = json.dumps(_without_votes(sent, secret), sort_keys=True)
+        content = json.dumps(_without_votes(sent, fields, withheld), sort_keys=True)
         rows.append(
             StrayRecord(
                 study=study,
@@ -40,12 +48,12 @@ def keep(study: Study, sender: User, strays: Iterable[Stray]) -> None:
     StrayRecord.objects.bulk_create(rows, ignore_conflicts=True)
 
 
-def _without_votes(sent: object, secret: frozenset[str]) -> dict[str, object]:
-    """A faulty sender might put a vote anywhere, so only a record's own fields stay, less the secret answers."""
-    record = {key: sent[key] for key in Record.__struct_fields__ if key in sent} if isinstance(sent, dict) else {}
+def _without_votes(sent: object, fields: set[str], withheld: frozenset[str]) -> dict[str, object]:
+    """A faulty sender might put a vote anywhere, so only a record's own fields stay, less the withheld answers."""
+    record = {key: sent[key] for key in fields if key in sent} if isinstance(sent, dict) else {}
     for key in record.keys() & {"answers", "timings"}:
         given = record[key] if isinstance(record[key], dict) else {}
-        record[key] = {name: value for name, value in given.items() if name not in secret}
+        record[key] = {name: value for name, value in given.items() if name not in withheld}
     if not (isinstance(record.get("seal"), str) and len(record["seal"]) == SEAL_CHARACTERS):
         record.pop("seal", None)
     return record

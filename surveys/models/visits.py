@@ -19,7 +19,6 @@ class Outcome(models.TextChoices):
 
 
 INELIGIBLE = (Outcome.MOVED, Outcome.DEAD)
-IDENTIFYING = {"text", "geopoint"}  # kinds of question that the analysis side never receives
 
 
 class Ink(models.TextChoices):

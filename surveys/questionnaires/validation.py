@@ -1,4 +1,7 @@
-"""The server's own check of an interview's answers, by the rules that the phone's form.js follows."""
+"""The server's own check of an interview's answers, by the rules that the phone's form.js follows.
+
+Supervisors read the problems, and they outlive erasure, so none quotes an answer.
+"""
 
 import math
 import re
@@ -95,7 +98,7 @@ class Rules:
             answer = scope[THIS] = scope.get(rule.name, "")
             if answer != "":
                 if rule.constraint and not as_truth(rule.constraint(scope)):
-                    found.append(f"{rule.name}: “{as_text(answer)[:80]}” breaks the question’s constraint")
+                    found.append(f"{rule.name}: the answer breaks the question’s constraint")
             elif complete and rule.required and answers.get(rule.name, "") == "" and as_truth(rule.required(scope)):
                 found.append(f"{rule.name}: required, but not answered")
         return found
@@ -140,7 +143,7 @@ class Rules:
                     offered.append(code)
                     break
             else:
-                found.append(f"{rule.name}: “{code[:80]}” is not among the choices offered")
+                found.append(f"{rule.name}: an answer is not among the choices offered")
         return " ".join(offered)
 
 

@@ -16,8 +16,9 @@ from foundation.frames import frame
 from sampling.models import Person, SampledBooth, Wave
 from surveys.ballots.vault import open_ballots
 from surveys.models import BallotPaper, Ink, Outcome, Snapshot
-from surveys.models.visits import IDENTIFYING, INELIGIBLE
+from surveys.models.visits import INELIGIBLE
 from surveys.paper.matching import attach_marks
+from surveys.questionnaires.identifying import identifying_questions
 from surveys.snapshots import storage
 
 Report = Callable[[float, str], None]
@@ -154,12 +155,10 @@ def _ballots(wave: Wave, interviews: pd.DataFrame, report: Callable[[float], Non
 
 
 def _answers(wave: Wave, clear: pd.Series, secret: pd.Series) -> pd.DataFrame:
-    questions = [question for form in wave.forms.all() for question in form.definition["questions"]]
     answers = pd.DataFrame(
         [msgspec.json.decode(text) | sealed for text, sealed in zip(clear.tolist(), secret, strict=True)]
     )
-    withheld = {question["name"] for question in questions if question["type"] in IDENTIFYING}
-    return answers[sorted(set(answers) - withheld)].add_prefix(storage.ANSWER)
+    return answers[sorted(set(answers) - identifying_questions(wave.forms.all()))].add_prefix(storage.ANSWER)
 
 
 def _nonrespondents(booths: pd.DataFrame, people: pd.DataFrame, visits: pd.DataFrame) -> pd.DataFrame:
