@@ -4,4 +4,4 @@ from foundation.models import AuditEntry, Study, User
 
 
 def record(study: Study, user: User | None, action: str, detail: str = "") -> None:
-    AuditEntry.objects.create(study=study, user=user, action=action, detail=detail)
+    AuditEntry.objects.create(study=study, user=user, action=action[:100], detail=detail)

@@ -3,10 +3,10 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import msgspec
@@ -19,6 +19,7 @@ from django.db.models import Model
 
 from foundation.errors import InputError
 from foundation.inserting import insert_new
+from foundation.models import Upload
 
 FORMAT = 1
 MANIFEST = "postpoll-backup.json"
@@ -27,27 +28,39 @@ CHUNK = 2_000
 
 
 def back_up(path: Path) -> None:
-    """Safe while the server runs. The tables are read at one instant, and the files that they name never change."""
+    """Safe while the server runs. The tables are read at one instant. A backup that fails leaves nothing behind."""
     if path.exists() or not path.parent.is_dir():
         raise InputError("exists already, or its folder does not. Give a new file's name", file=str(path))
     if not settings.DATA.is_dir() or not (
         migrations := sorted(MigrationExecutor(connection).loader.applied_migrations)
     ):
         raise InputError(f"There is nothing to back up in {settings.DATA}. Check POSTPOLL_DATA and DATABASE_URL.")
-    with NamedTemporaryFile(dir=path.parent, suffix=".partial", delete=False) as draft:
-        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "migrations": migrations}))
-            with _one_instant():
-                for model in _models(migrations):
-                    rows = model._base_manager.values(*(field.attname for field in model._meta.concrete_fields))
-                    with archive.open(f"tables/{model._meta.db_table}.jsonl", "w", force_zip64=True) as table:
-                        table.writelines(msgspec.json.encode(row) + b"\n" for row in rows.iterator(CHUNK))
-            for file in sorted(settings.MEDIA_ROOT.rglob("*")):
-                if file.is_file() and not file.name.startswith("tmp"):
+    try:
+        with TemporaryDirectory(dir=path.parent, suffix=".partial") as folder:
+            with NamedTemporaryFile(dir=folder, delete=False) as draft:
+                with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+                    archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "migrations": migrations}))
+                    _write(archive, _models(migrations))
+                draft.flush()
+                os.fsync(draft.fileno())
+            Path(draft.name).rename(path)
+    except OSError as error:
+        raise InputError(f"could not be written ({error})", file=str(path)) from None
+
+
+def _write(archive: ZipFile, models: list[type[Model]]) -> None:
+    """The files come first, straight after the instant, because a job may soon delete one that a row names."""
+    with _one_instant():
+        for file in sorted(settings.MEDIA_ROOT.rglob("*")):
+            if file.is_file() and not file.name.startswith("tmp"):
+                with suppress(FileNotFoundError):
                     archive.write(file, f"files/{file.relative_to(settings.MEDIA_ROOT).as_posix()}")
-        draft.flush()
-        os.fsync(draft.fileno())
-    Path(draft.name).rename(path)
+        for model in models:
+            rows = model._base_manager.values(*(field.attname for field in model._meta.concrete_fields))
+            if model._meta.label == Upload._meta.label:  # their files are left out, and their previews may hold names
+                rows = rows.none()
+            with archive.open(f"tables/{model._meta.db_table}.jsonl", "w", force_zip64=True) as table:
+                table.writelines(msgspec.json.encode(row) + b"\n" for row in rows.iterator(CHUNK))
 
 
 def restore(path: Path) -> None:
@@ -96,6 +109,7 @@ def _one_instant() -> Iterator[None]:
     with connection.cursor() as cursor:
         cursor.execute("BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ")
         try:
+            cursor.execute("SELECT COUNT(*) FROM django_migrations")  # the instant is that of the first read
             yield
         finally:
             cursor.execute("ROLLBACK")

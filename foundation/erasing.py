@@ -26,10 +26,11 @@ def erasers() -> dict[str, Eraser]:
     return _erasers
 
 
-@erases("Uploaded files that were never saved")
+@erases("Uploaded files that were never saved, and error messages that may quote them")
 def _erase_uploads(study: Study) -> None:
     for upload in study.uploads.all():
         upload.discard()
+    study.jobs.filter(status=Job.Status.FAILED).update(message="The reason has been erased.")
 
 
 def erase(job: Job) -> None:

@@ -75,7 +75,7 @@ def seat(request: StudyRequest, study: Study, seat_id: int | None = None) -> Htt
             seat.candidates.all().delete()
             Candidate.objects.bulk_create(Candidate(seat=seat, **line) for line in line_up.lines())
             changed.append("candidates")
-        audit.record(study, request.user, f"Edited {seat}"[:200], ", ".join(changed))
+        audit.record(study, request.user, f"Edited {seat}", ", ".join(changed))
         messages.success(request, "Saved.")
         return redirect(study.url("seat", seat.pk))
     context = {"title": title, "details": details, "line_up": line_up, "booths": booths}

@@ -24,9 +24,13 @@ def enqueue(
 ) -> Job:
     """Queue `function(job, **arguments)` in the caller's transaction. An identical job that is still waiting serves."""
     same = {"study": study, "function": function, "user": user, "arguments": arguments}
-    if waiting := Job.objects.filter(status=Job.Status.WAITING, **same).first():
-        return waiting
-    job = Job.objects.create(title=title, destination=destination, due_at=timezone.now() + delay, **same)
+    waiting, due_at = Job.objects.filter(status=Job.Status.WAITING, **same), timezone.now() + delay
+    job = waiting.first()
+    if job and not delay:
+        # The update locks the row, so that no worker starts the job before the caller's changes are committed.
+        job.destination, job.due_at = destination or job.destination, min(job.due_at, due_at)
+        job = job if waiting.filter(pk=job.pk).update(destination=job.destination, due_at=job.due_at) else None
+    job = job or Job.objects.create(title=title[:200], destination=destination, due_at=due_at, **same)
     if settings.WAKE_WORKER and not delay:
         transaction.on_commit(partial(import_string(settings.WAKE_WORKER), job.pk))
     return job

@@ -26,7 +26,7 @@ class Job(models.Model):
     function = models.CharField(max_length=200, help_text="Dotted name of a function of (job, **arguments).")
     arguments = models.JSONField(default=dict)
     title = models.CharField(max_length=200)
-    destination = models.CharField(max_length=500, blank=True, help_text="Where the browser goes when it is done.")
+    destination = models.TextField(blank=True, help_text="Where the browser goes when it is done.")
     status = models.CharField(max_length=8, choices=Status, default=Status.WAITING, db_index=True)
     progress = models.FloatField(default=0)
     message = models.TextField(blank=True)

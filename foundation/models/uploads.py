@@ -18,7 +18,7 @@ class Upload(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="uploads")
     user = models.ForeignKey(User, models.PROTECT)
     importer = models.CharField(max_length=200, help_text="Dotted name of an Importer.")
-    origin = models.CharField(max_length=500, help_text="The page that the files were given on.")
+    origin = models.TextField(help_text="The page that the files were given on.")
     names = models.JSONField(default=list)
     options = models.JSONField(default=dict)
     matches = models.JSONField(default=dict, help_text="Our column names to the file's headings.")

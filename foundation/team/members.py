@@ -9,7 +9,7 @@ from django.utils import timezone
 from foundation import audit
 from foundation.accounts.tokens import revoke
 from foundation.errors import InputError
-from foundation.models import Membership, Role, Study, User
+from foundation.models import Membership, Role, SignInLink, Study, User
 
 SEES_NAMES = frozenset({Role.SUPERVISOR, Role.INTERVIEWER})
 SEES_VOTES = frozenset(Role) - SEES_NAMES
@@ -78,4 +78,7 @@ def remove_member(membership: Membership, by: User) -> None:
     membership.save()
     revoke(user.devices.filter(study=study, role=membership.role), by)
     user.links.filter(study=study, used_at=None).update(expires_at=timezone.now())
+    if membership.role == Role.DIRECTOR:  # whoever issued a password link has seen it
+        issued = SignInLink.objects.filter(study=study, issued_by=user, purpose=SignInLink.Purpose.PASSWORD)
+        issued.filter(used_at=None).update(expires_at=timezone.now())
     audit.record(study, by, "Took away a role", f"{user}: {membership.role}")

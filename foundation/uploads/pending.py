@@ -1,9 +1,12 @@
 """The jobs that read an upload and save it."""
 
+import shutil
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import timedelta
 
+from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -15,10 +18,14 @@ from foundation.uploads.importer import Importer
 KEPT_FOR = timedelta(hours=6)
 
 
+def _find(uploads: QuerySet[Upload], upload_id: str) -> Upload:
+    if upload := uploads.filter(pk=upload_id).first():
+        return upload
+    raise InputError("This upload has already been saved or discarded.")
+
+
 def _load(job: Job, upload_id: str) -> tuple[Upload, Importer]:
-    upload = Upload.objects.filter(pk=upload_id).first()
-    if upload is None:
-        raise InputError("This upload has already been saved or discarded.")
+    upload = _find(Upload.objects.all(), upload_id)
     return upload, import_string(upload.importer)(upload.study, upload.user, upload.options, upload.matches, job.report)
 
 
@@ -44,11 +51,18 @@ def save(job: Job, upload_id: str) -> None:
     content = importer.read(upload.sources())
     job.report(0.9, "Saving")
     with job.saving():
+        _find(Upload.objects.select_for_update(), upload_id)  # a second press of Save may have gone to another worker
         job.destination = importer.save(content)
         audit.record(upload.study, upload.user, f"Uploaded: {importer.title}", f"{len(upload.names)} file(s)")
         upload.discard()
 
 
 def discard_stale() -> None:
-    for upload in Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR):
+    """Folders are swept too, because a crash can leave one that has no row."""
+    oldest = timezone.now() - KEPT_FOR
+    for upload in Upload.objects.filter(created_at__lt=oldest):
         upload.discard()
+    for folder in settings.UPLOAD_FOLDER.glob("*"):
+        with suppress(FileNotFoundError):
+            if folder.stat().st_mtime < oldest.timestamp():
+                shutil.rmtree(folder)

@@ -1,13 +1,15 @@
 """The pages of an upload: choose files, check what was read, save."""
 
 from io import BytesIO
+from urllib.parse import urlsplit
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, resolve
 from django.utils.module_loading import import_string
 
 from foundation.access import Menu, StudyRequest, page
@@ -55,6 +57,8 @@ def upload_paths(slug: str, importer_name: str, *roles: Role, menu: Menu | None 
 @page(*Role)
 def review(request: StudyRequest, study: Study, upload_id: UUID) -> HttpResponse:
     upload = get_object_or_404(Upload, study=study, user=request.user, pk=upload_id)
+    if request.roles.isdisjoint(vars(resolve(urlsplit(upload.origin).path).func)["roles"]):
+        raise PermissionDenied  # the role was taken away after the files were given
     importer = import_string(upload.importer)
     columns = importer.layout.columns if importer.layout else []
     matches = importer.layout.match(upload.headings, upload.matches) if importer.layout else {}

@@ -68,3 +68,10 @@ def test_five_wrong_passwords_lock_the_sign_in(cast, client):
         return client.post("/sign-in/", {"username": "analyst", "password": password}).status_code
 
     assert [attempt("wrong") for _ in range(5)] + [attempt(PASSWORD)] == [200] * 4 + [429] * 2
+
+
+def test_a_dismissed_director_cannot_use_the_links_they_issued(study, cast, signed_in, client):
+    link = signed_in("director").post(study.url("password-link", cast.analyst.memberships.get().pk)).context["link"]
+    add_member(study, cast.partner, Role.DIRECTOR)
+    remove_member(cast.director.memberships.get(), cast.partner)
+    assert client.post(link, NEW_PASSWORD).status_code == 410

@@ -40,3 +40,20 @@ def test_neither_command_overwrites_anything(study, tmp_path):
         back_up(tmp_path / "old.zip")
     with pytest.raises(InputError, match="not empty"):
         restore(tmp_path / "old.zip")
+
+
+def test_a_backup_that_fails_says_why_and_leaves_nothing(transactional_db, study, tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match="No space left"):
+        back_up(tmp_path / "tonight.zip")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_backup_is_private_and_holds_no_waiting_upload(transactional_db, study, cast, tmp_path):
+    study.uploads.create(user=cast.supervisor, preview={"rows": [["A voter"]]})
+    back_up(tmp_path / "tonight.zip")
+    assert contents(tmp_path / "tonight.zip")["tables/foundation_upload.jsonl"] == []
+    assert (tmp_path / "tonight.zip").stat().st_mode & 0o077 == 0

@@ -93,3 +93,10 @@ def test_progress_is_visible_while_the_job_runs(transactional_db, study):
     enqueue(study, f"{__name__}.slow", "Slow")
     run_due()
     assert Job.objects.get().status == "done"
+
+
+def test_asking_for_a_delayed_job_now_brings_it_forward(study):
+    later = queue(study, "New", delay=timedelta(minutes=5))
+    assert queue(study, "New", destination="/account/") == later
+    run_due()
+    assert Job.objects.values_list("status", "destination").get() == ("done", "/account/")

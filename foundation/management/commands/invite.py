@@ -4,6 +4,7 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from foundation.accounts.directors import invite
 from foundation.serving import address, prepare
+from foundation.team.members import clean_username
 
 
 class Command(BaseCommand):
@@ -16,4 +17,4 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, username: str, port: int, **options: Any) -> None:
         prepare()
-        self.stdout.write(address(port) + invite(username.lower()))
+        self.stdout.write(address(port) + invite(clean_username(username)))

@@ -1,0 +1,45 @@
+import os
+import time
+
+import pytest
+
+from foundation.errors import InputError
+from foundation.jobs.queue import enqueue
+from foundation.jobs.running import claim
+from foundation.models import Role, Upload
+from foundation.private_files import write_once
+from foundation.team.members import add_member, remove_member
+from foundation.uploads import pending
+from sampling.team.importing import TeamImporter
+from tests.cast import upload
+
+
+@pytest.fixture
+def waiting(study, signed_in):
+    upload(signed_in("director"), study.url("upload-team"), {"team.csv": b"name\nAsha\n"}, save=False)
+    return Upload.objects.get()
+
+
+def test_an_upload_that_goes_while_a_worker_reads_it_is_not_saved(waiting, study, monkeypatch):
+    def read_slowly(importer, sources, read=TeamImporter.read):
+        Upload.objects.all().delete()
+        return read(importer, sources)
+
+    monkeypatch.setattr(TeamImporter, "read", read_slowly)
+    with pytest.raises(InputError, match="already been saved or discarded"):
+        pending.save(claim(enqueue(study, "save", "Saving").pk), str(waiting.pk))
+    assert not study.memberships.filter(user__name="Asha").exists()
+
+
+def test_an_upload_cannot_be_saved_once_the_role_is_lost(waiting, study, cast, signed_in):
+    add_member(study, cast.analyst, Role.DIRECTOR)
+    add_member(study, cast.director, Role.PARTNER)
+    remove_member(cast.director.memberships.get(role=Role.DIRECTOR), cast.analyst)
+    assert signed_in("director").post(waiting.get_absolute_url(), {"save": ""}).status_code == 403
+
+
+def test_files_that_a_crash_left_without_a_row_are_swept(waiting, settings):
+    write_once(settings.UPLOAD_FOLDER / "orphan" / "0", b"names")
+    os.utime(settings.UPLOAD_FOLDER / "orphan", (0, time.time() - pending.KEPT_FOR.total_seconds() - 1))
+    pending.discard_stale()
+    assert list(settings.UPLOAD_FOLDER.iterdir()) == [waiting.folder]
