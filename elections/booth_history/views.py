@@ -17,6 +17,7 @@ from foundation import audit
 from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.models import Role, Study
+from foundation.screening import is_id
 
 Status = BoothLink.Status
 MOST_VOTES = 100_000
@@ -49,7 +50,7 @@ def confirm(request: StudyRequest, study: Study) -> HttpResponse:
     doubtful = BoothLink.objects.filter(booth__seat__study=study, status=Status.DOUBTFUL).select_related("booth__seat")
     if request.method == "POST":
         answered = [name.removeprefix("booth-") for name in request.POST if name.startswith("booth-")]
-        links = doubtful.filter(booth__in=[int(key) for key in answered if key.isdecimal() and len(key) < 16])
+        links = doubtful.filter(booth__in=[int(key) for key in answered if is_id(key)])
         record(
             [_decided(link.booth, link.suggestions, request.POST.getlist(f"booth-{link.booth_id}")) for link in links]
         )

@@ -41,11 +41,11 @@ def seats(request: StudyRequest, study: Study) -> HttpResponse:
 
 def _filtered(study: Study, query: QueryDict) -> QuerySet[Seat]:
     found = study.seats.all()
-    if state := query.get("state", "").replace("\0", ""):
+    if state := query.get("state", ""):
         found = found.filter(state=state)
     if (phase := query.get("phase", "")[:4]).isdecimal():
         found = found.filter(phase__number=int(phase))
-    if words := query.get("find", "").replace("\0", "").strip():
+    if words := query.get("find", "").strip():
         standing = Candidate.objects.filter(seat__study=study, name__icontains=words).values("seat")
         found = found.filter(Q(name__icontains=words) | Q(number=words) | Q(pk__in=standing))
     return found

@@ -18,6 +18,7 @@ from foundation.charts.bars import bars
 from foundation.charts.intervals import Interval, intervals
 from foundation.errors import InputError
 from foundation.models import Study
+from foundation.screening import is_id
 
 MOST_SCENARIOS = 12
 
@@ -78,7 +79,7 @@ def delete(request: StudyRequest, study: Study, scenario_id: int) -> HttpRespons
 
 @page(*READERS)
 def compare(request: StudyRequest, study: Study) -> HttpResponse:
-    chosen = [number for number in request.GET.getlist("run") if number.isdecimal() and len(number) < 10]
+    chosen = [number for number in request.GET.getlist("run") if is_id(number)]
     runs = Run.objects.seen_by(study, request.roles).filter(pk__in=chosen[:MOST_SCENARIOS]).order_by("pk")
     return render(request, "forecasting/scenarios/compare.html", _side_by_side(list(runs)))
 

@@ -12,6 +12,7 @@ from foundation.access import UserRequest
 from foundation.accounts import links
 from foundation.accounts.tokens import issue_token, revoke
 from foundation.models import Role, SignInLink, User
+from foundation.screening import is_id
 
 
 @login_not_required
@@ -43,7 +44,7 @@ class TokenForm(forms.Form):
 
 def account(request: UserRequest) -> HttpResponse:
     user, token = request.user, ""
-    if request.POST.get("revoke", "").isdecimal():
+    if is_id(request.POST.get("revoke", "")):
         revoke(user.devices.filter(pk=request.POST["revoke"]), user)
         return redirect("account")
     form = TokenForm(user, request.POST or None)

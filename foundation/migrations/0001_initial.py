@@ -83,7 +83,7 @@ class Migration(migrations.Migration):
                 ('function', models.CharField(help_text='Dotted name of a function of (job, **arguments).', max_length=200)),
                 ('arguments', models.JSONField(default=dict)),
                 ('title', models.CharField(max_length=200)),
-                ('destination', models.CharField(blank=True, help_text='Where the browser goes when it is done.', max_length=500)),
+                ('destination', models.TextField(blank=True, help_text='Where the browser goes when it is done.')),
                 ('status', models.CharField(choices=[('waiting', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed')], db_index=True, default='waiting', max_length=8)),
                 ('progress', models.FloatField(default=0)),
                 ('message', models.TextField(blank=True)),
@@ -128,7 +128,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ('importer', models.CharField(help_text='Dotted name of an Importer.', max_length=200)),
-                ('origin', models.CharField(help_text='The page that the files were given on.', max_length=500)),
+                ('origin', models.TextField(help_text='The page that the files were given on.')),
                 ('names', models.JSONField(default=list)),
                 ('options', models.JSONField(default=dict)),
                 ('matches', models.JSONField(default=dict, help_text="Our column names to the file's headings.")),

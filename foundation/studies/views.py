@@ -79,7 +79,7 @@ def details(request: StudyRequest, study: Study) -> HttpResponse:
 @page(Role.DIRECTOR, menu=Menu("Study", 80, "Audit log"))
 def audit_log(request: StudyRequest, study: Study) -> HttpResponse:
     entries = study.audit_entries.select_related("user")
-    if words := request.GET.get("search", "").replace("\0", "").strip():
+    if words := request.GET.get("search", "").strip():
         entries = entries.filter(
             Q(action__icontains=words) | Q(detail__icontains=words) | Q(user__name__icontains=words)
         )

@@ -1,6 +1,5 @@
 """Assigning booths, and printing their field sheets."""
 
-import re
 from typing import Any
 
 from django import forms
@@ -13,6 +12,7 @@ from django.shortcuts import redirect, render
 from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.models import Role, Study, User
+from foundation.screening import is_id
 from foundation.team.members import members
 from sampling.areas import booths_for, in_list_order
 from sampling.assigning import assign, share_out
@@ -76,7 +76,7 @@ def _on_offer(study: Study, booths: QuerySet[SampledBooth]) -> QuerySet[User]:
 def field_sheets(request: StudyRequest, study: Study) -> HttpResponse:
     chosen = BoothFilter(request, booths_for(request.user, study))
     booths = chosen.booths
-    if re.fullmatch("[0-9]{1,15}", request.GET.get("booth", "")):
+    if is_id(request.GET.get("booth", "")):
         booths = booths.filter(pk=request.GET["booth"])
     rows = in_list_order(booths).select_related("interviewer", "booth__seat__phase")
     rows = rows.prefetch_related(Prefetch("people", Person.objects.order_by("serial")))

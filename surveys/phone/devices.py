@@ -25,7 +25,7 @@ def _phones(request: StudyRequest) -> QuerySet[Device]:
 
 @page(Role.DIRECTOR, Role.SUPERVISOR, menu=Menu("Fieldwork", 50, "Phones"))
 def phones(request: StudyRequest, study: Study) -> HttpResponse:
-    search = request.GET.get("search", "").replace("\0", "").strip()
+    search = request.GET.get("search", "").strip()
     found = _phones(request).filter(Q(user__name__icontains=search) | Q(user__username__icontains=search))
     ordered = found.select_related("user").order_by(F("revoked_at").desc(nulls_first=True), "user__name", "-pk")
     context = {"page": Paginator(ordered, 50).get_page(request.GET.get("page")), "search": search}

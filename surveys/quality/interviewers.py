@@ -56,7 +56,7 @@ def interviewers(request: StudyRequest, study: Study) -> HttpResponse:
 @require_POST
 def set_aside(request: StudyRequest, study: Study, user_id: int) -> HttpResponse:
     interviewer = get_object_or_404(interviewers_for(request, study), pk=user_id)
-    reason = request.POST.get("reason", "").replace("\0", "").strip()[:300]
+    reason = request.POST.get("reason", "").strip()[:300]
     if "restore" in request.POST:
         decisions.restore(study, interviewer, request.user)
     elif reason:

@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.models import Role, Study, User
+from foundation.screening import is_id
 from sampling.areas import booths_for
 from surveys.models import Visit
 from surveys.quality.decisions import decide
@@ -47,7 +48,7 @@ def review(request: StudyRequest, study: Study) -> HttpResponse:
     queue = request.GET.get("queue") if request.GET.get("queue") in QUEUES else "doubt"
     condition, explanation = QUEUES[str(queue)]
     visits = flagged_visits(request.user, study).filter(condition)
-    if request.GET.get("interviewer", "").isdecimal():
+    if is_id(request.GET.get("interviewer", "")):
         visits = visits.filter(interviewer=int(request.GET["interviewer"]))
     ranked = visits.order_by("-suspicion", "pk").values_list("pk", flat=True)
     shown = Paginator(ranked, PAGE_ROWS).get_page(request.GET.get("page"))

@@ -8,6 +8,7 @@ from foundation import audit
 from foundation.access import StudyRequest, page
 from foundation.errors import InputError
 from foundation.models import Role, Study
+from foundation.screening import is_id
 from sampling.models import Wave
 from surveys.questionnaires.categories import mappable_questions, mappings
 
@@ -16,7 +17,7 @@ from surveys.questionnaires.categories import mappable_questions, mappings
 def census_mapping(request: StudyRequest, study: Study) -> HttpResponse:
     asked_for = request.GET.get("wave", "")
     waves = study.waves.filter(forms__isnull=False).distinct()
-    wave = get_object_or_404(waves, pk=asked_for[:9]) if asked_for.isdecimal() else waves.last()
+    wave = get_object_or_404(waves, pk=asked_for) if is_id(asked_for) else waves.last()
     if wave and request.method == "POST":
         _save(request, wave)
         return redirect(request.get_full_path())
