@@ -8,6 +8,7 @@ from io import StringIO
 
 import pandas as pd
 import pytest
+from django.apps import apps
 from django.core.management import call_command
 from django.db import transaction
 
@@ -16,11 +17,12 @@ from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
 from foundation.models import Device, Job
 from foundation.navigation import patterns
+from surveys.ballots.fields import EncryptedJSONField
 from surveys.follow_up import COMPARE
 from surveys.models import BackCheck, Visit
 
-TOTALS = {"forecasting.run", "surveys.analysis"}
-VARYING = re.compile(r"\w+_(at|hash)|at|digest|seal|folder|snapshot|destination")  # times, ciphertexts and their hashes
+# Times, ciphertexts and their hashes.
+VARYING = re.compile(r"\w+_(at|hash)|at|digest|seal|folder|snapshots?|file|destination")
 MOMENTARY = re.compile(r"\w{64}|\d\d:\d\d")  # CSRF tokens and the time of day
 
 
@@ -61,17 +63,22 @@ def election(field, study, sample, signed_in):
     return held(1, "leftwards"), held(2, "rightwards")
 
 
-def test_votes_change_nothing_but_seals_and_totals(election):
+def hidden(row, key):
+    return VARYING.fullmatch(key) or isinstance(apps.get_model(row["model"])._meta.get_field(key), EncryptedJSONField)
+
+
+def test_votes_change_nothing_but_ciphertexts(election):
     (first_dump, first_pages, first_red), (second_dump, second_pages, second_red) = election
     assert first_red > second_red
 
     def rows(dump):
-        kept = (row for row in dump if row["model"] not in TOTALS)
-        return [{key: value for key, value in row["fields"].items() if not VARYING.fullmatch(key)} for row in kept]
+        return [{key: value for key, value in row["fields"].items() if not hidden(row, key)} for row in dump]
 
     assert rows(first_dump) == rows(second_dump)
     seals = [base64.b64decode(row["fields"]["seal"]) for row in first_dump if row["model"] == "surveys.visit"]
     assert len(set(seals)) == 5
     assert not any(b"serial" in seal or b"leftwards" in seal for seal in seals)
+    [run] = [row["fields"] for row in first_dump if row["model"] == "forecasting.run"]
+    assert b"parties" not in base64.b64decode(run["summary"])
     assert len(first_pages) > 15
     assert first_pages == second_pages

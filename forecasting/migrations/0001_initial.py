@@ -1,3 +1,4 @@
+import surveys.ballots.fields
 import uuid
 from django.db import migrations, models
 
@@ -96,16 +97,16 @@ class Migration(migrations.Migration):
                 ('interviews', models.PositiveIntegerField(default=0)),
                 ('after_voting', models.BooleanField(default=False, help_text='It rests on how people say they voted.')),
                 ('folder', models.CharField(blank=True, help_text='The encrypted file that holds its tables.', max_length=200)),
-                ('fingerprints', models.JSONField(default=dict, help_text='The hash of each table.')),
+                ('fingerprints', surveys.ballots.fields.EncryptedJSONField(default=dict, help_text='The hash of each table.')),
                 ('settings', models.JSONField()),
-                ('headline', models.JSONField(help_text='The largest sides, for lists of runs.')),
-                ('moved', models.JSONField(default=dict, help_text='Why it differs from the run before.')),
+                ('headline', surveys.ballots.fields.EncryptedJSONField(help_text='The largest sides, for lists of runs.')),
+                ('moved', surveys.ballots.fields.EncryptedJSONField(default=dict, help_text='Why it differs from the run before.')),
                 ('lacks', models.JSONField(default=list, help_text='What was still missing when it ran.')),
-                ('extras', models.JSONField(default=dict, help_text="A model's own notes, tables and charts.")),
-                ('summary', models.JSONField()),
-                ('seats', models.JSONField()),
-                ('candidates', models.JSONField()),
-                ('draws', models.BinaryField(help_text="Each party's seats in each simulated election.")),
+                ('extras', surveys.ballots.fields.EncryptedJSONField(default=dict, help_text="A model's own notes, tables and charts.")),
+                ('summary', surveys.ballots.fields.EncryptedJSONField()),
+                ('seats', surveys.ballots.fields.EncryptedJSONField()),
+                ('candidates', surveys.ballots.fields.EncryptedJSONField()),
+                ('draws', surveys.ballots.fields.EncryptedJSONField(help_text="Each party's seats in each simulated election, in base64.")),
             ],
             options={
                 'ordering': ['-pk'],

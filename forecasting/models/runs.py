@@ -5,6 +5,7 @@ from django.db import models
 
 from forecasting.stats.polls.layouts import MODELS as POLL_MODELS
 from foundation.models import Role, Study, User
+from surveys.ballots.fields import EncryptedJSONField
 from surveys.models import Snapshot
 
 MAIN = "Main"
@@ -66,16 +67,16 @@ class Run(models.Model):
     after_voting = models.BooleanField(default=False, help_text="It rests on how people say they voted.")
     snapshots = models.ManyToManyField(Snapshot, related_name="+")
     folder = models.CharField(max_length=200, blank=True, help_text="The encrypted file that holds its tables.")
-    fingerprints = models.JSONField(default=dict, help_text="The hash of each table.")
+    fingerprints = EncryptedJSONField(default=dict, help_text="The hash of each table.")
     settings = models.JSONField()
-    headline = models.JSONField(help_text="The largest sides, for lists of runs.")
-    moved = models.JSONField(default=dict, help_text="Why it differs from the run before.")
+    headline = EncryptedJSONField(help_text="The largest sides, for lists of runs.")
+    moved = EncryptedJSONField(default=dict, help_text="Why it differs from the run before.")
     lacks = models.JSONField(default=list, help_text="What was still missing when it ran.")
-    extras = models.JSONField(default=dict, help_text="A model's own notes, tables and charts.")
-    summary = models.JSONField()
-    seats = models.JSONField()
-    candidates = models.JSONField()
-    draws = models.BinaryField(help_text="Each party's seats in each simulated election.")
+    extras = EncryptedJSONField(default=dict, help_text="A model's own notes, tables and charts.")
+    summary = EncryptedJSONField()
+    seats = EncryptedJSONField()
+    candidates = EncryptedJSONField()
+    draws = EncryptedJSONField(help_text="Each party's seats in each simulated election, in base64.")
 
     objects = RunQuerySet.as_manager()
 

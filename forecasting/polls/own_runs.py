@@ -23,18 +23,16 @@ def own_predictions(folder: PollFolder, election_day: date) -> pd.DataFrame:
     wanted = Q(settings__folder=folder.pk)
     if not folder.example and not folder.files.filter(kind="results").exists():
         wanted |= Q(interviews__gt=0)
-    runs = Run.objects.filter(wanted, study=folder.study).values_list(
-        "name", "created_at", "settings", "summary__parties"
-    )
+    runs = Run.objects.filter(wanted, study=folder.study).only("name", "created_at", "settings", "summary")
     rows = []
-    for place, (name, created_at, settings, parties) in enumerate(list(runs[:LATEST_RUNS])[::-1]):
+    for place, run in enumerate(list(runs[:LATEST_RUNS])[::-1]):
         made = (
-            date.fromisoformat(settings["day"])
-            if settings.get("day")
-            else created_at.astimezone(folder.study.zone).date()
+            date.fromisoformat(run.settings["day"])
+            if run.settings.get("day")
+            else run.created_at.astimezone(folder.study.zone).date()
         )
-        who = f"Ours: {name}", pd.Timestamp(min(made, election_day)) + pd.Timedelta(seconds=place)
-        for each in parties:
+        who = f"Ours: {run.name}", pd.Timestamp(min(made, election_day)) + pd.Timedelta(seconds=place)
+        for each in run.summary["parties"]:
             rows += [
                 (*who, "vote model", VOTES, each["name"], each["share"], each["share_low"], each["share_high"]),
                 (*who, "seat model", SEATS, each["name"], each["seats"], each["low"], each["high"]),

@@ -30,7 +30,7 @@ def build_download(job: Job, run_id: int) -> Source:
     """The very tables, settings and seed of the run, so that `postpoll project` repeats its numbers."""
     run = Run.objects.light().get(study=job.study, pk=run_id)
     with default_storage.open(run.folder) as stored:
-        file = io.BytesIO(decrypt(job.study, stored.read()))
+        file = io.BytesIO(decrypt(stored.read()))
     with zipfile.ZipFile(file, "a") as archive:
         archive.writestr("settings.toml", settings_toml(parse_settings(run.settings)))
     return Source(f"project-{run.pk}.zip", file.getvalue())

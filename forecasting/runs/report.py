@@ -1,5 +1,6 @@
 """A run's stored figures, arranged for reading. The team, partners and the public all read the same report."""
 
+from base64 import b64decode
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -170,7 +171,7 @@ class Report:
     def _draws(self) -> Any:
         from forecasting.stats.seat_draws import SeatDraws
 
-        return SeatDraws.from_bytes(bytes(self.run.draws))
+        return SeatDraws.from_bytes(b64decode(self.run.draws))
 
     def _with_actual(self, kind: str) -> list[Record]:
         if not self.actual:

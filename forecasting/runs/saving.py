@@ -1,5 +1,6 @@
 """Storing a model's outcome as a run."""
 
+from base64 import b64encode
 from typing import Any
 
 from forecasting.models import Run
@@ -19,7 +20,7 @@ def save_run(study: Study, outcome: Outcome, **fields: Any) -> Run:
         summary=outcome.summary,
         seats=outcome.seats,
         candidates=outcome.candidates,
-        draws=outcome.draws.to_bytes(),
+        draws=b64encode(outcome.draws.to_bytes()).decode(),
         **fields,
     )
     score_run(run)

@@ -21,7 +21,7 @@ from foundation.private_files import write_once
 from surveys.ballots.seal import Ballot, seal, unseal
 from surveys.models import BallotKey
 
-NONCE_BYTES = 12
+FINGERPRINT_BYTES, NONCE_BYTES = 8, 12
 PASSPHRASE_ROUNDS = 600_000  # OWASP's figure for PBKDF2 with SHA-256
 
 
@@ -34,14 +34,11 @@ def public_key(study: Study) -> str:
 
 
 def private_key(study: Study) -> ec.EllipticCurvePrivateKey:
-    if not key_is_present(study):
-        raise InputError("The ballot key is not on this server. The director can restore it on the Ballot key page.")
-    pem = _path(public_key(study)).read_bytes()
-    return cast(ec.EllipticCurvePrivateKey, serialization.load_pem_private_key(pem, None))
+    return _load(_fingerprint(public_key(study)))
 
 
 def key_is_present(study: Study) -> bool:
-    return _path(public_key(study)).exists()
+    return _path(_fingerprint(public_key(study))).exists()
 
 
 def fieldwork_open(study: Study) -> bool:
@@ -76,27 +73,43 @@ def check_backup(study: Study, backup: bytes, passphrase: str) -> None:
 
 
 def encrypt(study: Study, data: bytes) -> bytes:
-    """For anything stored that holds people's votes."""
-    nonce = os.urandom(NONCE_BYTES)
-    return nonce + _cipher(study).encrypt(nonce, data, None)
+    """For anything stored that holds votes: the key's fingerprint, a nonce, then AES-GCM under a derived key."""
+    fingerprint, nonce = _fingerprint(public_key(study)), os.urandom(NONCE_BYTES)
+    return fingerprint + nonce + _cipher(fingerprint).encrypt(nonce, data, None)
 
 
-def decrypt(study: Study, blob: bytes) -> bytes:
-    return _cipher(study).decrypt(blob[:NONCE_BYTES], blob[NONCE_BYTES:], None)
+def decrypt(blob: bytes) -> bytes:
+    body = FINGERPRINT_BYTES + NONCE_BYTES
+    return _cipher(blob[:FINGERPRINT_BYTES]).decrypt(blob[FINGERPRINT_BYTES:body], memoryview(blob)[body:], None)
 
 
-def _cipher(study: Study) -> AESGCM:
-    scalar = private_key(study).private_numbers().private_value.to_bytes(32)
+def _cipher(fingerprint: bytes) -> AESGCM:
+    scalar = _load(fingerprint).private_numbers().private_value.to_bytes(32)
     return AESGCM(HKDF(hashes.SHA256(), 32, salt=None, info=b"postpoll stored votes 1").derive(scalar))
+
+
+def _load(fingerprint: bytes) -> ec.EllipticCurvePrivateKey:
+    try:
+        return cast(
+            ec.EllipticCurvePrivateKey, serialization.load_pem_private_key(_path(fingerprint).read_bytes(), None)
+        )
+    except FileNotFoundError:
+        raise InputError(
+            "The ballot key is not on this server. The director can restore it on the Ballot key page."
+        ) from None
 
 
 def _keep(key: ec.EllipticCurvePrivateKey) -> str:
     point = key.public_key().public_bytes(serialization.Encoding.X962, serialization.PublicFormat.UncompressedPoint)
     public = base64.b64encode(point).decode()
     pem = key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    write_once(_path(public), pem)
+    write_once(_path(_fingerprint(public)), pem)
     return public
 
 
-def _path(public: str) -> Path:
-    return settings.KEY_FOLDER / f"ballot-{hashlib.sha256(public.encode()).hexdigest()[:16]}.pem"
+def _fingerprint(public: str) -> bytes:
+    return hashlib.sha256(public.encode()).digest()[:FINGERPRINT_BYTES]
+
+
+def _path(fingerprint: bytes) -> Path:
+    return settings.KEY_FOLDER / f"ballot-{fingerprint.hex()}.pem"

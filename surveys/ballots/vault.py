@@ -23,7 +23,7 @@ def open_ballots(
     wave: Wave, sealed: Sequence[Sealed], report: Callable[[float], None] = lambda share: None
 ) -> list[Ballot | None]:
     path = Path(settings.MEDIA_ROOT) / "vaults" / str(wave.pk)
-    vault = msgspec.msgpack.decode(keys.decrypt(wave.study, path.read_bytes()), type=Vault) if path.exists() else {}
+    vault = msgspec.msgpack.decode(keys.decrypt(path.read_bytes()), type=Vault) if path.exists() else {}
     names = [hashlib.sha256(b"%s%d|%s" % (visit.encode(), paper, seal)).digest()[:16] for visit, paper, seal in sealed]
     if new := [(name, item) for name, item in zip(names, sealed, strict=True) if name not in vault]:
         key = keys.private_key(wave.study)

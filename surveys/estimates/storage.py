@@ -38,7 +38,7 @@ def coded_of(analysis: Analysis) -> Coded:
 @lru_cache(maxsize=2)
 def _unpacked(study: Study, name: str) -> Coded:
     with default_storage.open(name) as stored:
-        file = BytesIO(decrypt(study, stored.read()))
+        file = BytesIO(decrypt(stored.read()))
     described = json.loads(file.readline())
     weights, replicates, of_row, strata, voting = (np.load(file) for _ in range(5))
     items = {

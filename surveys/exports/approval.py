@@ -64,7 +64,7 @@ def collect(download: Download) -> Source:
     if not download.ready:
         raise InputError("This file has not been approved, is not ready yet, or has expired.")
     with download.file.open() as stored:
-        data = decrypt(download.study, stored.read())
+        data = decrypt(stored.read())
     detail = f"{download.title}; SHA-256 {hashlib.sha256(data).hexdigest()}"
     audit.record(download.study, download.analyst, "Downloaded rows", detail)
     return Source(download.name, data)

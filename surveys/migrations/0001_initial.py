@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import surveys.ballots.fields
 from django.conf import settings
 from django.db import migrations, models
 
@@ -185,7 +186,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('items', models.JSONField(help_text="What can be tabulated: each one's name and label.")),
-                ('diagnosis', models.JSONField()),
+                ('diagnosis', surveys.ballots.fields.EncryptedJSONField()),
                 ('statement', models.JSONField(help_text='The methods, as pairs of heading and text.')),
                 ('file', models.FileField(upload_to='analyses')),
                 ('book', models.FileField(blank=True, upload_to='books')),

@@ -3,6 +3,7 @@ from django.db import models
 
 from foundation.models import Study
 from sampling.models import Wave
+from surveys.ballots.fields import EncryptedJSONField
 from surveys.models.ballots import Snapshot
 from surveys.stats.options import Weighting
 
@@ -50,7 +51,11 @@ class Analysis(models.Model):
     snapshot = models.ForeignKey(Snapshot, models.CASCADE)
     created_at = models.DateTimeField(auto_now_add=True)
     items = models.JSONField(help_text="What can be tabulated: each one's name and label.")
-    diagnosis = models.JSONField()
+    diagnosis = EncryptedJSONField()
     statement = models.JSONField(help_text="The methods, as pairs of heading and text.")
     file = models.FileField(upload_to="analyses")
     book = models.FileField(upload_to="books", blank=True)
+
+    @property
+    def study(self) -> Study:
+        return self.wave.study

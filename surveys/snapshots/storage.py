@@ -47,7 +47,7 @@ def _load(snapshot: Snapshot, table: str, answers: bool | Collection[str]) -> pd
             return True
         return answers if isinstance(answers, bool) else name.removeprefix(ANSWER) in answers
 
-    with np.load(BytesIO(keys.decrypt(snapshot.wave.study, _path(snapshot).read_bytes()))) as archive:
+    with np.load(BytesIO(keys.decrypt(_path(snapshot).read_bytes()))) as archive:
         columns = {}
         for place, column in enumerate(json.loads(archive[table].tobytes())):
             if wanted(column["name"]):

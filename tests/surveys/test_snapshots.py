@@ -107,7 +107,7 @@ def test_the_backup_opens_fieldwork_and_restores_a_lost_key(study, signed_in, se
     for path in settings.KEY_FOLDER.iterdir():
         path.unlink()
     with pytest.raises(InputError, match="not on this server"):
-        keys.decrypt(study, blob)
+        keys.decrypt(blob)
 
     def check(data, passphrase):
         return director.post(
@@ -119,4 +119,4 @@ def test_the_backup_opens_fieldwork_and_restores_a_lost_key(study, signed_in, se
     assert not keys.fieldwork_open(study)
     check(backup, PASSPHRASE)
     assert keys.fieldwork_open(study)
-    assert keys.decrypt(study, blob) == b"votes"
+    assert keys.decrypt(blob) == b"votes"

@@ -1,0 +1,40 @@
+"""A column for totals of votes. Two totals an interview apart would give that vote away, so none is stored in clear."""
+
+import json
+from typing import Any
+
+from django.db import models
+from django.db.models.query_utils import DeferredAttribute
+
+
+class Decrypting(DeferredAttribute):
+    """Opens the value when it is first used. Queries, and so backups, see only the ciphertext."""
+
+    def __get__(self, instance: Any, cls: Any = None) -> Any:
+        from surveys.ballots.keys import decrypt  # it imports the models
+
+        value = super().__get__(instance, cls)
+        if isinstance(value, bytes | memoryview):
+            value = vars(instance)[self.field.attname] = json.loads(decrypt(bytes(value)))
+        return value
+
+    def __set__(self, instance: Any, value: Any) -> None:
+        vars(instance)[self.field.attname] = value
+
+
+class EncryptedJSONField(models.BinaryField):
+    """JSON under the ballot key of the row's `study`."""
+
+    descriptor_class = Decrypting
+    _pyi_private_set_type: Any  # what django-stubs reads as the attribute's type
+    _pyi_private_get_type: Any
+
+    def pre_save(self, model_instance: Any, add: bool) -> bytes:
+        from surveys.ballots.keys import encrypt
+
+        return encrypt(
+            model_instance.study, json.dumps(getattr(model_instance, self.attname), allow_nan=False).encode()
+        )
+
+    def value_from_object(self, obj: Any) -> bytes:
+        return self.pre_save(obj, False)
