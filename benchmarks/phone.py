@@ -26,19 +26,31 @@ def test_size():
     )
 
 
-@pytest.mark.parametrize("form", ["standard", "WHO"])
-def test_next_question(new_phone, fieldwork, card, reference_data, form):
-    if form == "WHO":
+@pytest.fixture(params=["standard", "WHO"])
+def interviewing(request, new_phone, fieldwork, card, reference_data):
+    if request.param == "WHO":
         publish(fieldwork.wave, Source.from_path(next(reference_data.rglob("whova_form.xlsx"))))
     else:
         publish_default(fieldwork.wave)
     phone = new_phone().sign_in(card)
     phone.tap("Booth 007")
     phone.begin("North voter 0")
-    phone.page.context.new_cdp_session(phone.page).send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+    print(f"\n{request.param} form, at a load average of {os.getloadavg()[0]:.1f}:", end=" ")
+    return phone, phone.page.context.new_cdp_session(phone.page)
+
+
+def test_next_question(interviewing):
+    phone, devtools = interviewing
+    devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
     waits = list(phone.answer_everything().values())
     median, high, worst = np.percentile(waits, [50, 95, 100])
-    print(
-        f"\n{form} form, {len(waits)} questions, from Next to paint: median {median:.0f} ms, "
-        f"95th percentile {high:.0f} ms, worst {worst:.0f} ms (load average {os.getloadavg()[0]:.1f})"
-    )
+    print(f"{len(waits)} questions, Next to paint: median {median:.0f} ms, 95% {high:.0f} ms, worst {worst:.0f} ms")
+
+
+def test_processor_time(interviewing):
+    """Unlike the wait, this hardly depends on what else the machine is doing."""
+    phone, devtools = interviewing
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    questions = len(phone.answer_everything())
+    spent = {metric["name"]: metric["value"] for metric in devtools.send("Performance.getMetrics")["metrics"]}
+    print(f"{1000 * spent['TaskDuration'] / questions:.1f} ms of the page's thread to answer, save and go on, unslowed")
