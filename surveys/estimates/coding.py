@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ import pandas as pd
 from sampling.models import Person, Wave
 from surveys import snapshots
 from surveys.estimates.respondents import Respondents
-from surveys.questionnaires.categories import mappings
+from surveys.questionnaires.categories import mappings, questions_of
 from surveys.stats.items import Item, ballots, categorical, of_question
 
 REPLICATES = 200
@@ -25,18 +24,6 @@ def replicate_count(interviews: int) -> int:
 
 def items_of(found: Respondents) -> dict[str, Item]:
     return {item.name: item for item in _items(found) if (item.codes >= 0).any()}
-
-
-def questions_of(wave: Wave) -> dict[str, dict[str, Any]]:
-    """The questions of every version, so that one since dropped keeps its answers, each with all its `choices`."""
-    questions: dict[str, dict[str, Any]] = {}
-    for definition in wave.forms.values_list("definition", flat=True):
-        for question in definition["questions"]:
-            earlier = questions.get(question["name"], {})
-            listed = {each["name"]: each["label"][0] for each in definition["lists"].get(question.get("list"), [])}
-            secret = earlier.get("secret") or question.get("secret")
-            questions[question["name"]] = question | {"choices": earlier.get("choices", {}) | listed, "secret": secret}
-    return questions
 
 
 def _items(found: Respondents) -> Iterator[Item]:

@@ -22,6 +22,7 @@ from surveys.stats.precision import Precision, precision
 from surveys.stats.variance import Linearised
 from surveys.stats.weighting import Weighted, Weighting, weigh
 
+PAST_VOTE = "past_vote"  # a question of this name, whose codes are parties, reaches the pooled model
 RESERVED = ["state", "seat", "booth", "ink", "vote", "weight", "wave", "turnout"]
 
 
@@ -81,7 +82,7 @@ def prepare(snapshot: Snapshot, answers: bool = False) -> Respondents:
     wave, study = snapshot.wave, snapshot.wave.study
     plan = WeightingPlan.of(study)
     options = plan.weighting
-    people = snapshots.read(snapshot, answers or [*columns_needed(wave), plan.likelihood_question])
+    people = snapshots.read(snapshot, answers or [*columns_needed(wave), plan.likelihood_question, PAST_VOTE])
     categories = categorise(wave, people).drop(columns=RESERVED, errors="ignore")
     census = frames.census(study)
     if people.empty:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from sampling.models import Wave
-from surveys.estimates.respondents import prepare
+from surveys.estimates.respondents import PAST_VOTE, prepare
 from surveys.models import Snapshot
 
 
@@ -15,6 +15,8 @@ def model_inputs(snapshot: Snapshot) -> tuple[pd.DataFrame, pd.DataFrame | None]
     found = prepare(snapshot)
     raked_on = [name for name in found.categories if name in set(found.census["variable"])]
     responses = found.people[["state", "seat", "booth", "ink", "vote", "weight"]].join(found.categories[raked_on])
+    if f"q_{PAST_VOTE}" in found.people:
+        responses[PAST_VOTE] = found.people[f"q_{PAST_VOTE}"].fillna("").astype(str)
     if snapshot.wave.kind != Wave.Kind.POST_POLL:
         responses["ink"] = "yes"
     if snapshot.wave.kind == Wave.Kind.PRE_ELECTION:

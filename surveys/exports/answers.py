@@ -9,10 +9,10 @@ from foundation.errors import InputError
 from foundation.models import Job
 from foundation.tables.layout import Source
 from surveys import snapshots
-from surveys.estimates.coding import items_of, questions_of, replicate_count
+from surveys.estimates.coding import items_of, replicate_count
 from surveys.estimates.respondents import Respondents, prepare, with_result
 from surveys.exports.archive import Rows, archive
-from surveys.questionnaires.categories import mappings
+from surveys.questionnaires.categories import mappings, questions_of
 from surveys.stats import disclosure
 from surveys.stats.items import Item
 from surveys.stats.telling import is_telling

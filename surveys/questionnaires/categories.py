@@ -67,17 +67,20 @@ class Mapping:
         return [category for category in self.census if category not in reached]
 
 
-def mappable_questions(wave: Wave) -> dict[str, dict[str, Any]]:
-    """The questions of every version, each with `choices`: the label of every code that it has had."""
+def questions_of(wave: Wave) -> dict[str, dict[str, Any]]:
+    """The questions of every version, so that one since dropped keeps its answers, each with all its `choices`."""
     questions: dict[str, dict[str, Any]] = {}
     for definition in wave.forms.values_list("definition", flat=True):
         for question in definition["questions"]:
-            if question["type"] in MAPPABLE:
-                listed = definition["lists"].get(question.get("list"), [])
-                choices = {choice["name"]: choice["label"][0] for choice in listed}
-                earlier = questions.get(question["name"], {}).get("choices", {}) if choices else {}
-                questions[question["name"]] = {**question, "choices": earlier | choices}
+            earlier = questions.get(question["name"], {})
+            listed = {each["name"]: each["label"][0] for each in definition["lists"].get(question.get("list"), [])}
+            secret = earlier.get("secret") or question.get("secret")
+            questions[question["name"]] = question | {"choices": earlier.get("choices", {}) | listed, "secret": secret}
     return questions
+
+
+def mappable_questions(wave: Wave) -> dict[str, dict[str, Any]]:
+    return {name: question for name, question in questions_of(wave).items() if question["type"] in MAPPABLE}
 
 
 def mappings(wave: Wave) -> list[Mapping]:

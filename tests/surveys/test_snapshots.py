@@ -10,6 +10,7 @@ from foundation.models import Study
 from surveys import snapshots
 from surveys.ballots import keys, vault
 from surveys.ballots.seal import SEAL_BYTES, Ballot, seal, unseal
+from surveys.estimates.responses import model_inputs
 from surveys.models import Visit
 
 PASSPHRASE = "four long invented words"
@@ -42,6 +43,11 @@ def test_a_snapshot_holds_accepted_interviews_with_votes_and_design_weights(fiel
     assert (rows.q_before.iloc[0], rows.days_since_poll.tolist()) == ("leftwards", [1, 1])
     assert "q_remark" not in rows
     assert snapshots.nonrespondents(snapshots.take(sample.wave)).list_age.tolist() == [32, 33]
+
+
+def test_a_sealed_past_vote_reaches_the_model(field, sample):
+    field.send(field.record(0, vote=1, secret={"past_vote": "BLUE"}), field.record(1, vote=2))
+    assert model_inputs(snapshots.take(sample.wave))[0].past_vote.tolist() == ["BLUE", ""]
 
 
 def test_a_wave_without_interviews_has_an_empty_snapshot(field, sample):
