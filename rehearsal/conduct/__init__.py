@@ -1,0 +1,1 @@
+"""How simulated interviewers depart from the ideal: honest habits, and ways of faking."""

@@ -1,0 +1,111 @@
+"""A simulated interviewer's phone: what it shows of the questionnaire and the voter list, and what it records."""
+
+import base64
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from datetime import datetime, timedelta
+from typing import Any
+
+import numpy as np
+
+from rehearsal.fieldwork import Record
+from rehearsal.stats.answers import Opinions
+from sampling.models import Person, Wave
+from surveys.ballots.keys import public_key
+from surveys.ballots.papers import current_papers
+from surveys.ballots.seal import seal
+from surveys.models import FormVersion, Ink, Outcome
+
+Answers = dict[str, Any]
+Choose = Callable[[str, list[str]], str]  # from a question's name and its choices
+ON_THE_LIST = ("sex", "age")
+NO_ANSWER = "no_answer"
+AROUND_THE_QUESTIONS = 90  # seconds for consent, the ink mark and the ballot
+
+
+class Phone:
+    def __init__(self, wave: Wave, rng: np.random.Generator) -> None:
+        self.rng, self.key = rng, public_key(wave.study)
+        self.form = FormVersion.objects.filter(wave=wave).latest("number")
+        self.opinions = Opinions(self.form.definition, rng)
+        self.choices = {
+            question["name"]: self.opinions.codes[question["list"]]
+            for question in self.opinions.questions
+            if "list" in question and question["name"] not in (*ON_THE_LIST, *self.opinions.rules.secret)
+        }
+        papers = current_papers(wave.study.seats.all())
+        self.papers = {booth: papers[seat].pk for booth, seat in wave.booths.values_list("pk", "booth__seat")}
+        self.listed = {row["pk"]: row for row in Person.objects.filter(booth__wave=wave).values("pk", *ON_THE_LIST)}
+
+    def chance(self, probability: float) -> bool:
+        return self.rng.random() < probability
+
+    def pick(self, options: list) -> Any:
+        return options[self.rng.integers(len(options))]
+
+    def answer(self, record: Record, changes: Answers) -> None:
+        """Change some answers, and follow the questionnaire's skips again."""
+        rules, seconds = self.opinions.rules, self.opinions.seconds
+        typed = {question["name"]: "Invented" for question in self.opinions.questions if question["type"] == "text"}
+        scope, _ = rules.follow(typed | record["answers"] | changes, started(record).date(), [])
+        record["answers"] = {name: given for name, given in scope.items() if name in rules.names and given != ""}
+        record["timings"] = {name: record["timings"].get(name, seconds.get(name, 0)) for name in record["answers"]}
+
+    def invent(self, record: Record, choose: Choose, inked: float) -> None:
+        """Make the visit an interview that never took place. Sex and age are read off the voter list."""
+        listed, paper, voted = self.listed[record["person"]], self.papers[record["booth"]], self.chance(inked)
+        record |= {
+            "outcome": Outcome.INTERVIEWED.value,
+            "form": self.form.pk,
+            "answers": {"sex": listed["sex"], "age": listed["age"] + self.pick([0, 0, 1, 2])},
+            "timings": {},
+            "voted": voted,
+            "ink": (Ink.VISIBLE if voted else Ink.NOT_VISIBLE).value,
+            "paper": paper,
+            "seal": base64.b64encode(
+                seal(self.key, record["id"], paper, self.pick([1, 2]) if voted else None)
+            ).decode(),
+        }
+        self.answer(record, {name: choose(name, codes) for name, codes in self.choices.items()})
+
+    def time(self, record: Record, seconds: Callable[[str], float], around: float = AROUND_THE_QUESTIONS) -> None:
+        """Spend about `seconds(question)` on each question."""
+        spread = self.rng.lognormal(0, 0.4, len(record["answers"])) * self.rng.lognormal(0, 0.15)
+        pairs = zip(record["answers"], spread.tolist(), strict=True)
+        record["timings"] = {name: round(seconds(name) * factor, 1) for name, factor in pairs}
+        record["duration"] = round(around + sum(record["timings"].values()))
+
+    def stay(self, records: Iterable[Record], place: tuple[float, float] | None) -> None:
+        """Make the records at one spot, give or take the 15 m by which a fix wanders, or with location off."""
+        for record in records:
+            fix = (place + self.rng.normal(0, 0.00015, 2)).round(5).tolist() if place else (None, None)
+            record["latitude"], record["longitude"] = fix if record["latitude"] is not None else (None, None)
+
+    def sit(self, records: Iterable[Record], start: datetime, pause: float) -> None:
+        """Make the records one after another, about `pause` seconds apart."""
+        for record in records:
+            record["started_at"] = start.isoformat()
+            start += timedelta(seconds=record["duration"] + 3 + self.rng.exponential(pause))
+
+
+def started(record: Record) -> datetime:
+    return datetime.fromisoformat(record["started_at"])
+
+
+def place_of(record: Record) -> tuple[float, float] | None:
+    return None if record["latitude"] is None else (record["latitude"], record["longitude"])
+
+
+def interviews(records: Iterable[Record]) -> list[Record]:
+    return [record for record in records if record["outcome"] == Outcome.INTERVIEWED]
+
+
+def last_calls(records: Iterable[Record]) -> list[Record]:
+    return list({record["person"]: record for record in records}.values())
+
+
+def by_booth(records: Iterable[Record]) -> list[list[Record]]:
+    booths = defaultdict(list)
+    for record in records:
+        booths[record["booth"]].append(record)
+    return list(booths.values())
