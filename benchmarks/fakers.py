@@ -53,6 +53,7 @@ def rehearse(seed, kinds):
             think_alike(records, phone)
         add_habits(records, phone)
         deliver(fakers[who](records, phone) if who in fakers else records, devices[who][0])
+    assert not study.stray_records.exists(), study.stray_records.first().cause
     study.jobs.all().delete()
     job = enqueue(study, COMPARE, "Comparing", wave_id=wave.pk)
     run_due()

@@ -1,5 +1,6 @@
 """The ways in which honest interviewers, and the places they are sent to, differ. The rates are assumptions."""
 
+import math
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import timedelta
@@ -80,7 +81,7 @@ def _pace(records: list[Record], phone: Phone) -> None:
     pace = phone.rng.lognormal(-0.1, 0.15)
     lingering = {name: phone.rng.lognormal(0, 0.2) for name in phone.opinions.seconds}
     for done, record in enumerate(interviews(records)):
-        factor, timings = pace * (0.85 + 0.3 * np.exp(-done / 10)), record["timings"]
+        factor, timings = pace * (0.85 + 0.3 * math.exp(-done / 10)), record["timings"]
         around = max(30, record["duration"] - sum(timings.values()))
         record["timings"] = {name: round(spent * factor * lingering[name], 1) for name, spent in timings.items()}
         record["duration"] = round(around * factor + sum(record["timings"].values()))
