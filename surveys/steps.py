@@ -5,8 +5,7 @@ from foundation.steps import Step, steps_for
 from surveys.ballots.keys import fieldwork_open
 from surveys.models import BackCheck, FormVersion
 from surveys.quality.back_check_views import back_checks_for
-from surveys.quality.copies import strays_for
-from surveys.quality.review import WAITING, flagged_visits
+from surveys.quality.queues import WAITING, flagged_visits, strays_for
 
 
 @steps_for(Role.DIRECTOR)

@@ -51,4 +51,6 @@ def prefer(stray: StrayRecord, visit: Visit) -> None:
     replacement = Batch([record], sender, stray.received_at).visit(record)
     if replacement.slip and replacement.slip == visit.slip:  # the clerk has already keyed this slip
         replacement.paper_id, replacement.seal = visit.paper_id, visit.seal
+    if visit.status == Visit.Status.REJECTED:  # choosing between copies does not undo a rejection
+        replacement.status, replacement.reviewed_by_id = visit.status, visit.reviewed_by_id
     replacement.save(force_update=True)

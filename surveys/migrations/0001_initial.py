@@ -201,6 +201,7 @@ class Migration(migrations.Migration):
                 ('interviews', models.PositiveIntegerField()),
                 ('suspicion', models.FloatField()),
                 ('reasons', models.JSONField(default=list)),
+                ('seats', models.JSONField(default=list, help_text='Where they have worked, which decides who supervises them.')),
                 ('interviewer', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='standings', to=settings.AUTH_USER_MODEL)),
                 ('wave', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='standings', to='sampling.wave')),
             ],

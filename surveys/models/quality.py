@@ -13,6 +13,7 @@ class Standing(models.Model):
     interviews = models.PositiveIntegerField()
     suspicion = models.FloatField()
     reasons = models.JSONField(default=list)
+    seats = models.JSONField(default=list, help_text="Where they have worked, which decides who supervises them.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["wave", "interviewer"], name="one_standing_a_wave")]

@@ -19,20 +19,20 @@ Flags = Iterator[tuple[str, str]]
 
 def check_place(visit: Visit, booth: BoothFacts, person: PersonFacts | None, at_desk: bool) -> Flags:
     if booth.status != SampledBooth.Status.ACTIVE:
-        yield "outside_sample", "The booth is a reserve or has been replaced. It counts only if it joins the sample."
+        yield "outside_sample", "The booth has been replaced, so its interviews do not count."
     elif person is None and booth.kind != Wave.Kind.EXIT_POLL and not at_desk:
         yield "outside_sample", "The person is not one of those drawn at this booth."
     if booth.interviewer != visit.interviewer_id and not at_desk:
         yield "reassigned", "The booth is not assigned to this interviewer."
     if abs(visit.clock_skew) > CLOCK_TOLERANCE.total_seconds():
-        yield "clock", f"The phone's clock was {abs(visit.clock_skew) / 3600:,.0f} hours out. The day is corrected."
+        yield "clock", f"The phone's clock was {abs(visit.clock_skew) / 3600:,.1f} hours out. The day is corrected."
     if visit.outcome == Outcome.INTERVIEWED and booth.poll_date:
         days = (visit.field_day - booth.poll_date).days
         if booth.kind == Wave.Kind.PRE_ELECTION:
             if days >= 0:
                 yield "wrong_day", "A pre-election interview, made on or after polling day."
         elif days < 0:
-            yield "wrong_day", f"Made {-days} day(s) before the booth voted."
+            yield "wrong_day", f"Made before polling day, which is {booth.poll_date:%d %b} at this booth."
         elif days > LATEST_DAY and not at_desk:
             yield "wrong_day", f"Made {days} days after the booth voted."
 

@@ -15,13 +15,13 @@ from foundation.models import Job, Role, Study, User
 from sampling.areas import booths_for
 from surveys.models import BackCheck, Visit
 from surveys.quality.back_checks import BackCheckForm, draw
-from surveys.quality.decisions import decide
-from surveys.quality.review import visits_for
+from surveys.quality.decisions import decide, note_back_check
+from surveys.quality.queues import visits_for
 
 
 class DrawForm(forms.Form):
-    percent = forms.IntegerField(min_value=0, max_value=100, initial=5, label="% of each interviewer's, at random")
-    suspects = forms.IntegerField(min_value=0, max_value=1000, initial=10, label="And the most suspect")
+    percent = forms.IntegerField(min_value=0, max_value=100, initial=5, label="At random: % of each interviewer's")
+    suspects = forms.IntegerField(min_value=0, max_value=1000, initial=10, label="By suspicion: how many more")
 
 
 def back_checks_for(user: User, study: Study) -> QuerySet[BackCheck]:
@@ -68,7 +68,6 @@ def back_check(request: StudyRequest, study: Study, check_id: int) -> HttpRespon
     form = BackCheckForm(check.visit, request.POST or None) if unanswered else None
     if form and form.is_valid():
         form.judge(check)
-        check.save()
-        audit.record(study, request.user, "Made a back-check", f"{check.visit_id}: {check.get_verdict_display()}")
+        note_back_check(study, check, request.user)
         return redirect(request.path)
     return render(request, "surveys/quality/back_check.html", {"check": check, "visit": check.visit, "form": form})

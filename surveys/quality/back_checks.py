@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import Counter
 from typing import Any
 from uuid import UUID
 
@@ -12,12 +13,15 @@ from surveys.models import BackCheck, Standing, Visit
 
 FACTS = ("sex", "age", "education", "religion", "caste")  # asked again where the questionnaire has them
 AGE_TOLERANCE = 5
+SUSPECTS_EACH = 3  # in one draw: enough to settle one interviewer, and the rest go to the next
 YES_NO = [("", "Not asked"), ("yes", "Yes"), ("no", "No")]
 
 
 def draw(visits: QuerySet[Visit], at_random: float, by_suspicion: int, rng: random.Random) -> int:
     """Top each interviewer's random back-checks up to a share of their interviews, then add the most suspect."""
-    interviews = visits.filter(outcome="interviewed", person__isnull=False).exclude(status=Visit.Status.PRACTICE)
+    interviews = visits.filter(outcome="interviewed", person__isnull=False).exclude(
+        status__in=[Visit.Status.PRACTICE, Visit.Status.REJECTED]
+    )
     checks = BackCheck.objects.filter(visit__in=interviews)
     already = dict(checks.filter(at_random=True).values_list("visit__interviewer").annotate(Count("pk")))
     checked = set(checks.values_list("visit", flat=True))
@@ -33,11 +37,17 @@ def draw(visits: QuerySet[Visit], at_random: float, by_suspicion: int, rng: rand
     standings = Standing.objects.filter(interviewer__in=list(by_interviewer))
     standing = {(who, wave): math.sqrt(s) for who, wave, s in standings.values_list("interviewer", "wave", "suspicion")}
     suspects = [
-        (own + standing.get((who, wave), 0), pk)
+        (own + standing.get((who, wave), 0), pk, who)
         for pk, who, wave, own in rows
         if pk not in checked and pk not in chosen
     ]
-    chosen |= {pk: False for score, pk in sorted(suspects, reverse=True)[:by_suspicion] if score > 0}
+    taken = Counter[int]()
+    for score, pk, who in sorted(suspects, reverse=True):
+        if score <= 0 or taken.total() == by_suspicion:
+            break
+        if taken[who] < SUSPECTS_EACH:
+            taken[who] += 1
+            chosen[pk] = False
     BackCheck.objects.bulk_create(
         (BackCheck(visit_id=pk, at_random=how) for pk, how in chosen.items()), ignore_conflicts=True
     )

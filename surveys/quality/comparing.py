@@ -1,5 +1,7 @@
 """The job that compares a wave's interviews and interviewers. It flags and ranks, and never changes what counts."""
 
+from uuid import UUID
+
 import msgspec
 import numpy as np
 import pandas as pd
@@ -23,18 +25,21 @@ def compare(job: Job, wave_id: int) -> None:
     wave = Wave.objects.get(pk=wave_id)
     visits = _visits(wave)
     interviews = visits[visits.outcome == Outcome.INTERVIEWED]
+    counts = dispositions_by_booth(wave)
     if interviews.empty:
+        with job.saving():
+            BoothOutcomes.objects.update_or_create(wave=wave, defaults={"counts": counts})
         return
     job.report(0.4, "Comparing interviews")
     measures = _measures(interviews, wave)
     outcomes = {"completed": visits.outcome == Outcome.INTERVIEWED, "refused": visits.outcome == Outcome.REFUSED}
     ranked = standings(visits[["interviewer", "state"]].assign(**outcomes).join(measures.astype(float)))
     ranked["interviews"] = interviews.interviewer.value_counts().reindex(ranked.index, fill_value=0)
-    changed = _reflagged(interviews, measures)
-    counts = dispositions_by_booth(wave)
+    ranked["seats"] = visits.groupby("interviewer").seat.unique().map(np.ndarray.tolist)
+    changed = _changed_flags(interviews, measures)
     with job.saving():
         BoothOutcomes.objects.update_or_create(wave=wave, defaults={"counts": counts})
-        Visit.objects.bulk_update(changed, ["flags", "suspicion"], batch_size=200)
+        _reflag(changed)
         Standing.objects.bulk_create(
             (Standing(wave=wave, interviewer_id=pk, **row) for pk, row in ranked.to_dict("index").items()),
             update_conflicts=True,
@@ -48,6 +53,7 @@ def _visits(wave: Wave) -> pd.DataFrame:
         wave.visits.real(),
         *["pk", "interviewer", "booth", "outcome", "ink", "started_at", "clock_skew", "duration"],
         *["latitude", "longitude", "device"],
+        seat="booth__booth__seat",
         state="booth__booth__seat__state",
         age_on_list="person__age",
         **{name: Cast(name, TextField()) for name in ("flags", "answers", "timings")},
@@ -93,16 +99,25 @@ def _unpacked(texts: pd.Series) -> pd.DataFrame:
     return pd.DataFrame(list(map(msgspec.json.decode, texts)), index=texts.index)
 
 
-def _reflagged(interviews: pd.DataFrame, measures: pd.DataFrame) -> list[Visit]:
-    changed = []
+def _changed_flags(interviews: pd.DataFrame, measures: pd.DataFrame) -> dict[UUID, dict[str, str]]:
+    changed = {}
     rows = zip(interviews.pk, interviews["flags"], measures.km, measures.match, measures.near_duplicate, strict=True)
     for pk, text, km, match, copied in rows:
-        before = msgspec.json.decode(text)
-        flags = {name: reason for name, reason in before.items() if name not in COMPARED}
+        before = {name: reason for name, reason in msgspec.json.decode(text).items() if name in COMPARED}
+        flags = {}
         if km > similarity.FAR_KM:
             flags["far"] = f"Made {km:.0f} km from the booth's other interviews."
         if copied:
             flags["near_duplicate"] = f"{match:.0%} of the answers, rare ones too, repeat another by this interviewer."
         if flags != before:
-            changed.append(Visit(pk=pk, flags=flags, suspicion=suspicion(flags)))
+            changed[pk] = flags
     return changed
+
+
+def _reflag(changed: dict[UUID, dict[str, str]]) -> None:
+    """The other flags are read afresh, since a supervisor may have added to them during the comparison."""
+    visits = Visit.objects.select_for_update().only("flags").in_bulk(list(changed))
+    for pk, visit in visits.items():
+        visit.flags = {name: reason for name, reason in visit.flags.items() if name not in COMPARED} | changed[pk]
+        visit.suspicion = suspicion(visit.flags)
+    Visit.objects.bulk_update(visits.values(), ["flags", "suspicion"], batch_size=200)

@@ -6,7 +6,13 @@ from django.db.models import F, QuerySet
 from foundation import audit
 from foundation.models import AuditEntry, Study, User
 from surveys.follow_up import follow_up
-from surveys.models import SetAside, Visit
+from surveys.models import BackCheck, SetAside, Visit
+from surveys.quality import flags
+
+FAILED = {
+    BackCheck.Verdict.DENIED.value: "The person says that no interview took place.",
+    BackCheck.Verdict.DIFFERS.value: "Asked again, the person gave other answers.",
+}
 
 
 @transaction.atomic
@@ -21,6 +27,25 @@ def decide(study: Study, visits: QuerySet[Visit], accept: bool, by: User) -> int
     AuditEntry.objects.bulk_create(AuditEntry(study=study, user=by, action=action, detail=str(pk)) for pk in waves)
     follow_up(study, set(waves.values()))
     return len(waves)
+
+
+@transaction.atomic
+def note_back_check(study: Study, check: BackCheck, by: User) -> None:
+    """A failed back-check puts its interview in the queue again. One that is denied stops counting meanwhile."""
+    check.save()
+    audit.record(study, by, "Made a back-check", f"{check.visit_id}: {check.get_verdict_display()}")
+    if check.verdict not in FAILED:
+        return
+    visit = Visit.objects.select_for_update().get(pk=check.visit_id)
+    visit.flags[check.verdict] = FAILED[check.verdict]
+    visit.suspicion = flags.suspicion(visit.flags)
+    status = "earlier_status" if visit.status == Visit.Status.SET_ASIDE else "status"
+    if getattr(visit, status) == Visit.Status.ACCEPTED:
+        visit.reviewed_by = None
+        if flags.in_doubt([check.verdict]):
+            setattr(visit, status, Visit.Status.DOUBTFUL)
+    visit.save(update_fields=["flags", "suspicion", "reviewed_by", status])
+    follow_up(study, [visit.wave_id])
 
 
 @transaction.atomic

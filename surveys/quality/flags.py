@@ -12,6 +12,7 @@ class Check:
 
 
 CHECKS = {
+    "denied": Check("Denied at a back-check", 8, holds=True),
     "repeat": Check("Already interviewed", 4, holds=True),
     "too_fast": Check("Too fast", 4, holds=True),
     "wrong_day": Check("Wrong day", 3, holds=True),
@@ -22,6 +23,7 @@ CHECKS = {
     "ballot": Check("Unusable ballot", 2, holds=True),
     "revoked": Check("Revoked phone", 4),
     "near_duplicate": Check("Near-duplicate", 4),
+    "differs": Check("Differs at a back-check", 4),
     "far": Check("Far from the booth", 2),
     "straight_line": Check("Same answer throughout", 2),
     "ink": Check("Ink without a vote", 1),

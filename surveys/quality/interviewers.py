@@ -1,5 +1,6 @@
 """Interviewers ranked by how unlike their peers they work, and setting their work aside."""
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
@@ -13,7 +14,7 @@ from foundation.models import Role, Study, User
 from sampling.areas import booths_for
 from sampling.choosing import chosen_wave
 from surveys.follow_up import COMPARE
-from surveys.models import BackCheck, Standing, Visit
+from surveys.models import BackCheck, Standing
 from surveys.quality import decisions
 
 
@@ -23,8 +24,10 @@ def interviewers_for(request: StudyRequest, study: Study) -> QuerySet[User]:
     if Role.DIRECTOR in request.roles:
         return everyone
     booths = booths_for(request.user, study)
-    reassigned = Visit.objects.filter(wave__in=study.waves.all(), suspicion__gt=0, booth__in=booths)
-    return everyone.filter(Q(pk__in=booths.values("interviewer")) | Q(pk__in=reassigned.values("interviewer")))
+    seats = set(booths.values_list("booth__seat", flat=True).distinct())
+    standings = Standing.objects.filter(wave__study=study).values_list("interviewer", "seats")
+    earlier = [interviewer for interviewer, worked_in in standings if seats.intersection(worked_in)]
+    return everyone.filter(Q(pk__in=booths.values("interviewer")) | Q(pk__in=earlier))
 
 
 @page(Role.SUPERVISOR, Role.DIRECTOR, menu=Menu("Fieldwork", 25, "Interviewers"))
@@ -34,8 +37,10 @@ def interviewers(request: StudyRequest, study: Study) -> HttpResponse:
         function, title, here = COMPARE, "Comparing interviews", request.get_full_path()
         return redirect(enqueue(study, function, title, user=request.user, destination=here, wave_id=wave.pk))
     standings = Standing.objects.filter(wave=wave, interviewer__in=interviewers_for(request, study))
-    failed = Count("pk", filter=Q(verdict__in=[BackCheck.Verdict.DIFFERS, BackCheck.Verdict.DENIED]))
-    done = BackCheck.objects.filter(visit__wave=wave).exclude(verdict=BackCheck.Verdict.OPEN)
+    failed = Count("pk", filter=Q(verdict__in=list(decisions.FAILED)))
+    done = BackCheck.objects.filter(visit__wave=wave).exclude(
+        verdict__in=[BackCheck.Verdict.OPEN, BackCheck.Verdict.UNREACHED]
+    )
     back_checks = {
         row["visit__interviewer"]: row
         for row in done.values("visit__interviewer").annotate(done=Count("pk"), failed=failed)
@@ -59,8 +64,10 @@ def set_aside(request: StudyRequest, study: Study, user_id: int) -> HttpResponse
     reason = request.POST.get("reason", "").strip()[:300]
     if "restore" in request.POST:
         decisions.restore(study, interviewer, request.user)
+        messages.success(request, f"The work of {interviewer} stands as it did before.")
     elif reason:
         decisions.set_aside(study, interviewer, reason, request.user)
+        messages.success(request, f"The work of {interviewer} no longer counts.")
     else:
         raise InputError("Give a reason, for the audit log.")
-    return redirect("interviewers", study.pk)
+    return redirect(f"{study.url('interviewers')}?{request.GET.urlencode()}")

@@ -3,60 +3,57 @@
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 
 from foundation.access import Menu, StudyRequest, page
-from foundation.errors import InputError
-from foundation.models import Role, Study, User
+from foundation.models import Role, Study
 from foundation.screening import is_id
-from sampling.areas import booths_for
 from surveys.models import Visit
 from surveys.quality.decisions import decide
 from surveys.quality.flags import CHECKS
+from surveys.quality.interviewers import interviewers_for
+from surveys.quality.queues import QUEUES, flagged_visits, lengths, strays_for, visits_for
 
 PAGE_ROWS = 50
-WAITING = Q(status__in=[Visit.Status.DOUBTFUL, Visit.Status.QUARANTINED])
-QUEUES = {
-    "doubt": (WAITING, "These count only once you accept them."),
-    "flagged": (Q(status=Visit.Status.ACCEPTED, reviewed_by=None), "These count unless you reject them."),
-    "decided": (Q(reviewed_by__isnull=False), "A decision can be changed."),
-}
-
-
-def visits_for(user: User, study: Study) -> QuerySet[Visit]:
-    return Visit.objects.filter(booth__in=booths_for(user, study))
-
-
-def flagged_visits(user: User, study: Study) -> QuerySet[Visit]:
-    # Naming the waves lets the database walk its small index of flagged visits.
-    return visits_for(user, study).filter(wave__in=list(study.waves.all()), suspicion__gt=0)
 
 
 @page(Role.SUPERVISOR, menu=Menu("Fieldwork", 20, "Review"))
 def review(request: StudyRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
-        chosen = forms.ModelMultipleChoiceField(visits_for(request.user, study).only("pk"))
-        try:
-            visits = chosen.clean(request.POST.getlist("visit"))
-        except forms.ValidationError:
-            raise InputError("Tick the visits first.") from None
-        count = decide(study, visits, "accept" in request.POST, request.user)
-        messages.success(request, f"{'Accepted' if 'accept' in request.POST else 'Rejected'}: {count}.")
+        _decide_ticked(request, study)
         return redirect(request.get_full_path())
-    queue = request.GET.get("queue") if request.GET.get("queue") in QUEUES else "doubt"
-    condition, explanation = QUEUES[str(queue)]
-    visits = flagged_visits(request.user, study).filter(condition)
-    if is_id(request.GET.get("interviewer", "")):
-        visits = visits.filter(interviewer=int(request.GET["interviewer"]))
-    ranked = visits.order_by("-suspicion", "pk").values_list("pk", flat=True)
+    flagged, named = flagged_visits(request.user, study), request.GET.get("interviewer", "")
+    interviewer = interviewers_for(request, study).filter(pk=named).first() if is_id(named) else None
+    if interviewer:
+        flagged = flagged.filter(interviewer=interviewer)
+    counts, queue = lengths(flagged), request.GET.get("queue", "")
+    if queue not in QUEUES:
+        queue = "flagged" if counts["flagged"] and not counts["doubt"] else "doubt"
+    ranked = flagged.filter(QUEUES[queue].condition).order_by("-suspicion", "pk").values_list("pk", flat=True)
     shown = Paginator(ranked, PAGE_ROWS).get_page(request.GET.get("page"))
     rows = Visit.objects.select_related("person", "interviewer", "booth__booth__seat").in_bulk(list(shown))
     context = {
         "page": shown,
         "rows": [(rows[pk], [(CHECKS[name], reason) for name, reason in rows[pk].flags.items()]) for pk in shown],
         "queue": queue,
-        "explanation": explanation,
+        "tabs": [(name, QUEUES[name].label, count) for name, count in counts.items()],
+        "strays": strays_for(request.user, study).count(),
+        "interviewer": interviewer,
+        "explanation": QUEUES[queue].explanation,
     }
     return render(request, "surveys/quality/review.html", context)
+
+
+def _decide_ticked(request: StudyRequest, study: Study) -> None:
+    ticked, accept = (
+        forms.ModelMultipleChoiceField(visits_for(request.user, study).only("pk")),
+        "accept" in request.POST,
+    )
+    try:
+        count = decide(study, ticked.clean(request.POST.getlist("visit")), accept, request.user)
+    except forms.ValidationError:
+        messages.error(request, "Tick the visits first.")
+    else:
+        messages.success(request, f"{'Accepted' if accept else 'Rejected'} {count} visit{pluralize(count)}.")

@@ -34,7 +34,7 @@ def test_a_supervisor_neither_sees_nor_decides_outside_their_area(field, study, 
     assert all(
         "South voter" not in supervisor.get(study.url(name)).text for name in ("review", "copies", "back-checks")
     )
-    assert supervisor.post(study.url("review"), {"visit": [elsewhere["id"]], "accept": ""}).status_code == 400
+    assert supervisor.post(study.url("review"), {"visit": [elsewhere["id"]], "accept": ""}).status_code == 302
     assert supervisor.get(study.url("back-check", check.pk)).status_code == 404
     assert supervisor.post(study.url("settle-copy", StrayRecord.objects.get().pk)).status_code == 404
     assert statuses() == ["doubtful"]
@@ -106,3 +106,49 @@ def test_an_interview_far_from_the_rest_is_flagged_and_still_counts(field, study
     assert list(Visit.objects.filter(suspicion__gt=0).values_list("flags", "status")) == [
         ({"far": "Made 22 km from the booth's other interviews."}, "accepted")
     ]
+
+
+def test_a_denied_interview_stops_counting_and_heads_the_queue(field, study, signed_in):
+    field.send(denied := field.record(0), field.record(1, duration=1))
+    supervisor, check = signed_in("supervisor"), BackCheck.objects.create(visit_id=denied["id"], at_random=True)
+    supervisor.post(study.url("back-check", check.pk), {"happened": "no"})
+    first, _ = supervisor.get(study.url("review")).context["rows"][0]
+    assert (str(first.pk), first.status, list(first.flags)) == (denied["id"], "doubtful", ["denied"])
+
+
+def test_one_interviewer_does_not_take_every_back_check_by_suspicion(field):
+    field.send(*(field.record(n, voted=False) for n in range(5)))
+    assert draw(Visit.objects.all(), 0, 10, random.Random(1)) == 3
+
+
+def test_an_interviewer_taken_off_their_booths_can_still_be_set_aside(field, study, cast, sample, signed_in):
+    field.send(field.record())
+    supervisor = signed_in("supervisor")
+    finish(supervisor, supervisor.post(study.url("interviewers")))
+    sample.wave.booths.update(interviewer=None)
+    supervisor.post(study.url("set-aside", cast.interviewer.pk), {"reason": "Never seen in the village"})
+    assert statuses() == ["set_aside"]
+
+
+def test_an_interviewers_link_opens_the_queue_that_has_their_visits(field, study, cast, signed_in):
+    field.send(field.record(voted=False))
+    supervisor = signed_in("supervisor")
+    queue = supervisor.get(study.url("review"), {"interviewer": cast.interviewer.pk})
+    assert all(words in queue.text for words in ("Only the visits of", "Counted, but flagged (1)", "North voter 0"))
+    assert supervisor.get(study.url("review"), {"interviewer": "9" * 5000}).status_code == 200
+
+
+def test_using_a_copy_does_not_undo_a_rejection(field, study, signed_in):
+    first = field.record(duration=1)
+    field.send(first, first | {"duration": 300})
+    supervisor = signed_in("supervisor")
+    supervisor.post(study.url("review"), {"visit": [first["id"]], "reject": ""})
+    supervisor.post(study.url("settle-copy", StrayRecord.objects.get().pk), {"prefer": ""})
+    assert list(Visit.objects.values_list("duration", "status")) == [(300, "rejected")]
+
+
+def test_rates_are_counted_before_anyone_has_been_interviewed(field, study, signed_in):
+    field.send(field.record(outcome="refused"))
+    director = signed_in("director")
+    finish(director, director.post(study.url("interviewers")))
+    assert director.get(study.url("outcome-rates")).context["total"].refusal == 1 / 5
