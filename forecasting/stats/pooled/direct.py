@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import digamma
 
 from forecasting.stats.pooled.contest import Contest
 from forecasting.stats.pooled.sample import Sample
@@ -16,6 +17,7 @@ PERSISTENCE = np.array([0.78, 0.6, 0.4, 0.55])
 PERSISTENCE_SD = np.array([0.12, 0.25, 0.25, 0.2])
 CROSSOVER_SD = 0.12  # from each main party then to each main party now
 MAIN = 0.06
+LEAST_TILT = 0.1
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,8 @@ class Direct:
 
 def plain_votes(contest: Contest, sample: Sample) -> np.ndarray:
     """Effective votes with no use of booth history."""
-    return _pool_booths(contest, sample, _variance(sample, USUAL_CLUSTERING), np.ones(len(sample.share))).votes
+    weight, effective = _booth_weights(contest, sample, _variance(sample, USUAL_CLUSTERING))
+    return effective * np.bincount(sample.candidate, weight * sample.share, len(effective))
 
 
 def direct(contest: Contest, sample: Sample, rough: np.ndarray) -> Direct:
@@ -40,11 +43,32 @@ def direct(contest: Contest, sample: Sample, rough: np.ndarray) -> Direct:
     shift = _booth_shift(contest, sample, expected, variance)
     explained = sample.booth_sum(shift**2)
     diversity = 1 - sample.booth_sum(expected**2) + 1e-9
+    remaining = np.full(len(variance), clustering)
     for alike in (sample.linked, ~sample.linked):
         if alike.any():
             removed = explained[alike].sum() / diversity[alike].sum()
             variance[alike] = np.maximum(variance[alike] - removed, 0.3 * variance[alike])
-    return _pool_booths(contest, sample, variance, np.maximum(1 + shift / expected, 0.1))
+            remaining[alike] = max(clustering - removed, 0.3 * clustering)
+    tilt = np.maximum(1 + shift / expected, LEAST_TILT)
+    weight, effective = _booth_weights(contest, sample, variance)
+    plain, tempered, tilt = (
+        np.bincount(sample.candidate, weight * values, len(rough)).clip(min=0)
+        for values in (sample.share, _tempered(sample, expected * tilt, variance, remaining), tilt)
+    )
+    # Tempering may move votes between a party's seats, but its weighted total must stand.
+    restore = (contest.party_sum(effective * plain) + 3) / (contest.party_sum(effective * tempered) + 3)
+    return Direct(effective * tempered * restore[contest.party], np.where(tilt > 0, tilt, 1))
+
+
+def _tempered(sample: Sample, expected: np.ndarray, variance: np.ndarray, clustering: np.ndarray) -> np.ndarray:
+    """Each cell's share as the Dirichlet-multinomial score reads it: a minor candidate who sweeps one booth has a
+    home village, not a following, and counts for little more than one vote.
+    """
+    concentration = (1 / clustering - 1)[sample.booth]
+    ballots = sample.effective[sample.booth]
+    surprise = digamma(concentration * expected + ballots * sample.share) - digamma(concentration * expected)
+    surprise -= digamma(concentration + ballots) - digamma(concentration)
+    return expected * (1 + concentration * surprise * variance[sample.booth])
 
 
 def _variance(sample: Sample, clustering: float) -> np.ndarray:
@@ -52,19 +76,15 @@ def _variance(sample: Sample, clustering: float) -> np.ndarray:
     return clustering + (1 - clustering) / sample.effective
 
 
-def _pool_booths(contest: Contest, sample: Sample, variance: np.ndarray, tilt: np.ndarray) -> Direct:
-    """Weight each booth by its mean survey weight over the variance that its count of ballots gives it."""
-    seats, candidates = len(contest.seats), len(contest.seat)
-    unweighted = variance * (sample.effective / sample.ballots) ** 0.5
-    weight = sample.weight / sample.ballots / unweighted
+def _booth_weights(contest: Contest, sample: Sample, variance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's weight in its seat, and by candidate, the number of random ballots that the seat's are worth.
+
+    A booth counts by its mean survey weight and by its precision.
+    """
+    weight = sample.weight / np.sqrt(sample.ballots * sample.effective) / variance
     weight = weight / np.bincount(sample.seat, weight)[sample.seat]
-    spread = np.bincount(sample.seat, weight**2 * variance, seats)
-    surveyed = (spread > 0)[contest.seat]
-    effective = 1 / (spread + 1 / MOST_EFFECTIVE)[contest.seat]
-    return Direct(
-        effective * np.bincount(sample.candidate, weight[sample.booth] * sample.share, candidates),
-        np.where(surveyed, np.bincount(sample.candidate, weight[sample.booth] * tilt, candidates), 1),
-    )
+    spread = np.bincount(sample.seat, weight**2 * variance, len(contest.seats))
+    return weight[sample.booth], 1 / (spread + 1 / MOST_EFFECTIVE)[contest.seat]
 
 
 def _clustering(sample: Sample) -> float:

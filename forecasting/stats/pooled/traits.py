@@ -191,8 +191,7 @@ def _climate(contest: Contest) -> dict[str, float]:
         "uneven last time": 0.5 * np.log((unevenness + 3 * 0.008) / (main.sum() + 3) / 0.008),
         "independents last time": np.log((previous.sum(axis=0) @ contest.independent + 0.2) / (seats + 3) / 0.07),
         "candidates kept": (kept + 1) / (seats + 3) - 0.35,
-        "parties kept": ((previous * contest.stands) @ contest.organised).sum() / (seats + 1)
-        - 0.8 * seats / (seats + 1),
+        "parties kept": (((previous * contest.stands) @ contest.organised).sum() - 0.8 * seats) / (seats + 1),
         "size of seats": np.log(contest.electors / USUAL_ELECTORS).clip(-2.5, 1.5).mean(),
     }
 
