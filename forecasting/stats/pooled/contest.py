@@ -12,6 +12,7 @@ from forecasting.stats.simulation import INDEPENDENT, NOTA, SEAT
 
 GROUPINGS = {"region": "region", "reservation": "seat type", "locality": "seat type", "phase": "phase"}  # column: kind
 USUAL_ELECTORS = 400_000
+LONGEST_GAP = 6  # between seat numbers, where a study covers only some
 
 
 @dataclass(frozen=True)
@@ -104,9 +105,11 @@ class Contest:
 
     @cached_property
     def place(self) -> np.ndarray:
-        """Each seat's rank by its official number, which runs district by district; NaN if it has no number."""
+        """Where each seat lies along the official numbering, which runs district by district; NaN with no number."""
         numbers = np.array([float(seat) if seat.isdecimal() else np.nan for seat in self.seats.tolist()])
-        return np.where(np.isnan(numbers), np.nan, numbers.argsort().argsort())
+        order = numbers.argsort()
+        steps = np.diff(numbers[order], prepend=numbers[order[0]]).clip(max=LONGEST_GAP)
+        return steps.cumsum()[order.argsort()]
 
 
 def contests(candidates: pd.DataFrame, history: pd.DataFrame) -> list[Contest]:

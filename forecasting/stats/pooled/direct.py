@@ -18,6 +18,8 @@ PERSISTENCE_SD = np.array([0.12, 0.25, 0.25, 0.2])
 CROSSOVER_SD = 0.12  # from each main party then to each main party now
 MAIN = 0.06
 LEAST_TILT = 0.1
+TEMPERING_STEPS = 3
+ROUGH_WORTH = 25  # random ballots
 
 
 @dataclass(frozen=True)
@@ -51,13 +53,18 @@ def direct(contest: Contest, sample: Sample, rough: np.ndarray) -> Direct:
             remaining[alike] = max(clustering - removed, 0.3 * clustering)
     tilt = np.maximum(1 + shift / expected, LEAST_TILT)
     weight, effective = _booth_weights(contest, sample, variance)
-    plain, tempered, tilt = (
-        np.bincount(sample.candidate, weight * values, len(rough)).clip(min=0)
-        for values in (sample.share, _tempered(sample, expected * tilt, variance, remaining), tilt)
-    )
+
+    def pooled(values: np.ndarray) -> np.ndarray:
+        return np.bincount(sample.candidate, weight * values, len(rough)).clip(min=0)
+
+    seat_tilt = np.where(pooled(tilt) > 0, pooled(tilt), 1)
+    guess = rough
+    for _ in range(TEMPERING_STEPS):
+        tempered = pooled(_tempered(sample, guess[sample.candidate] * tilt, variance, remaining))
+        guess = contest.shares((ROUGH_WORTH * rough + effective * tempered) / (ROUGH_WORTH + effective * seat_tilt))
     # Tempering may move votes between a party's seats, but its weighted total must stand.
-    restore = (contest.party_sum(effective * plain) + 3) / (contest.party_sum(effective * tempered) + 3)
-    return Direct(effective * tempered * restore[contest.party], np.where(tilt > 0, tilt, 1))
+    restore = (contest.party_sum(effective * pooled(sample.share)) + 3) / (contest.party_sum(effective * tempered) + 3)
+    return Direct(effective * tempered * restore[contest.party], seat_tilt)
 
 
 def _tempered(sample: Sample, expected: np.ndarray, variance: np.ndarray, clustering: np.ndarray) -> np.ndarray:

@@ -12,8 +12,6 @@ from forecasting.stats.pooled.posterior import Posterior
 HOPELESS = 0.004  # a smaller chance of passing the favourite is not simulated
 NOTICEABLE = 0.06  # a share worth simulating for the sake of vote totals, even with no chance of winning
 FAVOURITE_VARIANCE = 0.08  # of the favourite's log strength, in judging who is hopeless
-# The lean widens every seat's odds. Narrowing the own effects makes room for it, so that seats stay calibrated.
-OWN_SCALE = 0.85
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ class Draws:
 
 
 def draw(contests: list[Contest], posteriors: list[Posterior], draws: int, rng: np.random.Generator) -> Draws:
-    usual = [np.exp(each.centre) * each.own.average(each.own.mean) for each in posteriors]
+    usual = [each.strengths() for each in posteriors]
     simulated = [_contenders(*parts) for parts in zip(contests, posteriors, usual, strict=True)]
     ends = np.cumsum([each.sum() for each in simulated])
     log_strengths = np.empty((ends[-1], draws), np.float32)
@@ -73,7 +71,9 @@ def _normals(count: int, draws: int, rng: np.random.Generator) -> np.ndarray:
 def _draw_own(posterior: Posterior, chosen: np.ndarray, out: np.ndarray, rng: np.random.Generator) -> None:
     own = posterior.own
     middle = np.log(own.average(own.mean))[chosen, None]
-    values = posterior.centre[chosen, None] + middle + OWN_SCALE * (own.quantiles(chosen) - middle)
+    values = (
+        posterior.centre[chosen, None] + middle + posterior.own_scale[chosen, None] * (own.quantiles(chosen) - middle)
+    )
     picks = np.frombuffer(rng.bytes(out.size), np.uint8).reshape(out.shape)
     for row, quantiles, pick in zip(out, values.astype(np.float32), picks, strict=True):
         quantiles.take(pick, out=row, mode="clip")

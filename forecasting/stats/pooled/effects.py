@@ -81,10 +81,11 @@ def areas(contest: Contest) -> Iterator[Block]:
     for name, groups in contest.groupings.items():
         if groups.max() > 0:
             yield GROUPINGS[name], groups[:, None] == np.arange(groups.max() + 1)
+    length = np.nan_to_num(contest.place).max() + 1
     for name, span in SPANS.items():
-        if len(contest.seats) > 2 * span:
-            step = max(1.5 * span, len(contest.seats) / MOST_PLACES)
-            distance = np.abs(contest.place[:, None] - np.arange(0, len(contest.seats) + step / 3, step)) * 1.5 / step
+        if length > 2 * span:
+            step = max(1.5 * span, length / MOST_PLACES)
+            distance = np.abs(contest.place[:, None] - np.arange(0, length + step / 3, step)) * 1.5 / step
             yield name, np.where(distance < 2.2, np.exp(-(distance**2)), 0)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.stats.evidence import Evidence
+from forecasting.stats.pooled.calibration import calibrated
 from forecasting.stats.pooled.constants import fitted
 from forecasting.stats.pooled.contest import contests
 from forecasting.stats.pooled.direct import direct, plain_votes
@@ -29,9 +30,8 @@ def simulate(evidence: Evidence, options: Pooled, draws: int, rng: np.random.Gen
     parties = ranked_parties(states, priors)
     national = [national_loadings(state, each, parties) for state, each in zip(states, priors, strict=True)]
     found = posteriors(states, priors, directs, national)
-    drawn = draw(
-        states, [leaning(s, each, parties, options) for s, each in zip(states, found, strict=True)], draws, rng
-    )
+    found = [leaning(s, calibrated(s, each, options), parties, options) for s, each in zip(states, found, strict=True)]
+    drawn = draw(states, found, draws, rng)
 
     notes = []
     if evidence.prior is not None:

@@ -46,7 +46,11 @@ def national_loadings(contest: Contest, prior: Prior, parties: pd.Index) -> np.n
 
 def leaning(contest: Contest, posterior: Posterior, parties: pd.Index, options: Pooled) -> Posterior:
     """Add the error that all of a party's interviews share, which no number of them can reveal."""
-    members = contest.party[:, None] == contest.parties.get_indexer(parties[:LEANING_PARTIES])
+    position = contest.parties.get_indexer(parties[:LEANING_PARTIES])
+    leader = contest.bloc[contest.party]
+    # Allies court the same voters, so half of a junior ally's lean is its leader's.
+    members = 1.0 * (contest.party[:, None] == position) + (leader[:, None] == position)
+    members /= np.sqrt((members**2).sum(axis=1, keepdims=True)).clip(min=1)
     return replace(
         posterior,
         local=np.hstack([posterior.local, options.state_lean * members[:, members.any(axis=0)]]),

@@ -6,7 +6,7 @@ from foundation.errors import InputError
 @dataclass(frozen=True)
 class Pooled:
     national_lean: float = field(
-        default=0.08,
+        default=0.1,
         metadata={
             "label": "Possible lean of the whole survey",
             "help": "How far the survey may favour a party everywhere, whatever the weighting, as a standard deviation "
@@ -14,7 +14,7 @@ class Pooled:
         },
     )
     state_lean: float = field(
-        default=0.08,
+        default=0.07,
         metadata={"label": "Possible lean in each state", "help": "The same, separately in every state."},
     )
     recall: str = field(

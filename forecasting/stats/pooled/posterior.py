@@ -26,6 +26,11 @@ class Posterior:
     local: np.ndarray
     national: np.ndarray
     own_weight: np.ndarray  # by candidate: how far the seat's own interviews can move it, from 0 to 1
+    own_scale: np.ndarray  # by candidate: a factor on the spread of the own effect
+
+    def strengths(self) -> np.ndarray:
+        """Each candidate's expected strength."""
+        return np.exp(self.centre) * self.own.average(self.own.mean)
 
 
 class StateFit:
@@ -80,7 +85,14 @@ class StateFit:
         passed = self.contrasts * np.maximum(1 - own_weight, 0)[:, None]
         local = self.solve(passed[:, : self.count].T).T
         national = (passed[:, self.count :] - local @ self.coupling) @ national_root
-        return Posterior(self.centre, self.prior.own.given(self.direct.votes, self.rate()), local, national, own_weight)
+        return Posterior(
+            self.centre,
+            self.prior.own.given(self.direct.votes, self.rate()),
+            local,
+            national,
+            own_weight,
+            np.ones(len(local)),
+        )
 
     def _seat_mean(self, values: np.ndarray) -> np.ndarray:
         weight = self.weight + 1e-9 * self.prior.rough
