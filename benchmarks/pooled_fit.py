@@ -95,9 +95,8 @@ def solve(case: Case, constants: Constants) -> Solved:
     expected = expectation(contest, known, case.survey, constants)
     shared = effects(chain(blocks(contest, expected), fringe_blocks(contest, expected)), expected.rough)
     own = {part: combine(terms, constants.own[part]) for part, terms in own_terms(known, expected.rough).items()}
-    prior = Prior(
-        expected.mean, own_effect(own, expected.rough), shared.scaled(known.climate, constants), expected.rough
-    )
+    loadings = shared.scaled(known.climate, constants)
+    prior = Prior(expected.mean, own_effect(own, expected.rough), loadings, expected.rough, fringe(contest, expected))
     # The expectation's derivatives by its constants take the place of the effects that all states share.
     inherited = columns(known.sources) * [constants.sources[name] for name in known.sources]
     start = np.column_stack([inherited / inherited.sum(axis=1, keepdims=True), columns(known.lifts)])

@@ -12,6 +12,8 @@ from forecasting.stats.simulation import INDEPENDENT, NOTA, SEAT
 
 GROUPINGS = {"region": "region", "reservation": "seat type", "locality": "seat type", "phase": "phase"}  # column: kind
 USUAL_ELECTORS = 400_000
+FEW_SEATS = 10
+NEWCOMER = 0.02  # a party whose previous share was smaller
 LONGEST_GAP = 6  # between seat numbers, where a study covers only some
 
 
@@ -70,6 +72,12 @@ class Contest:
         stands = np.zeros(self.previous.shape, bool)
         stands[self.seat, self.party] = True
         return stands
+
+    @cached_property
+    def reach(self) -> np.ndarray:
+        """The share of seats that each party fights. For a newcomer, standing in all of a very few proves little."""
+        proof = np.where(self.strength < NEWCOMER, min(len(self.seats) / FEW_SEATS, 1), 1)
+        return self.stands.mean(axis=0) * proof
 
     @cached_property
     def stood(self) -> np.ndarray:

@@ -51,7 +51,7 @@ def blocks(contest: Contest, expected: Expectation) -> Iterator[Block]:
     # The middling move most: a large party has little room to grow, and a small one seldom breaks through.
     for kind, corners in (("small party", [1, 0, 0]), ("middling party", [0, 1, 0]), ("large party", [0, 0, 1])):
         yield kind, labels * np.sqrt(np.interp(usual, np.log([0.015, 0.1, 0.35]), corners))[:, None]
-    yield "new party", labels * (new * contest.stands.mean(axis=0)[party])[:, None]
+    yield "new party", labels * (new * contest.reach[party])[:, None]
     yield "fringe", fringe(contest, expected)
 
     votes = votes * contest.organised / len(contest.seats)

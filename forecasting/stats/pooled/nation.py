@@ -14,6 +14,7 @@ NATIONAL_PARTIES = 16
 LEANING_PARTIES = 40
 PARTY_SD = 0.25
 ALLIANCE_SD = 0.15
+FRINGE_SD = 0.6
 SLOPE_SD = 0.15
 PERSONAL_SD = 0.1
 
@@ -28,7 +29,7 @@ def ranked_parties(contests: list[Contest], priors: list[Prior]) -> pd.Index:
 def national_loadings(contest: Contest, prior: Prior, parties: pd.Index) -> np.ndarray:
     """[candidates, effects]: a swing for each large party, one for it with its allies, and this election's trends.
 
-    The trends are how far parties' strongholds persist, and how much it helps to be known in the seat.
+    The trends are how the also-rans fare, how far strongholds persist, and how much it helps to be known in the seat.
     """
     position = contest.parties.get_indexer(parties[:NATIONAL_PARTIES])
     members = contest.party[:, None] == position
@@ -41,7 +42,7 @@ def national_loadings(contest: Contest, prior: Prior, parties: pd.Index) -> np.n
         PERSONAL_SD * contest.past_win,
     ]
     centred = [serious * (trend - contest.party_mean(trend)) for trend in trends]
-    return np.column_stack([PARTY_SD * members, ALLIANCE_SD * camps, *centred])
+    return np.column_stack([PARTY_SD * members, ALLIANCE_SD * camps, FRINGE_SD * prior.fringe, *centred])
 
 
 def leaning(contest: Contest, posterior: Posterior, parties: pd.Index, options: Pooled) -> Posterior:

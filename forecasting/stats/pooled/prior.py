@@ -6,7 +6,7 @@ import numpy as np
 
 from forecasting.stats.pooled.constants import Constants, combine
 from forecasting.stats.pooled.contest import Contest
-from forecasting.stats.pooled.effects import blocks, effects
+from forecasting.stats.pooled.effects import blocks, effects, fringe
 from forecasting.stats.pooled.expectation import expectation
 from forecasting.stats.pooled.own import OwnEffect, own_effect, own_terms
 from forecasting.stats.pooled.traits import traits
@@ -18,6 +18,7 @@ class Prior:
     own: OwnEffect
     loadings: np.ndarray  # [candidates, effects], each effect standard normal
     rough: np.ndarray  # shares at the survey's party totals
+    fringe: np.ndarray  # near 1 for the also-rans
 
 
 def prior(contest: Contest, votes: np.ndarray, constants: Constants) -> Prior:
@@ -26,4 +27,4 @@ def prior(contest: Contest, votes: np.ndarray, constants: Constants) -> Prior:
     expected = expectation(contest, known, votes, constants)
     own = {part: combine(terms, constants.own[part]) for part, terms in own_terms(known, expected.rough).items()}
     loadings = effects(blocks(contest, expected), expected.rough).scaled(known.climate, constants)
-    return Prior(expected.mean, own_effect(own, expected.rough), loadings, expected.rough)
+    return Prior(expected.mean, own_effect(own, expected.rough), loadings, expected.rough, fringe(contest, expected))

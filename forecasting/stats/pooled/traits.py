@@ -31,7 +31,7 @@ def traits(contest: Contest) -> Traits:
     enters = organised & ~stood
     strength = (contest.strength * contest.organised)[party]
     new_party = organised & (strength == 0)
-    reach = contest.stands.mean(axis=0)[party] * organised
+    reach = contest.reach[party] * organised
     past_reach = (contest.stood.sum(axis=0) / max(contest.stood.any(axis=1).sum(), 1))[party] * organised
     allied = contest.allied[party]
 
