@@ -11,13 +11,13 @@ from foundation.steps import Step, steps_for
 @steps_for(Role.DIRECTOR)
 def election_steps(study: Study, user: User) -> Iterator[Step]:
     for position, held in enumerate(holdings(study), start=10):
-        if held.needed or held.summary:
-            url = study.url("election" if held.summary else held.upload)
-            yield Step(position, f"Upload the {held.title.lower()}", url, bool(held.summary), held.summary)
+        url, done = study.url("election" if held.summary else held.upload), bool(held.summary)
+        yield Step(
+            position, f"Upload the {held.title.lower()}", url, done, held.summary or held.purpose, not held.needed
+        )
     if drawn := Booth.objects.filter(seat__study=study).count():
         known = Booth.objects.filter(seat__study=study, history__isnull=False).distinct().count()
         doubtful = BoothLink.objects.filter(booth__seat__study=study, status=BoothLink.Status.DOUBTFUL).count()
         detail = f"{known:,} of {drawn:,} booths" + f", and {doubtful:,} to confirm" * bool(doubtful)
-        yield Step(
-            49, "Find the drawn booths' past results", study.url("booth-history"), known > 0 and not doubtful, detail
-        )
+        done = known > 0 and not doubtful
+        yield Step(49, "Find the drawn booths' past results", study.url("booth-history"), done, detail, not doubtful)

@@ -20,3 +20,9 @@ def projecting(study: Study, user: User) -> Iterator[Step]:
 def releasing(study: Study, user: User) -> Iterator[Step]:
     released = Release.objects.filter(run__study=study, released_at__isnull=False).exists()
     yield Step(90, "Share a run, and release it after the embargo", study.url("releases"), released)
+
+
+@steps_for(Role.PARTNER)
+def reading(study: Study, user: User) -> Iterator[Step]:
+    if Release.objects.filter(run__study=study).exists():
+        yield Step(80, "Read the shared projection", study.url("projection"), False)

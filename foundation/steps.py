@@ -1,6 +1,6 @@
 """What is left to do in a study. Each app registers its own steps in a `steps` module."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from django.utils.module_loading import autodiscover_modules
@@ -10,11 +10,14 @@ from foundation.models import Role, Study, User
 
 @dataclass(frozen=True)
 class Step:
+    """An `optional` step is listed, but never offered as the next one."""
+
     position: int
     label: str
     url: str
     done: bool
     detail: str = ""
+    optional: bool = False
 
 
 Finder = Callable[[Study, User], Iterable[Step]]
@@ -33,3 +36,10 @@ def checklist(study: Study, user: User, held: frozenset[str]) -> list[Step]:
     autodiscover_modules("steps")
     steps = [step for roles, finder in _finders if not held.isdisjoint(roles) for step in finder(study, user)]
     return sorted(steps, key=lambda step: step.position)
+
+
+@steps_for(Role.DIRECTOR)
+def team_and_erasure(study: Study, user: User) -> Iterator[Step]:
+    others = study.memberships.filter(active=True).exclude(user=user).values("user").distinct().count()
+    yield Step(33, "Add the team", study.url("team"), others > 0, f"{others:,} added" * bool(others), study.small_team)
+    yield Step(99, "Erase personal data", study.url("erase"), bool(study.erased_at), "Once all fieldwork is over")

@@ -14,14 +14,18 @@ from sampling.team.placing import unsupervised
 def drawing(study: Study, user: User) -> Iterator[Step]:
     wave = study.waves.last()
     if wave is None:
-        yield Step(30, "Add a wave and choose its design", study.url("waves"), False)
+        yield Step(30, "Add a wave and choose its design", study.url("waves"), False, "One round of fieldwork")
+        return
+    if wave.booths.filter(take=0).exists():
+        yield Step(30, f"Draw the sample of {wave}", study.url("waves"), True, "It was drawn elsewhere")
         return
     if wave.revisits_id is None:
         design = wave.design
         yield Step(30, f"Choose the design of {wave}", study.url("design", wave.pk), bool(design), str(design or ""))
     booths = wave.booths.filter(status=SampledBooth.Status.ACTIVE).count()
     done = bool(booths) and not wave.draws.filter(frozen_at=None).exists()
-    yield Step(32, "Draw and freeze the sample", study.url("draw", wave.pk), done, f"{booths:,} booths in the field")
+    detail = f"{booths:,} booths in the field" if booths else ""
+    yield Step(32, "Draw and freeze the sample", study.url("draw", wave.pk), done, detail)
     if not study.small_team:
         left = unsupervised(study).count()
         yield Step(34, "Give supervisors their areas", study.url("areas"), bool(booths) and not left, _booths(left))
@@ -29,7 +33,7 @@ def drawing(study: Study, user: User) -> Iterator[Step]:
 
 @steps_for(Role.SUPERVISOR)
 def preparing_booths(study: Study, user: User) -> Iterator[Step]:
-    active = booths_for(user, study).filter(status=SampledBooth.Status.ACTIVE)
+    active = booths_for(user, study).filter(status=SampledBooth.Status.ACTIVE, take__gt=0)
     if not active.exists():
         return
     if not study.erased_at:

@@ -1,18 +1,33 @@
+"""What is left to do about questionnaires, fieldwork and weights."""
+
 from collections.abc import Iterator
 
-from foundation.models import Role, Study, User
+from foundation.models import Device, Role, Study, User
 from foundation.steps import Step, steps_for
 from surveys.ballots.keys import fieldwork_open
-from surveys.models import BackCheck, FormVersion
+from surveys.models import Analysis, BackCheck, FormVersion, Symbol, Visit
 from surveys.quality.back_check_views import back_checks_for
 from surveys.quality.queues import WAITING, flagged_visits, strays_for
 
 
 @steps_for(Role.DIRECTOR)
 def before_fieldwork(study: Study, user: User) -> Iterator[Step]:
-    published = FormVersion.objects.filter(wave__study=study).exists()
-    yield Step(50, "Publish the questionnaire", study.url("questionnaires"), published)
-    yield Step(52, "Back up the ballot key", study.url("ballot-key"), fieldwork_open(study), "It opens fieldwork.")
+    wave = study.waves.last()
+    yield Step(
+        50, "Choose the questionnaire", study.url("questionnaires"), FormVersion.objects.filter(wave=wave).exists()
+    )
+    symbols, why = Symbol.objects.filter(study=study).exists(), "People who cannot read vote by them"
+    yield Step(51, "Put symbols on the ballot papers", study.url("ballot-papers"), symbols, why, optional=True)
+    yield Step(52, "Back up the ballot key", study.url("ballot-key"), fieldwork_open(study), "It opens fieldwork")
+    signed_in = Device.objects.filter(study=study, role=Role.INTERVIEWER).exists()
+    yield Step(
+        54, "Print sign-in cards", study.url("sign-in-cards"), signed_in, "Phones need one", _has_interviews(study)
+    )
+
+
+@steps_for(Role.DIRECTOR, Role.SUPERVISOR)
+def collecting(study: Study, user: User) -> Iterator[Step]:
+    yield Step(56, "Follow the interviews on the board", study.url("board"), _has_interviews(study))
 
 
 @steps_for(Role.SUPERVISOR)
@@ -23,10 +38,25 @@ def reviewing(study: Study, user: User) -> Iterator[Step]:
         "back-checks": ("Make back-checks", back_checks_for(user, study).filter(verdict=BackCheck.Verdict.OPEN)),
     }
     for position, (page, (label, rows)) in enumerate(waiting.items(), 60):
-        count = rows.count()
-        yield Step(position, label, study.url(page), not count, f"{count:,} waiting.")
+        if count := rows.count():
+            yield Step(position, label, study.url(page), False, f"{count:,} waiting")
 
 
 @steps_for(Role.INTERVIEWER)
 def interviewing(study: Study, user: User) -> Iterator[Step]:
-    yield Step(65, "Open the phone app", "/app/", False, "Sign in there with your card.")
+    yield Step(55, "Open the phone app", "/app/", False, "Sign in there with your card", study.small_team)
+
+
+@steps_for(Role.CLERK)
+def keying(study: Study, user: User) -> Iterator[Step]:
+    yield Step(66, "Key paper slips", study.url("key-slip"), False, "Each is keyed twice", study.small_team)
+
+
+@steps_for(Role.DIRECTOR, Role.ANALYST)
+def weighting(study: Study, user: User) -> Iterator[Step]:
+    weighted = Analysis.objects.filter(snapshot__wave=study.waves.last()).exists()
+    yield Step(70, "Weight the interviews, and make tables", study.url("weights"), weighted)
+
+
+def _has_interviews(study: Study) -> bool:
+    return Visit.objects.filter(wave=study.waves.last()).accepted().interviews().exists()

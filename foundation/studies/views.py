@@ -59,7 +59,7 @@ def overview(request: StudyRequest, study: Study) -> HttpResponse:
     steps = checklist(study, request.user, request.roles)
     context = {
         "steps": steps,
-        "next_step": next((step for step in steps if not step.done), None),
+        "next_step": next((step for step in steps if not (step.done or step.optional)), None),
         "jobs": study.jobs.filter(user=request.user, status__in=[Job.Status.WAITING, Job.Status.RUNNING]),
     }
     return render(request, "foundation/studies/overview.html", context)
