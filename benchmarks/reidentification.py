@@ -12,7 +12,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 
-from benchmarks.analysis import download, finish, surveyed
+from benchmarks.surveyed import surveyed
 from elections import frames
 from forecasting.models import Run
 from foundation.frames import frame
@@ -21,6 +21,7 @@ from rehearsal.stats.electorate import BOOTH, SEAT, invent
 from surveys import snapshots
 from surveys.estimates.coding import items_of
 from surveys.estimates.respondents import prepare
+from tests.pages import done, download
 
 KNOWN_TO_NEIGHBOURS = ["census_sex", "census_age", "q_education", "q_religion", "q_caste", "q_work", "q_locality"]
 
@@ -71,7 +72,7 @@ def guesses(rows, by, booths, past):
 
 
 def trace_folder(stage, booths, past):
-    finish(enqueue(stage.study, "forecasting.projecting.project", "Projecting"))
+    done(enqueue(stage.study, "forecasting.projecting.project", "Projecting"))
     folder = download(stage.study, "forecasting.runs.folders.build_download", run_id=Run.objects.latest("pk").pk)
     rows, history, census = tables(folder, "responses.csv", "booth_history.csv", "census.csv")
     given = history.pivot_table("votes", BOOTH, "party", fill_value=0).reset_index()

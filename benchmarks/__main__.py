@@ -1,0 +1,81 @@
+"""Time every feature through each of its interfaces, and every page, on simulated studies. Prints Markdown."""
+
+import gc
+import os
+import sys
+import tempfile
+from argparse import ArgumentParser
+from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
+from multiprocessing import get_context
+from pathlib import Path
+
+SIZES = {"small": 4_000, "usual": 40_000, "tenfold": 400_000}
+PARTS = ("fieldwork", "pages", "polls", "planning", "closing", "preparing")
+SLOWEST = 12
+
+
+def build(interviews, kept):
+    from benchmarks import surveyed
+
+    if not (place := surveyed.place_of(interviews, kept)).exists():
+        print(f"Building a study of about {interviews:,} interviews", file=sys.stderr)
+        surveyed.keep(interviews, place)
+    return place
+
+
+def measure(interviews, place, parts):
+    stage = import_module("benchmarks.surveyed").copy_of(place)
+    modules = [import_module(f"benchmarks.features.{part}") for part in PARTS if part in parts]
+    import_module("django.urls").get_resolver().reverse_dict  # noqa: B018
+    gc.freeze()  # as the server does
+    for module in modules:
+        module.measure(stage, interviews / SIZES["usual"])
+    return stage.rehearsal.wave.visits.interviews().count(), import_module("benchmarks.timing").figures
+
+
+def apart(function, *arguments):
+    """Django is set up on one folder a process."""
+    with ProcessPoolExecutor(1, get_context("fork")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def table(headings, rows):
+    print(*(f"| {' | '.join(row)} |" for row in [headings, ["---"] * len(headings), *rows]), "", sep="\n")
+
+
+def report(measured):
+    sizes = [f"{interviews:,}" for interviews, _ in measured]
+    features = [{(f["feature"], f["interface"]): f["seconds"] for f in run if "feature" in f} for _, run in measured]
+    table(["Seconds", "Through", *sizes], [[*key, *(f"{run[key]:.2f}" for run in features)] for key in features[0]])
+    pages = [{f["page"]: f for f in run if "page" in f} for _, run in measured]
+    if not pages[0]:
+        return
+    slowest = sorted(pages[-1], key=lambda page: -pages[-1][page]["seconds"])[:SLOWEST]
+    rows = [[p, *(f"{1000 * run[p]['seconds']:.0f} ({run[p]['queries']})" for run in pages)] for p in slowest]
+    summaries = {
+        "Addresses and roles tried": len,
+        "Over 500 ms": lambda run: sum(f["seconds"] > 0.5 for f in run),
+        "Over 500 ms on the first request": lambda run: sum(f["first"] > 0.5 for f in run),
+        "Most queries": lambda run: max(f["queries"] for f in run),
+    }
+    rows += [[label, *(str(summary(run.values())) for run in pages)] for label, summary in summaries.items()]
+    table(["Slowest pages: ms (queries)", *sizes], rows)
+
+
+def main():
+    parser = ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES))
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="pages brings fieldwork with it")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the built studies here, and reuse them")
+    asked = parser.parse_args()
+    parts = {*asked.parts, "fieldwork"} if "pages" in asked.parts else asked.parts
+    with tempfile.TemporaryDirectory() as scratch:
+        tempfile.tempdir, kept = scratch, asked.keep or Path(scratch)
+        sizes = [interviews for size, interviews in SIZES.items() if size in asked.sizes]
+        report([apart(measure, size, apart(build, size, kept), parts) for size in sizes])
+    print(f"{os.cpu_count()} cores, with a load of {os.getloadavg()[2]:.1f} over the last 15 minutes.")
+
+
+if __name__ == "__main__":
+    main()

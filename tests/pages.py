@@ -1,0 +1,166 @@
+"""Every page of a study, from the URL table, as each role that may open it. The benchmark command times them."""
+
+import random
+import time
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db import connection
+from django.test import Client
+from django.urls import get_resolver, reverse
+from django.utils import timezone
+
+from forecasting.models import Embargo, Release, Scenario
+from forecasting.polls import examples
+from foundation.accounts.links import issue_link
+from foundation.accounts.tokens import issue_token
+from foundation.jobs.queue import enqueue
+from foundation.jobs.running import run
+from foundation.models import Job, Role, SignInLink
+from rehearsal.team import account
+from surveys.exports import approval
+from surveys.models import BackCheck, SlipBatch, Symbol
+from surveys.quality import back_checks
+from surveys.quality.decisions import decide
+from tests.access.test_every_url import TABLE, routes
+from tests.cast import finish, upload
+
+LAST = "page=999999"
+TABLES = ["item=vote&by=state", "item=q_issue&by=vote", "item=q_age&by=q_education&phase=1"]
+QUERIES = {  # besides none at all
+    "board": ["by=phase", "by=interviewer", "by=booth", f"by=booth&{LAST}", "by=booth&late", "phase=1"],
+    "review": ["queue=flagged", f"queue=flagged&{LAST}", "queue=decided"],
+    "paper": ["list=repeated", "list=unmatched", "list=unfinished"],
+    "tables": [*TABLES, f"{TABLES[0]}&csv"],
+    "api-table": TABLES,
+    "voter-lists": ["unfinished", LAST],
+    "booth-history": ["missing", LAST],
+    "booth-past": ["find=school"],
+    "desk-booths": ["q=school", LAST],
+    "run-seats": ["order=close", "find=a"],
+    "run-blocs": ["member=Lantern&member=Kite"],
+    "compare-runs": ["run={run_id}&run={earlier_run}"],
+    **{name: [LAST] for name in ("assign-booths", "field-sheets", "back-checks", "interviewers", "team")},
+    **{name: ["search=demo", LAST] for name in ("audit-log", "phones")},
+}
+
+
+class Answer(NamedTuple):
+    status: int
+    seconds: float
+    queries: int
+
+
+class Page(NamedTuple):
+    name: str
+    query: str
+    role: str
+    url: str
+    client: Client
+
+    def __str__(self):
+        return f"`{self.name}{'?' * bool(self.query)}{self.query}`, {self.role}"
+
+    def get(self):
+        queries = []
+        with connection.execute_wrapper(lambda execute, *query: queries.append(query) or execute(*query)):
+            start = time.perf_counter()
+            response = self.client.get(self.url)
+            response.getvalue()
+            return Answer(response.status_code, time.perf_counter() - start, len(queries))
+
+
+def client_of(study, role):
+    """A browser and a program at once. The supervisor's area is the whole country."""
+    user = account(role)
+    token = issue_token(user, study, role)[1]
+    client = Client(SERVER_NAME="127.0.0.1", headers={"Authorization": f"Bearer {token}"})
+    client.force_login(user)
+    return client
+
+
+def done(job):
+    run(job.pk)
+    job.refresh_from_db()
+    assert job.status == Job.Status.DONE, job.message
+
+
+def download(study, builder, **arguments):
+    """The whole way from the request to the bytes."""
+    asked = approval.ask(study, account(Role.ANALYST), "Benchmark", builder, **arguments)
+    approval.approve(asked, account(Role.DIRECTOR))
+    done(asked.job)
+    asked.refresh_from_db()
+    return approval.collect(asked).data
+
+
+def furnish(study):
+    """Give the remaining pages something to show, in a simulated study that is weighted and has a shared run."""
+    wave, director, now = study.waves.first(), client_of(study, Role.DIRECTOR), timezone.now()
+    back_checks.draw(wave.visits.all(), 0.05, 10, random.Random(1))
+    decide(study, wave.booths.last().visits.all(), False, account(Role.SUPERVISOR))  # so that it can be replaced
+    polls = {"first_poll_closes": now - timedelta(99), "last_poll_closes": now - timedelta(1)}
+    Embargo.objects.create(study=study, notified_end=now, **polls)
+    Release.objects.filter(run__study=study).update(released_at=now)
+    Symbol.objects.create(study=study, name="Kite", png=b"")
+    examples.load(study, "scorecard")
+    download(study, "forecasting.runs.folders.build_download", run_id=_shared(study).run_id)
+    votes = {"votes.csv": b"district,seats,party,votes\nNorth,5,Kite,70\nNorth,5,Anchor,30"}
+    rule = {"method": "dhondt", "threshold": 0, "first_divisor": 1}
+    waiting = upload(director, study.url("upload-list-votes"), votes, save=False, **rule)
+    finish(director, director.post(waiting.request["PATH_INFO"], {"save": ""}))
+    upload(director, study.url("upload-list-votes"), votes, save=False, **rule)
+    enqueue(study, "forecasting.projecting.project", "Waiting", user=account(Role.DIRECTOR), delay=timedelta(1))
+
+
+def pages(study):
+    clients = {role: client_of(study, Role(role)) for role in Role.values}
+    clients |= {"public": Client(SERVER_NAME="127.0.0.1"), "signed-in": clients["director"]}
+    usual, particular = _arguments(study)
+    for name, converters in routes(get_resolver(), {}):
+        known = usual | particular.get(name, {})
+        url = reverse(name, kwargs={key: known[key] for key in converters})
+        roles = ["director"] if converters.keys() & {"job_id", "upload_id"} else sorted(TABLE[name])
+        for query in ["", *QUERIES.get(name, ())]:
+            for role in roles:
+                yield Page(name, query, role, f"{url}?{query.format(**known)}", clients[role])
+
+
+def answered(page, status):
+    """Some addresses take only a POST, and an upload that is no table has no template."""
+    return status in (200, 405) or (status == 404 and page.name.endswith("-template"))
+
+
+def _shared(study):
+    return Release.objects.filter(run__study=study).latest("pk")
+
+
+def _arguments(study):
+    """A value for each part of an address. A URL with a new part fails here until it is given one."""
+    wave, shared = study.waves.first(), _shared(study)
+    booth = wave.booths.last()
+    usual = {
+        "study_id": study.pk,
+        "wave_id": wave.pk,
+        "booth_id": booth.pk,
+        "seat_id": booth.booth.seat_id,
+        "run_id": shared.run_id,
+        "earlier_run": study.runs.earliest("pk").pk,
+        "token": shared.token,
+        "job_id": study.jobs.get(title="Waiting").pk,
+        "upload_id": study.uploads.latest("created_at").pk,
+        "membership_id": study.memberships.get(role=Role.SUPERVISOR).pk,
+        "draw_id": wave.draws.first().pk,
+        "version_id": wave.forms.last().pk,
+        "symbol_id": study.symbols.first().pk,
+        "batch_id": SlipBatch.objects.filter(wave=wave).first().pk,
+        "check_id": BackCheck.objects.filter(visit__wave=wave).first().pk,
+        "download_id": study.downloads.latest("pk").pk,
+        "scenario_id": Scenario.main(study).pk,
+        "folder_id": study.poll_folders.get(example="scorecard").pk,
+        "count_id": study.seat_counts.latest("pk").pk,
+        "code": issue_link(account(Role.CLERK), SignInLink.Purpose.PASSWORD),
+        **{"table": "candidates", "name": "candidates", "kind": "csv", "part": "tables", "place": 1, "number": 1},
+        **dict.fromkeys(["device_id", "stray_id", "user_id"], 1),  # only ever posted to
+    }
+    return usual, {"booth-past": {"booth_id": booth.booth_id}}

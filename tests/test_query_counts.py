@@ -1,0 +1,66 @@
+"""No page asks the database more as the study grows."""
+
+from datetime import date, timedelta
+
+import numpy as np
+import pytest
+
+from foundation.jobs.queue import enqueue
+from foundation.models import Role, Study
+from foundation.studies.creating import start_study
+from rehearsal.demo import numbered
+from rehearsal.fieldwork import deliver, on_paper, play
+from rehearsal.setting_up import set_up
+from rehearsal.stats.country import two_elections
+from rehearsal.team import account, staff
+from sampling.stats.design import Design
+from surveys.follow_up import COMPARE
+from tests.pages import answered, done, furnish, pages
+
+MOST_QUERIES = 50
+
+
+def surveyed(elections, states, seats, booths, runs):
+    rng, director = np.random.default_rng(1), account(Role.DIRECTOR)
+    history, truth = (
+        table[table.state.isin(states) & (table.seat.astype(int) <= seats)].assign(electors=9_000)
+        for table in elections
+    )
+    study = start_study(Study(name=f"{seats} seats a state"), director)
+    design = Design(booths=booths, names=16, interviews=10)
+    rehearsal = set_up(study, history, numbered(truth), design, date.today() - timedelta(9), rng)
+    phones, wave = staff(study, rehearsal.wave), rehearsal.wave.pk
+    for phase in study.phases.all():
+        for who, records in play(rehearsal, phase, rng).items():
+            on_paper(rehearsal.wave, records[-6:])
+            # Every list must have a row, since an empty one saves a query. So some interviews are rushed.
+            for record in [record for record in records if "seal" in record][:2]:
+                record["duration"] = 5
+            next(record for record in reversed(records) if "answers" in record)["answers"]["age"] += 20
+            deliver(records, phones[who][0])
+    for function in (COMPARE, "surveys.estimates.analysing.analyse", "surveys.estimates.book.build"):
+        done(enqueue(study, function, "Preparing", user=director, wave_id=wave))
+    for _ in range(runs):
+        done(enqueue(study, "forecasting.projecting.project", "Projecting"))
+        share = "forecasting.release.sharing.share"
+        done(enqueue(study, share, "Sharing", user=director, run_id=study.runs.latest("pk").pk))
+    furnish(study)
+    return study
+
+
+def queries(study):
+    counts = {}
+    for page in pages(study):
+        answer = page.get()
+        assert answered(page, answer.status), f"{page} answered {answer.status}"
+        counts[str(page)] = answer.queries
+    return counts
+
+
+@pytest.mark.django_db
+def test_no_page_makes_more_queries_in_a_larger_study():
+    elections = two_elections(np.random.default_rng(1))
+    small = queries(surveyed(elections, ["Ambervale"], seats=3, booths=2, runs=2))
+    large = queries(surveyed(elections, ["Ambervale", "Brightwater", "Dunmoor"], seats=4, booths=4, runs=3))
+    assert {page: (small[page], count) for page, count in large.items() if count > small[page]} == {}
+    assert max(large.values()) <= MOST_QUERIES
