@@ -10,6 +10,7 @@ from forecasting.models import Run
 from forecasting.stats.folder import Project, table_files
 from forecasting.stats.settings import parse_settings, settings_toml
 from foundation.models import Job, Study
+from foundation.packing import pack, unpack
 from foundation.tables.layout import Source
 from surveys.ballots.keys import decrypt, encrypt
 
@@ -19,18 +20,17 @@ def store_tables(study: Study, project: Project, inputs_hash: str) -> str:
     earlier = Run.objects.filter(study=study, inputs_hash=inputs_hash).exclude(folder="")
     if name := earlier.values_list("folder", flat=True).first():
         return name
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, data in table_files(project).items():
-            archive.writestr(name, data)
-    return default_storage.save(f"projects/{study.pk}/{inputs_hash}", ContentFile(encrypt(study, file.getvalue())))
+    packed = encrypt(study, pack(**project.tables))
+    return default_storage.save(f"projects/{study.pk}/{inputs_hash}", ContentFile(packed))
 
 
 def build_download(job: Job, run_id: int) -> Source:
     """The very tables, settings and seed of the run, so that `postpoll project` repeats its numbers."""
     run = Run.objects.light().get(study=job.study, pk=run_id)
     with default_storage.open(run.folder) as stored:
-        file = io.BytesIO(decrypt(stored.read()))
-    with zipfile.ZipFile(file, "a") as archive:
+        project, file = Project(**unpack(decrypt(stored.read()))), io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, data in table_files(project).items():
+            archive.writestr(name, data)
         archive.writestr("settings.toml", settings_toml(parse_settings(run.settings)))
     return Source(f"project-{run.pk}.zip", file.getvalue())

@@ -1,14 +1,12 @@
-"""A snapshot's file: an encrypted NumPy archive with, for each column, its distinct values as JSON and their codes."""
+"""A snapshot's file: its two tables, packed and encrypted."""
 
-import json
 from collections.abc import Collection
-from io import BytesIO
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from django.conf import settings
 
+from foundation.packing import pack, unpack
 from foundation.private_files import write_once
 from surveys.ballots import keys
 from surveys.models import Snapshot
@@ -28,17 +26,7 @@ def nonrespondents(snapshot: Snapshot) -> pd.DataFrame:
 
 
 def write(snapshot: Snapshot, **frames: pd.DataFrame) -> None:
-    arrays = {}
-    for table, frame in frames.items():
-        manifest = []
-        for place, (name, column) in enumerate(frame.items()):
-            codes, values = pd.factorize(column)
-            arrays[f"{table}/{place}"] = codes.astype(np.min_scalar_type(-len(values) - 1))
-            manifest.append({"name": name, "dtype": str(column.dtype), "values": values.tolist()})
-        arrays[table] = np.frombuffer(json.dumps(manifest).encode(), np.uint8)
-    archive = BytesIO()
-    np.savez(archive, allow_pickle=False, **arrays)
-    write_once(_path(snapshot), keys.encrypt(snapshot.wave.study, archive.getvalue()))
+    write_once(_path(snapshot), keys.encrypt(snapshot.wave.study, pack(**frames)))
 
 
 def _load(snapshot: Snapshot, table: str, answers: bool | Collection[str]) -> pd.DataFrame:
@@ -47,13 +35,7 @@ def _load(snapshot: Snapshot, table: str, answers: bool | Collection[str]) -> pd
             return True
         return answers if isinstance(answers, bool) else name.removeprefix(ANSWER) in answers
 
-    with np.load(BytesIO(keys.decrypt(_path(snapshot).read_bytes()))) as archive:
-        columns = {}
-        for place, column in enumerate(json.loads(archive[table].tobytes())):
-            if wanted(column["name"]):
-                values = pd.Series(column["values"], dtype=column["dtype"]).array
-                columns[column["name"]] = values.take(archive[f"{table}/{place}"].astype(np.intp), allow_fill=True)
-    return pd.DataFrame(columns)
+    return unpack(keys.decrypt(_path(snapshot).read_bytes()), table, wanted=wanted)[table]
 
 
 def _path(snapshot: Snapshot) -> Path:
