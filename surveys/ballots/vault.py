@@ -4,11 +4,14 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from uuid import UUID
 
 import msgspec
 from django.conf import settings
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from foundation.models import Job
 from sampling.models import Wave
@@ -17,6 +20,8 @@ from surveys.ballots.seal import Ballot, unseal
 
 Sealed = tuple[str, int, bytes]  # the visit's id in hex, its ballot paper, its seal
 Vault = dict[bytes, Ballot | None]
+AT_ONCE = 200
+THREADS = 2  # the curve's arithmetic runs outside Python's lock, but the rest leaves no room for a third
 
 
 def open_ballots(
@@ -27,9 +32,15 @@ def open_ballots(
     names = [hashlib.sha256(b"%s%d|%s" % (visit.encode(), paper, seal)).digest()[:16] for visit, paper, seal in sealed]
     if new := [(name, item) for name, item in zip(names, sealed, strict=True) if name not in vault]:
         key = keys.private_key(wave.study)
-        for done, (name, (visit, paper, seal)) in enumerate(new):
-            vault[name] = unseal(key, UUID(visit), paper, bytes(seal))
-            report(done / len(new))
+
+        def opened(start: int) -> Vault:
+            part = new[start : start + AT_ONCE]
+            return {name: unseal(key, UUID(visit), paper, bytes(seal)) for name, (visit, paper, seal) in part}
+
+        with ThreadPoolExecutor(THREADS) as pool:
+            for done, ballots in enumerate(pool.map(opened, range(0, len(new), AT_ONCE))):
+                vault |= ballots
+                report(done * AT_ONCE / len(new))
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
             draft.write(keys.encrypt(wave.study, msgspec.msgpack.encode(vault)))
@@ -42,5 +53,6 @@ def open_ballots(
 def open_new(job: Job, wave_id: int) -> None:
     """Open ballots soon after they arrive, so that a projection need not wait for them."""
     wave = Wave.objects.get(pk=wave_id)
-    sealed = wave.visits.accepted().interviews().exclude(paper=None).values_list("pk", "paper", "seal")
-    open_ballots(wave, [(visit.hex, paper, bytes(seal)) for visit, paper, seal in sealed if seal], job.report)
+    sealed = wave.visits.accepted().interviews().exclude(paper=None)
+    rows = sealed.exclude(seal=b"").values_list(Cast("id", TextField()), "paper", "seal")
+    open_ballots(wave, [(visit.replace("-", ""), paper, bytes(seal)) for visit, paper, seal in rows], job.report)
