@@ -1,5 +1,6 @@
 """Giving booths to interviewers."""
 
+import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -39,11 +40,12 @@ def share_out(wave: Wave, booths: QuerySet[SampledBooth], interviewers: Sequence
         by_phase[booth.booth.seat.phase_id].append(booth)
     for phase, waiting in by_phase.items():
         counts = Counter[User]()
+        loads = sorted((held[user.pk, phase], overall[user.pk], place) for place, user in enumerate(interviewers))
         for _ in waiting:
-            least_busy = min(interviewers, key=lambda user: (held[user.pk, phase], overall[user.pk]))
-            held[least_busy.pk, phase] += 1
-            overall[least_busy.pk] += 1
-            counts[least_busy] += 1
+            in_phase, in_all, place = loads[0]
+            heapq.heapreplace(loads, (in_phase + 1, in_all + 1, place))
+            overall[interviewers[place].pk] += 1
+            counts[interviewers[place]] += 1
         for interviewer, booth in zip(counts.elements(), waiting, strict=True):
             shares[interviewer].append(booth)
     for interviewer, share in shares.items():
