@@ -1,5 +1,6 @@
 """Settings, all from the environment: docs/deployment.md lists the variables."""
 
+import gc
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -7,6 +8,9 @@ import environ
 from django.utils.functional import SimpleLazyObject
 
 from foundation.private_files import secret_key
+
+# Jobs and pages build rows by the hundred thousand. By default the collector would look through them every 700.
+gc.set_threshold(100_000)
 
 env = environ.Env()
 PACKAGE = Path(__file__).resolve().parent

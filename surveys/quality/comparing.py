@@ -8,7 +8,7 @@ import pandas as pd
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from foundation.frames import frame
+from foundation.frames import frame, spread
 from foundation.models import Job
 from sampling.models import Wave
 from surveys.models import BoothOutcomes, Ink, Outcome, Standing, Visit
@@ -49,15 +49,17 @@ def compare(job: Job, wave_id: int) -> None:
 
 
 def _visits(wave: Wave) -> pd.DataFrame:
+    """Ids, times and JSON come as text, which is several times faster to fetch."""
     visits = frame(
         wave.visits.real(),
-        *["pk", "interviewer", "booth", "outcome", "ink", "started_at", "clock_skew", "duration"],
-        *["latitude", "longitude", "device"],
+        *["interviewer", "booth", "outcome", "ink", "clock_skew", "duration", "latitude", "longitude", "device"],
+        pk=Cast("id", TextField()),
         seat="booth__booth__seat",
         state="booth__booth__seat__state",
         age_on_list="person__age",
-        **{name: Cast(name, TextField()) for name in ("flags", "answers", "timings")},
+        **{name: Cast(name, TextField()) for name in ("started_at", "flags", "answers", "timings")},
     )
+    visits["started_at"] = pd.to_datetime(visits.started_at, format="ISO8601", utc=True)
     return visits.astype(dict.fromkeys(["duration", "latitude", "longitude", "age_on_list"], float))
 
 
@@ -96,13 +98,14 @@ def _measures(interviews: pd.DataFrame, wave: Wave) -> pd.DataFrame:
 
 
 def _unpacked(texts: pd.Series) -> pd.DataFrame:
-    return pd.DataFrame(list(map(msgspec.json.decode, texts)), index=texts.index)
+    return spread(map(msgspec.json.decode, texts.tolist()), texts.index)
 
 
 def _changed_flags(interviews: pd.DataFrame, measures: pd.DataFrame) -> dict[UUID, dict[str, str]]:
     changed = {}
-    rows = zip(interviews.pk, interviews["flags"], measures.km, measures.match, measures.near_duplicate, strict=True)
-    for pk, text, km, match, copied in rows:
+    rows = interviews[["pk", "flags"]].join(measures[["km", "match", "near_duplicate"]])
+    rows = rows[(rows["flags"] != "{}") | (rows.km > similarity.FAR_KM) | rows.near_duplicate]
+    for pk, text, km, match, copied in rows.itertuples(index=False):
         before = {name: reason for name, reason in msgspec.json.decode(text).items() if name in COMPARED}
         flags = {}
         if km > similarity.FAR_KM:
@@ -110,7 +113,7 @@ def _changed_flags(interviews: pd.DataFrame, measures: pd.DataFrame) -> dict[UUI
         if copied:
             flags["near_duplicate"] = f"{match:.0%} of the answers, rare ones too, repeat another by this interviewer."
         if flags != before:
-            changed[pk] = flags
+            changed[UUID(pk)] = flags
     return changed
 
 

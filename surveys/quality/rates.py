@@ -30,14 +30,15 @@ def outcome_rates(wave: Wave) -> Dispositions:
 
 def dispositions_by_booth(wave: Wave) -> dict[int, Counter[str]]:
     visits = wave.visits.accepted().filter(booth__status=SampledBooth.Status.ACTIVE)
-    ends: dict[tuple[int, int], str] = {}
-    for place, (booth, person, outcome) in enumerate(visits.values_list("booth", "person", "outcome")):
+    ends: dict[tuple[int, int], int] = {}
+    for place, (booth, person, outcome) in enumerate(visits.values_list("booth", "person", "outcome").iterator()):
         case = booth, person or -place  # someone on no list is met only once
-        ends[case] = min(outcome, ends.get(case, outcome), key=RANKS.__getitem__)
+        ends[case] = min(RANKS[outcome], ends.get(case, len(RANKS)))
     drawn = dict(Person.objects.filter(booth__wave=wave).values_list("booth").annotate(Count("pk")))
     counts: dict[int, Counter[str]] = defaultdict(Counter)
-    for (booth, person), outcome in ends.items():
-        counts[booth][DISPOSITIONS[Outcome(outcome)]] += 1
+    dispositions = list(DISPOSITIONS.values())
+    for (booth, person), rank in ends.items():
+        counts[booth][dispositions[rank]] += 1
         drawn[booth] = drawn.get(booth, 0) - (person > 0)
     for booth, count in counts.items():
         count["unknown"] += drawn[booth]

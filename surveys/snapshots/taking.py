@@ -12,7 +12,7 @@ from django.db.models import TextField
 from django.db.models.functions import Cast, Coalesce
 
 from elections.models import Candidate
-from foundation.frames import frame
+from foundation.frames import frame, spread
 from sampling.models import Person, SampledBooth, Wave
 from surveys.ballots.vault import open_ballots
 from surveys.models import BallotPaper, Ink, Outcome, Snapshot
@@ -155,9 +155,8 @@ def _ballots(wave: Wave, interviews: pd.DataFrame, report: Callable[[float], Non
 
 
 def _answers(wave: Wave, clear: pd.Series, secret: pd.Series) -> pd.DataFrame:
-    answers = pd.DataFrame(
-        [msgspec.json.decode(text) | sealed for text, sealed in zip(clear.tolist(), secret, strict=True)]
-    )
+    both = zip(clear.tolist(), secret.tolist(), strict=True)
+    answers = spread((msgspec.json.decode(text) | sealed for text, sealed in both), clear.index)
     return answers[sorted(set(answers) - identifying_questions(wave.forms.all()))].add_prefix(storage.ANSWER)
 
 
