@@ -20,6 +20,8 @@ from foundation.jobs.running import run_due
 from foundation.models import Job, Role, Study
 from foundation.studies.creating import start_study
 from foundation.tables.layout import Source
+from rehearsal.conduct.faking import copying
+from rehearsal.conduct.phone import Phone
 from rehearsal.fieldwork import deliver, on_paper, play
 from rehearsal.setting_up import set_up
 from rehearsal.stats.country import two_elections
@@ -31,6 +33,7 @@ from surveys.follow_up import COMPARE
 Say = Callable[[str], None]
 DESIGN = Design(booths=8, names=15, interviews=9)
 PAPER_VISITS = 6  # in each phase, so that the clerk has slips to key
+FAKER = 2  # the interviewer who copies interviews, so that the supervisor has something to find
 SEED = 1
 
 
@@ -64,13 +67,14 @@ def _demo(name: str, history: pd.DataFrame, truth: pd.DataFrame, say: Say, count
     result = Counter(seat["party"] for seat in winners(truth)) if counted else None
     if counted:
         save_results(study, truth)
+    faker, phone = account(Role.INTERVIEWER, FAKER).pk, Phone(rehearsal.wave, np.random.default_rng(SEED))
     phases = list(study.phases.all())
     for phase in phases if counted else phases[:-1]:
         fieldwork = play(rehearsal, phase, rng)
         if not counted:
             on_paper(rehearsal.wave, next(reversed(fieldwork.values()))[-PAPER_VISITS:])
         for interviewer, records in fieldwork.items():
-            deliver(records, phones[interviewer][0])
+            deliver(copying(records, phone) if interviewer == faker else records, phones[interviewer][0])
         phase.closed_at = timezone.now()
         phase.save()
         _finish(enqueue(study, "forecasting.projecting.project", "Projecting seats"))

@@ -23,6 +23,7 @@ def test_the_demo_opens_every_page_of_every_role(transactional_db, small, capsys
     study = Study.objects.get()
     assert old != password
     assert list(study.phases.filter(closed_at=None).values_list("number", flat=True)) == [4]
+    assert study.waves.get().standings.latest("suspicion").interviewer.username == "demo-interviewer-2"
     for role in set(Role.values) - {"interviewer"}:
         client = Client()
         assert client.post("/sign-in/", {"username": f"demo-{role}", "password": password}).status_code == 302

@@ -140,3 +140,17 @@ def test_an_account_that_floods_the_api_is_told_to_wait(field, settings):
     replies = [field.post([]) for _ in range(3)]
     assert any(reply.status_code == 429 and "Retry-After" in reply for reply in replies)
     assert replies[0].status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("given", "flagged"),
+    [("aaaaaaaaaabc", True), ("bcaaaaaaaaaa", True), ("aaaaaaaaabbb", False), ("aaaaaabaaaaa", False)],
+)
+def test_ten_answers_in_one_position_are_a_straight_line(field, sample, given, flagged):
+    questions = [f"| | select_one scale | q{n} | Question |" for n in range(12)]
+    choices = [f"| | scale | {code} | {code} |" for code in "abc"]
+    rows = ["| survey |", "| | type | name | label |", *questions, "| choices |", "| | list_name | name | label |"]
+    form = publish(sample.wave, Source("scales.md", "\n".join(rows + choices).encode()))
+    field.send(field.record(form=form.pk, answers={f"q{n}": code for n, code in enumerate(given)}))
+    visit = Visit.objects.get()
+    assert (list(visit.flags), visit.status) == (["straight_line"] * flagged, "accepted")
