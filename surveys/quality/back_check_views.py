@@ -16,6 +16,7 @@ from sampling.areas import booths_for
 from surveys.models import BackCheck, Visit
 from surveys.quality.back_checks import BackCheckForm, draw
 from surveys.quality.decisions import decide, note_back_check
+from surveys.quality.interviewers import chosen_interviewer
 from surveys.quality.queues import visits_for
 
 
@@ -28,22 +29,26 @@ def back_checks_for(user: User, study: Study) -> QuerySet[BackCheck]:
     return BackCheck.objects.filter(visit__booth__in=booths_for(user, study))
 
 
-def draw_job(job: Job, percent: int, suspects: int) -> None:
+def draw_job(job: Job, percent: int, suspects: int, interviewer: int | None) -> None:
     assert job.user
+    visits = visits_for(job.user, job.study)
+    if interviewer:
+        visits = visits.filter(interviewer=interviewer)
     with job.saving():
-        count = draw(visits_for(job.user, job.study), percent / 100, suspects, random.SystemRandom())
+        count = draw(visits, percent / 100, suspects, random.SystemRandom())
         audit.record(job.study, job.user, "Drew back-checks", str(count))
 
 
 @page(Role.SUPERVISOR, menu=Menu("Fieldwork", 30, "Back-checks"))
 def back_checks(request: StudyRequest, study: Study) -> HttpResponse:
-    form = DrawForm(request.POST or None)
+    form, interviewer = DrawForm(request.POST or None), chosen_interviewer(request, study)
     if form.is_valid():
-        function, title = f"{__name__}.draw_job", "Drawing back-checks"
-        return redirect(
-            enqueue(study, function, title, user=request.user, destination=request.path, **form.cleaned_data)
-        )
+        function, title, here = f"{__name__}.draw_job", "Drawing back-checks", request.get_full_path()
+        options = form.cleaned_data | {"interviewer": interviewer and interviewer.pk}
+        return redirect(enqueue(study, function, title, user=request.user, destination=here, **options))
     checks = back_checks_for(request.user, study)
+    if interviewer:
+        checks = checks.filter(visit__interviewer=interviewer)
     counts = dict(checks.values_list("verdict").annotate(Count("pk")))
     verdict = request.GET.get("verdict") if request.GET.get("verdict") in BackCheck.Verdict.values else "open"
     listed = checks.filter(verdict=verdict).select_related(
@@ -51,6 +56,7 @@ def back_checks(request: StudyRequest, study: Study) -> HttpResponse:
     )
     context = {
         "form": form,
+        "interviewer": interviewer,
         "verdict": verdict,
         "tabs": [(value, label, counts.get(value, 0)) for value, label in BackCheck.Verdict.choices],
         "page": Paginator(listed.order_by("visit__booth", "pk"), 50).get_page(request.GET.get("page")),

@@ -11,6 +11,7 @@ from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study, User
+from foundation.screening import is_id
 from sampling.areas import booths_for
 from sampling.choosing import chosen_wave
 from surveys.follow_up import COMPARE
@@ -28,6 +29,11 @@ def interviewers_for(request: StudyRequest, study: Study) -> QuerySet[User]:
     standings = Standing.objects.filter(wave__study=study).values_list("interviewer", "seats")
     earlier = [interviewer for interviewer, worked_in in standings if seats.intersection(worked_in)]
     return everyone.filter(Q(pk__in=booths.values("interviewer")) | Q(pk__in=earlier))
+
+
+def chosen_interviewer(request: StudyRequest, study: Study) -> User | None:
+    named = request.GET.get("interviewer", "")
+    return interviewers_for(request, study).filter(pk=named).first() if is_id(named) else None
 
 
 @page(Role.SUPERVISOR, Role.DIRECTOR, menu=Menu("Fieldwork", 25, "Interviewers"))

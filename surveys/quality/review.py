@@ -9,11 +9,10 @@ from django.template.defaultfilters import pluralize
 
 from foundation.access import Menu, StudyRequest, page
 from foundation.models import Role, Study
-from foundation.screening import is_id
 from surveys.models import Visit
 from surveys.quality.decisions import decide
 from surveys.quality.flags import CHECKS
-from surveys.quality.interviewers import interviewers_for
+from surveys.quality.interviewers import chosen_interviewer
 from surveys.quality.queues import QUEUES, flagged_visits, lengths, strays_for, visits_for
 
 PAGE_ROWS = 50
@@ -24,8 +23,7 @@ def review(request: StudyRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         _decide_ticked(request, study)
         return redirect(request.get_full_path())
-    flagged, named = flagged_visits(request.user, study), request.GET.get("interviewer", "")
-    interviewer = interviewers_for(request, study).filter(pk=named).first() if is_id(named) else None
+    flagged, interviewer = flagged_visits(request.user, study), chosen_interviewer(request, study)
     if interviewer:
         flagged = flagged.filter(interviewer=interviewer)
     counts, queue = lengths(flagged), request.GET.get("queue", "")

@@ -152,3 +152,11 @@ def test_rates_are_counted_before_anyone_has_been_interviewed(field, study, sign
     director = signed_in("director")
     finish(director, director.post(study.url("interviewers")))
     assert director.get(study.url("outcome-rates")).context["total"].refusal == 1 / 5
+
+
+def test_back_checks_can_be_drawn_for_one_interviewer(field, study, cast, signed_in):
+    field.send(mine := field.record(0), other := field.record(1))
+    Visit.objects.filter(pk=other["id"]).update(interviewer=cast.supervisor)
+    supervisor, url = signed_in("supervisor"), f"{study.url('back-checks')}?interviewer={cast.interviewer.pk}"
+    assert "Only the interviews of" in finish(supervisor, supervisor.post(url, {"percent": 100, "suspects": 0})).text
+    assert str(BackCheck.objects.get().visit_id) == mine["id"]
