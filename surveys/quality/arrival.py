@@ -50,9 +50,11 @@ def check_interview(visit: Visit, form: FormFacts | None, person: PersonFacts | 
         yield "old_form", f"It used version {form.version.number} of the questionnaire."
     if broken := problems(form.version, visit.answers, today=visit.field_day, complete=not at_desk):
         yield "answers", " ".join(broken[:5])
-    shown = len(form.asked.intersection(visit.answers))
-    if not at_desk and visit.duration is not None and visit.duration < FASTEST_SECONDS_A_QUESTION * shown:
-        yield "too_fast", f"{shown} questions took {visit.duration:.0f} seconds."
+    shown = form.asked.intersection(visit.answers)
+    # The duration includes consent and the ink mark, and a wait there would hide hurried questions.
+    seconds = sum(visit.timings.values()) if shown <= visit.timings.keys() else visit.duration
+    if not at_desk and seconds is not None and seconds < FASTEST_SECONDS_A_QUESTION * len(shown):
+        yield "too_fast", f"{len(shown)} questions took {seconds:.0f} seconds."
     if (run := _longest_run(visit, form)) >= STRAIGHT_LINE:
         yield "straight_line", f"{run} questions in a row have the answer in the same position."
 

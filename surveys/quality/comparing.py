@@ -19,6 +19,7 @@ from surveys.stats.interviewers import standings
 
 COMPARED = ("far", "near_duplicate")
 NIGHT = (22, 6)
+HURRIED = 0.55  # of the time that the interviewer's slower interviews take
 
 
 def compare(job: Job, wave_id: int) -> None:
@@ -33,7 +34,7 @@ def compare(job: Job, wave_id: int) -> None:
     job.report(0.4, "Comparing interviews")
     measures = _measures(interviews, wave)
     outcomes = {"completed": visits.outcome == Outcome.INTERVIEWED, "refused": visits.outcome == Outcome.REFUSED}
-    ranked = standings(visits[["interviewer", "state"]].assign(**outcomes).join(measures.astype(float)))
+    ranked = standings(visits[["interviewer", "booth", "state"]].assign(**outcomes).join(measures.astype(float)))
     ranked["interviews"] = interviews.interviewer.value_counts().reindex(ranked.index, fill_value=0)
     ranked["seats"] = visits.groupby("interviewer").seat.unique().map(np.ndarray.tolist)
     changed = _changed_flags(interviews, measures)
@@ -70,6 +71,7 @@ def _measures(interviews: pd.DataFrame, wave: Wave) -> pd.DataFrame:
     km, answered = similarity.km_from_booth(interviews), answers.count(axis=1)
     on_phone = interviews.device.notna()
     pace = np.log(interviews.duration.clip(lower=1) / answered.clip(lower=1)).where(on_phone)
+    own_pace = pace.groupby(interviews.interviewer)
     start = pd.to_datetime(interviews.started_at.where(on_phone), utc=True)
     hour = (start + pd.to_timedelta(interviews.clock_skew.clip(-3e9, 3e9), "s")).dt.tz_convert(wave.study.zone).dt.hour
     gap = start.sort_values().groupby(interviews.interviewer).diff(-1).abs().dt.total_seconds() - interviews.duration
@@ -79,15 +81,16 @@ def _measures(interviews: pd.DataFrame, wave: Wave) -> pd.DataFrame:
             **flags.reindex(columns=["unlike_list", "straight_line"]).notna(),
             "inked": (interviews.ink == Ink.VISIBLE).where(interviews.ink != ""),
             "log_pace": pace,
-            "pace_spread": (pace - pace.groupby(interviews.interviewer).transform("median")).abs(),
-            "odd_rhythm": similarity.odd_rhythm(timings),
+            "pace_spread": (pace - own_pace.transform("median")).abs(),
+            "hurried": (pace < own_pace.transform("quantile", 0.75) + np.log(HURRIED)).where(pace.notna()),
+            "out_of_rhythm": similarity.unusually_high(similarity.odd_rhythm(timings)),
             "log_gap": np.log(gap.clip(lower=10)).where(gap < 3 * 3600),
             "at_night": ((hour >= NIGHT[0]) | (hour < NIGHT[1])).where(hour.notna()),
             "list_age": (age_gap == 0).where(age_gap.notna()),
             "km": km,
             "far": (km > similarity.FAR_KM).where(km.notna()),
-            "log_km": np.log(km.clip(0.005, 0.3)),
-            "unplaced": interviews.latitude.isna().where(on_phone),
+            "one_spot": similarity.at_one_spot(interviews, km),
+            "went_dark": similarity.went_dark(interviews[on_phone]),
             "match": match,
             "near_duplicate": copied,
             "incoherence": similarity.incoherence(codes),

@@ -5,6 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 FAR_KM = 3.0  # a booth's voters live within 2 km of it
+SPOT_KM = 0.04  # about what a phone's fix wanders by
 KM_A_DEGREE = 111.2
 MOST_CATEGORIES = 15
 NEARLY = 0.9
@@ -28,6 +29,28 @@ def km_from_booth(visits: pd.DataFrame) -> pd.Series:
     offset = visits[["latitude", "longitude"]] - places.transform("median")
     km = KM_A_DEGREE * np.hypot(offset.latitude, offset.longitude * np.cos(np.radians(visits.latitude)))
     return km.where(places.transform("count").latitude >= 4)
+
+
+def at_one_spot(visits: pd.DataFrame, km: pd.Series) -> pd.Series:
+    """Whether each interview was made at the very middle of its booth's.
+
+    NaN where the place repeats exactly, as it does on a phone that knows only the nearest mast.
+    """
+    return (km < SPOT_KM).where(km.notna() & ~visits.duplicated(["booth", "latitude", "longitude"], keep=False))
+
+
+def went_dark(visits: pd.DataFrame) -> pd.Series:
+    """Whether the interviewer has no place for any of five or more interviews in a booth, yet mostly has elsewhere."""
+    placed = visits.latitude.notna()
+    own, here = placed.groupby(visits.interviewer), placed.groupby([visits.interviewer, visits.booth])
+    size = here.transform("size")
+    return ~here.transform("any") & (size >= 5) & (own.transform("sum") > (own.transform("size") - size) / 2)
+
+
+def unusually_high(values: pd.Series) -> pd.Series:
+    """Whether each is over three robust standard deviations above the median."""
+    deviation = values - values.median()
+    return (deviation > 3 * 1.4826 * deviation.abs().median()).where(values.notna())
 
 
 def closest_match(codes: Codes, interviewer: NDArray, booth: NDArray) -> tuple[NDArray, NDArray[np.bool_]]:

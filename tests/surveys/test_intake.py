@@ -65,6 +65,7 @@ def test_one_bad_record_is_kept_and_blocks_no_other(field, fault):
         ({"answers": {"sex": "male"}}, "unlike_list", "doubtful"),
         ({"answers": {"age": 60}}, "unlike_list", "doubtful"),
         ({"duration": 3}, "too_fast", "doubtful"),
+        ({"timings": {"sex": 1, "age": 1}}, "too_fast", "doubtful"),
         ({"started_at": "2026-04-08T10:00:00+05:30"}, "wrong_day", "doubtful"),
         ({"person": None}, "outside_sample", "doubtful"),
         ({"seal": "MQ=="}, "ballot", "doubtful"),

@@ -53,3 +53,17 @@ def test_rhythm_ignores_pace_and_needs_five_timings():
     rhythm = similarity.odd_rhythm(pd.DataFrame([usual, usual, usual / 3, usual[::-1], [*usual[:4], np.nan]]))
     assert rhythm[:4].tolist() == pytest.approx([-1, -1, -1, 1], abs=0.02)
     assert np.isnan(rhythm[4])
+
+
+def test_a_phone_that_knows_only_the_mast_is_not_at_one_spot():
+    latitude = [26.0, 26.0001, 26.0002, 26.01, 27, 27, 27, 27]
+    visits = pd.DataFrame({"booth": [1] * 4 + [2] * 4, "latitude": latitude, "longitude": 80.0})
+    spot = similarity.at_one_spot(visits, similarity.km_from_booth(visits))
+    assert spot[:4].tolist() == [True, True, True, False]
+    assert spot[4:].isna().all()
+
+
+def test_never_allowing_location_is_not_going_dark():
+    visits = pd.DataFrame({"interviewer": np.repeat([1, 2], 10), "booth": np.repeat([1, 2, 3, 4], 5)})
+    visits["latitude"] = np.where(visits.booth == 1, 26, np.nan)
+    assert visits.booth[similarity.went_dark(visits)].tolist() == [2] * 5

@@ -7,10 +7,12 @@ from surveys.stats.interviewers import SIGNALS, standings
 
 @pytest.fixture
 def measures():
-    """Forty interviewers in two states, thirty visits each, all alike."""
+    """Forty interviewers in two states, thirty visits each in three booths, all alike."""
     rng, interviewer = np.random.default_rng(1), np.repeat(np.arange(40), 30)
     columns = {signal.column: rng.normal(size=len(interviewer)) for signal in SIGNALS}
-    return pd.DataFrame({"interviewer": interviewer, "state": interviewer // 20, **columns})
+    columns |= {signal.column: rng.random(len(interviewer)) < 0.02 for signal in SIGNALS if signal.kind == "event"}
+    booth = np.arange(len(interviewer)) // 10
+    return pd.DataFrame({"interviewer": interviewer, "booth": booth, "state": interviewer // 20, **columns})
 
 
 def test_the_odd_one_out_comes_first_with_the_reason(measures):
@@ -26,12 +28,23 @@ def test_being_slow_is_not_suspect(measures):
 
 def test_peers_are_those_in_the_same_state(measures):
     before = standings(measures).suspicion
-    measures.loc[measures.state == 1, "refused"] += 5
+    measures.loc[measures.state == 1, "log_pace"] -= 5
     assert standings(measures).suspicion.tolist() == pytest.approx(before.tolist())
 
 
 def test_one_odd_visit_proves_little(measures):
-    measures.loc[0, "log_pace"] = -100
+    measures.loc[0, ["log_pace", "far"]] = -100, True
+    assert standings(measures).reasons[0] == []
+
+
+def test_faking_one_booth_of_three_stands_out(measures):
+    measures.loc[measures.booth == 0, "out_of_rhythm"] = True
+    ranked = standings(measures)
+    assert (ranked.suspicion.idxmax(), len(ranked.reasons[0])) == (0, 1)
+
+
+def test_one_village_with_opinions_of_its_own_does_not(measures):
+    measures.loc[measures.booth == 0, "incoherence"] += 4
     assert standings(measures).reasons[0] == []
 
 
