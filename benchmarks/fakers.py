@@ -31,6 +31,7 @@ from surveys.follow_up import COMPARE
 DESIGN = Design(booths=4, names=18, interviews=11)  # 140 interviewers, with about 46 interviews each
 FAKING, ONE_PARTY = 0.05, 0.2  # of interviewers
 KINDS = {"first": faking.KINDS, "further": further_faking.KINDS}
+OF_ANSWERS = {"near_duplicate", "straight_line"}  # the flags that like-minded people could earn
 VILLAGES, OTHERS = "honest, one-party villages", "honest, elsewhere"
 
 
@@ -64,6 +65,7 @@ def rehearse(seed, kinds):
     visits = pd.DataFrame(wave.visits.interviews().values("interviewer", "flags"))
     flags = visits.groupby("interviewer")["flags"]
     rows = pd.DataFrame({"interviews": flags.size(), "flagged": flags.agg(lambda each: each.map(bool).sum())})
+    rows["for_answers"] = flags.agg(lambda each: each.map(lambda names: bool(OF_ANSWERS & names.keys())).sum())
     standings = pd.DataFrame(wave.standings.values("interviewer", "suspicion", "reasons")).set_index("interviewer")
     rows["named"] = standings.reasons.map(bool).reindex(rows.index, fill_value=False)
     # A tie counts against the checks: its members all take the last of their places.
@@ -81,9 +83,11 @@ def report(rows):
         given_a_reason=("named", "sum"),
         interviews=("interviews", "sum"),
         flagged=("flagged", "sum"),
+        for_answers=("for_answers", "sum"),
     )
     totals["top_tenth_%"] = 100 * totals.top_tenth / totals.interviewers
     totals["flagged_%"] = 100 * totals.flagged / totals.interviews
+    totals["its_se"] = 100 * (rows.flagged / rows.interviews).groupby([rows.faker, rows.kind]).sem()
     print(totals.droplevel("faker").round(2).to_string())
     caught = rows.top[rows.faker]
     print(f"Fakers in the top tenth: {caught.sum()} of {len(caught)} ({caught.mean():.1%})")
