@@ -3,6 +3,7 @@ from datetime import date
 from django.db import models
 
 from elections.models.seats import Seat, Status
+from foundation.dates import plausible_year
 from foundation.models import Study
 
 
@@ -38,7 +39,9 @@ class Booth(models.Model):
     number = models.TextField()
     name = models.TextField(blank=True)
     electors = models.PositiveIntegerField(null=True, blank=True)
-    poll_date = models.DateField(null=True, blank=True, help_text="If not its seat's date.")
+    poll_date = models.DateField(
+        null=True, blank=True, validators=[plausible_year], help_text="If not its seat's date."
+    )
     status = models.CharField(max_length=12, choices=Status, default=Status.SCHEDULED)
 
     class Meta:

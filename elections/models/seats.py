@@ -1,5 +1,6 @@
 from django.db import models
 
+from foundation.dates import plausible_year
 from foundation.models import Study
 
 
@@ -13,7 +14,7 @@ class Status(models.TextChoices):
 class Phase(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="phases")
     number = models.PositiveSmallIntegerField()
-    poll_date = models.DateField(null=True, blank=True)
+    poll_date = models.DateField(null=True, blank=True, validators=[plausible_year])
     closed_at = models.DateTimeField(null=True, help_text="A closed phase still accepts late interviews.")
 
     class Meta:
@@ -34,7 +35,9 @@ class Seat(models.Model):
     locality = models.TextField(blank=True)
     electors = models.PositiveIntegerField(null=True, blank=True)
     phase = models.ForeignKey(Phase, models.RESTRICT, related_name="seats")
-    poll_date = models.DateField(null=True, blank=True, help_text="If not its phase's date.")
+    poll_date = models.DateField(
+        null=True, blank=True, validators=[plausible_year], help_text="If not its phase's date."
+    )
     status = models.CharField(max_length=12, choices=Status, default=Status.SCHEDULED)
     provisional = models.BooleanField(default=False, help_text="The candidates are not final yet.")
 

@@ -7,6 +7,7 @@ from django.http import QueryDict
 
 from elections.models import Booth, Phase, Seat, Status
 from elections.stats.parties import party_mark
+from foundation.dates import plausible_year
 from foundation.models import Study
 
 MOST_CANDIDATES = 1000
@@ -97,7 +98,7 @@ class SeatsChange(forms.Form):
     """One change to many seats. A blank field is left as it is."""
 
     phase = forms.ModelChoiceField(Phase.objects.none(), required=False, empty_label="No change")
-    poll_date = forms.DateField(required=False, widget=date_input())
+    poll_date = forms.DateField(required=False, widget=date_input(), validators=[plausible_year])
     status = forms.ChoiceField(choices=[("", "No change"), *Status.choices], required=False)
     provisional = forms.NullBooleanField(
         label="Line-up", widget=forms.Select(choices=[("", "No change"), ("False", "Final"), ("True", "Provisional")])

@@ -13,6 +13,7 @@ from forecasting.models import Embargo, Release
 from forecasting.release.embargo import obstacle, out_of_date
 from foundation import audit
 from foundation.access import Menu, StudyRequest, page
+from foundation.dates import plausible_year
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study
@@ -28,8 +29,8 @@ class EmbargoForm(forms.ModelForm):
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
-        if any(moment and not 1950 < moment.year < 2200 for moment in given.values()):
-            raise forms.ValidationError("Check the year.")
+        for moment in filter(None, given.values()):
+            plausible_year(moment)
         if not self.errors and given["first_poll_closes"] > given["last_poll_closes"]:
             raise forms.ValidationError("The last poll cannot close before the first.")
         return given

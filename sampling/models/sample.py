@@ -6,6 +6,7 @@ import msgspec
 from django.db import models
 
 from elections.models import Booth
+from foundation.dates import plausible_year
 from foundation.models import Study, User
 from sampling.stats.design import Design
 
@@ -27,7 +28,9 @@ class Wave(models.Model):
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.POST_POLL)
     revisits = models.ForeignKey("self", models.RESTRICT, null=True, blank=True, help_text="For a panel.")
     field_days = models.PositiveSmallIntegerField(default=3, help_text="Days after polling before a booth is late.")
-    ends_on = models.DateField(null=True, blank=True, help_text="If every booth has the same last day.")
+    ends_on = models.DateField(
+        null=True, blank=True, validators=[plausible_year], help_text="If every booth has the same last day."
+    )
     stored_design = models.JSONField(null=True)
     seed = models.CharField(max_length=100, default=new_seed, help_text="Picks seats, segments and booths.")
     person_seed = models.CharField(max_length=100, default=new_seed, help_text="Picks people. It is never shown.")
