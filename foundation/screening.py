@@ -1,13 +1,17 @@
-"""Turning away what no database can hold, so that no view has to think of it."""
+"""Refusals that no view should have to think of: of what no database can hold, and of addresses that lead nowhere."""
 
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
+from foundation.errors import InputError
+
 LARGEST_ID = 2**63 - 1
+UNSTORABLE = "The text holds a NUL character or broken Unicode, which cannot be stored."
 
 
 class Screening(MiddlewareMixin):
@@ -15,11 +19,27 @@ class Screening(MiddlewareMixin):
         self, request: HttpRequest, view: Any, args: Sequence[Any], kwargs: dict[str, Any]
     ) -> HttpResponse | None:
         if any(isinstance(value, int) and value > LARGEST_ID for value in kwargs.values()):
-            return _refusal(request, 404, "Not found.")
+            return not_found(request)
         given = [*request.GET.lists(), *([] if _is_api(request) else request.POST.lists())]
         if "\0" in request.path or any("\0" in text for name, values in given for text in (name, *values)):
-            return _refusal(request, 400, "The text holds a NUL character, which cannot be stored. Type it afresh.")
+            return _refusal(request, 400, UNSTORABLE)
         return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        """For pages outside a study, such as a released run while its ballot key is away."""
+        return _refusal(request, 400, str(error)) if isinstance(error, InputError) else None
+
+
+def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    return _refusal(request, 404, "Not found.")
+
+
+def is_storable(value: object) -> bool:
+    """Of anything that can be written as JSON."""
+    try:
+        return b"\\u0000" not in msgspec.json.encode(value).replace(b"\\\\", b"")
+    except UnicodeEncodeError:
+        return False
 
 
 def is_id(text: str) -> bool:

@@ -2,16 +2,11 @@
 
 from typing import Any, cast
 
-from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
 from django.shortcuts import get_object_or_404
-from rest_framework.exceptions import NotFound, ParseError, PermissionDenied
+from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from foundation.api.parsing import TooLarge
-from foundation.errors import InputError
 from foundation.models import Device, Role, Study, User
 
 
@@ -43,8 +38,3 @@ class Endpoint(APIView):
             raise NotFound
         if self.held.isdisjoint(self.roles):
             raise PermissionDenied
-
-    def handle_exception(self, exc: Exception) -> Response:
-        if isinstance(exc, RequestDataTooBig):
-            exc = TooLarge(f"A request may hold {settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20} MB at most.")
-        return super().handle_exception(ParseError(str(exc)) if isinstance(exc, InputError) else exc)

@@ -3,14 +3,12 @@
 from collections.abc import Mapping
 from typing import IO, Any
 
-from rest_framework.exceptions import APIException, ParseError
+from rest_framework.exceptions import ParseError
 from rest_framework.parsers import JSONParser
 
+from foundation.screening import UNSTORABLE, is_storable
+
 MAX_NESTING = 12
-
-
-class TooLarge(APIException):
-    status_code = 413
 
 
 class BoundedJSONParser(JSONParser):
@@ -28,4 +26,11 @@ class BoundedJSONParser(JSONParser):
             level = [value for value in inside if type(value) is dict or type(value) is list]
         if level:
             raise too_deep
+        return data
+
+
+class StorableJSONParser(BoundedJSONParser):
+    def parse(self, *args: Any, **kwargs: Any) -> Any:
+        if not is_storable(data := super().parse(*args, **kwargs)):
+            raise ParseError(UNSTORABLE)
         return data

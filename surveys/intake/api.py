@@ -9,7 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from foundation.api.endpoint import Endpoint
-from foundation.api.parsing import TooLarge
+from foundation.api.errors import TooLarge
+from foundation.api.parsing import BoundedJSONParser
 from foundation.errors import InputError
 from foundation.models import Role
 from surveys.intake.batch import Sender
@@ -25,6 +26,7 @@ DEVICE_TIME = OpenApiParameter(
 class Visits(Endpoint):
     roles = (Role.INTERVIEWER,)
     accepts_revoked = True
+    parser_classes = [BoundedJSONParser]  # a record that cannot be stored is kept apart, and must not block its batch
 
     @extend_schema(
         parameters=[DEVICE_TIME],

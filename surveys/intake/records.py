@@ -8,6 +8,7 @@ from uuid import UUID
 import msgspec
 from msgspec import Meta
 
+from foundation.screening import UNSTORABLE, is_storable
 from surveys.models import Ink, Outcome
 
 MAX_BATCH = 500
@@ -53,8 +54,8 @@ def read_record(sent: object) -> Record:
     record = msgspec.convert(sent, Record)
     if record.started_at and not 1900 < record.started_at.year < 3000:
         raise ValueError("The year is impossible - at `$.started_at`")
-    if b"\\u0000" in msgspec.json.encode(record).replace(b"\\\\", b""):
-        raise ValueError("Text holds a NUL character, which databases cannot store")
+    if not is_storable(record):
+        raise ValueError(UNSTORABLE)
     return record
 
 

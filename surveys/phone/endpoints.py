@@ -6,7 +6,7 @@ from django.views.decorators.gzip import gzip_page
 from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
-from rest_framework.exceptions import ParseError, PermissionDenied
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -43,13 +43,10 @@ class SignIn(APIView):
         card = CardSerializer(data=request.data)
         card.is_valid(raise_exception=True)
         with transaction.atomic():
-            try:
-                link = redeem(card.validated_data["code"], SignInLink.Purpose.CARD)
-            except InputError as error:
-                raise ParseError(str(error)) from None
+            link = redeem(card.validated_data["code"], SignInLink.Purpose.CARD)
             study, user = link.study, link.user
             if not study or study.erased_at or Role.INTERVIEWER not in user.roles_in(study):
-                raise ParseError("This card's holder is no longer interviewing for its study.")
+                raise InputError("This card's holder is no longer interviewing for its study.")
             device, token = issue_token(user, study, Role.INTERVIEWER, card.validated_data["phone"] or "Phone")
         account = {"token": token, "device": device.pk, "owner": owner(device), "name": str(user), "study": study.name}
         return Response(account)
