@@ -23,10 +23,14 @@ def study(db):
 @pytest.fixture
 def cast(study):
     """`cast.director`, `cast.supervisor` and so on."""
+    return hire(study)
+
+
+def hire(study, prefix=""):
     people = {}
     for role in Role.values:
         people[role] = User.objects.create_user(
-            role, password=PASSWORD, name=f"The {role}", creates_studies=role == Role.DIRECTOR
+            prefix + role, password=PASSWORD, name=f"The {role}", creates_studies=role == Role.DIRECTOR
         )
         Membership.objects.create(study=study, user=people[role], role=role)
     return SimpleNamespace(**people)
@@ -47,6 +51,10 @@ def signed_in(cast):
 @pytest.fixture
 def sample(study, cast):
     """Two states of one seat each, with one booth of five people. The supervisor and interviewer have North only."""
+    return draw(study, cast)
+
+
+def draw(study, cast):
     phase = Phase.objects.create(study=study, number=1, poll_date=date(2026, 4, 10))
     wave = Wave.objects.create(study=study, name="Post-poll")
     Area.objects.create(study=study, supervisor=cast.supervisor, state="North")

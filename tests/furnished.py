@@ -1,0 +1,129 @@
+"""A study that has one of everything, and in which every name is also markup and a spreadsheet formula."""
+
+from types import SimpleNamespace
+
+import pandas as pd
+from django.db.models import F, Value
+from django.db.models.functions import Concat
+from django.test import Client
+from django.urls import get_resolver, reverse
+
+from elections.models import Booth, Candidate
+from elections.saving import save_history
+from forecasting.models import Scenario
+from forecasting.polls import examples
+from foundation.jobs.queue import enqueue
+from foundation.jobs.running import run_due
+from foundation.models import Study, User
+from sampling.models import Person
+from sampling.stats.design import Design
+from sampling.stats.sample import StateSample
+from surveys.exports import approval
+from surveys.models import BackCheck
+from surveys.paper import slips
+from tests.access.test_every_url import TABLE, routes
+from tests.cast import draw, hire, upload
+from tests.surveys.fieldwork import Field
+
+OTHER_ARGUMENTS = {
+    "place": 1,
+    "number": 1,
+    "table": "candidates",
+    "name": "candidates",
+    "kind": "csv",
+    "part": "tables",
+}
+
+
+def furnish(name):
+    """`ids` has a value for each argument of a URL. All fieldwork is in the North, the supervisor's area."""
+    mark = f"=<x-{name} a='\"'>"
+    study = Study.objects.create(name=mark, agency=mark, sponsor=mark)
+    cast = hire(study, name)
+    sample = draw(study, cast)
+    _rename(study, mark)
+    sample.wave.refresh_from_db()
+    sample.wave.design = Design()
+    sample.wave.save()
+    sample.seat.refresh_from_db()
+    history = pd.DataFrame(Candidate.objects.filter(seat__study=study).values("party", state=F("seat__state")))
+    save_history(study, history.assign(seat="1", votes=100))
+
+    field = Field(study, cast, sample, Client())
+    visit = field.record(note=mark, duration=1)
+    field.send(visit, visit | {"note": ""}, *(field.record(who, vote=1 + who % 2) for who in (1, 2, 3)))
+    sample.wave.visits.update(status="accepted")
+    scenario = Scenario.objects.create(study=study, name=mark, settings={"draws": 500})
+    for function, arguments in {
+        "forecasting.projecting.project": {"scenario_id": scenario.pk},
+        "surveys.estimates.analysing.analyse": {"wave_id": sample.wave.pk},
+        "surveys.estimates.book.build": {"wave_id": sample.wave.pk},
+        "surveys.quality.comparing.compare": {"wave_id": sample.wave.pk},
+    }.items():
+        job = enqueue(study, function, mark, user=cast.director, **arguments)
+    run_due()
+    assert not study.jobs.filter(status="failed").values_list("message")
+
+    upload(client_of(cast.director), study.url("upload-team"), {f"{mark}.csv": b"name\nAsha\n"}, save=False)
+    folder = examples.copy(study, "scorecard")
+    table = {"title": mark, "columns": [mark], "rows": [[mark]]}
+    study.poll_folders.update(name=mark, scorecard={"notes": [mark], "final": [], "tables": [table], "charts": []})
+    seats = [{"district": mark, "party": mark, "votes": 9, "seats": 2, "tied": False}]
+    ids = {
+        "check": BackCheck.objects.create(visit_id=visit["id"], at_random=True),
+        "batch": slips.issue(sample.wave, sample.seat, 2),
+        "booth": sample.booth,
+        "count": study.seat_counts.create(name=mark, notes=[mark], totals=seats, rows=seats),
+        "device": field.device,
+        "download": approval.ask(study, cast.analyst, mark, "unused", mark),
+        "draw": sample.wave.draws.create(
+            state=sample.seat.state, sample=StateSample(sample.seat.state, "seed", Design(), ())
+        ),
+        "folder": folder,
+        "job": job,
+        "membership": cast.interviewer.memberships.get(),
+        "run": study.runs.get(),
+        "scenario": scenario,
+        "seat": sample.seat,
+        "stray": study.stray_records.get(),
+        "symbol": study.symbols.create(name=mark, png=b""),
+        "upload": study.uploads.get(),
+        "user": cast.interviewer,
+        "version": field.form,
+        "wave": sample.wave,
+    }
+    ids = {f"{key}_id": row.pk for key, row in ids.items()}
+    return SimpleNamespace(study=study, cast=cast, sample=sample, ids=ids, visit=visit["id"], mark=mark)
+
+
+def _rename(study, mark):
+    marked = {"name": Concat(Value(mark), "name")}
+    candidates = Candidate.objects.filter(seat__study=study)
+    for rows in (study.waves, study.seats, candidates, User.objects.filter(memberships__study=study)):
+        rows.update(**marked)
+    for rows in (study.seats, study.areas):
+        rows.update(state=Concat(Value(mark), "state"))
+    candidates.filter(party="RED").update(party=mark, alliance=mark)
+    Booth.objects.filter(seat__study=study).update(**marked)
+    Person.objects.filter(booth__wave__study=study).update(house=mark, relative=mark, voter_id=mark, **marked)
+
+
+def client_of(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+def clients_of(owner):
+    return {role: client_of(user) for role, user in vars(owner.cast).items()}
+
+
+def addresses(study, owner):
+    """Each of the study's URLs, filled with the owner's ids: its name, its address, its roles and the ids used."""
+    for name, converters in routes(get_resolver(), {}):
+        if "study_id" in converters:
+            known = owner.ids | OTHER_ARGUMENTS | {"study_id": study.pk}
+            if name == "booth-past":
+                known["booth_id"] = owner.sample.booth.booth_id
+            arguments = {key: known[key] for key in converters}
+            yield name, reverse(name, kwargs=arguments), sorted(TABLE[name]), arguments.keys() & owner.ids
