@@ -1,3 +1,4 @@
+import foundation.dates
 from django.db import migrations, models
 
 
@@ -17,7 +18,7 @@ class Migration(migrations.Migration):
                 ('number', models.TextField()),
                 ('name', models.TextField(blank=True)),
                 ('electors', models.PositiveIntegerField(blank=True, null=True)),
-                ('poll_date', models.DateField(blank=True, help_text="If not its seat's date.", null=True)),
+                ('poll_date', models.DateField(blank=True, help_text="If not its seat's date.", null=True, validators=[foundation.dates.plausible_year])),
                 ('status', models.CharField(choices=[('scheduled', 'Scheduled'), ('postponed', 'Postponed'), ('repoll', 'To be repeated'), ('cancelled', 'Cancelled')], default='scheduled', max_length=12)),
             ],
         ),
@@ -114,7 +115,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('number', models.PositiveSmallIntegerField()),
-                ('poll_date', models.DateField(blank=True, null=True)),
+                ('poll_date', models.DateField(blank=True, null=True, validators=[foundation.dates.plausible_year])),
                 ('closed_at', models.DateTimeField(help_text='A closed phase still accepts late interviews.', null=True)),
             ],
             options={
@@ -132,7 +133,7 @@ class Migration(migrations.Migration):
                 ('region', models.TextField(blank=True)),
                 ('locality', models.TextField(blank=True)),
                 ('electors', models.PositiveIntegerField(blank=True, null=True)),
-                ('poll_date', models.DateField(blank=True, help_text="If not its phase's date.", null=True)),
+                ('poll_date', models.DateField(blank=True, help_text="If not its phase's date.", null=True, validators=[foundation.dates.plausible_year])),
                 ('status', models.CharField(choices=[('scheduled', 'Scheduled'), ('postponed', 'Postponed'), ('repoll', 'To be repeated'), ('cancelled', 'Cancelled')], default='scheduled', max_length=12)),
                 ('provisional', models.BooleanField(default=False, help_text='The candidates are not final yet.')),
             ],

@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import foundation.dates
 import sampling.models.sample
 from django.conf import settings
 from django.db import migrations, models
@@ -41,7 +42,7 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=100)),
                 ('kind', models.CharField(choices=[('post_poll', 'Post-poll'), ('pre_election', 'Pre-election'), ('exit_poll', 'Exit poll')], default='post_poll', max_length=16)),
                 ('field_days', models.PositiveSmallIntegerField(default=3, help_text='Days after polling before a booth is late.')),
-                ('ends_on', models.DateField(blank=True, help_text='If every booth has the same last day.', null=True)),
+                ('ends_on', models.DateField(blank=True, help_text='If every booth has the same last day.', null=True, validators=[foundation.dates.plausible_year])),
                 ('stored_design', models.JSONField(null=True)),
                 ('seed', models.CharField(default=sampling.models.sample.new_seed, help_text='Picks seats, segments and booths.', max_length=100)),
                 ('person_seed', models.CharField(default=sampling.models.sample.new_seed, help_text='Picks people. It is never shown.', max_length=100)),
