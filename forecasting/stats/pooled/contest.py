@@ -84,6 +84,10 @@ class Contest:
         return self.previous > 0
 
     @cached_property
+    def has_history(self) -> np.ndarray:
+        return self.previous.sum(axis=1) > 0
+
+    @cached_property
     def strength(self) -> np.ndarray:
         """Each party's mean previous share where it stood."""
         return self.previous.sum(axis=0) / np.maximum(self.stood.sum(axis=0), 1)
@@ -106,10 +110,9 @@ class Contest:
 
     @cached_property
     def past_bloc(self) -> np.ndarray:
-        known = self.stood.any(axis=1)
-        if not known.any():
+        if not self.has_history.any():
             return np.arange(len(self.parties))
-        return blocs(self.stood[known], self.strength, self.past_alliance, self.organised)
+        return blocs(self.stood[self.has_history], self.strength, self.past_alliance, self.organised)
 
     @cached_property
     def place(self) -> np.ndarray:

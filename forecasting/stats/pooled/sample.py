@@ -30,7 +30,7 @@ class Sample:
 
     @cached_property
     def linked(self) -> np.ndarray:
-        return self.previous.any(axis=1)
+        return self.previous.sum(axis=1) > 0
 
     def booth_sum(self, values: np.ndarray) -> np.ndarray:
         return np.add.reduceat(values, np.flatnonzero(np.diff(self.booth, prepend=-1)))

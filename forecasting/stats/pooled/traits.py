@@ -27,12 +27,12 @@ def traits(contest: Contest) -> Traits:
     organised, independent = contest.organised[party], contest.independent[party]
     own = previous[seat, party] * organised
     stood = own > 0
-    known = contest.stood.any(axis=1)[seat]
+    known = contest.has_history[seat]
     enters = organised & ~stood
     strength = (contest.strength * contest.organised)[party]
     new_party = organised & (strength == 0)
     reach = contest.reach[party] * organised
-    past_reach = (contest.stood.sum(axis=0) / max(contest.stood.any(axis=1).sum(), 1))[party] * organised
+    past_reach = (contest.stood.sum(axis=0) / max(contest.has_history.sum(), 1))[party] * organised
     allied = contest.allied[party]
 
     returns = (contest.past_party == party) & organised
@@ -183,7 +183,7 @@ def traits(contest: Contest) -> Traits:
 
 def _climate(contest: Contest) -> dict[str, float]:
     """Signs of how much the state's seats go their own way, each near 0 in a typical state."""
-    previous, seats = contest.previous, contest.stood.any(axis=1).sum()
+    previous, seats = contest.previous, contest.has_history.sum()
     main = contest.stood * contest.organised * contest.strength
     unevenness = (main * (np.sqrt(previous) - np.sqrt(contest.strength)) ** 2).sum()
     kept = contest.past_share @ (contest.past_party == contest.party)
