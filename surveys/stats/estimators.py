@@ -73,8 +73,7 @@ def shares(variance: Variance, answers: np.ndarray, groups: np.ndarray, shape: t
     """The share of each group that gave each answer. `shape` is how many groups and answers there are."""
     groups = np.where(answers >= 0, groups, -1)
     cells = membership(np.where(groups >= 0, groups * shape[1] + answers, -1), shape[0] * shape[1], variance.chances)
-    bases = membership(groups, shape[0], variance.chances)
-    values, deviations = variance.ratios(cells, bases, np.arange(shape[0]).repeat(shape[1]))
+    values, deviations = variance.ratios(cells, np.arange(shape[0]).repeat(shape[1]))
     errors = np.linalg.norm(deviations, axis=1)
     return Shares(values.reshape(shape), errors.reshape(shape), *_bases(variance, groups, shape[0]))
 
@@ -83,7 +82,7 @@ def means(variance: Variance, numbers: np.ndarray, groups: np.ndarray, count: in
     """Each group's mean, leaving out NaN."""
     groups = np.where(np.isnan(numbers), -1, groups)
     sums, bases = (membership(groups, count, variance.chances * each) for each in (numbers, 1.0))
-    values, deviations = variance.ratios(sums, bases, np.arange(count))
+    values, deviations = variance.ratios(sums, np.arange(count), bases)
     errors = np.linalg.norm(deviations, axis=1, keepdims=True)
     return Estimates(values[:, None], errors, *_bases(variance, groups, count))
 
@@ -94,15 +93,15 @@ def rao_scott(variance: Variance, answers: np.ndarray, groups: np.ndarray) -> Ra
     F = X² / tr(D) on tr(D)² / tr(D²) degrees of freedom, D being the design effects of the interaction contrasts.
     """
     inside = (answers >= 0) & (groups >= 0)
-    rows, columns = (np.unique(codes[inside], return_inverse=True)[1] for codes in (groups, answers))
+    rows, columns = (_renumbered(codes[inside]) for codes in (groups, answers))
     height, width = rows.max(initial=0) + 1, columns.max(initial=0) + 1
     freedom = variance.degrees_of_freedom(inside)
     if min(height, width) < 2 or freedom < 1:
         return None
     cells = np.full(len(answers), -1)
     cells[inside] = rows * width + columns
-    members, everyone = membership(cells, height * width, variance.chances), membership(inside - 1, 1, variance.chances)
-    found, deviations = variance.ratios(members, everyone, np.zeros(height * width, int))
+    members = membership(cells, height * width, variance.chances)
+    found, deviations = variance.ratios(members, np.zeros(height * width, int))
     table = found.reshape(height, width)
     expected = np.outer(table.sum(axis=1), table.sum(axis=0))
     pearson = inside.sum() * ((table - expected) ** 2 / np.maximum(expected, 1e-300)).sum()
@@ -116,6 +115,11 @@ def rao_scott(variance: Variance, answers: np.ndarray, groups: np.ndarray) -> Ra
     above = trace**2 / (effects * effects.T).sum()
     statistic = pearson / trace
     return RaoScott(*map(float, (statistic, above, above * freedom, special.fdtrc(above, above * freedom, statistic))))
+
+
+def _renumbered(codes: np.ndarray) -> np.ndarray:
+    """Without gaps for the codes that nobody has."""
+    return (np.bincount(codes) > 0).cumsum()[codes] - 1
 
 
 def _bases(variance: Variance, groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:

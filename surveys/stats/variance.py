@@ -9,6 +9,8 @@ from scipy import sparse
 from surveys.stats.clusters import Clusters, membership
 from surveys.stats.weighting import StateSample, Weighted
 
+Bases = sparse.sparray | None
+
 
 class Variance(Protocol):
     @property
@@ -17,8 +19,11 @@ class Variance(Protocol):
 
     def degrees_of_freedom(self, rows: np.ndarray) -> int: ...
 
-    def ratios(self, values: sparse.sparray, bases: sparse.sparray, base_of: np.ndarray) -> tuple[np.ndarray, ...]:
-        """The weighted total of each row of `values` over that of its row of `bases`, and its deviations."""
+    def ratios(self, values: sparse.sparray, base_of: np.ndarray, bases: Bases = None) -> tuple[np.ndarray, ...]:
+        """The weighted total of each row of `values` over that of its row of `bases`, and its deviations.
+
+        Without `bases`, each is the sum of its own rows of `values`, which saves a pass over the replicates.
+        """
 
 
 @dataclass(frozen=True)
@@ -41,9 +46,13 @@ class Replicated:
     def degrees_of_freedom(self, rows: np.ndarray) -> int:
         return min(self.clusters.degrees_of_freedom(rows), self.replicates.shape[1] - 1)
 
-    def ratios(self, values: sparse.sparray, bases: sparse.sparray, base_of: np.ndarray) -> tuple[np.ndarray, ...]:
-        estimates = _divided(values @ self.weights, (bases @ self.weights)[base_of])
-        above, below = values @ self.replicates, bases @ self.replicates
+    def ratios(self, values: sparse.sparray, base_of: np.ndarray, bases: Bases = None) -> tuple[np.ndarray, ...]:
+        totals, above = values @ self.weights, values @ self.replicates
+        if bases is None:
+            sizes, below = (_summing(base_of) @ each for each in (totals, above))
+        else:
+            sizes, below = bases @ self.weights, bases @ self.replicates
+        estimates = _divided(totals, sizes[base_of])
         # A replicate that drew nobody of a small group says nothing about it.
         informative = (below > 0)[base_of]
         deviations = (_divided(above, below[base_of]) - estimates[:, None]) * informative
@@ -66,7 +75,8 @@ class Linearised:
     def degrees_of_freedom(self, rows: np.ndarray) -> int:
         return self.clusters.degrees_of_freedom(rows)
 
-    def ratios(self, values: sparse.sparray, bases: sparse.sparray, base_of: np.ndarray) -> tuple[np.ndarray, ...]:
+    def ratios(self, values: sparse.sparray, base_of: np.ndarray, bases: Bases = None) -> tuple[np.ndarray, ...]:
+        bases = _summing(base_of) @ values if bases is None else bases
         sizes = (bases @ self.weights)[base_of]
         estimates = _divided(values @ self.weights, sizes)
         sums = self._cluster_sums(values) - self._cluster_sums(bases)[:, base_of] * estimates
@@ -95,6 +105,10 @@ def _centred(sums: np.ndarray, clusters: Clusters) -> np.ndarray:
     strata, peers = clusters.strata, clusters.sizes[:, None]
     centres = np.where(peers > 1, (membership(strata, strata.max() + 1) @ sums)[strata] / peers, sums.mean(axis=0))
     return (sums - centres) * np.sqrt(peers / np.maximum(peers - 1, 1))
+
+
+def _summing(base_of: np.ndarray) -> sparse.sparray:
+    return membership(base_of, base_of.max(initial=0) + 1)
 
 
 def _divided(above: np.ndarray, below: np.ndarray) -> np.ndarray:
