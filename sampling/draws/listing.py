@@ -19,7 +19,7 @@ def sample_csv(wave: Wave) -> bytes:
     for draw in wave.draws.all():
         for cluster in draw.sample.clusters:
             seat = draw.state, cluster.seat, names.get((draw.state, cluster.seat), "")
-            above = cluster.seat_probability, cluster.segment_probability
+            above = str(cluster.seat_probability), str(cluster.segment_probability)
             if not cluster.booths:
                 rows.append((*seat, cluster.segment, "", "", None, "waits for a booth list", *above, None, ""))
             for booth in cluster.booths:
@@ -27,4 +27,4 @@ def sample_csv(wave: Wave) -> bytes:
                 status, probability, reason = in_field.get((*seat[:2], booth.segment, booth.number), unfrozen)
                 place = booth.segment, booth.number, booth.name, booth.electors
                 rows.append((*seat, *place, status, *above, probability, reason))
-    return csv_bytes(pd.DataFrame(rows, columns=COLUMNS).astype({"electors": "Int64"}))
+    return csv_bytes(pd.DataFrame(rows, columns=COLUMNS, dtype=object))

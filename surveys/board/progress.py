@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
-from django.db.models import Count, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Field, Func, OuterRef, QuerySet, Subquery
 
 from elections.models import Booth, Seat, Status
 from sampling.models import Person, SampledBooth, Wave
-from surveys.models import Outcome, Visit
+from surveys.models import Visit
 
 COUNTED = (Visit.Status.ACCEPTED, Visit.Status.DOUBTFUL)
 
@@ -47,20 +47,15 @@ class Timing(NamedTuple):
 
 
 def by_booth(wave: Wave, booths: QuerySet[SampledBooth], today: date) -> list[BoothProgress]:
-    """Both counts are answered from an index. A visit that was rejected or set aside has to be made again."""
-    keys, exit_poll = booths.values("pk"), wave.kind == Wave.Kind.EXIT_POLL
-    people_count = Person.objects.filter(booth=OuterRef("pk")).values_list(
-        Func(template="COUNT(*)", output_field=IntegerField())
-    )
-    rows = booths.values_list("pk", "booth", "booth__seat", "interviewer", "take", Subquery(people_count))
-    visits = Visit.objects.filter(booth__in=keys, status__in=COUNTED).values_list("booth")
-    met = Count("*") if exit_poll else Count("person", distinct=True)
-    done = {row[0]: row[1:] for row in visits.annotate(met=met, n=Count("outcome", Q(outcome=Outcome.INTERVIEWED)))}
+    """Each count is answered from an index. A visit that was rejected or set aside has to be made again."""
+    exit_poll, visits = wave.kind == Wave.Kind.EXIT_POLL, Visit.objects.filter(status__in=COUNTED)
+    counts = _count(Person.objects.all()), _count(visits, "*" if exit_poll else "DISTINCT person_id")
+    rows = booths.values_list("pk", "booth", "booth__seat", "interviewer", "take", *counts, _count(visits.interviews()))
     of_seats, of_booths = _timings(wave)
     found = []
-    for key, booth, seat, interviewer, take, drawn in rows:
+    for key, booth, seat, interviewer, take, drawn, tried, interviews in rows:
         state, phase, last_day, cancelled = of_booths.get(booth) or of_seats[seat]
-        people, (tried, interviews) = drawn or take, done.get(key, (0, 0))
+        people = drawn or take
         overdue = last_day is not None and today > last_day
         if cancelled or tried > people or (exit_poll and tried and overdue):
             people = tried  # nobody more is to come
@@ -74,6 +69,12 @@ def by_booth(wave: Wave, booths: QuerySet[SampledBooth], today: date) -> list[Bo
 def total(booths: Iterable[BoothProgress]) -> Progress:
     due, *counts = zip(Progress(), *(booth.progress for booth in booths), strict=True)
     return Progress(min(filter(None, due), default=None), *map(sum, counts))
+
+
+def _count(rows: QuerySet, what: str = "*") -> Subquery:
+    """Of each booth's own rows. A plain Field spares Django converting every number."""
+    counted = Func(template=f"COUNT({what})", output_field=Field())
+    return Subquery(rows.filter(booth=OuterRef("pk")).values_list(counted))
 
 
 def _timings(wave: Wave) -> tuple[dict[int, Timing], dict[int, Timing]]:

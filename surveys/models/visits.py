@@ -88,7 +88,7 @@ class Visit(models.Model):
         # The first three cover the counts that boards and queues show, so those never read the wide rows.
         indexes = [
             models.Index(fields=["wave", "status", "outcome"]),
-            models.Index(fields=["booth", "status", "outcome", "person"]),
+            models.Index(fields=["booth", "person", "status", "outcome"]),
             models.Index(fields=["interviewer", "wave", "status", "outcome"]),
             models.Index(fields=["wave", "-suspicion"], name="flagged_visits", condition=models.Q(suspicion__gt=0)),
             models.Index(fields=["slip", "status", "wave"], name="visits_by_slip", condition=~models.Q(slip="")),
