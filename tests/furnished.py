@@ -70,7 +70,7 @@ def furnish(name):
     study.poll_folders.update(name=mark, scorecard={"notes": [mark], "final": [], "tables": [table], "charts": []})
     seats = [{"district": mark, "party": mark, "votes": 9, "seats": 2, "tied": False}]
     ids = {
-        "check": BackCheck.objects.create(visit_id=visit["id"], at_random=True),
+        "check": BackCheck.objects.create(visit_id=visit["id"], booth_id=visit["booth"], at_random=True),
         "batch": slips.issue(sample.wave, sample.seat, 2),
         "booth": sample.booth,
         "count": study.seat_counts.create(name=mark, notes=[mark], totals=seats, rows=seats),

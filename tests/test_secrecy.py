@@ -38,7 +38,8 @@ def election(field, study, sample, signed_in):
             field.send(
                 *(field.record(n, vote, {"before": secret}, id=str(uuid.UUID(int=n)), voted=n > 0) for n in range(5))
             )
-            BackCheck.objects.create(pk=1, visit=Visit.objects.earliest("pk"), at_random=True)
+            visit = Visit.objects.earliest("pk")
+            BackCheck.objects.create(pk=1, visit=visit, booth=visit.booth, at_random=True)
             enqueue(study, "forecasting.projecting.project", "Projecting")
             for function in (COMPARE, "surveys.estimates.analysing.analyse", "surveys.ballots.vault.open_new"):
                 enqueue(study, function, "Working", user=sample.booth.interviewer, wave_id=sample.wave.pk)

@@ -1,7 +1,7 @@
 from django.db import models
 
 from foundation.models import Study, User
-from sampling.models import Wave
+from sampling.models import SampledBooth, Wave
 from surveys.models.visits import Visit
 
 
@@ -48,6 +48,7 @@ class BackCheck(models.Model):
         UNREACHED = "unreached", "Could not be reached"
 
     visit = models.OneToOneField(Visit, models.CASCADE, related_name="back_check")
+    booth = models.ForeignKey(SampledBooth, models.CASCADE, help_text="The visit's, so that lists need not read it.")
     at_random = models.BooleanField(help_text="Only those drawn at random estimate how common faults are.")
     verdict = models.CharField(max_length=12, choices=Verdict, default=Verdict.OPEN)
     comparison = models.JSONField(default=list, help_text="Each question, both answers, and whether they agree.")

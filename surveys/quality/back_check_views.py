@@ -4,7 +4,7 @@ import random
 
 from django import forms
 from django.core.paginator import Paginator
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Prefetch, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -26,7 +26,7 @@ class DrawForm(forms.Form):
 
 
 def back_checks_for(user: User, study: Study) -> QuerySet[BackCheck]:
-    return BackCheck.objects.filter(visit__booth__in=booths_for(user, study))
+    return BackCheck.objects.filter(booth__in=booths_for(user, study))
 
 
 def draw_job(job: Job, percent: int, suspects: int, interviewer: int | None) -> None:
@@ -51,15 +51,15 @@ def back_checks(request: StudyRequest, study: Study) -> HttpResponse:
         checks = checks.filter(visit__interviewer=interviewer)
     counts = dict(checks.values_list("verdict").annotate(Count("pk")))
     verdict = request.GET.get("verdict") if request.GET.get("verdict") in BackCheck.Verdict.values else "open"
-    listed = checks.filter(verdict=verdict).select_related(
-        "visit__person", "visit__interviewer", "visit__booth__booth__seat"
+    listed = checks.filter(verdict=verdict).prefetch_related(
+        Prefetch("visit", Visit.objects.select_related("person", "interviewer", "booth__booth__seat"))
     )
     context = {
         "form": form,
         "interviewer": interviewer,
         "verdict": verdict,
         "tabs": [(value, label, counts.get(value, 0)) for value, label in BackCheck.Verdict.choices],
-        "page": Paginator(listed.order_by("visit__booth", "pk"), 50).get_page(request.GET.get("page")),
+        "page": Paginator(listed.order_by("booth", "pk"), 50).get_page(request.GET.get("page")),
     }
     return render(request, "surveys/quality/back_checks.html", context)
 

@@ -25,9 +25,9 @@ def draw(visits: QuerySet[Visit], at_random: float, by_suspicion: int, rng: rand
     checks = BackCheck.objects.filter(visit__in=interviews)
     already = dict(checks.filter(at_random=True).values_list("visit__interviewer").annotate(Count("pk")))
     checked = set(checks.values_list("visit", flat=True))
-    rows = list(interviews.values_list("pk", "interviewer", "wave", "suspicion"))
+    rows = list(interviews.values_list("pk", "booth", "interviewer", "wave", "suspicion"))
     by_interviewer: dict[int, list[UUID]] = {}
-    for pk, interviewer, _, _ in rows:
+    for pk, _, interviewer, _, _ in rows:
         by_interviewer.setdefault(interviewer, []).append(pk)
     chosen: dict[UUID, bool] = {}
     for interviewer, own in by_interviewer.items():
@@ -38,7 +38,7 @@ def draw(visits: QuerySet[Visit], at_random: float, by_suspicion: int, rng: rand
     standing = {(who, wave): math.sqrt(s) for who, wave, s in standings.values_list("interviewer", "wave", "suspicion")}
     suspects = [
         (own + standing.get((who, wave), 0), pk, who)
-        for pk, who, wave, own in rows
+        for pk, _, who, wave, own in rows
         if pk not in checked and pk not in chosen
     ]
     taken = Counter[int]()
@@ -48,9 +48,8 @@ def draw(visits: QuerySet[Visit], at_random: float, by_suspicion: int, rng: rand
         if taken[who] < SUSPECTS_EACH:
             taken[who] += 1
             chosen[pk] = False
-    BackCheck.objects.bulk_create(
-        (BackCheck(visit_id=pk, at_random=how) for pk, how in chosen.items()), ignore_conflicts=True
-    )
+    drawn = [BackCheck(visit_id=pk, booth_id=booth, at_random=chosen[pk]) for pk, booth, *_ in rows if pk in chosen]
+    BackCheck.objects.bulk_create(drawn, ignore_conflicts=True)
     return len(chosen)
 
 

@@ -44,7 +44,7 @@ def interviewers(request: StudyRequest, study: Study) -> HttpResponse:
         return redirect(enqueue(study, function, title, user=request.user, destination=here, wave_id=wave.pk))
     standings = Standing.objects.filter(wave=wave, interviewer__in=interviewers_for(request, study))
     failed = Count("pk", filter=Q(verdict__in=list(decisions.FAILED)))
-    done = BackCheck.objects.filter(visit__wave=wave).exclude(
+    done = BackCheck.objects.filter(booth__wave=wave).exclude(
         verdict__in=[BackCheck.Verdict.OPEN, BackCheck.Verdict.UNREACHED]
     )
     back_checks = {

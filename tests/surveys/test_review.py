@@ -29,7 +29,7 @@ def test_the_queue_is_ranked_and_decisions_are_audited(field, study, signed_in):
 def test_a_supervisor_neither_sees_nor_decides_outside_their_area(field, study, sample, signed_in):
     elsewhere = field.record(booth=sample.other_booth.pk, person=sample.other_booth.people.first().pk, duration=1)
     field.send(elsewhere, elsewhere | {"note": "again"})
-    check = BackCheck.objects.create(visit_id=elsewhere["id"], at_random=True)
+    check = BackCheck.objects.create(visit_id=elsewhere["id"], booth_id=elsewhere["booth"], at_random=True)
     supervisor = signed_in("supervisor")
     assert all(
         "South voter" not in supervisor.get(study.url(name)).text for name in ("review", "copies", "back-checks")
@@ -110,7 +110,10 @@ def test_an_interview_far_from_the_rest_is_flagged_and_still_counts(field, study
 
 def test_a_denied_interview_stops_counting_and_heads_the_queue(field, study, signed_in):
     field.send(denied := field.record(0), field.record(1, duration=1))
-    supervisor, check = signed_in("supervisor"), BackCheck.objects.create(visit_id=denied["id"], at_random=True)
+    supervisor, check = (
+        signed_in("supervisor"),
+        BackCheck.objects.create(visit_id=denied["id"], booth_id=denied["booth"], at_random=True),
+    )
     supervisor.post(study.url("back-check", check.pk), {"happened": "no"})
     first, _ = supervisor.get(study.url("review")).context["rows"][0]
     assert (str(first.pk), first.status, list(first.flags)) == (denied["id"], "doubtful", ["denied"])
