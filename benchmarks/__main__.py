@@ -10,9 +10,10 @@ from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
 
+from benchmarks.report import CLOCKS, report
+
 SIZES = {"small": 4_000, "usual": 40_000, "tenfold": 400_000}
 PARTS = ("fieldwork", "pages", "polls", "planning", "closing", "preparing")
-SLOWEST = 12
 
 
 def build(interviews, kept):
@@ -40,41 +41,22 @@ def apart(function, *arguments):
         return pool.submit(function, *arguments).result()
 
 
-def table(headings, rows):
-    print(*(f"| {' | '.join(row)} |" for row in [headings, ["---"] * len(headings), *rows]), "", sep="\n")
-
-
-def report(measured):
-    sizes = [f"{interviews:,}" for interviews, _ in measured]
-    features = [{(f["feature"], f["interface"]): f["seconds"] for f in run if "feature" in f} for _, run in measured]
-    table(["Seconds", "Through", *sizes], [[*key, *(f"{run[key]:.2f}" for run in features)] for key in features[0]])
-    pages = [{f["page"]: f for f in run if "page" in f} for _, run in measured]
-    if not pages[0]:
-        return
-    slowest = sorted(pages[-1], key=lambda page: -pages[-1][page]["seconds"])[:SLOWEST]
-    rows = [[p, *(f"{1000 * run[p]['seconds']:.0f} ({run[p]['queries']})" for run in pages)] for p in slowest]
-    summaries = {
-        "Addresses and roles tried": len,
-        "Over 500 ms": lambda run: sum(f["seconds"] > 0.5 for f in run),
-        "Over 500 ms on the first request": lambda run: sum(f["first"] > 0.5 for f in run),
-        "Most queries": lambda run: max(f["queries"] for f in run),
-    }
-    rows += [[label, *(str(summary(run.values())) for run in pages)] for label, summary in summaries.items()]
-    table(["Slowest pages: ms (queries)", *sizes], rows)
-
-
 def main():
     parser = ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES))
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="pages brings fieldwork with it")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the built studies here, and reuse them")
+    parser.add_argument("--clock", choices=CLOCKS, default="wall", help="cpu is steadier on a busy machine")
     asked = parser.parse_args()
     parts = {*asked.parts, "fieldwork"} if "pages" in asked.parts else asked.parts
     with tempfile.TemporaryDirectory() as scratch:
         tempfile.tempdir, kept = scratch, asked.keep or Path(scratch)
         sizes = [interviews for size, interviews in SIZES.items() if size in asked.sizes]
-        report([apart(measure, size, apart(build, size, kept), parts) for size in sizes])
+        measured = dict(apart(measure, size, apart(build, size, kept), parts) for size in sizes)
+    report(measured, asked.clock)
     print(f"{os.cpu_count()} cores, with a load of {os.getloadavg()[2]:.1f} over the last 15 minutes.")
+    if any(asked.clock not in figure for figures in measured.values() for figure in figures):
+        sys.exit("Some features failed.")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import resource
 import subprocess
 import sys
 import time
+import traceback
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -21,13 +22,19 @@ figures = []
 
 @contextmanager
 def timed(feature, interface):
+    """A feature that fails is left without a figure, so that it does not cost the rest of a long run."""
+    figures.append(figure := {"feature": feature, "interface": interface})
     gc.collect()
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak of memory
     start, cpu = time.perf_counter(), _cpu()
-    yield
+    try:
+        yield
+    except AssertionError:
+        traceback.print_exc()
+        return
     seconds, cpu = time.perf_counter() - start, _cpu() - cpu
     peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) // 1024
-    figures.append({"feature": feature, "interface": interface, "seconds": seconds})
+    figure.update(wall=seconds, cpu=cpu)
     print(
         f"{feature}, {interface}: {seconds:.2f} s, {cpu:.2f} s of CPU, this process's peak {peak} MB", file=sys.stderr
     )
@@ -40,7 +47,7 @@ def _cpu():
 def command(feature, *words, **options):
     with timed(feature, COMMAND):
         ended = subprocess.run([*POSTPOLL, *map(str, words)], capture_output=True, **options)
-    assert ended.returncode == 0, ended.stderr.decode()
+        assert ended.returncode == 0, ended.stderr.decode()
 
 
 class Member:

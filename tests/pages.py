@@ -24,6 +24,7 @@ from surveys.quality import back_checks
 from surveys.quality.decisions import decide
 from tests.access.test_every_url import TABLE, routes
 from tests.cast import finish, upload
+from tests.furnished import OTHER_ARGUMENTS
 
 LAST = "page=999999"
 TABLES = ["item=vote&by=state", "item=q_issue&by=vote", "item=q_age&by=q_education&phase=1"]
@@ -47,7 +48,8 @@ QUERIES = {  # besides none at all
 
 class Answer(NamedTuple):
     status: int
-    seconds: float
+    wall: float
+    cpu: float
     queries: int
 
 
@@ -64,10 +66,10 @@ class Page(NamedTuple):
     def get(self):
         queries = []
         with connection.execute_wrapper(lambda execute, *query: queries.append(query) or execute(*query)):
-            start = time.perf_counter()
+            wall, cpu = time.perf_counter(), time.process_time()
             response = self.client.get(self.url)
             response.getvalue()
-            return Answer(response.status_code, time.perf_counter() - start, len(queries))
+            return Answer(response.status_code, time.perf_counter() - wall, time.process_time() - cpu, len(queries))
 
 
 def client_of(study, role):
@@ -94,7 +96,7 @@ def download(study, builder, **arguments):
     return approval.collect(asked).data
 
 
-def furnish(study):
+def fill_the_pages(study):
     """Give the remaining pages something to show, in a simulated study that is weighted and has a shared run."""
     wave, director, now = study.waves.first(), client_of(study, Role.DIRECTOR), timezone.now()
     back_checks.draw(wave.visits.all(), 0.05, 10, random.Random(1))
@@ -154,13 +156,13 @@ def _arguments(study):
         "version_id": wave.forms.last().pk,
         "symbol_id": study.symbols.first().pk,
         "batch_id": SlipBatch.objects.filter(wave=wave).first().pk,
-        "check_id": BackCheck.objects.filter(visit__wave=wave).first().pk,
+        "check_id": BackCheck.objects.filter(booth__wave=wave).first().pk,
         "download_id": study.downloads.latest("pk").pk,
         "scenario_id": Scenario.main(study).pk,
         "folder_id": study.poll_folders.get(example="scorecard").pk,
         "count_id": study.seat_counts.latest("pk").pk,
         "code": issue_link(account(Role.CLERK), SignInLink.Purpose.PASSWORD),
-        **{"table": "candidates", "name": "candidates", "kind": "csv", "part": "tables", "place": 1, "number": 1},
+        **OTHER_ARGUMENTS,
         **dict.fromkeys(["device_id", "stray_id", "user_id"], 1),  # only ever posted to
     }
     return usual, {"booth-past": {"booth_id": booth.booth_id}}

@@ -15,7 +15,7 @@ from rehearsal.stats.country import two_elections
 from rehearsal.team import account, staff
 from sampling.stats.design import Design
 from surveys.follow_up import COMPARE
-from tests.pages import answered, done, furnish, pages
+from tests.pages import answered, done, fill_the_pages, pages
 
 MOST_QUERIES = 50
 
@@ -44,7 +44,7 @@ def surveyed(elections, states, seats, booths, runs):
         done(enqueue(study, "forecasting.projecting.project", "Projecting"))
         share = "forecasting.release.sharing.share"
         done(enqueue(study, share, "Sharing", user=director, run_id=study.runs.latest("pk").pk))
-    furnish(study)
+    fill_the_pages(study)
     return study
 
 

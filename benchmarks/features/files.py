@@ -57,12 +57,12 @@ def collected_elsewhere(drawn, count, rng):
 def seat_map(seats):
     """Each seat is a ring of 200 points."""
     turn = np.linspace(0, 2 * np.pi, 200)
-    ring = 0.1 * np.column_stack([np.cos(turn), np.sin(turn)])
+    ring = 0.5 * np.column_stack([np.cos(turn), np.sin(turn)])
     areas = [
         {
             "type": "Feature",
             "properties": {"state": seat.state, "number": seat.number},
-            "geometry": {"type": "Polygon", "coordinates": [(ring + np.divmod(place, 75) * np.array(0.2)).tolist()]},
+            "geometry": {"type": "Polygon", "coordinates": [(ring + np.divmod(place, 75)).round(3).tolist()]},
         }
         for place, seat in enumerate(seats)
     ]

@@ -97,7 +97,7 @@ def _field(director, wave, drawn, times, rng):
     lists = files.saved("lists", files.voter_lists(drawn.head(round(100 * times)), rng))
     with timed("Upload voter lists and draw people", PAGE):
         supervisor.upload("voter-lists", lists, wave=wave.pk)
-    team = list(study.memberships.filter(role=Role.INTERVIEWER).values_list("user", flat=True)[:900])
+    team = list(study.memberships.filter(role=Role.INTERVIEWER).values_list("user", flat=True))
     with timed("Share out every booth", PAGE):
         supervisor.press(f"{study.url('assign-booths')}?wave={wave.pk}", interviewers=team, everything="")
     assert not wave.booths.filter(interviewer=None).exists()

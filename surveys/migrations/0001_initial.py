@@ -279,6 +279,7 @@ class Migration(migrations.Migration):
                 ('at_random', models.BooleanField(help_text='Only those drawn at random estimate how common faults are.')),
                 ('verdict', models.CharField(choices=[('open', 'To do'), ('confirmed', 'Confirmed'), ('differs', 'Differs'), ('denied', 'No interview took place'), ('unreached', 'Could not be reached')], default='open', max_length=12)),
                 ('comparison', models.JSONField(default=list, help_text='Each question, both answers, and whether they agree.')),
+                ('booth', models.ForeignKey(help_text="The visit's, so that lists need not read it.", on_delete=django.db.models.deletion.CASCADE, to='sampling.sampledbooth')),
                 ('visit', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='back_check', to='surveys.visit')),
             ],
         ),
@@ -321,7 +322,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='visit',
-            index=models.Index(fields=['booth', 'status', 'outcome', 'person'], name='surveys_vis_booth_i_40b60b_idx'),
+            index=models.Index(fields=['booth', 'person', 'status', 'outcome'], name='surveys_vis_booth_i_65ff40_idx'),
         ),
         migrations.AddIndex(
             model_name='visit',
