@@ -1,6 +1,7 @@
 """The back-check pages."""
 
 import random
+from typing import Any
 
 from django import forms
 from django.core.paginator import Paginator
@@ -44,7 +45,7 @@ def back_checks(request: StudyRequest, study: Study) -> HttpResponse:
     form, interviewer = DrawForm(request.POST or None), chosen_interviewer(request, study)
     if form.is_valid():
         function, title, here = f"{__name__}.draw_job", "Drawing back-checks", request.get_full_path()
-        options = form.cleaned_data | {"interviewer": interviewer and interviewer.pk}
+        options: dict[str, Any] = form.cleaned_data | {"interviewer": interviewer.pk if interviewer else None}
         return redirect(enqueue(study, function, title, user=request.user, destination=here, **options))
     checks = back_checks_for(request.user, study)
     if interviewer:
