@@ -25,6 +25,7 @@ SIGNALS = (
     Signal("refused", +1, "Far more refusals", "event"),
     Signal("inked", +1, "Sees the ink mark far more often", "event"),
     Signal("inked", -1, "Sees the ink mark far less often", "event"),
+    Signal("unproved", -1, "Hardly meets anyone who claims a vote but has no ink mark", "event"),
     Signal("log_pace", -1, "Much faster interviews"),
     Signal("pace_spread", -1, "Interviews all take the same time"),
     Signal("hurried", +1, "Some interviews are far faster than their others", "event"),
@@ -38,7 +39,6 @@ SIGNALS = (
     Signal("went_dark", +1, "Location is off for a whole booth, but on elsewhere", "event"),
     Signal("near_duplicate", +1, "Many near-duplicate interviews", "event"),
     Signal("straight_line", +1, "Often the same answer throughout", "event"),
-    Signal("incoherence", +1, "Answers that seldom go together", "opinion"),
     Signal("answered", -1, "Fewer questions answered", "opinion"),
 )
 

@@ -90,32 +90,6 @@ def _surprise(codes: Codes, booth: NDArray) -> NDArray:
     return surprise
 
 
-def incoherence(codes: Codes) -> NDArray:
-    """How badly each interview's answers go together, which is what invented answers get wrong.
-
-    Each question is paired with the one that tells most about it. The score is minus the mean pointwise mutual
-    information of those pairs, log p(a, b) / (p(a) p(b)). Unusual but consistent answers score well.
-    """
-    size, questions = MOST_CATEGORIES + 1, codes.shape[1]
-    if questions < 2:
-        return np.zeros(len(codes))
-    sample = codes[:: len(codes) // 20_000 + 1].astype(np.intp)
-    total = np.zeros(len(codes))
-    for first in range(questions):
-        cells = sample[:, [first]] * size + sample + np.arange(questions) * size**2
-        counts = np.bincount(cells.ravel(), minlength=questions * size**2).reshape(questions, size, size)
-        counts[:, 0] = counts[:, :, 0] = counts[first] = 0  # the form's own skips tie blanks together
-        expected = (
-            counts.sum(2, keepdims=True)
-            * counts.sum(1, keepdims=True)
-            / np.maximum(counts.sum((1, 2), keepdims=True), 1)
-        )
-        information = np.log((counts + 1) / (expected + 1))
-        partner = (counts * information).sum((1, 2)).argmax()
-        total -= information[partner, codes[:, first], codes[:, partner]]
-    return total / questions
-
-
 def odd_rhythm(timings: pd.DataFrame) -> pd.Series:
     """Minus the correlation of each interview's log times with the usual ones: long questions take longer to ask."""
     seconds = np.log(timings.astype(float).clip(lower=0.1))

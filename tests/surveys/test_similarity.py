@@ -40,14 +40,6 @@ def test_people_who_agree_with_their_whole_village_are_not_copies():
     assert not suspect.any()
 
 
-def test_answers_drawn_one_by_one_do_not_go_together():
-    rng = np.random.default_rng(3)
-    codes = varied(rng)
-    codes[30:, 10:] = codes[30:, :10]
-    score = similarity.incoherence(codes)
-    assert np.median(score[:30]) > score[30:].max()
-
-
 def test_rhythm_ignores_pace_and_needs_five_timings():
     usual = np.array([2.0, 4, 8, 16, 32])
     rhythm = similarity.odd_rhythm(pd.DataFrame([usual, usual, usual / 3, usual[::-1], [*usual[:4], np.nan]]))

@@ -44,7 +44,7 @@ def test_faking_one_booth_of_three_stands_out(measures):
 
 
 def test_one_village_with_opinions_of_its_own_does_not(measures):
-    measures.loc[measures.booth == 0, "incoherence"] += 4
+    measures.loc[measures.booth == 0, "answered"] -= 4
     assert standings(measures).reasons[0] == []
 
 
