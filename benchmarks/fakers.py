@@ -1,6 +1,6 @@
 """How well the checks rank simulated fakers, and whether they spare honest interviewers in one-party villages.
 
-python -m benchmarks.fakers [--kinds first|further] [--seeds 8] [--first-seed 1]
+python -m benchmarks.fakers [--kinds first|second|third] [--seeds 8] [--first-seed 17]
 """
 
 import argparse
@@ -17,7 +17,7 @@ from foundation.jobs.running import run_due
 from foundation.models import Job, Role, Study
 from foundation.serving import prepare
 from foundation.studies.creating import start_study
-from rehearsal.conduct import faking, further_faking
+from rehearsal.conduct import faking, second_faking, third_faking
 from rehearsal.conduct.habits import add_habits, think_alike, with_one_party, with_uneven_response
 from rehearsal.conduct.phone import Phone
 from rehearsal.demo import numbered
@@ -30,7 +30,7 @@ from surveys.follow_up import COMPARE
 
 DESIGN = Design(booths=4, names=18, interviews=11)  # 140 interviewers, with about 46 interviews each
 FAKING, ONE_PARTY = 0.05, 0.2  # of interviewers
-KINDS = {"first": faking.KINDS, "further": further_faking.KINDS}
+KINDS = {"first": faking.KINDS, "second": second_faking.KINDS, "third": third_faking.KINDS}
 OF_ANSWERS = {"near_duplicate", "straight_line"}  # the flags that like-minded people could earn
 VILLAGES, OTHERS = "honest, one-party villages", "honest, elsewhere"
 
@@ -95,9 +95,9 @@ def report(rows):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kinds", choices=KINDS, default="further")
+    parser.add_argument("--kinds", choices=KINDS, default="third")
     parser.add_argument("--seeds", type=int, default=8)
-    parser.add_argument("--first-seed", type=int, default=1)
+    parser.add_argument("--first-seed", type=int, default=17)
     options = parser.parse_args()
     prepare()
     seeds = range(options.first_seed, options.first_seed + options.seeds)

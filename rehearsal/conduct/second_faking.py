@@ -1,4 +1,4 @@
-"""A second set of ways of faking, kept apart because the checks were fitted to the first and not to these."""
+"""A second set of ways of faking, written after the checks had been fitted to the first."""
 
 from collections.abc import Callable
 
@@ -25,7 +25,7 @@ def acting_it_out(records: list[Record], phone: Phone) -> list[Record]:
     """Invents every other interview near the right door, reading each question over and recalling someone real."""
     met, pace = interviews(records)[::2], _scaled(own_pace(records, phone), 0.8)
     for record in interviews(records)[1::2]:
-        phone.invent(record, _like(phone.pick(met), 0.6, phone), inked=0.7)
+        phone.invent(record, like(phone.pick(met), 0.6, phone), inked=0.7)
         phone.time(record, pace)
     return records
 
@@ -37,7 +37,7 @@ def one_informant(records: list[Record], phone: Phone) -> list[Record]:
         informant = dict((interviews(booth) or interviews(records))[0])
         for record in last_calls(booth):
             if record["outcome"] in (Outcome.INTERVIEWED, Outcome.NOT_HOME):
-                phone.invent(record, _like(informant, 0.6, phone), inked=0.8)
+                phone.invent(record, like(informant, 0.6, phone), inked=0.8)
                 phone.time(record, pace, around=40)
         phone.stay(booth, next(filter(None, map(place_of, booth)), None))
         phone.sit(booth, started(booth[0]), pause=60)
@@ -91,7 +91,7 @@ def covered_stand_ins(records: list[Record], phone: Phone) -> list[Record]:
     return records
 
 
-def _like(model: Record, share: float, phone: Phone) -> Choose:
+def like(model: Record, share: float, phone: Phone) -> Choose:
     return lambda name, codes: model["answers"][name] if phone.chance(share) else phone.pick(codes[:-1])
 
 
