@@ -53,7 +53,18 @@ def _visits(wave: Wave) -> pd.DataFrame:
     """Ids, times and JSON come as text, which is several times faster to fetch."""
     visits = frame(
         wave.visits.real(),
-        *["interviewer", "booth", "outcome", "ink", "clock_skew", "duration", "latitude", "longitude", "device"],
+        *[
+            "interviewer",
+            "booth",
+            "outcome",
+            "voted",
+            "ink",
+            "clock_skew",
+            "duration",
+            "latitude",
+            "longitude",
+            "device",
+        ],
         pk=Cast("id", TextField()),
         seat="booth__booth__seat",
         state="booth__booth__seat__state",
@@ -80,6 +91,7 @@ def _measures(interviews: pd.DataFrame, wave: Wave) -> pd.DataFrame:
         {
             **flags.reindex(columns=["unlike_list", "straight_line"]).notna(),
             "inked": (interviews.ink == Ink.VISIBLE).where(interviews.ink != ""),
+            "unproved": (interviews.ink == Ink.NOT_VISIBLE).where(interviews.voted.eq(True) & (interviews.ink != "")),
             "log_pace": pace,
             "pace_spread": (pace - own_pace.transform("median")).abs(),
             "hurried": (pace < own_pace.transform("quantile", 0.75) + np.log(HURRIED)).where(pace.notna()),
@@ -93,7 +105,6 @@ def _measures(interviews: pd.DataFrame, wave: Wave) -> pd.DataFrame:
             "went_dark": similarity.went_dark(interviews[on_phone]),
             "match": match,
             "near_duplicate": copied,
-            "incoherence": similarity.incoherence(codes),
             "answered": answered,
         },
         index=interviews.index,
