@@ -53,18 +53,8 @@ def _visits(wave: Wave) -> pd.DataFrame:
     """Ids, times and JSON come as text, which is several times faster to fetch."""
     visits = frame(
         wave.visits.real(),
-        *[
-            "interviewer",
-            "booth",
-            "outcome",
-            "voted",
-            "ink",
-            "clock_skew",
-            "duration",
-            "latitude",
-            "longitude",
-            "device",
-        ],
+        *["interviewer", "booth", "outcome", "voted", "ink"],
+        *["clock_skew", "duration", "latitude", "longitude", "device"],
         pk=Cast("id", TextField()),
         seat="booth__booth__seat",
         state="booth__booth__seat__state",
