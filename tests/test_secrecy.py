@@ -18,8 +18,10 @@ from foundation.jobs.running import run_due
 from foundation.models import Device, Job
 from foundation.navigation import patterns
 from surveys.ballots.fields import EncryptedJSONField
+from surveys.ballots.keys import decrypt
 from surveys.follow_up import COMPARE
 from surveys.models import BackCheck, Visit
+from tests.furnished import furnish
 
 # Times, ciphertexts and their hashes.
 VARYING = re.compile(r"\w+_(at|hash)|at|digest|seal|folder|snapshots?|file|destination")
@@ -83,3 +85,10 @@ def test_votes_change_nothing_but_ciphertexts(election):
     assert b"parties" not in base64.b64decode(run["summary"])
     assert len(first_pages) > 15
     assert first_pages == second_pages
+
+
+def test_no_stored_file_but_the_questionnaire_can_be_read_without_the_key(db, settings):
+    furnish("stored")
+    files = [file for file in settings.MEDIA_ROOT.rglob("*") if file.is_file() and file.parent.name != "questionnaires"]
+    assert {"books", "analyses", "snapshots", "vaults"} <= {file.parent.name for file in files}
+    assert all(decrypt(file.read_bytes()) for file in files)

@@ -8,6 +8,7 @@ from django.core.files.base import ContentFile
 from foundation.errors import InputError
 from foundation.models import Job
 from foundation.tables.writing import xlsx_bytes
+from surveys.ballots.keys import encrypt
 from surveys.estimates.credits import credits
 from surveys.estimates.storage import coded_of
 from surveys.models import Analysis
@@ -31,7 +32,7 @@ def build(job: Job, wave_id: int) -> None:
         job.report(place / len(banners), f"Tables by {banner.label.lower()}")
         tables = [as_frame(tabulate(coded, name, banner.name)) for name in coded.items if name != banner.name]
         sheets[f"By {banner.name.removeprefix('census_')}"] = pd.concat(tables, ignore_index=True)
-    analysis.book.save(uuid.uuid4().hex, ContentFile(xlsx_bytes(sheets)), save=False)
+    analysis.book.save(uuid.uuid4().hex, ContentFile(encrypt(job.study, xlsx_bytes(sheets))), save=False)
     with job.saving():
         if not Analysis.objects.filter(pk=analysis.pk).update(book=analysis.book.name):
             analysis.book.delete(save=False)

@@ -12,6 +12,7 @@ from foundation.charts.intervals import Interval, intervals
 from foundation.charts.svg import Chart
 from foundation.jobs.queue import enqueue
 from foundation.models import Study
+from surveys.ballots.keys import decrypt
 from surveys.estimates.forms import TableForm
 from surveys.estimates.views import ANALYSIS, wave_context
 from surveys.models import Analysis
@@ -65,7 +66,9 @@ def book(request: StudyRequest, study: Study, wave_id: int) -> HttpResponseBase:
         )
     if not analysis.book:
         raise Http404
-    return FileResponse(analysis.book.open(), as_attachment=True, filename="book-of-tables.xlsx")
+    with analysis.book.open() as stored:
+        workbook = decrypt(stored.read())
+    return FileResponse(BytesIO(workbook), as_attachment=True, filename="book-of-tables.xlsx")
 
 
 def _as_csv(table: "Table") -> FileResponse:

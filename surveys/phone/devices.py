@@ -9,18 +9,16 @@ from django.views.decorators.http import require_POST
 
 from foundation.access import Menu, StudyRequest, page
 from foundation.accounts.tokens import revoke
-from foundation.models import Device, Role, SignInLink, Study
+from foundation.models import Device, Role, Study
 from sampling.areas import booths_for
 
 
 def _phones(request: StudyRequest) -> QuerySet[Device]:
-    """A supervisor has the phones of those who work in their area, or whose card they issued."""
+    """A supervisor has the phones of those who work in their area."""
     phones = request.study.devices.filter(role=Role.INTERVIEWER)
     if Role.DIRECTOR in request.roles or request.study.small_team:
         return phones
-    assigned = booths_for(request.user, request.study).values("interviewer")
-    carded = SignInLink.objects.filter(study=request.study, issued_by=request.user).values("user")
-    return phones.filter(Q(user__in=assigned) | Q(user__in=carded))
+    return phones.filter(user__in=booths_for(request.user, request.study).values("interviewer"))
 
 
 @page(Role.DIRECTOR, Role.SUPERVISOR, menu=Menu("Fieldwork", 50, "Phones"))
