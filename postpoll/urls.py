@@ -3,7 +3,9 @@
 from importlib import import_module
 
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularSwaggerSplitView
+
+from foundation.api.schema import Schema
 
 FEATURES = [
     "foundation",
@@ -31,6 +33,6 @@ urlpatterns = [
         for group, prefix in PREFIXES.items()
         for feature in FEATURES
     ),
-    path("api/v1/schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("api/v1/schema/", Schema.as_view(), name="api-schema"),
     path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
 ]

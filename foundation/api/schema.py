@@ -1,6 +1,9 @@
-"""What the OpenAPI schema says of every endpoint alike."""
+"""The OpenAPI schema's view, and what the schema says of every endpoint alike."""
 
+import threading
 from typing import Any
+
+from drf_spectacular.views import SpectacularAPIView
 
 ERRORS = {
     "400": "The request is wrong.",
@@ -25,3 +28,11 @@ def add_errors(result: dict[str, Any], **_: Any) -> dict[str, Any]:
         for operation in operations.values():
             operation["responses"] |= {code: {"description": why, "content": content} for code, why in ERRORS.items()}
     return result
+
+
+class Schema(SpectacularAPIView):
+    generating = threading.Lock()  # the generator loads its extensions on first use, and two threads at once break it
+
+    def dispatch(self, *args: Any, **kwargs: Any) -> Any:
+        with self.generating:
+            return super().dispatch(*args, **kwargs)
