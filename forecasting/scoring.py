@@ -1,13 +1,18 @@
 """Counting day: the result, and every run scored against it."""
 
+from collections import Counter
+
 import pandas as pd
 
+from elections.importers.base import listed
 from elections.importers.results import ResultsImporter
+from elections.stats.continuity import found_by_name
 from forecasting.models import Result, Run, Score
 from forecasting.stats.scoring import score, winners
 from foundation import audit
 from foundation.models import Study
 from foundation.tables.layout import Source
+from foundation.tables.reading import refuse
 from foundation.uploads.importer import Preview
 from surveys.estimates.official import save_result
 
@@ -33,7 +38,22 @@ class ResultImporter(ResultsImporter):
 
     def read(self, sources: list[Source]) -> pd.DataFrame:
         frame = super().read(sources)
-        return self.in_study(frame) if self.states else frame
+        return self.in_study(self._renumbered(frame)) if self.states else frame
+
+    def _renumbered(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Sources number a state's seats differently, as when a part of it has become a territory."""
+        keys = list(zip(frame.state, frame.seat, strict=True))
+        theirs = dict(zip(keys, frame["name"], strict=True))
+        ours = {(state, seat): name for state, seat, name in self.study.seats.values_list("state", "number", "name")}
+        moved = found_by_name(theirs, ours)
+        if not moved:
+            return frame
+        taken = Counter(moved.get(key, key) for key in theirs)
+        refuse(frame, [taken[moved.get(key, key)] > 1 for key in keys], "seat", "clashes with another of that name")
+        found = listed(f"{theirs[key]} as {' '.join(own)}" for key, own in moved.items())
+        self.warnings.append(f"Found by name, since the file numbers them differently: {found}.")
+        states, seats = zip(*(moved.get(key, key) for key in keys), strict=True)
+        return frame.assign(state=list(states), seat=list(seats))
 
     def preview(self, content: pd.DataFrame) -> Preview:
         won = pd.DataFrame(winners(content), columns=["party"]).party.value_counts()

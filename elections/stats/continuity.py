@@ -8,6 +8,7 @@ from elections.stats.spellings import comparable, likeness
 Key = tuple[str, str]
 Names = Mapping[Key, str]
 SAME_PLACE = 0.7
+SAME_NAME = 0.85
 MOST_RENAMED = 0.25
 
 
@@ -26,3 +27,16 @@ def redrawn_states(old: Names, new: Names) -> dict[str, list[Key]]:
             differing.setdefault(key[0], []).append(key)
     sizes = Counter(state for state, _ in shared)
     return {state: keys for state, keys in differing.items() if len(keys) > max(1, MOST_RENAMED * sizes[state])}
+
+
+def found_by_name(theirs: Names, ours: Names) -> dict[Key, Key]:
+    """Our key for each of their seats whose name fits another of ours better than the one with its number."""
+    agreed = {key for key, name in theirs.items() if comparable(name) == comparable(ours.get(key, ""))}
+    spare = {key: name for key, name in ours.items() if name and key not in agreed}
+    found = {}
+    for key, name in theirs.items():
+        if name and spare and key not in agreed:
+            score, *_, best = max((likeness(name, spare[own]), own == key, own[0] == key[0], own) for own in spare)
+            if score >= SAME_NAME and best != key:
+                found[key] = best
+    return found

@@ -11,7 +11,7 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from elections.models import Seat
-from forecasting.models import Run
+from forecasting.models import Result, Run
 from foundation.jobs.running import run_due
 from foundation.models import Device, Job
 from surveys.exports import approval
@@ -150,3 +150,15 @@ def test_the_result_scores_earlier_and_later_runs(desk, run):
 def test_a_result_for_another_seat_is_refused(desk):
     files = {"result.csv": b"state,seat,party,votes\nNorth,1,RED,6\nNorth,9,BLUE,4\n"}
     assert "row 3" in upload(desk.client, desk.study.url("upload-result"), files, save=False).context["upload"].error
+
+
+def test_a_result_that_numbers_a_seat_differently_is_placed_by_name(desk, run):
+    result = b"state,seat,name,party,votes\nNorth,1,Southgate,BLUE,7\nNorth,2,North Gate,RED,6\n"
+    upload(desk.client, desk.study.url("upload-result"), {"result.csv": result})
+    won = {(each["state"], each["seat"], each["party"]) for each in Result.objects.get().winners}
+    assert won == {("South", "1", "BLUE"), ("North", "1", "RED")}
+
+
+def test_two_results_for_one_seat_are_refused(desk):
+    files = {"result.csv": b"state,seat,name,party,votes\nNorth,1,Elsewhere,BLUE,7\nNorth,2,Northgate,RED,6\n"}
+    assert "clashes" in upload(desk.client, desk.study.url("upload-result"), files, save=False).context["upload"].error
