@@ -40,7 +40,7 @@ class Card:
 @page(Role.DIRECTOR)
 @never_cache
 def cards(request: StudyRequest, study: Study) -> HttpResponse:
-    team = _team(study).exclude(user=request.user)
+    team = _team(study).filter(~Q(user=request.user) | Q(role=Role.INTERVIEWER))
     if request.method == "POST":
         ticked = set(request.POST.getlist("members"))
         chosen = {member.user_id: member for member in team if str(member.pk) in ticked}

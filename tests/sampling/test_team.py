@@ -5,7 +5,8 @@ import pytest
 from django.test import Client
 
 from foundation.errors import InputError
-from foundation.models import Role, User
+from foundation.models import Role, Study, User
+from foundation.studies.creating import start_study
 from foundation.team.members import add_member, members
 from sampling.areas import booths_for, in_list_order
 from sampling.assigning import assign, share_out
@@ -70,6 +71,14 @@ def test_a_card_signs_a_phone_in_once_and_other_roles_get_a_password_link(study,
     ]
     assert [scan.status_code < 300 for scan in scans] == [True, False]
     assert "password" in Client().get(cards["supervisor"].link).text
+
+
+def test_the_one_person_of_a_small_team_can_sign_their_own_phone_in(cast, signed_in):
+    small = start_study(Study(name="Small", small_team=True), cast.director)
+    client = signed_in("director")
+    [own] = client.get(small.url("sign-in-cards")).context["page"]
+    [card] = client.post(small.url("sign-in-cards"), {"members": [own.pk]}).context["cards"]
+    assert Client().post("/api/v1/sign-in/", {"code": card.code}, "application/json").json()["study"] == "Small"
 
 
 def test_sharing_out_evens_each_phase_and_keeps_neighbours_together(listed_wave, team, cast):
