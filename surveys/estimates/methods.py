@@ -17,6 +17,7 @@ IMPORTED = (
     "The interviews were collected with another tool and imported, so Postpoll did not draw this sample. Where a "
     "file recorded no ink marks, everyone in it who gave a vote counts as a voter."
 )
+UNLISTED_TOLERATED = 0.01  # of the eligible; such interviews raise the response rate, since no refusal goes with them
 KINDS = {
     Wave.Kind.POST_POLL: "A post-poll survey: people were interviewed after their seat had voted. The vote counts "
     "only those who showed the ink mark on their finger and gave a ballot.",
@@ -33,19 +34,23 @@ def of_fieldwork(found: Respondents) -> Statement:
         f"{wave.study.seats.count():,} seats, in {', '.join(found.states.answers)}"
     )
     imported = not wave.booths.filter(take__gt=0).exists()
+    unlisted = int((people["person"] == 0).sum()) if wave.has_lists else 0
     return [
         ("Kind of survey", KINDS[Wave.Kind(wave.kind)]),
         ("Dates", first if first == last else f"{first} to {last}"),
         ("Sample", f"{len(people):,} interviews at {places}. {found.precision[''].ballots:,} ballots were counted."),
-        ("Selection", IMPORTED if imported else _selection(wave)),
-        ("Response rate", "Not known: only completed interviews were imported." if imported else _rates(wave)),
+        ("Selection", IMPORTED if imported else _selection(wave, unlisted)),
+        (
+            "Response rate",
+            "Not known: only completed interviews were imported." if imported else _rates(wave, unlisted),
+        ),
         ("Weighting", _weighting(found)),
         ("Margin of error", _margin(prepare(found.snapshot) if RESULT in found.categories else found)),
         ("Checks", _checks(found)),
     ]
 
 
-def _selection(wave: Wave) -> str:
+def _selection(wave: Wave, unlisted: int) -> str:
     booths = wave.booths.aggregate(
         among_seats=Count("pk", filter=Q(seat_probability__lt=1)),
         among_segments=Count("pk", filter=Q(segment_probability__lt=1)),
@@ -59,6 +64,8 @@ def _selection(wave: Wave) -> str:
         if wave.kind == Wave.Kind.EXIT_POLL
         else "People were drawn systematically at random from each booth's voter list, and nobody was substituted.",
     ]
+    if unlisted:
+        sentences.append(f"Interviews with people whom Postpoll did not draw from a list: {unlisted:,}.")
     if wave.revisits:
         sentences.append(f"This wave went back to the people of {wave.revisits}.")
     if booths["replaced"]:
@@ -70,8 +77,10 @@ def _selection(wave: Wave) -> str:
     return " ".join(sentences)
 
 
-def _rates(wave: Wave) -> str:
+def _rates(wave: Wave, unlisted: int) -> str:
     rates = outcome_rates(wave)
+    if unlisted > UNLISTED_TOLERATED * rates.eligible:
+        return "Not known: nothing records how many people were tried for the interviews that name nobody on a list."
     return (
         f"{rates.response or 0:.1%} of {rates.eligible:,} eligible people (AAPOR RR1). Contact was made with "
         f"{rates.contact or 0:.1%} (CON1), and {rates.refusal or 0:.1%} refused (REF1)."

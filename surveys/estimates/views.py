@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -18,7 +19,7 @@ from sampling.choosing import chosen_wave
 from sampling.models import Wave
 from surveys.estimates.credits import credits
 from surveys.estimates.forms import OptionsForm
-from surveys.models import Analysis
+from surveys.models import Analysis, Visit
 
 ANALYSIS = (Role.DIRECTOR, Role.ANALYST)
 SAMPLE_COLOURS = {"Sample": "#9aa3ae", "Unweighted": "#9aa3ae", "Weighted": "#2563a8", "Census": "#e07b1a"}
@@ -82,7 +83,9 @@ def wave_context(request: StudyRequest, study: Study) -> dict[str, Any]:
     """What wave.html needs: the chosen wave, its analysis if it has one, and whether that is behind the fieldwork."""
     wave = chosen_wave(request, study)
     analysis = Analysis.objects.filter(wave=wave).select_related("snapshot", "wave__study").first()
-    return {"wave": wave, "analysis": analysis, "accepted": wave.visits.accepted().interviews().count() if wave else 0}
+    counts = dict(Visit.objects.filter(wave=wave).interviews().values_list("status").annotate(n=Count("*")))
+    accepted, doubtful = (counts.get(status, 0) for status in (Visit.Status.ACCEPTED, Visit.Status.DOUBTFUL))
+    return {"wave": wave, "analysis": analysis, "accepted": accepted, "doubtful": doubtful}
 
 
 def weighing(wave: Wave, user: User, back: str = "weights") -> Job:

@@ -1,6 +1,7 @@
 """What one state's sample is raked to: its census shares, made safe for the people actually interviewed."""
 
 from dataclasses import dataclass
+from itertools import compress
 from unicodedata import normalize
 
 import numpy as np
@@ -57,11 +58,13 @@ class Variable:
         if not counts[:-1].any():
             return notes
         for label, count, share, found in zip(self.labels, counts[:-1], self.shares, sample, strict=True):
-            group = f"{self.name} “{label}” ({share:.1%} of the census)"
-            if count == 0 and share > 0:
-                notes.append(f"nobody was interviewed in {group}, so the other categories stand in for it.")
-            elif count < THIN and share > THIN_GROWTH * found:
+            if 0 < count < THIN and share > THIN_GROWTH * found:
+                group = f"{self.name} “{label}” ({share:.1%} of the census)"
                 notes.append(f"only {count} interviewed in {group}, so its weight rose {THIN_GROWTH:g} times at most.")
+        if (empty := (counts[:-1] == 0) & (self.shares > 0)).any():
+            labels = ", ".join(f"“{label}”" for label in compress(self.labels, empty))
+            group = f"{self.name} {labels} ({self.shares[empty].sum():.1%} of the census)"
+            notes.append(f"nobody was interviewed in {group}, so the other categories stand in.")
         return notes
 
 

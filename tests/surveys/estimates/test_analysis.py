@@ -13,7 +13,7 @@ from surveys.estimates.official import save_result
 from surveys.estimates.respondents import weighting_of
 from surveys.estimates.responses import model_inputs
 from surveys.estimates.vote_shares import vote_shares
-from surveys.models import Analysis, WeightingPlan
+from surveys.models import Analysis, Visit, WeightingPlan
 from surveys.questionnaires.versions import publish
 from surveys.stats.weighting import weigh
 from tests.cast import finish, upload
@@ -178,3 +178,13 @@ def test_a_wave_without_interviews_says_so(survey):
     assert "no accepted interviews" in survey.weigh().text
     assert model_inputs(snapshots.take(survey.wave))[0].empty
     assert vote_shares(snapshots.take(survey.wave)).empty
+
+
+def test_no_response_rate_is_claimed_for_interviews_with_people_who_were_not_drawn(field, sample, study, signed_in):
+    field.send(field.record(0), field.record(1, person=None), field.record(2, duration=1))
+    Visit.objects.filter(person=None).update(status=Visit.Status.ACCEPTED)
+    client = signed_in("director")
+    page = finish(client, client.post(study.url("weigh", sample.wave.pk), {"methods-report": ""}))
+    told = dict(page.context["statement"])
+    assert told["Response rate"].startswith("Not known") and "did not draw from a list: 1" in told["Selection"]
+    assert "1 in doubt" in page.text
