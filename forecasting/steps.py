@@ -19,6 +19,8 @@ def projecting(study: Study, user: User) -> Iterator[Step]:
 @steps_for(Role.DIRECTOR)
 def releasing(study: Study, user: User) -> Iterator[Step]:
     released = Release.objects.filter(run__study=study, released_at__isnull=False).exists()
+    named, why = bool(study.agency and study.sponsor), "A published poll must name both"
+    yield Step(88, "Name the agency and the sponsor", study.url("study-details"), named, why)
     yield Step(90, "Share a run, and release it after the embargo", study.url("releases"), released)
 
 

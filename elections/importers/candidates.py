@@ -90,7 +90,10 @@ class CandidatesImporter(PublishedImporter):
 
 class DatesImporter(StudyImporter):
     title = "Polling dates"
-    help = "One row a seat. If neither this file nor the candidates gave phases, each polling day becomes a phase."
+    help = (
+        "One row a seat. If neither this file nor the candidates gave phases, each polling day becomes a phase. "
+        "With one date for a whole phase you need no file: type it on the Phases page."
+    )
     layout = DATES
 
     def read(self, sources: list[Source]) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Prefetch, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 
 from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
@@ -45,7 +46,9 @@ def assign_booths(request: StudyRequest, study: Study) -> HttpResponse:
             assign(ticked, None, request.user)
         else:
             share_out(chosen.chosen_wave, ticked, team, request.user)
-        messages.success(request, f"{'Took back' if 'unassign' in request.POST else 'Assigned'} {count:,} booth(s).")
+        messages.success(
+            request, f"{'Took back' if 'unassign' in request.POST else 'Assigned'} {count:,} booth{pluralize(count)}."
+        )
         return redirect(request.get_full_path())
     held = SampledBooth.objects.filter(wave=chosen.chosen_wave, status=SampledBooth.Status.ACTIVE)
     loads = dict(held.values_list("interviewer").annotate(Count("pk")))

@@ -10,6 +10,7 @@ from foundation.jobs.queue import enqueue
 from foundation.jobs.running import MAX_ATTEMPTS, claim, run_due
 from foundation.models import Job, Study
 from foundation.models.jobs import Superseded
+from tests.browser import sign_in
 
 
 def rename(job, name):
@@ -100,3 +101,14 @@ def test_asking_for_a_delayed_job_now_brings_it_forward(study):
     assert queue(study, "New", destination="/account/") == later
     run_due()
     assert Job.objects.values_list("status", "destination").get() == ("done", "/account/")
+
+
+def test_a_finished_job_leads_on_to_a_page_that_is_slow_to_arrive(transactional_db, study, cast, tab):
+    job = enqueue(study, f"{__name__}.rename", "Renaming", user=cast.director, destination="/account/", name="New")
+    sign_in(tab, "director")
+    tab.goto(job.get_absolute_url())
+    asked = []
+    tab.route("**/account/", lambda route: (asked.append(route), tab.wait_for_timeout(2000), route.continue_()))
+    run_due()
+    tab.wait_for_url("**/account/")
+    assert len(asked) == 1
