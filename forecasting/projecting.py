@@ -24,6 +24,7 @@ from surveys import snapshots
 from surveys.estimates.respondents import weighting_of
 from surveys.estimates.responses import model_inputs
 from surveys.models import Snapshot, Visit
+from surveys.stats.items import FEWEST
 
 WAVE_KINDS = {Wave.Kind.POST_POLL: "post-poll", Wave.Kind.EXIT_POLL: "exit", Wave.Kind.PRE_ELECTION: "pre-election"}
 
@@ -82,6 +83,8 @@ def _inputs(scenario: Scenario, taken: list[Snapshot]) -> tuple[Project, list[st
         raise InputError("A projection needs the previous result and this election's candidates. Upload them first.")
     if not taken:
         raise InputError("No interview has been accepted yet, so there is nothing to project from.")
+    if study.small_team and sum(snapshot.interviews for snapshot in taken) < FEWEST:
+        raise InputError(f"A small team knows whom it interviewed, so it needs {FEWEST} interviews before it projects.")
     waves = [model_inputs(snapshot) for snapshot in taken]
     kinds = [WAVE_KINDS[Wave.Kind(snapshot.wave.kind)] for snapshot in taken]
     responses = pd.concat(

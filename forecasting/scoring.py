@@ -57,7 +57,7 @@ class ResultImporter(ResultsImporter):
 
     def preview(self, content: pd.DataFrame) -> Preview:
         won = pd.DataFrame(winners(content), columns=["party"]).party.value_counts()
-        facts = [f"{won.sum():,} seats declared.", f"{self.study.runs.count():,} runs will be scored."]
+        facts = [f"{won.sum():,} seats declared.", f"Runs to score: {self.study.runs.count():,}."]
         return Preview.of(won.rename("seats").reset_index(), facts, self.warnings)
 
     def save(self, content: pd.DataFrame) -> str:

@@ -26,7 +26,7 @@ def drawing(study: Study, user: User) -> Iterator[Step]:
     done = bool(booths) and not wave.draws.filter(frozen_at=None).exists()
     detail = f"{booths:,} booths in the field" if booths else ""
     yield Step(32, "Draw and freeze the sample", study.url("draw", wave.pk), done, detail)
-    if not study.small_team:
+    if not (study.small_team or study.erased_at):
         left = unsupervised(study).count()
         yield Step(34, "Give supervisors their areas", study.url("areas"), bool(booths) and not left, _booths(left))
 
@@ -34,11 +34,10 @@ def drawing(study: Study, user: User) -> Iterator[Step]:
 @steps_for(Role.SUPERVISOR)
 def preparing_booths(study: Study, user: User) -> Iterator[Step]:
     active = booths_for(user, study).filter(status=SampledBooth.Status.ACTIVE, take__gt=0)
-    if not active.exists():
+    if study.erased_at or not active.exists():
         return
-    if not study.erased_at:
-        left = listed_booths(user, study).filter(UNFINISHED, status=SampledBooth.Status.ACTIVE).count()
-        yield Step(40, "Enter voter lists", study.url("voter-lists"), not left, _booths(left))
+    left = listed_booths(user, study).filter(UNFINISHED, status=SampledBooth.Status.ACTIVE).count()
+    yield Step(40, "Enter voter lists", study.url("voter-lists"), not left, _booths(left))
     left = active.filter(interviewer=None).count()
     yield Step(42, "Assign booths to interviewers", study.url("assign-booths"), not left, _booths(left))
 

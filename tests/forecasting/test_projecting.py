@@ -13,10 +13,10 @@ from django.utils import timezone
 from elections.models import Seat
 from forecasting.models import Result, Run
 from foundation.jobs.running import run_due
-from foundation.models import Device, Job
+from foundation.models import Device, Job, Study
 from surveys.exports import approval
 from surveys.models import Download, Visit
-from tests.cast import upload
+from tests.cast import finish, upload
 
 
 def shares(run, state):
@@ -162,3 +162,10 @@ def test_a_result_that_numbers_a_seat_differently_is_placed_by_name(desk, run):
 def test_two_results_for_one_seat_are_refused(desk):
     files = {"result.csv": b"state,seat,name,party,votes\nNorth,1,Elsewhere,BLUE,7\nNorth,2,Northgate,RED,6\n"}
     assert "clashes" in upload(desk.client, desk.study.url("upload-result"), files, save=False).context["upload"].error
+
+
+def test_a_small_team_cannot_project_from_a_handful_of_people_whom_it_knows(desk):
+    Study.objects.update(small_team=True)
+    desk.interview([1, 2])
+    assert "needs 30 interviews" in finish(desk.client, desk.client.post(desk.study.url("project"))).text
+    assert not Run.objects.exists()

@@ -1,6 +1,7 @@
 """The checklist's next step is one that this person can take, and never one that they may skip."""
 
 import pytest
+from django.utils import timezone
 
 from foundation.models import Study, User
 from foundation.steps import checklist
@@ -49,3 +50,11 @@ def test_every_step_opens_for_the_role_that_is_given_it(study, sample, signed_in
     client = signed_in(role)
     steps = client.get(study.get_absolute_url()).context["steps"]
     assert {client.get(step.url, follow=True).status_code for step in steps} == {200}
+
+
+def test_nobody_is_sent_back_to_the_field_after_erasure(study, cast, sample):
+    sample.wave.booths.update(interviewer=None)
+    in_the_field = {"Give supervisors their areas", "Assign booths to interviewers"}
+    assert in_the_field <= {*needed(study, cast.director), *needed(study, cast.supervisor)}
+    study.erased_at = timezone.now()
+    assert not in_the_field & {*needed(study, cast.director), *needed(study, cast.supervisor)}
