@@ -25,7 +25,7 @@ def the_man_of_the_house(records: list[Record], phone: Phone) -> list[Record]:
     met, pace = interviews(records), own_pace(records, phone)
     for record in last_calls(records):
         if phone.listed[record["person"]]["sex"] == "female" and record["outcome"] in ("interviewed", "not_home"):
-            phone.invent(record, like(phone.pick(met), 0.6, phone), inked=0.85)
+            phone.invent(record, like(dict(phone.pick(met)), 0.6, phone), inked=0.85)
             phone.time(record, pace)
     return records
 
