@@ -99,7 +99,7 @@ def download(study, builder, **arguments):
 def fill_the_pages(study):
     """Give the remaining pages something to show, in a simulated study that is weighted and has a shared run."""
     wave, director, now = study.waves.first(), client_of(study, Role.DIRECTOR), timezone.now()
-    back_checks.draw(wave.visits.all(), 0.05, 10, random.Random(1))
+    BackCheck.objects.bulk_create(back_checks.choose(wave.visits.all(), 0.05, 10, random.Random(1)))
     decide(study, wave.booths.last().visits.all(), False, account(Role.SUPERVISOR))  # so that it can be replaced
     polls = {"first_poll_closes": now - timedelta(99), "last_poll_closes": now - timedelta(1)}
     Embargo.objects.create(study=study, notified_end=now, **polls)

@@ -15,7 +15,7 @@ from foundation.jobs.queue import enqueue
 from foundation.models import Job, Role, Study, User
 from sampling.areas import booths_for
 from surveys.models import BackCheck, Visit
-from surveys.quality.back_checks import BackCheckForm, draw
+from surveys.quality.back_checks import BackCheckForm, choose
 from surveys.quality.decisions import decide, note_back_check
 from surveys.quality.interviewers import chosen_interviewer
 from surveys.quality.queues import visits_for
@@ -35,9 +35,10 @@ def draw_job(job: Job, percent: int, suspects: int, interviewer: int | None) -> 
     visits = visits_for(job.user, job.study)
     if interviewer:
         visits = visits.filter(interviewer=interviewer)
+    chosen = choose(visits, percent / 100, suspects, random.SystemRandom())
     with job.saving():
-        count = draw(visits, percent / 100, suspects, random.SystemRandom())
-        audit.record(job.study, job.user, "Drew back-checks", str(count))
+        BackCheck.objects.bulk_create(chosen, ignore_conflicts=True)
+        audit.record(job.study, job.user, "Drew back-checks", str(len(chosen)))
 
 
 @page(Role.SUPERVISOR, menu=Menu("Fieldwork", 30, "Back-checks"))

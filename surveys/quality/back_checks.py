@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 
 from surveys.models import BackCheck, Standing, Visit
 
@@ -17,22 +17,21 @@ SUSPECTS_EACH = 3  # in one draw: enough to settle one interviewer, and the rest
 YES_NO = [("", "Not asked"), ("yes", "Yes"), ("no", "No")]
 
 
-def draw(visits: QuerySet[Visit], at_random: float, by_suspicion: int, rng: random.Random) -> int:
+def choose(visits: QuerySet[Visit], at_random: float, by_suspicion: int, rng: random.Random) -> list[BackCheck]:
     """Top each interviewer's random back-checks up to a share of their interviews, then add the most suspect."""
     interviews = visits.filter(outcome="interviewed", person__isnull=False).exclude(
         status__in=[Visit.Status.PRACTICE, Visit.Status.REJECTED]
     )
-    checks = BackCheck.objects.filter(visit__in=interviews)
-    already = dict(checks.filter(at_random=True).values_list("visit__interviewer").annotate(Count("pk")))
-    checked = set(checks.values_list("visit", flat=True))
     rows = list(interviews.values_list("pk", "booth", "interviewer", "wave", "suspicion"))
+    checks = BackCheck.objects.filter(booth__wave__in={wave for *_, wave, _ in rows})
+    checked = dict(checks.values_list("visit", "at_random"))
     by_interviewer: dict[int, list[UUID]] = {}
     for pk, _, interviewer, _, _ in rows:
         by_interviewer.setdefault(interviewer, []).append(pk)
     chosen: dict[UUID, bool] = {}
-    for interviewer, own in by_interviewer.items():
+    for own in by_interviewer.values():
         free = [pk for pk in own if pk not in checked]
-        wanted = math.ceil(at_random * len(own)) - already.get(interviewer, 0)
+        wanted = math.ceil(at_random * len(own)) - sum(checked.get(pk, False) for pk in own)
         chosen |= dict.fromkeys(rng.sample(free, max(0, min(wanted, len(free)))), True)
     standings = Standing.objects.filter(interviewer__in=list(by_interviewer))
     standing = {(who, wave): math.sqrt(s) for who, wave, s in standings.values_list("interviewer", "wave", "suspicion")}
@@ -42,15 +41,13 @@ def draw(visits: QuerySet[Visit], at_random: float, by_suspicion: int, rng: rand
         if pk not in checked and pk not in chosen
     ]
     taken = Counter[int]()
-    for score, pk, who in sorted(suspects, reverse=True):
+    for score, pk, who in sorted(suspects, key=lambda suspect: (suspect[0], suspect[1].int), reverse=True):
         if score <= 0 or taken.total() == by_suspicion:
             break
         if taken[who] < SUSPECTS_EACH:
             taken[who] += 1
             chosen[pk] = False
-    drawn = [BackCheck(visit_id=pk, booth_id=booth, at_random=chosen[pk]) for pk, booth, *_ in rows if pk in chosen]
-    BackCheck.objects.bulk_create(drawn, ignore_conflicts=True)
-    return len(chosen)
+    return [BackCheck(visit_id=pk, booth_id=booth, at_random=chosen[pk]) for pk, booth, *_ in rows if pk in chosen]
 
 
 class BackCheckForm(forms.Form):

@@ -4,9 +4,13 @@ import pytest
 
 from foundation.models import AuditEntry
 from surveys.models import BackCheck, StrayRecord, Visit
-from surveys.quality.back_checks import draw
+from surveys.quality.back_checks import choose
 from surveys.quality.rates import outcome_rates
 from tests.cast import finish
+
+
+def draw(*arguments):
+    return len(BackCheck.objects.bulk_create(choose(*arguments)))
 
 
 def statuses():
