@@ -1,7 +1,7 @@
 """Two routes to sampling error. Each gives deviations whose products, summed, are the estimates' covariance."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +9,7 @@ from scipy import sparse
 from surveys.stats.clusters import Clusters, membership
 from surveys.stats.weighting import StateSample, Weighted
 
-Bases = sparse.sparray | None
+Bases: TypeAlias = sparse.sparray | None
 
 
 class Variance(Protocol):
