@@ -55,7 +55,7 @@ def by_booth(wave: Wave, booths: QuerySet[SampledBooth], today: date) -> list[Bo
     found = []
     for key, booth, seat, interviewer, take, drawn, tried, interviews in rows:
         state, phase, last_day, cancelled = of_booths.get(booth) or of_seats[seat]
-        people = drawn or take
+        people, tried = drawn or take, max(tried, interviews)  # an imported interview may name nobody
         overdue = last_day is not None and today > last_day
         if cancelled or tried > people or (exit_poll and tried and overdue):
             people = tried  # nobody more is to come

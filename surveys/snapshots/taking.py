@@ -13,6 +13,7 @@ from django.db.models.functions import Cast, Coalesce
 
 from elections.models import Candidate
 from foundation.frames import frame, spread
+from sampling.draws.freezing import USUAL_ELECTORS
 from sampling.models import Person, SampledBooth, Wave
 from surveys.ballots.vault import open_ballots
 from surveys.models import BallotPaper, Ink, Outcome, Snapshot
@@ -134,7 +135,7 @@ def _serials_today(paper: list[dict[str, Any]], today: list[Any]) -> list[int | 
 def _weighted(rows: pd.DataFrame, visits: pd.DataFrame) -> pd.DataFrame:
     """Add the design weight. Someone on no list stands for an exit poll's interval, or for a share of the booth."""
     met = rows.sampled_booth.map(visits.sampled_booth.value_counts())
-    within = (1 / rows.probability).fillna(rows.interval).fillna(rows.electors / met).fillna(1)
+    within = (1 / rows.probability).fillna(rows.interval).fillna(rows.electors.fillna(USUAL_ELECTORS) / met)
     weight = within / (rows.seat_probability * rows.segment_probability * rows.booth_probability)
     return rows.assign(weight=weight.astype(float), list_sex=rows.list_sex.fillna(""))
 

@@ -84,3 +84,9 @@ def test_a_booth_with_an_interview_cannot_be_replaced_nor_its_people_cleared(sam
         "cannot be deleted"
         in signed_in("director").post(study.url("wave-details", sample.wave.pk), {"delete": ""}).text
     )
+
+
+def test_interviews_with_nobody_on_the_list_count_as_tried(sample, visit):
+    visit(None)
+    visit(None)
+    assert north(sample, LAST_DAY).left == 3

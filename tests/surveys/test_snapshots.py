@@ -126,3 +126,11 @@ def test_the_backup_opens_fieldwork_and_restores_a_lost_key(study, signed_in, se
     check(backup, PASSPHRASE)
     assert keys.fieldwork_open(study)
     assert keys.decrypt(blob) == b"votes"
+
+
+def test_unlisted_people_share_a_usual_booth_when_its_electors_are_unknown(field, sample):
+    sample.booth.booth.electors = None
+    sample.booth.booth.save()
+    field.send(field.record(person=None), field.record(person=None))
+    sample.wave.visits.update(status="accepted")
+    assert snapshots.read(snapshots.take(sample.wave)).weight.tolist() == pytest.approx([4500, 4500])
