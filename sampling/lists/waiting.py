@@ -10,5 +10,6 @@ UNFINISHED = Q(list_length=None) | Q(Exists(Person.objects.filter(booth=OuterRef
 
 
 def listed_booths(user: User, study: Study) -> QuerySet[SampledBooth]:
-    """The supervisor's booths in waves that draw people from lists."""
-    return booths_for(user, study).filter(wave__in=[wave.pk for wave in study.waves.all() if wave.has_lists])
+    """The supervisor's booths in waves that draw people from lists. One that came with imported interviews has none."""
+    waves = [wave.pk for wave in study.waves.all() if wave.has_lists]
+    return booths_for(user, study).filter(wave__in=waves, take__gt=0)

@@ -6,6 +6,7 @@ from django.utils import timezone
 from foundation.models import Study, User
 from foundation.steps import checklist
 from foundation.studies.creating import start_study
+from sampling.lists.waiting import listed_booths
 from sampling.models import Wave
 
 
@@ -35,6 +36,7 @@ def test_a_wave_collected_elsewhere_needs_no_design_or_voter_lists(study, cast, 
     sample.wave.booths.update(take=0, interviewer=None)
     assert not {"Choose the design of Post-poll", "Draw and freeze the sample"} & set(needed(study, cast.director))
     assert "Assign booths to interviewers" not in needed(study, cast.supervisor)
+    assert not listed_booths(cast.supervisor, study).exists()
 
 
 def test_a_second_wave_needs_its_own_questionnaire_and_interviews(study, cast, field):
