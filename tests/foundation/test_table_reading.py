@@ -56,7 +56,7 @@ def workbook(**sheets):
         CLEAN.replace("state,booth,votes", "state,Polling station,Result\n,booth,votes"),
         CLEAN + "Total,,1234612\nSource: the Commission\n",
         CLEAN.replace("1234567", '"12,34,567"').replace(",45", ",४५").replace(",3,", ",௩,"),
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(saved):
@@ -97,7 +97,7 @@ def test_a_table_spread_over_sheets_is_refused_rather_than_half_read():
         ("state,booth,votes\n", "has no rows"),
         ("", "is empty"),
         (CLEAN.replace("12A", "é").encode("cp1252"), "row 3: is not UTF-8"),
-        (gzip.compress(CLEAN.encode())[:-9], "damaged"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "damaged"),
         (b"PK\x03\x04 not a workbook", "cannot be read as a workbook"),
     ],
 )
