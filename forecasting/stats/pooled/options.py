@@ -6,7 +6,7 @@ from foundation.errors import InputError
 @dataclass(frozen=True)
 class Pooled:
     national_lean: float = field(
-        default=0.1,
+        default=0.08,
         metadata={
             "label": "Possible lean of the whole survey",
             "help": "How far the survey may favour a party everywhere, whatever the weighting, as a standard deviation "
