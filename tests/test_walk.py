@@ -161,7 +161,7 @@ def test_a_post_poll_runs_from_an_empty_server_to_seats(worker, tab, files):
     for button in ("Reject", "Accept"):
         tab.locator("[name=visit]").first.check()
         press(tab, button)
-        tab.get_by_text(f"{button}ed: 1").wait_for()
+        tab.get_by_text(f"{button}ed 1 visit").wait_for()
     assert tab.goto(study.url("projection")).status == 403
 
     choose_password(tab, links[1])

@@ -47,7 +47,7 @@ def test_tables_polls_and_projections_all_get_the_share_worked_out_by_hand(surve
     found = [share(survey.table(), "RED"), polled.share, np.average(responses.vote == 1, weights=counted)]
     assert found == pytest.approx([by_hand(given)] * 3)
     assert 100 < polled.effective_n <= (given.ink == "yes").sum()
-    assert list(responses) == ["state", "seat", "booth", "ink", "vote", "weight", "sex"]
+    assert list(responses) == ["state", "seat", "booth", "ink", "vote", "weight", "sex", "past_vote"]
 
 
 def test_a_real_difference_is_found_and_a_small_column_withheld(survey, study, given):

@@ -66,6 +66,7 @@ def test_a_bad_answer_is_stopped_and_going_back_drops_a_skipped_one(phone):
     phone.sees("Any rally?")
     phone.answer("No")
     phone.tap("Pause or stop", "They will not finish", "Save")
+    phone.sees("To visit")
     phone.sees("Stopped part-way")
     phone.send_now()
     assert Visit.objects.values_list("outcome", "answers").get() == ("partial", {"age": 40, "rally": "no"})
