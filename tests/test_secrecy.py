@@ -13,6 +13,7 @@ from django.core.management import call_command
 from django.db import transaction
 
 from elections.saving import save_history
+from forecasting.models import Scenario
 from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
 from foundation.models import Device, Job
@@ -33,6 +34,7 @@ def election(field, study, sample, signed_in):
     history = {"state": ["North", "North", "South"], "seat": "1", "party": ["RED", "BLUE", "RED"], "votes": 100}
     save_history(study, pd.DataFrame(history))
     supervisor = signed_in("supervisor")
+    Scenario.main(study)  # now, because PostgreSQL would give each election's a different id
 
     def held(vote, secret):
         """The database, and the supervisor's pages, once everyone has voted this way and all the jobs have run."""
