@@ -85,6 +85,8 @@ def restore(path: Path) -> None:
                 cursor.execute(statement)
             archive.extractall(settings.DATA, [name for name in archive.namelist() if name.startswith("files/")])
     call_command("migrate", verbosity=0, skip_checks=True)
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("ANALYZE")  # or it plans its first queries blind
 
 
 def _opened(path: Path) -> ZipFile:

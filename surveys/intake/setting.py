@@ -56,9 +56,10 @@ BOOTHS = """
     JOIN elections_seat seat ON seat.id = booth.seat_id
     WHERE wave.study_id = %s AND sampled.id IN ({})
 """
+# A filtered count leaves PostgreSQL only the person's index. With EXISTS on a young table it reads every visit.
 PEOPLE = """
     SELECT id, booth_id, age, sex,
-        EXISTS (SELECT 1 FROM surveys_visit WHERE person_id = person.id AND status = %s AND outcome = %s)
+        (SELECT COUNT(*) FILTER (WHERE status = %s AND outcome = %s) FROM surveys_visit WHERE person_id = person.id) > 0
     FROM sampling_person person WHERE id IN ({})
 """
 PAPERS = "SELECT id, seat_id FROM surveys_ballotpaper WHERE id IN ({})"
