@@ -40,11 +40,6 @@ def drawn_people(sampled: SampledBooth, listed: pd.DataFrame) -> list[Person]:
     return [Person(booth=sampled, probability=probability, **dict(zip(columns, row, strict=True))) for row in values]
 
 
-def save_people(sampled: SampledBooth, listed: pd.DataFrame) -> list[Person]:
-    """Draw from a parsed list, and keep the rows drawn."""
-    return store_people(sampled, len(listed), drawn_people(sampled, listed))
-
-
 def save_serials(sampled: SampledBooth, length: int) -> list[Person]:
     """Draw from a scanned list, of which only the last serial number is known. The names are keyed afterwards."""
     serials = drawn_places(sampled, length)
