@@ -27,13 +27,17 @@ def cast(study):
 
 
 def hire(study, prefix=""):
-    people = {}
-    for role in Role.values:
-        people[role] = User.objects.create_user(
-            prefix + role, password=PASSWORD, name=f"The {role}", creates_studies=role == Role.DIRECTOR
-        )
-        Membership.objects.create(study=study, user=people[role], role=role)
+    people = {
+        role: member(study, role, prefix + role, name=f"The {role}", creates_studies=role == Role.DIRECTOR)
+        for role in Role.values
+    }
     return SimpleNamespace(**people)
+
+
+def member(study, role, username, **details):
+    user = User.objects.create_user(username, password=PASSWORD, **details)
+    Membership.objects.create(study=study, user=user, role=role)
+    return user
 
 
 @pytest.fixture
@@ -46,6 +50,21 @@ def signed_in(cast):
         return client
 
     return client_of
+
+
+@pytest.fixture
+def director(signed_in):
+    return signed_in("director")
+
+
+@pytest.fixture
+def supervisor(signed_in):
+    return signed_in("supervisor")
+
+
+@pytest.fixture
+def analyst(signed_in):
+    return signed_in("analyst")
 
 
 @pytest.fixture

@@ -16,13 +16,12 @@ def dump():
     return text.getvalue()
 
 
-def test_erasure_removes_personal_data_and_leaves_the_analysis_working(field, study, sample, signed_in):
+def test_erasure_removes_personal_data_and_leaves_the_analysis_working(field, study, sample, director):
     sample.booth.people.update(house="Lotus Lane", voter_id="XYZ0001")
     answers = {"sex": "female", "age": 30, "remark": "Call 555"}
     record = field.record(note="Behind the well", latitude=26.54321, longitude=80, answers=answers)
     field.send(record, record | {"note": "Second thoughts"}, field.record(1, vote=2))
     before, personal = model_inputs(snapshots.take(sample.wave))[0], [*PERSONAL, sample.wave.person_seed]
-    director = signed_in("director")
 
     assert "Nothing was erased" in director.post(study.url("erase"), {"name": "another"}).text
     assert all(words in dump() for words in personal)
@@ -44,7 +43,7 @@ CONTACTS = """
 """
 
 
-def test_free_text_survives_in_no_flag_calculation_or_late_upload(field, study, sample, signed_in):
+def test_free_text_survives_in_no_flag_calculation_or_late_upload(field, study, sample, director):
     field.form = publish(sample.wave, Source("contacts.md", CONTACTS.encode()))
     answers = {"age": 30, "phone": "call-me", "dial": "+91call-me", "again": "+91call-me#"}
     field.send(field.record(answers=answers))
@@ -53,7 +52,6 @@ def test_free_text_survives_in_no_flag_calculation_or_late_upload(field, study, 
     assert list(snapshots.read(snapshots.take(sample.wave)).filter(like="q_")) == ["q_age"]
     study.jobs.create(status="failed", message="“call-me” is not a number")
 
-    director = signed_in("director")
     finish(director, director.post(study.url("erase"), {"name": study.name}))
     late = field.record(1, answers=answers, note="call-me")
     statuses = field.send(late, late, late | {"duration": 9}, late | {"outcome": "odd"})

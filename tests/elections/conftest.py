@@ -13,8 +13,3 @@ def seats(study):
 @pytest.fixture
 def election(study, seats):
     saving.save_history(study, read_history(table(HISTORY)))
-
-
-@pytest.fixture
-def director(signed_in):
-    return signed_in("director")

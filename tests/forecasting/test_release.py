@@ -13,11 +13,11 @@ SECOND = timedelta(seconds=1)
 
 
 @pytest.fixture
-def director(signed_in, study, run):
-    client = signed_in("director")
-    finish(client, client.post(study.url("share-run", run.pk)))
-    client.post(study.url("releases"), TIMES | {"notified_end": "2026-04-20T18:30"})
-    return client
+def director(director, study, run):
+    """Has shared the run and entered the times of the poll."""
+    finish(director, director.post(study.url("share-run", run.pk)))
+    director.post(study.url("releases"), TIMES | {"notified_end": "2026-04-20T18:30"})
+    return director
 
 
 @pytest.fixture

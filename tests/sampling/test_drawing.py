@@ -35,11 +35,6 @@ def press(client, wave, button="", state=None, **values):
     return finish(client, client.post(url or wave.study.url("draw", wave.pk), data))
 
 
-@pytest.fixture
-def director(signed_in):
-    return signed_in("director")
-
-
 @pytest.mark.parametrize("segments", [0, 2])
 def test_the_stages_probabilities_weight_the_sample_up_to_the_electorate(listed_wave, booth_list, segments):
     draw_sample(listed_wave, Design(seats=6, segments=segments, booths=2))

@@ -33,11 +33,6 @@ def booth(sample):
 
 
 @pytest.fixture
-def supervisor(signed_in):
-    return signed_in("supervisor")
-
-
-@pytest.fixture
 def send(supervisor, study, booth):
     def send(files, save=True, **options):
         page = upload(supervisor, study.url("upload-voter-lists"), files, save, wave=booth.wave_id, **options)

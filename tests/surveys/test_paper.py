@@ -7,13 +7,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from foundation.errors import InputError
-from foundation.models import Membership, Role, User
+from foundation.models import Role
 from surveys import snapshots
 from surveys.models import Slip, Visit
 from surveys.paper import matching
 from surveys.paper.codes import random_code, read_code, spaced
 from surveys.paper.slips import issue
 from tests.browser import sign_in
+from tests.cast import member
 from tests.surveys.questionnaires.xlsforms import on_phone
 
 
@@ -91,8 +92,7 @@ def test_entries_that_differ_need_a_third_and_a_finished_slip_cannot_be_changed_
 
 
 def test_with_two_clerks_one_cannot_confirm_their_own_entry(study, codes, key):
-    other = User.objects.create_user("other")
-    Membership.objects.create(study=study, user=other, role=Role.CLERK)
+    other = member(study, Role.CLERK, "other")
     assert "is keyed once" in key(codes[0], 1, 1).text
     assert "keyed differently" in key(codes[0], 2, 2, who=other).text
     assert "two entries agree" in key(codes[0], 1, who=other).text

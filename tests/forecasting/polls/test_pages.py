@@ -25,11 +25,6 @@ VOTES = "district,seats,party,votes\nX,2,A,200\nX,,B,100\nX,,=C,10"
 
 
 @pytest.fixture
-def analyst(signed_in):
-    return signed_in("analyst")
-
-
-@pytest.fixture
 def folder(study, analyst, sample):
     """Polls of the study's own election."""
     save_history(study, read_history(Source("history.csv", HISTORY)))

@@ -41,7 +41,7 @@ def interviews(count=480, seed=1):
 
 
 @pytest.fixture
-def survey(study, cast, signed_in):
+def survey(study, director, analyst):
     """Two states of four seats, with a census. `survey.bring(frame)` imports; `survey.weigh()` opens Weights."""
     phase = Phase.objects.create(study=study, number=1, poll_date=date(2026, 4, 10))
     for state, electors in (("North", 30_000), ("South", 10_000)):
@@ -57,11 +57,7 @@ def survey(study, cast, signed_in):
             CensusShare.objects.create(study=study, state=state, variable="sex", category=category, share=0.5)
     public_key(study)
     BallotKey.objects.update(backup_checked_at=timezone.now())
-    wave, director, analyst = (
-        Wave.objects.create(study=study, name="Post-poll"),
-        signed_in("director"),
-        signed_in("analyst"),
-    )
+    wave = Wave.objects.create(study=study, name="Post-poll")
 
     def bring(frame, into=wave, save=True):
         files = {"interviews.csv": frame.to_csv(index=False).encode()}

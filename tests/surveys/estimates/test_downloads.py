@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from foundation.errors import InputError
 from foundation.jobs.running import run_due
-from foundation.models import AuditEntry, Membership, Role, Study, User
+from foundation.models import AuditEntry, Role, Study
 from foundation.tables.layout import Source
 from surveys.exports.approval import ask
 from surveys.models import Download
@@ -17,6 +17,7 @@ from surveys.questionnaires.versions import publish
 from surveys.stats import disclosure
 from surveys.stats.clusters import Clusters
 from surveys.stats.items import categorical
+from tests.cast import member
 from tests.surveys.estimates.conftest import interviews
 
 READERS = {"csv": pd.read_csv, "xlsx": lambda file: pd.read_excel(file, engine="openpyxl"), "dta": pd.read_stata}
@@ -45,8 +46,7 @@ def test_rows_leave_only_while_approved_and_only_for_whoever_asked(study, cast, 
     run_due()
     assert analyst.get(url).getvalue() == b"a vote in clear"
     assert b"in clear" not in Download.objects.get().file.read()
-    other = User.objects.create_user("other")
-    Membership.objects.create(study=study, user=other, role=Role.ANALYST)
+    other = member(study, Role.ANALYST, "other")
     assert signed_in(other).get(url).status_code == 404
     Download.objects.update(decided_at=timezone.now() - timedelta(8))
     assert analyst.get(url).status_code == 400

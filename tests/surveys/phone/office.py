@@ -1,11 +1,12 @@
 """What the office does for a phone, and what it gets back."""
 
 from foundation.accounts.links import issue_link
-from foundation.models import Membership, Role, SignInLink, User
+from foundation.models import Role, SignInLink
 from foundation.tables.layout import Source
 from surveys.ballots.keys import private_key
 from surveys.ballots.seal import unseal
 from surveys.questionnaires.versions import publish
+from tests.cast import member
 
 QUESTIONNAIRE = """
 | survey |
@@ -32,9 +33,7 @@ def card_for(user, study):
 
 
 def second_interviewer(study):
-    user = User.objects.create_user("second", name="The second interviewer")
-    Membership.objects.create(study=study, user=user, role=Role.INTERVIEWER)
-    return user
+    return member(study, Role.INTERVIEWER, "second", name="The second interviewer")
 
 
 def opened(visit):
