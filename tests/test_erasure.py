@@ -2,11 +2,10 @@ from io import StringIO
 
 from django.core.management import call_command
 
-from foundation.tables.layout import Source
 from surveys import snapshots
 from surveys.estimates.responses import model_inputs
-from surveys.questionnaires.versions import publish
 from tests.cast import finish
+from tests.surveys.fieldwork import publish_markdown
 
 PERSONAL = ["North voter", "Lotus Lane", "XYZ0001", "Behind the well", "Call 555", "26.54321", "Second thoughts"]
 
@@ -44,7 +43,7 @@ CONTACTS = """
 
 
 def test_free_text_survives_in_no_flag_calculation_or_late_upload(field, study, sample, director):
-    field.form = publish(sample.wave, Source("contacts.md", CONTACTS.encode()))
+    field.form = publish_markdown(sample.wave, CONTACTS)
     answers = {"age": 30, "phone": "call-me", "dial": "+91call-me", "again": "+91call-me#"}
     field.send(field.record(answers=answers))
     assert "constraint" in sample.wave.visits.get().flags["answers"]

@@ -1,4 +1,4 @@
-"""Records as a phone sends them, for the `sample` fixture."""
+"""Fieldwork in the `sample` fixture: opening it, and records as a phone sends them."""
 
 import base64
 import uuid
@@ -32,13 +32,23 @@ FORM = """
 """
 
 
+def publish_markdown(wave, text):
+    return publish(wave, Source("form.md", text.encode()))
+
+
+def open_fieldwork(study):
+    """As if the director had proved the ballot key's backup. Returns the public key."""
+    key = public_key(study)
+    BallotKey.objects.update(backup_checked_at=DAY_AFTER_POLLING)
+    return key
+
+
 class Field:
     """An open study, a short questionnaire and the interviewer's phone."""
 
     def __init__(self, study, cast, sample, client):
-        self.sample, self.client, self.key = sample, client, public_key(study)
-        BallotKey.objects.update(backup_checked_at=DAY_AFTER_POLLING)
-        self.form = publish(sample.wave, Source("short.md", FORM.encode()))
+        self.sample, self.client, self.key = sample, client, open_fieldwork(study)
+        self.form = publish_markdown(sample.wave, FORM)
         self.paper = current_papers([sample.seat])[sample.seat.pk]
         self.device, self.token = issue_token(cast.interviewer, study, Role.INTERVIEWER)
 

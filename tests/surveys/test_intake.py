@@ -8,10 +8,8 @@ from django.test import Client
 
 from foundation.accounts.tokens import revoke
 from foundation.models import Device
-from foundation.tables.layout import Source
 from surveys.models import BallotKey, StrayRecord, Visit
-from surveys.questionnaires.versions import publish
-from tests.surveys.fieldwork import FORM
+from tests.surveys.fieldwork import FORM, publish_markdown
 
 
 def test_a_clean_interview_is_accepted_singly_or_in_a_batch(field):
@@ -87,7 +85,7 @@ def test_a_second_interview_of_one_person_waits_but_a_call_back_does_not(field):
 
 
 def test_an_old_form_and_a_reassigned_booth_are_accepted_under_whoever_did_the_work(field, cast, sample):
-    publish(sample.wave, Source("short.md", FORM.replace("Any remark", "Remark").encode()))
+    publish_markdown(sample.wave, FORM.replace("Any remark", "Remark"))
     sample.wave.booths.update(interviewer=None)
     field.send(field.record())
     visit = Visit.objects.get()
@@ -151,7 +149,7 @@ def test_ten_answers_in_one_position_are_a_straight_line(field, sample, given, f
     questions = [f"| | select_one scale | q{n} | Question |" for n in range(12)]
     choices = [f"| | scale | {code} | {code} |" for code in "abc"]
     rows = ["| survey |", "| | type | name | label |", *questions, "| choices |", "| | list_name | name | label |"]
-    form = publish(sample.wave, Source("scales.md", "\n".join(rows + choices).encode()))
+    form = publish_markdown(sample.wave, "\n".join(rows + choices))
     field.send(field.record(form=form.pk, answers={f"q{n}": code for n, code in enumerate(given)}))
     visit = Visit.objects.get()
     assert (list(visit.flags), visit.status) == (["straight_line"] * flagged, "accepted")

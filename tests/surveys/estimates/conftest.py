@@ -6,13 +6,11 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
-from django.utils import timezone
 
 from elections.models import Candidate, CensusShare, Phase, Seat
 from sampling.models import Wave
-from surveys.ballots.keys import public_key
-from surveys.models import BallotKey
 from tests.cast import finish, upload
+from tests.surveys.fieldwork import open_fieldwork
 
 PARTIES = ["RED", "BLUE", "IND", "IND", "NOTA"]
 
@@ -55,8 +53,7 @@ def survey(study, director, analyst):
             )
         for category in ("F", "M"):
             CensusShare.objects.create(study=study, state=state, variable="sex", category=category, share=0.5)
-    public_key(study)
-    BallotKey.objects.update(backup_checked_at=timezone.now())
+    open_fieldwork(study)
     wave = Wave.objects.create(study=study, name="Post-poll")
 
     def bring(frame, into=wave, save=True):

@@ -6,7 +6,6 @@ import pytest
 
 from elections.models import Phase, SeatCensusShare
 from foundation.models import Study
-from foundation.tables.layout import Source
 from sampling.models import Person, Wave
 from surveys import snapshots
 from surveys.estimates.official import save_result
@@ -14,10 +13,10 @@ from surveys.estimates.respondents import weighting_of
 from surveys.estimates.responses import model_inputs
 from surveys.estimates.vote_shares import vote_shares
 from surveys.models import Analysis, Visit, WeightingPlan
-from surveys.questionnaires.versions import publish
 from surveys.stats.weighting import weigh
 from tests.cast import finish, upload
 from tests.surveys.estimates.conftest import interviews
+from tests.surveys.fieldwork import publish_markdown
 
 OPTIONS = {"nonresponse": "on", "variables": "sex", "low": 0.2, "high": 5}
 
@@ -114,7 +113,7 @@ def test_a_pre_election_wave_counts_people_by_their_chance_of_voting(survey, stu
     wave = Wave.objects.create(study=study, name="Before", kind=Wave.Kind.PRE_ELECTION)
     form = "| survey |\n| | type | name | label |\n| | select_one l | likely | Will you vote? |\n| choices |\n"
     form += "| | list_name | name | label |\n| | l | sure | Sure |\n| | l | maybe | Maybe |\n"
-    publish(wave, Source("f.md", form.encode()))
+    publish_markdown(wave, form)
     rows = interviews(80).assign(date="2026-04-01", ink="", vote=["RED", "BLUE"] * 40, likely=["sure", "maybe"] * 40)
     survey.bring(rows, into=wave)
     for _ in ("the question", "its chances"):

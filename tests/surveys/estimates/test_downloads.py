@@ -13,12 +13,12 @@ from foundation.models import AuditEntry, Role, Study
 from foundation.tables.layout import Source
 from surveys.exports.approval import ask
 from surveys.models import Download
-from surveys.questionnaires.versions import publish
 from surveys.stats import disclosure
 from surveys.stats.clusters import Clusters
 from surveys.stats.items import categorical
 from tests.cast import member
 from tests.surveys.estimates.conftest import interviews
+from tests.surveys.fieldwork import publish_markdown
 
 READERS = {"csv": pd.read_csv, "xlsx": lambda file: pd.read_excel(file, engine="openpyxl"), "dta": pd.read_stata}
 
@@ -91,9 +91,9 @@ def test_a_small_team_gets_no_vote_and_no_secret_answer(survey, study, cast):
 def test_a_dropped_question_keeps_its_answers_and_a_place_has_none(survey, study):
     head = "| survey |\n| | type | name | label |\n| | select_one n | home_village | Village |\n"
     choices = "| choices |\n| | list_name | name | label |\n| | n | 1 | One |\n"
-    publish(survey.wave, Source("f.md", f"{head}| | select_one n | early | Early |\n{choices}".encode()))
+    publish_markdown(survey.wave, f"{head}| | select_one n | early | Early |\n{choices}")
     survey.bring(interviews(20).assign(early=1, home_village=1))
-    publish(survey.wave, Source("f.md", (head + choices).encode()))
+    publish_markdown(survey.wave, head + choices)
     rows, files = export(study, survey.analyst, survey.director, survey.wave)
     assert rows.filter(like="q_").to_dict("list") == {"q_early": ["One"] * 20}
     assert b"no column of their own: home_village." in files.read("README.txt")

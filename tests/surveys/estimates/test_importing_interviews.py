@@ -4,12 +4,11 @@ import pandas as pd
 import pytest
 
 from foundation.models import Job, Upload
-from foundation.tables.layout import Source
 from surveys import snapshots
 from surveys.models import BallotKey, Visit
-from surveys.questionnaires.versions import publish
 from tests.cast import upload
 from tests.surveys.estimates.conftest import interviews
+from tests.surveys.fieldwork import publish_markdown
 
 FORM = """
 | survey |
@@ -63,7 +62,7 @@ def test_no_vote_or_name_reaches_the_database_in_clear(survey):
 
 @pytest.mark.parametrize("export", [ODK, KOBO])
 def test_odk_and_kobo_exports_are_matched_to_the_questionnaire(survey, study, export):
-    publish(survey.wave, Source("form.md", FORM.encode()))
+    publish_markdown(survey.wave, FORM)
     upload(survey.director, study.url("upload-interviews"), {"export.csv": export.encode()}, wave=survey.wave.pk)
     [row] = rows_of(survey.wave).itertuples()
     assert (row.party, row.ink, row.q_before, row.days_since_poll) == ("BLUE", "yes", "leftwards", 1)

@@ -2,19 +2,16 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 from django.contrib.staticfiles.handlers import StaticFilesHandler
-from django.utils import timezone
 
-from surveys.ballots.keys import public_key
-from surveys.models import BallotKey
+from tests.surveys.fieldwork import open_fieldwork, publish_markdown
 from tests.surveys.phone.handset import SCREEN, Handset
-from tests.surveys.phone.office import QUESTIONNAIRE, card_for, publish_markdown
+from tests.surveys.phone.office import QUESTIONNAIRE, card_for
 
 
 @pytest.fixture
 def fieldwork(study, sample):
     """The sample, with a short questionnaire and fieldwork open."""
-    public_key(study)
-    BallotKey.objects.update(backup_checked_at=timezone.now())
+    open_fieldwork(study)
     sample.form = publish_markdown(sample.wave, QUESTIONNAIRE)
     return sample
 

@@ -2,10 +2,8 @@
 
 from foundation.accounts.links import issue_link
 from foundation.models import Role, SignInLink
-from foundation.tables.layout import Source
 from surveys.ballots.keys import private_key
 from surveys.ballots.seal import unseal
-from surveys.questionnaires.versions import publish
 from tests.cast import member
 
 QUESTIONNAIRE = """
@@ -22,10 +20,6 @@ QUESTIONNAIRE = """
 | | party | crimson_league | Red | लाल | سرخ |
 | | party | sky | Blue | नीला | نیلا |
 """
-
-
-def publish_markdown(wave, text):
-    return publish(wave, Source("form.md", text.encode()))
 
 
 def card_for(user, study):

@@ -7,7 +7,8 @@ from django.utils import timezone
 from surveys.intake import api
 from surveys.models import StrayRecord, Visit
 from tests.cast import upload
-from tests.surveys.phone.office import QUESTIONNAIRE, card_for, opened, publish_markdown, second_interviewer
+from tests.surveys.fieldwork import publish_markdown
+from tests.surveys.phone.office import QUESTIONNAIRE, card_for, opened, second_interviewer
 
 FILL_THE_DISK = """() => {
     const put = IDBObjectStore.prototype.put;

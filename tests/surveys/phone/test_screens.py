@@ -9,7 +9,8 @@ from axe_playwright_python.sync_playwright import Axe
 
 from sampling.models import SampledBooth, Wave
 from surveys.phone.shell import FOLDER, app_files
-from tests.surveys.phone.office import QUESTIONNAIRE, publish_markdown
+from tests.surveys.fieldwork import publish_markdown
+from tests.surveys.phone.office import QUESTIONNAIRE
 
 EVERY_TYPE = QUESTIONNAIRE.replace(
     "| choices |",
