@@ -70,3 +70,20 @@ def sign_in(tab, username, password=PASSWORD):
     tab.get_by_label("Password").fill(password)
     tab.get_by_role("button", name="Sign in").click()
     tab.get_by_role("heading", name="Your studies").wait_for()
+
+
+def press(tab, name):
+    tab.get_by_role("button", name=name, exact=True).click()
+
+
+def send_files(tab, study, slug, *files):
+    """Stops at the page that shows what was read."""
+    tab.goto(study.url(f"upload-{slug}"))
+    tab.locator("#files").set_input_files(files)
+    press(tab, "Read it")
+    tab.get_by_role("heading", name="what was read").wait_for()
+
+
+def save_upload(tab):
+    press(tab, "Save")
+    tab.wait_for_url(lambda url: "/uploads/" not in url and "/jobs/" not in url)

@@ -1,7 +1,6 @@
 """The whole path in Chromium, from an empty server to a projection, with only the interviews sent by a program."""
 
 import base64
-import re
 import uuid
 from datetime import UTC, datetime
 
@@ -16,7 +15,7 @@ from rehearsal.demo import numbered
 from rehearsal.stats.answers import Opinions
 from rehearsal.stats.country import two_elections
 from surveys.ballots.seal import seal
-from tests.browser import sign_in
+from tests.browser import press, save_upload, send_files, sign_in
 from tests.cast import PASSWORD
 from tests.servers import wait_for
 
@@ -41,21 +40,13 @@ def files(tmp_path):
     return tmp_path
 
 
-def press(tab, name):
-    tab.get_by_role("button", name=name, exact=True).click()
-
-
 def go(tab, name):
     tab.locator("#menu").get_by_role("link", name=name, exact=True).click()
 
 
 def upload(tab, study, files, name):
-    tab.goto(study.url(f"upload-{name}"))
-    tab.locator("#files").set_input_files(files / f"{name}.csv")
-    press(tab, "Read it")
-    tab.get_by_role("heading", name="what was read").wait_for()
-    press(tab, "Save")
-    tab.wait_for_url(lambda url: not re.search("/(uploads|jobs)/", url))
+    send_files(tab, study, name, files / f"{name}.csv")
+    save_upload(tab)
 
 
 def choose_password(tab, link):

@@ -1,13 +1,11 @@
-from tests.browser import sign_in
+from tests.browser import send_files, sign_in
 from tests.surveys.estimates.conftest import interviews
 
 
 def test_a_spreadsheet_becomes_a_table_and_an_approved_download(tab, worker, survey, study):
     sign_in(tab, "director")
-    tab.goto(study.url("upload-interviews"))
     file = {"name": "survey.csv", "mimeType": "text/csv", "buffer": interviews(180).to_csv(index=False).encode()}
-    tab.locator("#files").set_input_files(file)
-    tab.get_by_role("button", name="Read it").click()
+    send_files(tab, study, "interviews", file)
     tab.get_by_text("Sealed as past_vote").wait_for()
     tab.get_by_role("button", name="Save").click()
     tab.get_by_role("button", name="Weight the 180 accepted interviews").click()
