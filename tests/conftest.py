@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from django.core.cache import cache
 
+from elections.stats.layouts import read_history
+from foundation.tables.layout import Source
+
 pytest_plugins = ["tests.cast", "tests.browser", "tests.surveys.fieldwork"]
 
 
@@ -14,6 +17,12 @@ def reference_data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("POSTPOLL_REFERENCE_DATA does not name a folder of reference data")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def lok_sabha(reference_data):
+    """`lok_sabha(2019)` is that year's real result."""
+    return lambda year: read_history(Source.from_path(reference_data / f"india/results/lok_sabha_{year}.csv"))
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,6 @@ from elections.stats import published
 from elections.stats.continuity import redrawn_states
 from elections.stats.layouts import read_census, read_history
 from foundation.errors import InputError
-from foundation.tables.layout import Source
 from tests.elections.files import HISTORY, table
 
 EXPORT = """State_Name,Assembly_No,Constituency_No,Year,Poll_No,Candidate,Party,Votes,Election_Type
@@ -59,10 +58,9 @@ def test_convert_gives_the_known_result_from_files_as_published(reference_data, 
     assert published.seats_won(read_history(table(out.getvalue())))[party] == seats
 
 
-def test_real_boundary_changes_are_noticed_and_mere_renaming_is_not(reference_data):
+def test_real_boundary_changes_are_noticed_and_mere_renaming_is_not(lok_sabha):
     def names(year):
-        rows = read_history(Source.from_path(reference_data / f"india/results/lok_sabha_{year}.csv"))
-        return {(row.state, row.seat): row.name for row in rows.itertuples()}
+        return {(row.state, row.seat): row.name for row in lok_sabha(year).itertuples()}
 
     assert {"Bihar", "Uttar Pradesh", "Tamil Nadu"} <= redrawn_states(names(2004), names(2009)).keys()
     assert not redrawn_states(names(1991), names(1996))

@@ -3,7 +3,6 @@ import re
 
 import pytest
 
-from elections.stats.layouts import read_history
 from forecasting.maps.matching import match
 from forecasting.maps.shapes import read_shapes
 from forecasting.models import SeatMap
@@ -54,8 +53,8 @@ def test_what_is_not_a_map_is_refused(data):
         read_shapes(Source("map.json", data))
 
 
-def test_the_published_map_finds_every_seat(reference_data):
-    results = read_history(Source.from_path(reference_data / "india/results/lok_sabha_2019.csv"))
+def test_the_published_map_finds_every_seat(reference_data, lok_sabha):
+    results = lok_sabha(2019)
     areas = read_shapes(Source.from_path(reference_data / "india/as_published/india_pc_2019_simplified.geojson"))[0]
     found = match(areas, dict(zip(zip(results.state, results.seat, strict=True), results.name, strict=True)))
     lines = (reference_data / "india/seats.csv").read_text().splitlines()[1:]

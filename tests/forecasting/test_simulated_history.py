@@ -1,10 +1,8 @@
 import pytest
 
-from elections.stats.layouts import read_history
 from forecasting.stats.boundaries import join_safely, redraw
 from forecasting.stats.changes import NOT_TRANSFERRED, Change, rewrite
 from foundation.errors import InputError
-from foundation.tables.layout import Source
 from tests.forecasting.tables import table
 
 STANDING = table("candidates", "state,seat,serial,party S,1,1,C S,2,1,D S,3,1,C S,3,2,D")
@@ -85,7 +83,7 @@ def test_a_renumbered_state_is_joined_by_name():
     assert "crosswalk" in notes[0]
 
 
-def test_a_redrawn_house_needs_a_crosswalk(reference_data):
-    years = (reference_data / f"india/results/lok_sabha_{year}.csv" for year in (2004, 2009))
+def test_a_redrawn_house_needs_a_crosswalk(lok_sabha):
+    before, now = lok_sabha(2004), lok_sabha(2009)
     with pytest.raises(InputError, match="give a crosswalk"):
-        join_safely(*(read_history(Source.from_path(path)) for path in years))
+        join_safely(before, now)

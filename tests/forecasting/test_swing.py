@@ -3,12 +3,10 @@ from statistics import NormalDist
 
 import pytest
 
-from elections.stats.layouts import read_history
 from forecasting.stats.backtest import back_test, fit_coefficients
 from forecasting.stats.projection import gather, project
 from forecasting.stats.settings import Settings
 from forecasting.stats.swing import Swing
-from foundation.tables.layout import Source
 from tests.forecasting.tables import state_of, table
 
 
@@ -104,8 +102,7 @@ def test_the_fit_finds_the_grouping_that_made_the_swing():
     assert (fit["coefficients"]["region"], fit["explained"]) == pytest.approx((1, 1))
 
 
-def test_1996_from_1991_is_good_in_total_and_poor_by_seat(reference_data):
-    files = (reference_data / f"india/results/lok_sabha_{year}.csv" for year in (1991, 1996))
-    found = back_test(*(read_history(Source.from_path(file)) for file in files), Settings(draws=1000))
+def test_1996_from_1991_is_good_in_total_and_poor_by_seat(lok_sabha):
+    found = back_test(lok_sabha(1991), lok_sabha(1996), Settings(draws=1000))
     assert {each["party"]: each["actual"] for each in found["parties"][:2]} == {"BJP": 161, "INC": 140}
     assert found["figures"]["misplaced"] < 0.06 and found["figures"]["called"] < 0.8

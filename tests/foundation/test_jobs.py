@@ -104,7 +104,7 @@ def test_asking_for_a_delayed_job_now_brings_it_forward(study):
 
 
 def test_a_finished_job_leads_on_to_a_page_that_is_slow_to_arrive(transactional_db, study, cast, tab):
-    job = enqueue(study, f"{__name__}.rename", "Renaming", user=cast.director, destination="/account/", name="New")
+    job = queue(study, "New", user=cast.director, destination="/account/")
     sign_in(tab, "director")
     tab.goto(job.get_absolute_url())
     asked = []

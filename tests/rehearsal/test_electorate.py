@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from rehearsal.demo import numbered
 from rehearsal.stats.country import two_elections
 from rehearsal.stats.electorate import BOOTH, SEAT, invent, responses
 
@@ -9,7 +10,7 @@ from rehearsal.stats.electorate import BOOTH, SEAT, invent, responses
 def world():
     rng = np.random.default_rng(3)
     history, truth = two_elections(rng)
-    truth = truth.assign(serial=truth.groupby(SEAT).cumcount() + 1)
+    truth = numbered(truth)
     seats = truth[SEAT].drop_duplicates()
     booths = seats.loc[seats.index.repeat(30)].assign(booth=[str(n) for n in range(30)] * len(seats), people=40)
     return truth, invent(history, truth, booths, rng)

@@ -4,6 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from elections import frames
 from elections.saving import save_candidates, save_history
+from rehearsal.demo import numbered
 from rehearsal.models import Plan
 from rehearsal.stats.budget import Costs, candidates
 from rehearsal.stats.country import two_elections
@@ -22,7 +23,7 @@ def earlier(study, monkeypatch):
     monkeypatch.setattr("rehearsal.stats.budget.TAKES", (6,))
     before, previous = (table[table.phase == "1"] for table in two_elections(np.random.default_rng(1)))
     save_history(study, previous)
-    save_candidates(study, previous.assign(serial=previous.groupby(["state", "seat"]).cumcount() + 1))
+    save_candidates(study, numbered(previous))
     return before
 
 

@@ -9,6 +9,7 @@ from django.core.management import call_command
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.real_elections import CATALAN_SEATS
 from forecasting.stats.allocation import allocate, read_list_votes
 from forecasting.stats.pacts import apply_pact
 from forecasting.stats.rule_options import Pact, SeatRule
@@ -158,7 +159,7 @@ def test_slovakia_with_its_higher_bar_for_a_coalition(reference_data, tmp_path):
 @pytest.mark.parametrize("year", [2015, 2017])
 def test_catalonias_published_seats(reference_data, year):
     rows = pd.read_csv(reference_data / "catalonia/results_by_province.csv").query("year == @year and count == 'final'")
-    seats = rows.province.map({"Barcelona": 85, "Girona": 17, "Lleida": 15, "Tarragona": 18})
+    seats = rows.province.map(CATALAN_SEATS)
     totals = allocate(rows.assign(district=rows.province, seats=seats), SeatRule("dhondt", 0.03)).totals
     published = pd.read_csv(reference_data / "catalonia/seats_published.csv").query("year == @year")
     assert totals.query("seats > 0").set_index("party").seats.to_dict() == published.set_index("party").seats.to_dict()
