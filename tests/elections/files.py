@@ -21,6 +21,13 @@ North,2,Sitapur,2,2,Tara Bai,RED
 South,1,Kovil,1,1,Mani Raj,RED
 South,1,Kovil,1,2,Selvi Amma,BLUE
 """
+EXPORT = """State_Name,Assembly_No,Constituency_No,Year,Poll_No,Candidate,Party,Votes,Election_Type
+North_Land,2,1,2019,0,Asha,RED,50,Lok Sabha Election (GE)
+North_Land,2,1,2019,0,Mohan,Independent,40,Lok Sabha Election (GE)
+North_Land,2,1,2019,1,Iqbal,,,Lok Sabha Election (GE)
+Late_Land,2,1,2020,0,Tara,BLUE,9,Lok Sabha Election (GE)
+North_Land,1,1,2014,0,Asha,BLUE,70,Lok Sabha Election (GE)
+"""
 
 
 def table(text, name="file.csv"):

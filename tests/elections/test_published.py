@@ -8,15 +8,7 @@ from elections.stats import published
 from elections.stats.continuity import redrawn_states
 from elections.stats.layouts import read_census, read_history
 from foundation.errors import InputError
-from tests.elections.files import HISTORY, table
-
-EXPORT = """State_Name,Assembly_No,Constituency_No,Year,Poll_No,Candidate,Party,Votes,Election_Type
-North_Land,2,1,2019,0,Asha,RED,50,Lok Sabha Election (GE)
-North_Land,2,1,2019,0,Mohan,Independent,40,Lok Sabha Election (GE)
-North_Land,2,1,2019,1,Iqbal,,,Lok Sabha Election (GE)
-Late_Land,2,1,2020,0,Tara,BLUE,9,Lok Sabha Election (GE)
-North_Land,1,1,2014,0,Asha,BLUE,70,Lok Sabha Election (GE)
-"""
+from tests.elections.files import EXPORT, HISTORY, table
 
 
 def test_an_export_gives_one_general_election_with_its_late_states():

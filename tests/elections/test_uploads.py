@@ -3,8 +3,7 @@ from datetime import date
 import pytest
 
 from elections import frames
-from tests.elections.files import CANDIDATES, HISTORY, answer, give
-from tests.elections.test_published import EXPORT
+from tests.elections.files import CANDIDATES, EXPORT, HISTORY, answer, give
 
 BOOTHS = "state,seat,booth,name,electors\nNorth,1,007,School,900\nNorth,2,1,Hall,800\n"
 

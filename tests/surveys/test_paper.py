@@ -15,7 +15,7 @@ from surveys.paper.codes import random_code, read_code, spaced
 from surveys.paper.slips import issue
 from tests.browser import sign_in
 from tests.cast import member
-from tests.surveys.questionnaires.xlsforms import on_phone
+from tests.surveys.node import on_phone
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from surveys.estimates.vote_shares import vote_shares
 from surveys.models import Analysis, Visit, WeightingPlan
 from surveys.stats.weighting import weigh
 from tests.cast import finish, upload
-from tests.surveys.estimates.conftest import interviews
+from tests.surveys.estimates.spreadsheet import interviews
 from tests.surveys.fieldwork import publish_markdown
 
 OPTIONS = {"nonresponse": "on", "variables": "sex", "low": 0.2, "high": 5}

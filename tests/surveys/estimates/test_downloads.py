@@ -17,7 +17,7 @@ from surveys.stats import disclosure
 from surveys.stats.clusters import Clusters
 from surveys.stats.items import categorical
 from tests.cast import member
-from tests.surveys.estimates.conftest import interviews
+from tests.surveys.estimates.spreadsheet import interviews
 from tests.surveys.fieldwork import publish_markdown
 
 READERS = {"csv": pd.read_csv, "xlsx": lambda file: pd.read_excel(file, engine="openpyxl"), "dta": pd.read_stata}

@@ -1,5 +1,5 @@
 from tests.browser import send_files, sign_in
-from tests.surveys.estimates.conftest import interviews
+from tests.surveys.estimates.spreadsheet import interviews
 
 
 def test_a_spreadsheet_becomes_a_table_and_an_approved_download(tab, worker, survey, study):

@@ -59,3 +59,21 @@ def test_the_standard_questions_reach_every_category_of_the_indian_census(study,
     assert {variable: mapping.unreached for variable, mapping in found.items() if mapping.unreached} == {}
     unmapped = {code for mapping in found.values() for code, _, category in mapping.choices if not category}
     assert unmapped == {"no_answer", "third_gender"}
+
+
+def test_an_analyst_changes_the_mapping(study, sample, signed_in):
+    give_census(study, caste=["SC", "ST", "Other"])
+    publish_default(sample.wave)
+    client, url = signed_in("analyst"), study.url("census-mapping")
+    assert "Matched by default" in client.get(url).text
+    client.post(url, {"variable": "caste", "question": "caste", "code-OBC": ""})
+    assert mappings(sample.wave)[0].categories == {
+        "SC": "SC",
+        "ST": "ST",
+        "OBC": "",
+        "general": "Other",
+        "no_answer": "",
+    }
+    assert client.post(url, {"variable": "caste", "question": "caste", "code-OBC": "Invented"}).status_code == 400
+    client.post(url, {"variable": "caste", "question": "locality", "code-OBC": "SC"})
+    assert "No answer leads to: Other, SC, ST" in client.get(url).text

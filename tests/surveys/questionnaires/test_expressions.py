@@ -11,7 +11,7 @@ from surveys.questionnaires.evaluation import CHOICE, THIS, TODAY, evaluator
 from surveys.questionnaires.functions import CONTEXTUAL, FUNCTIONS, OPERATORS
 from surveys.questionnaires.parsing import DEEPEST_NESTING, LONGEST_EXPRESSION, branches, parse
 from surveys.questionnaires.values import LONGEST_TEXT, as_text
-from tests.surveys.questionnaires.xlsforms import on_phone
+from tests.surveys.node import on_phone
 
 SHARED = json.loads(Path(__file__).with_name("vectors.json").read_text(encoding="utf-8"))
 EXPECTED = dict(SHARED["vectors"])

@@ -9,7 +9,8 @@ from foundation.tables.layout import Source
 from surveys.questionnaires.compiling import compile_form
 from surveys.questionnaires.validation import problems, secret_names
 from surveys.questionnaires.versions import STANDARD
-from tests.surveys.questionnaires.xlsforms import ask, definition, on_phone
+from tests.surveys.node import on_phone
+from tests.surveys.questionnaires.xlsforms import ask, definition
 
 DAY = date(2024, 6, 4)
 FORM = definition(

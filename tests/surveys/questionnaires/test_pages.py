@@ -2,14 +2,12 @@ import pytest
 
 from foundation.tables.layout import Source
 from surveys.models import FormVersion
-from surveys.questionnaires.categories import mappings
 from surveys.questionnaires.compiling import compile_form
 from surveys.questionnaires.describing import in_words
 from surveys.questionnaires.parsing import parse
 from surveys.questionnaires.versions import publish, publish_default
 from tests.browser import sign_in
 from tests.cast import upload
-from tests.surveys.questionnaires.test_categories import give_census
 from tests.surveys.questionnaires.xlsforms import ask, workbook, xlsform
 
 
@@ -59,24 +57,6 @@ def test_the_printed_questionnaire_has_skips_in_words_and_no_secret_question(stu
     )
     assert "आपकी उम्र कितनी है?" in page.text and "Only if issue is “कुछ और”" in page.text and "last_time" not in page.text
     assert in_words(parse("(${a} + 1) * 2 > 5 and (${b} or ${c})"), {}) == "((a + 1) × 2) is over 5 and (b or c)"
-
-
-def test_an_analyst_changes_the_mapping(study, sample, signed_in):
-    give_census(study, caste=["SC", "ST", "Other"])
-    publish_default(sample.wave)
-    client, url = signed_in("analyst"), study.url("census-mapping")
-    assert "Matched by default" in client.get(url).text
-    client.post(url, {"variable": "caste", "question": "caste", "code-OBC": ""})
-    assert mappings(sample.wave)[0].categories == {
-        "SC": "SC",
-        "ST": "ST",
-        "OBC": "",
-        "general": "Other",
-        "no_answer": "",
-    }
-    assert client.post(url, {"variable": "caste", "question": "caste", "code-OBC": "Invented"}).status_code == 400
-    client.post(url, {"variable": "caste", "question": "locality", "code-OBC": "SC"})
-    assert "No answer leads to: Other, SC, ST" in client.get(url).text
 
 
 def test_the_preview_follows_skips_constraints_and_language(study, sample, tab):

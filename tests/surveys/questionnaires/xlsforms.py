@@ -1,18 +1,11 @@
-"""Small XLSForms for tests, and the phone's JavaScript run under Node."""
-
-import json
-import shutil
-import subprocess
-from pathlib import Path
+"""Small XLSForms for tests."""
 
 import pandas as pd
-import pytest
 
 from foundation.tables.layout import Source
 from foundation.tables.writing import xlsx_bytes
 from surveys.questionnaires.compiling import compile_form
 
-PHONE = Path(__file__).parents[3] / "surveys/static/surveys/phone"
 CHOICES = [
     {"list_name": name, "name": code, "label": code.title()}
     for name, codes in {"yes_no": ["yes", "no"], "party": ["red", "blue", "green", "none"]}.items()
@@ -40,17 +33,3 @@ def workbook(*survey, choices=CHOICES):
 
 def definition(*survey, **sheets):
     return compile_form(xlsform(*survey, **sheets)).definition
-
-
-def on_phone(body, data=None):
-    """What the JavaScript function `body` returns, given `data`, `Form`, `evaluate`, `asText` and `readSlipCode`."""
-    if not shutil.which("node"):
-        pytest.skip("Node is not on the PATH")
-    modules = {"Form": "form.js", "evaluate, asText": "expressions.js", "readSlipCode": "slip-code.js"}
-    script = "".join(f'import {{ {names} }} from "{(PHONE / file).as_uri()}";' for names, file in modules.items())
-    script += 'import { readFileSync } from "node:fs";'
-    script += f"console.log(JSON.stringify(((data) => {{ {body} }})(JSON.parse(readFileSync(0)))));"
-    command = ["node", "--experimental-detect-module", "--input-type=module", "--eval", script]
-    done = subprocess.run(command, input=json.dumps(data).encode(), capture_output=True)
-    assert done.returncode == 0, done.stderr.decode()
-    return json.loads(done.stdout)
