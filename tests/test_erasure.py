@@ -2,6 +2,9 @@ from io import StringIO
 
 from django.core.management import call_command
 
+from foundation.jobs.queue import enqueue
+from foundation.jobs.running import run_due
+from sampling.models import Person, SampledBooth, Wave
 from surveys import snapshots
 from surveys.estimates.responses import model_inputs
 from tests.cast import finish
@@ -56,3 +59,17 @@ def test_free_text_survives_in_no_flag_calculation_or_late_upload(field, study, 
     statuses = field.send(late, late, late | {"duration": 9}, late | {"outcome": "odd"})
     assert statuses == ["stored", "duplicate", "conflict", "unreadable"]
     assert "call-me" not in dump()
+
+
+def test_erasure_leaves_only_what_the_weights_need(sample, study, cast):
+    SampledBooth.objects.update(struck_off=[17])
+    Person.objects.update(relative="Parent", house="12", voter_id="ID")
+    seed_hash = sample.wave.person_seed_hash
+    enqueue(study, "foundation.erasing.erase", "Erasing", user=cast.director)
+    run_due()
+    assert set(Person.objects.values_list("serial", "name", "relative", "house", "voter_id")) == {
+        (None, "", "", "", "")
+    }
+    assert Person.objects.filter(age=26, sex="female", probability=5 / 900).count() == 6
+    assert not any(SampledBooth.objects.values_list("struck_off", flat=True))
+    assert (Wave.objects.get().person_seed, Wave.objects.get().person_seed_hash) == ("", seed_hash)

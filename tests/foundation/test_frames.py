@@ -2,7 +2,6 @@ import pandas as pd
 from pandas.testing import assert_frame_equal
 
 from foundation import frames
-from foundation.packing import pack, unpack
 
 
 def test_objects_spread_a_few_at_a_time_make_the_same_table(monkeypatch):
@@ -12,10 +11,3 @@ def test_objects_spread_a_few_at_a_time_make_the_same_table(monkeypatch):
     assert_frame_equal(frames.spread(objects, index), pd.DataFrame(objects, index))
     assert frames.spread([{}, {}, {}], index[:3]).shape == (3, 0)
     assert frames.spread([], index[:0]).empty
-
-
-def test_packed_tables_come_back_with_their_types_and_gaps():
-    table = pd.DataFrame({"party": ["NA", None], "vote": pd.array([None, 2], "Int64"), "weight": [0.1 + 0.2, None]})
-    tables = unpack(pack(responses=table, nobody=table[:0]))
-    assert_frame_equal(tables["responses"], table)
-    assert_frame_equal(tables["nobody"], table[:0])

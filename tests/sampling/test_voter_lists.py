@@ -1,10 +1,8 @@
 import pytest
 
 from foundation.errors import InputError
-from foundation.jobs.queue import enqueue
-from foundation.jobs.running import run_due
 from foundation.tables.layout import Source
-from sampling.models import Person, SampledBooth, Segment, Wave
+from sampling.models import Person, Segment
 from sampling.stats.parsed_lists import read_lists
 from sampling.voter_lists import drawn_places, save_serials
 from tests.cast import upload
@@ -157,17 +155,3 @@ def test_the_order_of_keys_does_not_follow_the_list(booth):
     booth.take = 40
     serials = [person.serial for person in save_serials(booth, 900)]
     assert serials == sorted(serials) != list(booth.people.order_by("pk").values_list("serial", flat=True))
-
-
-def test_erasure_leaves_only_what_the_weights_need(sample, study, cast):
-    SampledBooth.objects.update(struck_off=[17])
-    Person.objects.update(relative="Parent", house="12", voter_id="ID")
-    seed_hash = sample.wave.person_seed_hash
-    enqueue(study, "foundation.erasing.erase", "Erasing", user=cast.director)
-    run_due()
-    assert set(Person.objects.values_list("serial", "name", "relative", "house", "voter_id")) == {
-        (None, "", "", "", "")
-    }
-    assert Person.objects.filter(age=26, sex="female", probability=5 / 900).count() == 6
-    assert not any(SampledBooth.objects.values_list("struck_off", flat=True))
-    assert (Wave.objects.get().person_seed, Wave.objects.get().person_seed_hash) == ("", seed_hash)

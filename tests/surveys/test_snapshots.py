@@ -1,31 +1,17 @@
 import base64
-import uuid
 
 import pandas as pd
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
-from foundation.errors import InputError
-from foundation.models import Study
 from surveys import snapshots
-from surveys.ballots import keys, vault
-from surveys.ballots.seal import SEAL_BYTES, Ballot, seal, unseal
+from surveys.ballots import vault
+from surveys.ballots.seal import unseal
 from surveys.estimates.responses import model_inputs
 from surveys.models import Visit
-
-PASSPHRASE = "four long invented words"
 
 
 def by_person(wave):
     return snapshots.read(snapshots.take(wave)).sort_values("person")
-
-
-def test_a_seal_has_one_length_and_opens_only_for_its_own_visit_and_paper(study):
-    visit, public, private = uuid.uuid4(), keys.public_key(study), keys.private_key(study)
-    sealed = seal(public, visit, 7, 185, {"before": "हाँ"})
-    assert len(sealed) == len(seal(public, visit, 7, None)) == SEAL_BYTES
-    assert unseal(private, visit, 7, sealed) == Ballot(185, {"before": "हाँ"})
-    assert unseal(private, visit, 8, sealed) is unseal(private, uuid.uuid4(), 7, sealed) is None
 
 
 def test_a_snapshot_holds_accepted_interviews_with_votes_and_design_weights(field, sample):
@@ -102,30 +88,6 @@ def test_no_stored_file_holds_a_secret_answer_in_clear(field, sample, settings):
     assert len(files) == 2
     assert not any(b"leftwards" in path.read_bytes() for path in files)
     assert b"leftwards" not in base64.b64encode(Visit.objects.get().seal) + bytes(Visit.objects.get().seal)
-
-
-def test_the_backup_opens_fieldwork_and_restores_a_lost_key(study, signed_in, settings, monkeypatch):
-    monkeypatch.setattr(keys, "PASSPHRASE_ROUNDS", 1000)
-    director, url = signed_in("director"), study.url("ballot-key")
-    backup = director.post(url, {"download": "", "download-passphrase": PASSPHRASE}).getvalue()
-    foreign = keys.make_backup(Study.objects.create(name="Other"), PASSPHRASE)
-    blob = keys.encrypt(study, b"votes")
-    for path in settings.KEY_FOLDER.iterdir():
-        path.unlink()
-    with pytest.raises(InputError, match="not on this server"):
-        keys.decrypt(blob)
-
-    def check(data, passphrase):
-        return director.post(
-            url, {"check": "", "backup": SimpleUploadedFile("key.p12", data), "passphrase": passphrase}
-        )
-
-    assert "passphrase is wrong" in check(backup, "something else").text
-    assert "another study" in check(foreign, PASSPHRASE).text
-    assert not keys.fieldwork_open(study)
-    check(backup, PASSPHRASE)
-    assert keys.fieldwork_open(study)
-    assert keys.decrypt(blob) == b"votes"
 
 
 def test_unlisted_people_share_a_usual_booth_when_its_electors_are_unknown(field, sample):

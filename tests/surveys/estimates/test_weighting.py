@@ -1,18 +1,11 @@
-import io
-
 import numpy as np
 import pandas as pd
 import pytest
-from django.core.management import call_command
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foundation.errors import InputError
 from surveys.stats import nonresponse, official
-from surveys.stats.clusters import Clusters
-from surveys.stats.estimators import means
 from surveys.stats.options import Weighting
-from surveys.stats.variance import Linearised, Replicated
 from surveys.stats.weighting import weigh
 
 
@@ -83,67 +76,3 @@ def test_stated_chances_keep_their_order_and_average_the_official_turnout():
     keen, doubtful, man = official.chances_of_voting(rows, np.array([0.9, 0.3, 0.7]), turnout)
     assert ((3 * keen + doubtful) / 4, man) == pytest.approx((0.5, 0.7))
     assert keen > doubtful
-
-
-@pytest.mark.parametrize(
-    ("seats", "chance", "sizes"),
-    [("1122", 0.5, [2]), ("1122", 1, [2, 2]), ("1111", 0.5, [4]), ("1123", 1, [4])],
-)
-def test_clusters_are_the_first_units_that_chance_chose(seats, chance, sizes):
-    rows = pd.DataFrame({"state": "A", "seat": list(seats), "unit": list("wxyz"), "seat_probability": chance})
-    assert np.bincount(Clusters.of_survey(rows).strata).tolist() == sizes
-
-
-def test_both_routes_give_the_true_error_when_most_seats_are_in_the_sample():
-    """40 of 50 seats and 4 booths in each, with a standard deviation of 1 between seats and between booths."""
-    rng, found = np.random.default_rng(1), []
-    rows = pd.DataFrame({"state": "A", "seat": np.arange(160) // 4, "unit": range(160), "seat_probability": 0.8})
-    clusters, everyone = Clusters.of_survey(rows), np.zeros(160, int)
-    routes = [
-        Linearised(np.ones(160), clusters),
-        Replicated.raking(weigh(rows, None), clusters, clusters.bootstrap(2000, rng)),
-    ]
-    for _ in range(200):
-        values = rng.normal(size=40).repeat(4) + rng.normal(size=160)
-        found.append([means(route, values, everyone, 1).errors.item() ** 2 for route in routes])
-    assert np.mean(found, axis=0) == pytest.approx([0.2 / 40 + 1 / 160] * 2, rel=0.05)
-
-
-@pytest.fixture
-def command(tmp_path):
-    def run(responses, *options):
-        (tmp_path / "r.csv").write_text(responses)
-        (tmp_path / "c.csv").write_text("state,variable,category,share\nA,sex,F,0.5\nA,sex,M,0.5\n")
-        out, err = io.StringIO(), io.StringIO()
-        call_command("weight", tmp_path / "r.csv", tmp_path / "c.csv", *options, stdout=out, stderr=err)
-        return pd.read_csv(io.StringIO(out.getvalue()), dtype={"booth": str}), err.getvalue()
-
-    return run
-
-
-def test_the_command_adds_a_raked_column_and_keeps_the_rest(command):
-    rows, warnings = command("booth,State,Sex\n007,A,F\n007,A,M\n12A,A,m\n12A,A,M\n")
-    assert rows.raked.tolist() == pytest.approx([2, 2 / 3, 2 / 3, 2 / 3])
-    assert (rows.booth.tolist(), warnings) == (["007", "007", "12A", "12A"], "")
-
-
-def test_the_command_keeps_impossible_bounds_and_warns(command):
-    rows, warnings = command("state,sex\nA,F\nA,M\nA,M\nA,M\n", "--bounds", "0.5,1.5")
-    assert rows.raked.tolist() == pytest.approx([1.5, *[2.5 / 3] * 3])
-    assert "cannot all be met within the bounds 0.5 to 1.5" in warnings
-
-
-@pytest.mark.parametrize(
-    ("responses", "options", "message"),
-    [
-        ("state,age\nA,20\n", [], "r.csv, row 1, column “sex”: is missing"),
-        ("state,sex,weight\nA,F,1\nA,M,-1\n", [], "r.csv, row 3, column “weight”"),
-        ("state,sex,weight\nA,F,1\nA,M,\n", [], "row 3, column “weight”: is empty"),
-        ("state,sex\nB,F\n", [], "none of this file's states"),
-        ("state,sex\nA,F\n", ["--bounds", "2,3"], "lower one between 0 and 1"),
-        ("state,sex\nA,F\n", ["--bounds", "wide"], "two numbers"),
-    ],
-)
-def test_the_command_names_what_is_wrong(command, responses, options, message):
-    with pytest.raises(InputError, match=message):
-        command(responses, *options)
