@@ -28,11 +28,13 @@ export function booths() {
 }
 
 /** The server's visits in the order it had them, then those that only this phone knows of. */
-export function visitsAt(booth) {
+function visitsAt(booth) {
   const mine = session.history.filter((visit) => visit.booth === booth.id && visit.practice === session.practising);
   const known = new Set(booth.visits.map((visit) => visit.id));
   return [...booth.visits, ...mine.filter((visit) => !known.has(visit.id))];
 }
+
+export const interviewsAt = (booth) => visitsAt(booth).filter((visit) => visit.outcome === "interviewed").length;
 
 /** Each person with their visits, the one that decides where they stand, and whether they are still to do. */
 export function cases(booth) {

@@ -5,7 +5,6 @@ const PATHS = {
   next: "M4 12h16m-7-7 7 7-7 7",
   down: "M12 4v16m-7-7 7 7 7-7",
   tick: "m4 13 5 5L20 6",
-  cross: "M5 5l14 14M19 5 5 19",
   menu: "M4 6h16M4 12h16M4 18h16",
   pause: "M8 5v14m8-14v14",
   upload: "M12 19V5m-6 6 6-6 6 6",

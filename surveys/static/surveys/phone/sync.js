@@ -54,7 +54,7 @@ async function send(batch, account, current) {
   return outcomes.every((outcome) => outcome === "sent") ? "sent" : "refused";
 }
 
-export async function fetchCaseload(account) {
+async function fetchCaseload(account) {
   const have = new URLSearchParams({ have: (await storage.documentKeys()).join(",") });
   const { status, body } = await ask(`caseload/?${have}`, { token: account.token });
   if (status === 200 && body.owner === account.owner) await storage.saveCaseload(account, body);

@@ -1,5 +1,5 @@
 // An exit poll has no list: the interviewer counts voters as they leave, and asks every k-th.
-import { boothTitle, visitsAt, waveOf } from "../caseload.js";
+import { boothTitle, interviewsAt, waveOf } from "../caseload.js";
 import { el } from "../dom.js";
 import { button, show, warning } from "../frame.js";
 import { startInterview } from "../interview/interview.js";
@@ -39,7 +39,7 @@ export async function showCounter(booth) {
     startInterview(work, booth);
   });
   const lost = (outcome) => approach((work, counted) => showApparent(work, outcome, counted));
-  const interviews = visitsAt(booth).filter((visit) => visit.outcome === "interviewed").length;
+  const interviews = interviewsAt(booth);
   const counting = [
     el("small", {}, t("Next to ask in")),
     el("b", {}, count.due - count.seen),

@@ -1,4 +1,4 @@
-import { boothById, booths, boothTitle, cases, shortfalls, visitsAt, waveOf } from "../caseload.js";
+import { boothById, booths, boothTitle, cases, interviewsAt, shortfalls, waveOf } from "../caseload.js";
 import { el } from "../dom.js";
 import { button, iconButton, show, warning } from "../frame.js";
 import { icon } from "../icons.js";
@@ -43,7 +43,7 @@ function boothButton(booth) {
   const wave = waveOf(booth);
   const all = cases(booth);
   const left = all.filter((entry) => entry.left).length;
-  const interviews = visitsAt(booth).filter((visit) => visit.outcome === "interviewed").length;
+  const interviews = interviewsAt(booth);
   const listed = wave.kind !== "exit_poll";
   const early = wave.kind !== "pre_election" && new Date(`${booth.votes_on}T00:00`) > new Date();
   const words = el(
