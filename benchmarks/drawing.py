@@ -7,12 +7,12 @@ import argparse
 import os
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.repeating import three_times
 from sampling.stats.design import Design
 from sampling.stats.drawing import BoothList, with_booths
 from sampling.stats.lottery import Lottery
@@ -65,12 +65,11 @@ def speed(options):
     real = read_booths(DATA)[["seat", "segment", "booth", "name", "electors"]]
     frame = pd.concat([real.assign(seat=real.seat + f"/{n}") for n in range(8)], ignore_index=True).head(1_050_000)
     frame["electors"] = frame.electors.clip(lower=1)
-    sample, times = StateSample("", "seed", Design(), ()), []
-    for _ in range(3):
-        wall, cpu = time.perf_counter(), time.process_time()
-        clusters = [with_booths(sample, Cluster(seat, 1), booths) for seat, booths in BoothList.by_seat(frame).items()]
-        times.append((time.process_time() - cpu, time.perf_counter() - wall))
-    cpu, wall = min(times)
+    sample = StateSample("", "seed", Design(), ())
+    clusters, times = three_times(
+        lambda: [with_booths(sample, Cluster(seat, 1), booths) for seat, booths in BoothList.by_seat(frame).items()]
+    )
+    wall, cpu = min(times, key=lambda seconds: seconds.cpu)
     print(f"Postpoll: {sum(len(c.in_use) for c in clusters):,} booths in {wall:.2f} s ({cpu:.2f} s of CPU)", flush=True)
     if options.svy:
         with tempfile.NamedTemporaryFile(suffix=".csv") as file:

@@ -4,7 +4,6 @@ Run: python -m benchmarks.poll_forecasts [catalonia] [britain] [swing] [ghana] [
 """
 
 import sys
-import time
 from dataclasses import replace
 from datetime import date
 
@@ -12,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import real_elections as real
+from benchmarks.repeating import three_times
 from forecasting.stats.polls import groups
 from forecasting.stats.polls.contest import prepare
 from forecasting.stats.polls.forecast import forecast
@@ -141,12 +141,8 @@ def speed() -> None:
         "Britain with a 40-day series": (british, series),
     }
     for name, (data, settings) in cases.items():
-        times = []
-        for _ in range(3):
-            wall, cpu = time.perf_counter(), time.process_time()
-            forecast(data, settings)
-            times.append((time.perf_counter() - wall, time.process_time() - cpu))
-        print(f"{name:32}{min(times)[0]:6.2f}{min(cpu for _, cpu in times):6.2f}")
+        _, times = three_times(forecast, data, settings)
+        print(f"{name:32}{min(times).wall:6.2f}{min(cpu for _, cpu in times):6.2f}")
 
 
 if __name__ == "__main__":

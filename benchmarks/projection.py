@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.repeating import three_times
 from elections.stats.layouts import read_history
 from forecasting.stats.folder import Project, read_folder, table_files
 from forecasting.stats.projection import project
@@ -46,15 +47,6 @@ def write_folder(interviews: int, folder: Path) -> None:
         (folder / name).write_bytes(data)
 
 
-def warm(inputs: Project) -> tuple[float, float]:
-    times = []
-    for _ in range(3):
-        wall, cpu = time.perf_counter(), time.process_time()
-        project(inputs)
-        times.append((time.perf_counter() - wall, time.process_time() - cpu))
-    return min(times)
-
-
 def command(folder: str, model: str) -> tuple[float, float, float]:
     wall, cpu = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     call = [sys.executable, "-c", COMMAND, "project", folder, "--model", model, "--json"]
@@ -69,7 +61,8 @@ def main() -> None:
             write_folder(interviews, Path(folder))
             inputs = read_folder(folder)
             for model in ("pooled", "swing"):
-                figures = *warm(replace(inputs, settings=Settings(model=model))), *command(folder, model)
+                _, warm = three_times(project, replace(inputs, settings=Settings(model=model)))
+                figures = *min(warm), *command(folder, model)
                 row = "{:6.2f} ({:.2f})  {:9.2f} ({:.2f})  {:8.0f}".format(*figures)
                 print(f"{len(inputs.responses):>10,}  {model:<7} {row}")
 

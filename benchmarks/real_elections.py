@@ -83,13 +83,12 @@ def ghanaian_regions() -> pd.DataFrame:
     return rows.groupby(["year", "region10"])[["NPP", "NDC", "Other"]].sum().rename_axis(["year", "state"])
 
 
-def ghana(year: int, constituencies: bool = True) -> PollData:
+def ghana(year: int) -> PollData:
     """Only what was known before that election. The first, in 1992, has no results by constituency."""
     results = ghanaian_regions().reset_index().assign(seat="")
-    if constituencies:
-        seats = table("ghana/results_by_constituency.csv").query("round == 1 and missing == 0 and suspect.isna()")
-        seats = seats.rename(columns={"region10": "state", "constituency": "seat"})
-        results = pd.concat([results[results.year == 1992], seats.drop_duplicates(["year", "state", "seat"])])
+    seats = table("ghana/results_by_constituency.csv").query("round == 1 and missing == 0 and suspect.isna()")
+    seats = seats.rename(columns={"region10": "state", "constituency": "seat"})
+    results = pd.concat([results[results.year == 1992], seats.drop_duplicates(["year", "state", "seat"])])
     results = results[results.year < year].melt(["year", "state", "seat"], ["NPP", "NDC", "Other"], "party", "votes")
     economy = table("ghana/economy.csv")
     economy["depreciation"] = 100 * (1 - economy.cedi_per_usd.shift() / economy.cedi_per_usd)

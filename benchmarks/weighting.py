@@ -10,12 +10,12 @@ import argparse
 import json
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.repeating import three_times
 from surveys.stats.clusters import Clusters
 from surveys.stats.estimators import shares
 from surveys.stats.variance import Replicated
@@ -50,15 +50,15 @@ def simulate(rows: int, rng: np.random.Generator) -> tuple[pd.DataFrame, pd.Data
 
 
 def ours(people: pd.DataFrame, census: pd.DataFrame, options: Weighting) -> dict[str, float]:
-    runs = []
-    for _ in range(3):
-        wall, cpu = time.perf_counter(), time.process_time()
+    def estimate():
         clusters = Clusters.nested(people["state"], people["psu"])
         multipliers = clusters.bootstrap(200, np.random.default_rng(1))
         variance = Replicated.raking(weigh(people, census, options), clusters, multipliers)
-        found = shares(variance, pd.factorize(people["vote"], sort=True)[0], np.zeros(len(people), int), (1, 5))
-        runs.append((time.perf_counter() - wall, time.process_time() - cpu))
-    return {"seconds": min(runs)[0], "cpu": min(runs)[1], "share": found.values[0, 0], "error": found.errors[0, 0]}
+        return shares(variance, pd.factorize(people["vote"], sort=True)[0], np.zeros(len(people), int), (1, 5))
+
+    found, times = three_times(estimate)
+    wall, cpu = min(times)
+    return {"seconds": wall, "cpu": cpu, "share": found.values[0, 0], "error": found.errors[0, 0]}
 
 
 def main() -> None:
