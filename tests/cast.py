@@ -115,3 +115,10 @@ def upload(client, url, files, save=True, **options):
         return review
     assert not review.context["upload"].error, review.context["upload"].error
     return finish(client, client.post(review.request["PATH_INFO"], {"save": ""}))
+
+
+def saves(client, review):
+    """Press Save on the page that shows what was read and run any job. Whether the upload was taken."""
+    response = client.post(review.request["PATH_INFO"], {"save": ""})
+    run_due()
+    return response.status_code == 302

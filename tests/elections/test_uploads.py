@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from elections import frames
+from tests.cast import saves
 from tests.elections.files import CANDIDATES, EXPORT, HISTORY, answer, give
 
 BOOTHS = "state,seat,booth,name,electors\nNorth,1,007,School,900\nNorth,2,1,Hall,800\n"
@@ -73,8 +74,10 @@ def test_an_unknown_state_is_put_to_the_user_and_never_dropped_unseen(study, sea
     ],
 )
 def test_a_bad_file_is_explained_and_cannot_be_saved(study, election, director, slug, text, message):
-    pending = give(director, study, slug, text, save=False).context["upload"]
+    review = give(director, study, slug, text, save=False)
+    pending = review.context["upload"]
     assert message in pending.error and pending.preview is None
+    assert not saves(director, review)
 
 
 def test_a_states_own_booth_list_needs_no_state_column(study, election, director):

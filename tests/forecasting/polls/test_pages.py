@@ -17,7 +17,7 @@ from foundation.errors import InputError
 from foundation.jobs.running import run_due
 from foundation.models import Role, Study
 from foundation.tables.layout import Source
-from tests.cast import finish, upload
+from tests.cast import finish, saves, upload
 
 POLLS = b"Firm,Date,n,RED,BLUE\nCompass,2026-04-01,900,52,40\nLantern,2026-04-03,900,50,43"
 HISTORY = b"state,seat,party,votes\nNorth,1,RED,500\nNorth,1,BLUE,400\nSouth,1,RED,300\nSouth,1,BLUE,600"
@@ -123,7 +123,8 @@ def test_our_runs_are_scored_beside_the_polls_on_the_studys_result(study, analys
 
 def test_a_bad_file_changes_nothing(study, analyst, folder):
     bad = {"polls.csv": POLLS.replace(b"52", b"72")}
-    assert "row 2" in upload(analyst, study.url("upload-poll-polls"), bad, save=False, folder=folder.pk).text
+    review = upload(analyst, study.url("upload-poll-polls"), bad, save=False, folder=folder.pk)
+    assert "row 2" in review.text and not saves(analyst, review)
     assert folder.files.get().source.data == POLLS
 
 

@@ -15,7 +15,7 @@ from sampling.models import SampledBooth
 from surveys.intake.batch import Sender
 from surveys.intake.receiving import receive
 from surveys.models import Visit
-from tests.cast import upload
+from tests.cast import saves, upload
 from tests.surveys.phone.office import second_interviewer
 
 
@@ -124,4 +124,5 @@ def test_a_file_of_unsent_work_counts_once_however_often_it_is_uploaded(saved, s
 def test_a_spoilt_file_is_refused_with_its_cause(saved, study, signed_in, spoil, cause):
     files = {"unsent.json": spoil(saved).encode()}
     review = upload(signed_in("supervisor"), study.url("upload-unsent-work"), files, save=False)
+    assert not saves(signed_in("supervisor"), review)
     assert cause in review.context["upload"].error and not Visit.objects.exists()

@@ -7,7 +7,7 @@ from surveys.questionnaires.describing import in_words
 from surveys.questionnaires.parsing import parse
 from surveys.questionnaires.versions import publish, publish_default
 from tests.browser import sign_in
-from tests.cast import upload
+from tests.cast import saves, upload
 from tests.surveys.questionnaires.xlsforms import ask, workbook, xlsform
 
 
@@ -37,6 +37,7 @@ def test_publishing_the_same_questionnaire_again_makes_no_version(study, sample,
 def test_a_faulty_upload_names_its_rows_and_saves_nothing(study, sample, signed_in):
     source = xlsform(ask("text", "a", relevant="("), ask("text", "b", constraint="nope()"))
     page = send(study, sample, signed_in("director"), source, save=False)
+    assert not saves(signed_in("director"), page)
     assert "row 2" in page.text and "row 3" in page.text and not FormVersion.objects.exists()
 
 
