@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from forecasting.models import Release
+from foundation.access import DESK
 from foundation.models import Role, Study, User
 from foundation.steps import Step, steps_for
 
 
-@steps_for(Role.DIRECTOR, Role.ANALYST)
+@steps_for(*DESK)
 def projecting(study: Study, user: User) -> Iterator[Step]:
     latest = study.runs.light().filter(interviews__gt=0).first()
     yield Step(

@@ -7,6 +7,7 @@ from forecasting.runs import blocs, seats
 from forecasting.runs import views as runs
 from forecasting.scenarios import changes, coefficients, options
 from forecasting.scenarios import views as scenarios
+from foundation.access import DESK
 from foundation.uploads.views import upload_paths
 
 urlpatterns = [
@@ -20,9 +21,9 @@ urlpatterns = [
     path("projection/<int:run_id>/files/<slug:name>.<slug:kind>", runs.files, name="run-file"),
     path("projection/<int:run_id>/folder/", runs.ask_for_folder, name="run-folder"),
     path("runs/", runs.runs, name="runs"),
-    *upload_paths("result", "forecasting.scoring.ResultImporter", *runs.DESK),
-    *upload_paths("map", "forecasting.maps.importing.MapImporter", *runs.DESK),
-    *upload_paths("back-test", "forecasting.scenarios.back_testing.BackTestImporter", *runs.DESK),
+    *upload_paths("result", "forecasting.scoring.ResultImporter", *DESK),
+    *upload_paths("map", "forecasting.maps.importing.MapImporter", *DESK),
+    *upload_paths("back-test", "forecasting.scenarios.back_testing.BackTestImporter", *DESK),
     path("runs/compare/", scenarios.compare, name="compare-runs"),
     path("scenarios/", scenarios.scenarios, name="scenarios"),
     path("scenarios/run/", scenarios.run_all, name="run-scenarios"),

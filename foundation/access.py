@@ -20,6 +20,7 @@ from foundation.models import Role, Study, User
 
 View = Callable[..., HttpResponseBase]
 Section = Literal["Set up", "Sample", "Fieldwork", "Analysis", "Forecasts", "Study"]
+DESK = (Role.DIRECTOR, Role.ANALYST)  # those who weight, tabulate and forecast
 
 
 class UserRequest(HttpRequest):

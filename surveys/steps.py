@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from foundation.access import DESK
 from foundation.models import Device, Role, Study, User
 from foundation.steps import Step, steps_for
 from surveys.ballots.keys import fieldwork_open
@@ -52,7 +53,7 @@ def keying(study: Study, user: User) -> Iterator[Step]:
     yield Step(66, "Key paper slips", study.url("key-slip"), False, "Each is keyed twice", study.small_team)
 
 
-@steps_for(Role.DIRECTOR, Role.ANALYST)
+@steps_for(*DESK)
 def weighting(study: Study, user: User) -> Iterator[Step]:
     weighted = Analysis.objects.filter(snapshot__wave=study.waves.last()).exists()
     yield Step(70, "Weight the interviews, and make tables", study.url("weights"), weighted)

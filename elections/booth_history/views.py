@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Exists, OuterRef, Q, Sum
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -17,6 +16,7 @@ from foundation import audit
 from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.models import Role, Study
+from foundation.responses import paged
 from foundation.screening import is_id
 
 Status = BoothLink.Status
@@ -40,7 +40,7 @@ def booths(request: StudyRequest, study: Study) -> HttpResponse:
     context = {
         "counts": counts,
         "past": sum(file.booths for file in in_force(study.past_booths.all()).values()),
-        "page": Paginator(shown, 100).get_page(request.GET.get("page")),
+        "page": paged(request, shown, 100),
     }
     return render(request, "elections/booth_history.html", context)
 
@@ -57,7 +57,7 @@ def confirm(request: StudyRequest, study: Study) -> HttpResponse:
         audit.record(study, request.user, "Confirmed booth links", f"{len(links)} booth(s)")
         messages.success(request, f"{len(links)} settled.")
         return redirect(request.get_full_path() if doubtful.exists() else study.url("booth-history"))
-    listed = Paginator(doubtful.order_by("booth__seat", "booth"), 20).get_page(request.GET.get("page"))
+    listed = paged(request, doubtful.order_by("booth__seat", "booth"), 20)
     return render(request, "elections/confirm_links.html", {"page": listed})
 
 

@@ -12,14 +12,14 @@ from elections.seats.completing import complete_seats
 from elections.stats.continuity import Key
 from elections.stats.layouts import INDEPENDENT, NOTA
 from foundation import audit
-from foundation.access import StudyRequest, page
+from foundation.access import DESK, StudyRequest, page
 from foundation.errors import InputError
-from foundation.models import Role, Study
+from foundation.models import Study
 
 NO_RESULT = "none"
 
 
-@page(Role.DIRECTOR, Role.ANALYST)
+@page(*DESK)
 def match_files(request: StudyRequest, study: Study) -> HttpResponse:
     found = Mismatches(study)
     if request.method == "POST":

@@ -1,7 +1,6 @@
 """Pages that show what has been uploaded."""
 
 from collections import Counter
-from io import BytesIO
 
 from django.contrib import messages
 from django.db.models import Count, Q
@@ -13,14 +12,15 @@ from elections.matching.mismatches import Mismatches
 from elections.overview.holdings import holdings
 from elections.stats.layouts import NOTA
 from foundation import audit
-from foundation.access import Menu, StudyRequest, page
+from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.charts.bars import bars
-from foundation.models import Role, Study
+from foundation.models import Study
+from foundation.responses import attachment
 
 TABLES = ("history", "candidates", "census", "crosswalk")
 
 
-@page(Role.DIRECTOR, Role.ANALYST, menu=Menu("Set up", 10, "Election files"))
+@page(*DESK, menu=Menu("Set up", 10, "Election files"))
 def election(request: StudyRequest, study: Study) -> HttpResponse:
     if "remove-crosswalk" in request.POST:
         study.crosswalk.all().delete()
@@ -38,7 +38,7 @@ def election(request: StudyRequest, study: Study) -> HttpResponse:
     return render(request, "elections/election.html", context)
 
 
-@page(Role.DIRECTOR, Role.ANALYST)
+@page(*DESK)
 def booth_lists(request: StudyRequest, study: Study) -> HttpResponse:
     lists = in_force(study.booth_frames.all())
     states = study.seats.order_by("state").values_list("state").annotate(Count("pk"))
@@ -46,7 +46,7 @@ def booth_lists(request: StudyRequest, study: Study) -> HttpResponse:
     return render(request, "elections/booth_lists.html", {"rows": rows})
 
 
-@page(Role.DIRECTOR, Role.ANALYST)
+@page(*DESK)
 def census(request: StudyRequest, study: Study) -> HttpResponse:
     states = sorted(study.census.values_list("state", flat=True).distinct())
     ours = set(study.seats.values_list("state", flat=True))
@@ -66,11 +66,11 @@ def census(request: StudyRequest, study: Study) -> HttpResponse:
     )
 
 
-@page(Role.DIRECTOR, Role.ANALYST)
+@page(*DESK)
 def download(request: StudyRequest, study: Study, table: str) -> FileResponse:
     from elections import frames
     from foundation.tables.writing import csv_bytes
 
     if table not in TABLES:
         raise Http404
-    return FileResponse(BytesIO(csv_bytes(getattr(frames, table)(study))), as_attachment=True, filename=f"{table}.csv")
+    return attachment(f"{table}.csv", csv_bytes(getattr(frames, table)(study)))

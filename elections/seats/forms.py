@@ -7,15 +7,11 @@ from django.http import QueryDict
 
 from elections.models import Booth, Phase, Seat, Status
 from elections.stats.parties import party_mark
-from foundation.dates import plausible_year
+from foundation.dates import date_input, plausible_year
 from foundation.models import Study
 
 MOST_CANDIDATES = 1000
 LINE = ("serial", "name", "party", "alliance")
-
-
-def date_input(label: str = "Polling date") -> forms.DateInput:
-    return forms.DateInput({"type": "date", "aria-label": label}, "%Y-%m-%d")
 
 
 class SeatForm(forms.ModelForm):
@@ -35,7 +31,7 @@ class SeatForm(forms.ModelForm):
             "locality",
         ]
         widgets = {
-            "poll_date": date_input(),
+            "poll_date": date_input("Polling date"),
             **dict.fromkeys(["state", "number", "name", "reservation", "region", "locality"], forms.TextInput),
         }
 
@@ -84,13 +80,19 @@ SeatBooths: type[forms.BaseInlineFormSet] = forms.inlineformset_factory(
     Seat,
     Booth,
     fields=["status", "poll_date"],
-    widgets={"poll_date": date_input(), "status": forms.Select({"aria-label": "Status"})},
+    widgets={"poll_date": date_input("Polling date"), "status": forms.Select({"aria-label": "Status"})},
     extra=0,
     can_delete=False,
     edit_only=True,
 )
 PhaseDates: type[forms.BaseInlineFormSet] = forms.inlineformset_factory(
-    Study, Phase, fields=["poll_date"], widgets={"poll_date": date_input()}, extra=0, can_delete=False, edit_only=True
+    Study,
+    Phase,
+    fields=["poll_date"],
+    widgets={"poll_date": date_input("Polling date")},
+    extra=0,
+    can_delete=False,
+    edit_only=True,
 )
 
 
@@ -98,7 +100,7 @@ class SeatsChange(forms.Form):
     """One change to many seats. A blank field is left as it is."""
 
     phase = forms.ModelChoiceField(Phase.objects.none(), required=False, empty_label="No change")
-    poll_date = forms.DateField(required=False, widget=date_input(), validators=[plausible_year])
+    poll_date = forms.DateField(required=False, widget=date_input("Polling date"), validators=[plausible_year])
     status = forms.ChoiceField(choices=[("", "No change"), *Status.choices], required=False)
     provisional = forms.NullBooleanField(
         label="Line-up", widget=forms.Select(choices=[("", "No change"), ("False", "Final"), ("True", "Provisional")])

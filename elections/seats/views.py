@@ -1,7 +1,6 @@
 """The list of seats, and the page on which one is edited."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, ProtectedError, Q, QuerySet, RestrictedError
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,6 +11,7 @@ from foundation import audit
 from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.models import Role, Study
+from foundation.responses import paged
 
 
 @page(Role.DIRECTOR, menu=Menu("Set up", 20, "Seats and candidates"))
@@ -32,7 +32,7 @@ def seats(request: StudyRequest, study: Study) -> HttpResponse:
         return redirect(request.get_full_path())
     listed = found.select_related("phase").annotate(standing=Count("candidates")).order_by("pk")
     context = {
-        "page": Paginator(listed, 100).get_page(request.GET.get("page")),
+        "page": paged(request, listed, 100),
         "states": study.seats.order_by("state").values_list("state", flat=True).distinct(),
         "change": change,
     }

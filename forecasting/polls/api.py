@@ -12,11 +12,10 @@ from forecasting.polls.examples import EXAMPLES, copy
 from forecasting.polls.kinds import KINDS
 from forecasting.polls.starting import start_forecast, start_scorecard
 from forecasting.polls.views import folder_in
-from forecasting.runs.api import valid
-from forecasting.runs.views import DESK
 from forecasting.stats.rule_options import METHODS, SeatRule
 from foundation import audit
-from foundation.api.endpoint import Endpoint
+from foundation.access import DESK
+from foundation.api.endpoint import Endpoint, valid
 from foundation.api.jobs import JobSerializer
 from foundation.tables.layout import Source
 

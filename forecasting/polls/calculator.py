@@ -1,24 +1,21 @@
 """The seat calculator's pages."""
 
-from io import BytesIO
-
-from django.core.paginator import Paginator
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from forecasting.pictures.hemicycle import hemicycle
 from forecasting.runs.report import MOST_BENCHES
-from forecasting.runs.views import DESK
-from foundation.access import Menu, StudyRequest, page
+from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.charts.colours import OTHERS, party_colours
 from foundation.models import Study
+from foundation.responses import attachment, paged
 
 LARGEST_HOUSE_DRAWN = 2000
 
 
 @page(*DESK, menu=Menu("Forecasts", 70, "Seat calculator"))
 def counts(request: StudyRequest, study: Study) -> HttpResponse:
-    listed = Paginator(study.seat_counts.defer("rows", "totals", "notes"), 30).get_page(request.GET.get("page"))
+    listed = paged(request, study.seat_counts.defer("rows", "totals", "notes"), 30)
     return render(request, "forecasting/polls/counts.html", {"page": listed})
 
 
@@ -34,7 +31,7 @@ def count(request: StudyRequest, study: Study, count_id: int) -> HttpResponse:
         "count": counted,
         "winners": winners,
         "chart": hemicycle(benches, house // 2 + 1) if 1 < house <= LARGEST_HOUSE_DRAWN else None,
-        "page": Paginator(counted.rows, 200).get_page(request.GET.get("page")),
+        "page": paged(request, counted.rows, 200),
     }
     return render(request, "forecasting/polls/count.html", context)
 
@@ -47,4 +44,4 @@ def download(request: StudyRequest, study: Study, count_id: int) -> FileResponse
 
     rows = pd.DataFrame(get_object_or_404(study.seat_counts, pk=count_id).rows)
     data = csv_bytes(rows[["district", "party", "votes", "seats", "tied"]])
-    return FileResponse(BytesIO(data), as_attachment=True, filename="seats.csv")
+    return attachment("seats.csv", data)

@@ -9,6 +9,7 @@ from django import forms
 from forecasting.models import PollFolder, Scenario
 from forecasting.stats.polls.layouts import MODELS
 from forecasting.stats.rule_options import METHODS
+from foundation.dates import date_input
 from foundation.errors import InputError
 
 ERRORS = {
@@ -38,8 +39,7 @@ def rule_from(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def day(label: str, help_text: str = "", required: bool = False) -> forms.DateField:
-    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
-    return forms.DateField(label=label, required=required, widget=widget, help_text=help_text)
+    return forms.DateField(label=label, required=required, widget=date_input(), help_text=help_text)
 
 
 def written(label: str, example: str) -> forms.CharField:

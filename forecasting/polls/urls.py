@@ -3,7 +3,7 @@ from django.urls import path
 from forecasting.polls import api as endpoints
 from forecasting.polls import calculator, views
 from forecasting.polls.kinds import KINDS
-from forecasting.runs.views import DESK
+from foundation.access import DESK
 from foundation.uploads.views import upload_paths
 
 IMPORTERS = "forecasting.polls.importers"

@@ -15,12 +15,12 @@ from forecasting.polls.examples import EXAMPLES
 from forecasting.polls.forms import ForecastForm, ScorecardForm, names
 from forecasting.polls.kinds import KINDS
 from forecasting.polls.starting import start_example, start_forecast, start_scorecard
-from forecasting.runs.views import DESK
 from foundation import audit
-from foundation.access import Menu, StudyRequest, page
+from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Study
+from foundation.responses import attachment
 
 RECENT_RUNS = 10
 FolderForm = forms.modelform_factory(PollFolder, fields=["name"], labels={"name": "Name of the election"})
@@ -114,8 +114,7 @@ def download(request: StudyRequest, study: Study, folder_id: int) -> FileRespons
                 (each for each in ("xlsx", "xls", "ods", "csv.gz") if file.name.lower().endswith(each)), "csv"
             )
             archive.writestr(f"{file.kind}-{place:03}.{ending}", file.source.data)
-    packed.seek(0)
-    return FileResponse(packed, as_attachment=True, filename=f"{slugify(folder.name) or 'polls'}.zip")
+    return attachment(f"{slugify(folder.name) or 'polls'}.zip", packed.getvalue())
 
 
 @page(*DESK)
@@ -145,4 +144,4 @@ def scorecard_file(
     data = (
         chosen["svg"].encode() if kind == "svg" else csv_bytes(pd.DataFrame(chosen["rows"], columns=chosen["columns"]))
     )
-    return FileResponse(BytesIO(data), as_attachment=True, filename=f"scorecard-{part}-{place}.{kind}")
+    return attachment(f"scorecard-{part}-{place}.{kind}", data)

@@ -1,7 +1,5 @@
 """Runs and scenarios, for programs."""
 
-from typing import Any
-
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -13,10 +11,11 @@ from rest_framework.response import Response
 from forecasting.models import Run, Scenario
 from forecasting.runs.serializers import CandidateSerializer, RunSerializer, TeamRunSerializer
 from forecasting.runs.starting import start
-from forecasting.runs.views import DESK, READERS
+from forecasting.runs.views import READERS
 from forecasting.scenarios.views import MOST_SCENARIOS
 from foundation import audit
-from foundation.api.endpoint import Endpoint
+from foundation.access import DESK
+from foundation.api.endpoint import Endpoint, valid
 from foundation.api.jobs import JobSerializer
 from foundation.errors import InputError
 
@@ -106,9 +105,3 @@ class Scenarios(Endpoint):
                 raise InputError(f"A study keeps at most {MOST_SCENARIOS} scenarios.")
             audit.record(self.study, self.user, "Changed a scenario", given["name"])
         return Response(given)
-
-
-def valid(serializer: type[serializers.Serializer], data: Any) -> dict[str, Any]:
-    given = serializer(data=data)
-    given.is_valid(raise_exception=True)
-    return given.validated_data

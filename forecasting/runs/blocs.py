@@ -4,8 +4,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from forecasting.pictures.standings import distribution
-from forecasting.runs.views import DESK, report_of, run_page
-from foundation.access import StudyRequest, page
+from forecasting.runs.views import report_of, run_page
+from foundation.access import DESK, StudyRequest, page
 from foundation.errors import InputError
 from foundation.models import Study
 

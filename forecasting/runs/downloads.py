@@ -1,10 +1,9 @@
 """A run's charts and tables as files."""
 
-from io import BytesIO
-
 from django.http import FileResponse, Http404
 
 from forecasting.runs.report import Report
+from foundation.responses import attachment
 
 
 def download(report: Report, name: str, kind: str) -> FileResponse:
@@ -15,7 +14,7 @@ def download(report: Report, name: str, kind: str) -> FileResponse:
         data = _table(report, name)
     else:
         raise Http404
-    return FileResponse(BytesIO(data), as_attachment=True, filename=f"run-{report.run.pk}-{name}.{kind}")
+    return attachment(f"run-{report.run.pk}-{name}.{kind}", data)
 
 
 def _table(report: Report, name: str) -> bytes:

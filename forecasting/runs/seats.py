@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 
 from forecasting.runs.report import Record, Report
@@ -12,6 +11,7 @@ from foundation.charts.colours import OTHERS
 from foundation.charts.intervals import Interval, intervals
 from foundation.charts.svg import Chart
 from foundation.models import Study
+from foundation.responses import paged
 from foundation.tables.layout import plain
 
 CHARTED = 6
@@ -29,7 +29,7 @@ def seats(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
     ]
     if request.GET.get("order") == "close":
         listed.sort(key=lambda seat: seat["win"])
-    context: dict[str, Any] = {"page": Paginator(listed, 100).get_page(request.GET.get("page")), "state": state}
+    context: dict[str, Any] = {"page": paged(request, listed, 100), "state": state}
     if state:
         shares = [
             (each["party"], each["share"], each["share_low"], each["share_high"], each["colour"])

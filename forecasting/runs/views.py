@@ -4,7 +4,6 @@ import json
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -15,11 +14,11 @@ from forecasting.release.embargo import obstacle
 from forecasting.runs.downloads import download
 from forecasting.runs.report import Report
 from forecasting.runs.starting import start
-from foundation.access import Menu, StudyRequest, page
+from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.models import Role, Study
+from foundation.responses import paged
 from surveys.exports.approval import ask
 
-DESK = (Role.DIRECTOR, Role.ANALYST)
 READERS = (*DESK, Role.PARTNER)
 
 
@@ -62,7 +61,7 @@ def runs(request: StudyRequest, study: Study) -> HttpResponse:
     listed = Run.objects.seen_by(study, request.roles).select_related("study", "score", "release")
     listed = listed.defer("score__actual", "release__statement", "settings", "moved")
     context = {
-        "page": Paginator(listed, 30).get_page(request.GET.get("page")),
+        "page": paged(request, listed, 30),
         "counted": hasattr(study, "result"),
         "at_desk": not request.roles.isdisjoint(DESK),
     }

@@ -2,20 +2,19 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpResponse
 
 from elections.models import Candidate
 from elections.stats.layouts import INDEPENDENT, NOTA
-from forecasting.runs.views import DESK
 from forecasting.scenarios.change_forms import FORMS
 from forecasting.scenarios.editing import scenario_of, scenario_page, store, without
-from foundation.access import StudyRequest, page
+from foundation.access import DESK, StudyRequest, page
 from foundation.charts.bars import bars
 from foundation.charts.colours import OTHERS, PALETTE
 from foundation.errors import InputError
 from foundation.models import Study
+from foundation.responses import paged
 
 
 @page(*DESK)
@@ -44,7 +43,7 @@ def changes(request: StudyRequest, study: Study, scenario_id: int) -> HttpRespon
     }
     if settings.changes:
         try:
-            context |= _simulated_history(study, settings, state, request.GET.get("page"))
+            context |= _simulated_history(request, settings, state)
         except InputError as error:
             context["problem"] = str(error)
     return scenario_page(request, "changes", scenario, **context)
@@ -60,12 +59,13 @@ def _parties(study: Study) -> list[str]:
     return sorted(counts, key=lambda party: -counts[party])
 
 
-def _simulated_history(study: Study, settings: Any, state: str, page_number: str | None) -> dict[str, Any]:
+def _simulated_history(request: StudyRequest, settings: Any, state: str) -> dict[str, Any]:
     from elections import frames
     from forecasting.stats.changes import rewrite
     from forecasting.stats.projection import previous_result
     from forecasting.stats.rewritten import compare
 
+    study = request.study
     candidates = frames.candidates(study)
     real = previous_result(frames.history(study), candidates, frames.crosswalk(study), settings)[0]
     real = real[real.state == state] if state else real
@@ -76,4 +76,4 @@ def _simulated_history(study: Study, settings: Any, state: str, page_number: str
     chart = bars(
         "Share of the previous vote", [each["party"] for each in parties], shares, number="{:.1%}", colours=colours
     )
-    return {"parties": parties, "chart": chart, "page": Paginator(seats, 40).get_page(page_number)}
+    return {"parties": parties, "chart": chart, "page": paged(request, seats, 40)}

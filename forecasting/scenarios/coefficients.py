@@ -10,9 +10,8 @@ from django.db.models import Count
 from django.http import HttpResponse
 
 from forecasting.models import BackTest
-from forecasting.runs.views import DESK
 from forecasting.scenarios.editing import scenario_of, scenario_page, store, without
-from foundation.access import StudyRequest, page
+from foundation.access import DESK, StudyRequest, page
 from foundation.errors import InputError
 from foundation.models import Study
 

@@ -7,9 +7,8 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 
-from forecasting.runs.views import DESK
 from forecasting.scenarios.editing import scenario_of, scenario_page, store
-from foundation.access import StudyRequest, page
+from foundation.access import DESK, StudyRequest, page
 from foundation.models import Study
 
 GENERAL = ("model", "ink_filter", "join_by_number", "draws", "seed")

@@ -10,10 +10,10 @@ from django.views.decorators.http import require_POST
 
 from forecasting.models import BackTest, Run, Scenario
 from forecasting.runs.starting import start
-from forecasting.runs.views import DESK, READERS
+from forecasting.runs.views import READERS
 from forecasting.scenarios.coefficients import HEADINGS
 from forecasting.scenarios.editing import scenario_of
-from foundation.access import Menu, StudyRequest, page
+from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.charts.bars import bars
 from foundation.charts.intervals import Interval, intervals
 from foundation.errors import InputError

@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 from django.shortcuts import get_object_or_404
+from rest_framework import serializers
 from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.request import Request
 from rest_framework.views import APIView
@@ -38,3 +39,9 @@ class Endpoint(APIView):
             raise NotFound
         if self.held.isdisjoint(self.roles):
             raise PermissionDenied
+
+
+def valid(serializer: type[serializers.Serializer], data: Any) -> dict[str, Any]:
+    given = serializer(data=data)
+    given.is_valid(raise_exception=True)
+    return given.validated_data

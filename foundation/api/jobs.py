@@ -6,8 +6,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from foundation.access import DESK
 from foundation.api.endpoint import Endpoint
-from foundation.models import Job, Role
+from foundation.models import Job
 
 
 class JobSerializer(serializers.ModelSerializer):
@@ -17,7 +18,7 @@ class JobSerializer(serializers.ModelSerializer):
 
 
 class JobProgress(Endpoint):
-    roles = (Role.DIRECTOR, Role.ANALYST)
+    roles = DESK
 
     @extend_schema(responses=JobSerializer)
     def get(self, request: Request, study_id: int, job_id: int) -> Response:

@@ -5,7 +5,6 @@ from zoneinfo import available_timezones
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -16,6 +15,7 @@ from foundation.erasing import erasers
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Job, Role, Study
+from foundation.responses import paged
 from foundation.steps import checklist
 from foundation.studies.creating import start_study
 
@@ -83,7 +83,7 @@ def audit_log(request: StudyRequest, study: Study) -> HttpResponse:
         entries = entries.filter(
             Q(action__icontains=words) | Q(detail__icontains=words) | Q(user__name__icontains=words)
         )
-    context = {"page": Paginator(entries, 100).get_page(request.GET.get("page")), "search": words}
+    context = {"page": paged(request, entries, 100), "search": words}
     return render(request, "foundation/studies/audit.html", context)
 
 

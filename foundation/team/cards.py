@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import segno
-from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -17,7 +16,8 @@ from foundation.access import StudyRequest, page
 from foundation.accounts.links import LIFETIME, issue_link
 from foundation.errors import InputError
 from foundation.models import Membership, Role, SignInLink, Study
-from foundation.team.members import manages
+from foundation.responses import paged
+from foundation.team.members import password_link
 
 CARDS_A_PAGE = 96
 
@@ -49,7 +49,7 @@ def cards(request: StudyRequest, study: Study) -> HttpResponse:
         issued = [_issue(request, member) for member in chosen.values()]
         # Rendered after the transaction ends, so that drawing the codes holds no lock.
         return TemplateResponse(request, "foundation/team/cards.html", {"cards": issued})
-    shown = Paginator(team, CARDS_A_PAGE).get_page(request.GET.get("page"))
+    shown = paged(request, team, CARDS_A_PAGE)
     return render(request, "foundation/team/choose_cards.html", {"page": shown})
 
 
@@ -65,10 +65,9 @@ def _team(study: Study) -> QuerySet[Membership]:
 
 
 def _issue(request: StudyRequest, member: Membership) -> Card:
-    on_phone = member.role == Role.INTERVIEWER
-    if not on_phone and not manages(request.user, member.user):
-        raise InputError(f"{member.user} also works outside your studies. Ask whoever runs the server for the link.")
-    purpose = SignInLink.Purpose.CARD if on_phone else SignInLink.Purpose.PASSWORD
-    code = issue_link(member.user, purpose, request.study, request.user)
-    address = request.build_absolute_uri(reverse("phone-app") if on_phone else reverse("set-password", args=[code]))
-    return Card(member, code, address, f"{address}#card={code}" if on_phone else address, LIFETIME[purpose].days)
+    if member.role != Role.INTERVIEWER:
+        link = request.build_absolute_uri(password_link(member.user, request.study, request.user))
+        return Card(member, "", link, link, LIFETIME[SignInLink.Purpose.PASSWORD].days)
+    code = issue_link(member.user, SignInLink.Purpose.CARD, request.study, request.user)
+    app = request.build_absolute_uri(reverse("phone-app"))
+    return Card(member, code, app, f"{app}#card={code}", LIFETIME[SignInLink.Purpose.CARD].days)

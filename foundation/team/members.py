@@ -4,9 +4,11 @@ from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils import timezone
 
 from foundation import audit
+from foundation.accounts.links import issue_link
 from foundation.accounts.tokens import revoke
 from foundation.errors import InputError
 from foundation.models import Membership, Role, SignInLink, Study, User
@@ -24,6 +26,13 @@ def manages(director: User, user: User) -> bool:
     """Whether the account is used only in this director's studies, so that a reset opens nobody else's."""
     directed = director.memberships.filter(role=Role.DIRECTOR, active=True).values("study")
     return user == director or not (user.creates_studies or user.memberships.exclude(study__in=directed).exists())
+
+
+def password_link(user: User, study: Study, director: User) -> str:
+    """The path at which a team member sets their password."""
+    if not manages(director, user):
+        raise InputError(f"{user} also works outside your studies. Ask whoever runs the server for the link.")
+    return reverse("set-password", args=[issue_link(user, SignInLink.Purpose.PASSWORD, study, director)])
 
 
 def clean_username(username: str) -> str:

@@ -2,17 +2,14 @@
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from foundation.access import Menu, StudyRequest, page
-from foundation.accounts.links import issue_link
-from foundation.errors import InputError
-from foundation.models import Role, SignInLink, Study, User
-from foundation.team.members import account_for, add_member, manages, remove_member
+from foundation.models import Role, Study, User
+from foundation.responses import paged
+from foundation.team.members import account_for, add_member, password_link, remove_member
 
 
 class MemberForm(forms.Form):
@@ -33,7 +30,7 @@ def team(request: StudyRequest, study: Study) -> HttpResponse:
         messages.success(request, f"Added {user} as {role}.")
         return redirect("team", study.pk)
     memberships = study.memberships.filter(active=True).select_related("user").order_by("role", "user__name")
-    context = {"form": form, "page": Paginator(memberships, 100).get_page(request.GET.get("page"))}
+    context = {"form": form, "page": paged(request, memberships, 100)}
     return render(request, "foundation/team/team.html", context)
 
 
@@ -46,14 +43,11 @@ def remove(request: StudyRequest, study: Study, membership_id: int) -> HttpRespo
 
 @page(Role.DIRECTOR)
 @require_POST
-def password_link(request: StudyRequest, study: Study, membership_id: int) -> HttpResponse:
+def new_password(request: StudyRequest, study: Study, membership_id: int) -> HttpResponse:
     user = get_object_or_404(study.memberships, pk=membership_id, active=True).user
-    if not manages(request.user, user):
-        raise InputError(f"{user} also works outside your studies. Ask whoever runs the server for the link.")
     return _show_link(request, study, user)
 
 
 def _show_link(request: StudyRequest, study: Study, user: User) -> HttpResponse:
-    code = issue_link(user, SignInLink.Purpose.PASSWORD, study, request.user)
-    link = request.build_absolute_uri(reverse("set-password", args=[code]))
+    link = request.build_absolute_uri(password_link(user, study, request.user))
     return render(request, "foundation/team/link.html", {"account": user, "link": link})

@@ -1,6 +1,5 @@
 """The pages of an upload: choose files, check what was read, save."""
 
-from io import BytesIO
 from urllib.parse import urlsplit
 from uuid import UUID
 
@@ -17,6 +16,7 @@ from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study, Upload
 from foundation.private_files import write_once
+from foundation.responses import attachment
 
 
 def upload_paths(slug: str, importer_name: str, *roles: Role, menu: Menu | None = None) -> list[URLPattern]:
@@ -46,7 +46,7 @@ def upload_paths(slug: str, importer_name: str, *roles: Role, menu: Menu | None 
         layout = import_string(importer_name).layout
         if layout is None:
             raise Http404
-        return FileResponse(BytesIO(template(layout)), as_attachment=True, filename=f"{slug}.csv")
+        return attachment(f"{slug}.csv", template(layout))
 
     return [
         path(f"upload/{slug}/", choose, name=f"upload-{slug}"),

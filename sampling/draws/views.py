@@ -1,7 +1,6 @@
 """The pages on which a director draws, compares, freezes and tops up."""
 
 from collections.abc import Sequence
-from io import BytesIO
 from typing import Any
 
 from django import forms
@@ -14,6 +13,7 @@ from foundation.charts.bars import bars
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study
+from foundation.responses import attachment
 from sampling.draws.counts import CountsForm
 from sampling.draws.seat_frames import strata
 from sampling.models import SampledBooth, StateDraw, Wave
@@ -84,7 +84,7 @@ def download(request: StudyRequest, study: Study, wave_id: int) -> FileResponse:
     from sampling.draws.listing import sample_csv
 
     wave = get_object_or_404(study.waves, pk=wave_id)
-    return FileResponse(BytesIO(sample_csv(wave)), as_attachment=True, filename="sample.csv")
+    return attachment("sample.csv", sample_csv(wave))
 
 
 def _overview(wave: Wave, samples: Sequence[StateSample]) -> dict[str, Any]:

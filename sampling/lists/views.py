@@ -1,7 +1,6 @@
 """The booths that wait for a voter list, and one booth's people."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,6 +9,7 @@ from foundation import audit
 from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.models import Role, Study
+from foundation.responses import paged
 from sampling.areas import active_booths, in_list_order
 from sampling.filtering import BoothFilter
 from sampling.lists.keying import LengthForm, NamesForm
@@ -24,7 +24,7 @@ def voter_lists(request: StudyRequest, study: Study) -> HttpResponse:
     booths, unfinished = chosen.booths, chosen.booths.filter(UNFINISHED)
     counts = booths.aggregate(all=Count("pk"), without=Count("pk", filter=Q(list_length=None)))
     shown = in_list_order(unfinished if "unfinished" in request.GET else booths)
-    rows = Paginator(shown, 100).get_page(request.GET.get("page"))
+    rows = paged(request, shown, 100)
     people = Person.objects.filter(booth__in=[sampled.pk for sampled in rows]).values("booth")
     tallies = people.annotate(drawn=Count("pk"), named=Count("pk", filter=~Q(name="")), aged=Count("age"))
     by_booth = {tally["booth"]: tally for tally in tallies}

@@ -4,13 +4,13 @@ from collections import defaultdict
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from foundation.access import Menu, StudyRequest, page
 from foundation.models import Role, Study, User
+from foundation.responses import paged
 from sampling.team.placing import place, unsupervised
 
 
@@ -39,9 +39,7 @@ def areas(request: StudyRequest, study: Study) -> HttpResponse:
     for posting in study.postings.order_by("state"):
         places[Role.INTERVIEWER.value, posting.interviewer_id].append(str(posting))
     team = study.memberships.filter(active=True, role__in=[Role.SUPERVISOR, Role.INTERVIEWER])
-    shown = Paginator(team.select_related("user").order_by("-role", "user__name"), 200).get_page(
-        request.GET.get("page")
-    )
+    shown = paged(request, team.select_related("user").order_by("-role", "user__name"), 200)
     uncovered = unsupervised(study).values_list("booth__seat__state").annotate(Count("pk"))
     context = {
         "page": shown,

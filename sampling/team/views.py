@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Prefetch, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -13,6 +12,7 @@ from django.template.defaultfilters import pluralize
 from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.models import Role, Study, User
+from foundation.responses import paged
 from foundation.screening import is_id
 from foundation.team.members import members
 from sampling.areas import booths_for, in_list_order
@@ -55,7 +55,7 @@ def assign_booths(request: StudyRequest, study: Study) -> HttpResponse:
     rows = in_list_order(booths).select_related("interviewer", "booth__seat__phase")
     context = {
         "filter": chosen,
-        "page": Paginator(rows, 100).get_page(request.GET.get("page")),
+        "page": paged(request, rows, 100),
         "unassigned": booths.filter(interviewer=None).count(),
         "interviewers": [
             (str(key), name or username, str(loads.get(key, 0)))
@@ -83,7 +83,7 @@ def field_sheets(request: StudyRequest, study: Study) -> HttpResponse:
         booths = booths.filter(pk=request.GET["booth"])
     rows = in_list_order(booths).select_related("interviewer", "booth__seat__phase")
     rows = rows.prefetch_related(Prefetch("people", Person.objects.order_by("serial")))
-    shown = Paginator(rows, SHEETS_A_PAGE).get_page(request.GET.get("page"))
+    shown = paged(request, rows, SHEETS_A_PAGE)
     wave = chosen.chosen_wave
     sheets = [(booth, wave and wave.last_day(booth.booth.votes_on), _voters_to_ask(booth)) for booth in shown]
     return render(request, "sampling/team/sheets.html", {"filter": chosen, "page": shown, "sheets": sheets})

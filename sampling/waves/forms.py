@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 
+from foundation.dates import date_input
 from sampling.models import Wave
 from sampling.stats.design import MOST_BOOTHS, MOST_NAMES, Design, Quota
 from sampling.stats.precision import BOOTH_CORRELATION
@@ -36,7 +37,7 @@ class WaveDetailsForm(forms.ModelForm):
     class Meta:
         model = Wave
         fields = ["name", "field_days", "ends_on", "seed"]
-        widgets = {"ends_on": forms.DateInput({"type": "date"}, format="%Y-%m-%d")}
+        widgets = {"ends_on": date_input()}
         labels = {"ends_on": "Last day of fieldwork"}
         help_texts = {"seed": "Two waves with the same seed, design and frames get the same booths."}
 

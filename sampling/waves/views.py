@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from foundation import audit
-from foundation.access import Menu, StudyRequest, page
+from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.charts.lines import Series, lines
 from foundation.errors import InputError
 from foundation.models import Role, Study
@@ -81,7 +81,7 @@ def _expected(design: Design, states: dict[str, Stratum]) -> dict[str, Any]:
     return {"overall": precision.overall_yield(yields, states), "states": rows}
 
 
-@page(Role.DIRECTOR, Role.ANALYST, menu=Menu("Sample", 20, "Sample size"))
+@page(*DESK, menu=Menu("Sample", 20, "Sample size"))
 def sample_size(request: StudyRequest, study: Study) -> HttpResponse:
     usual = {name: field.initial for name, field in SampleSizeForm.base_fields.items()}
     form = SampleSizeForm(usual | request.GET.dict())

@@ -1,15 +1,14 @@
 """The page on which a director backs the ballot key up, proves the backup, or restores from it."""
 
-from io import BytesIO
-
 from django import forms
 from django.contrib import messages
-from django.http import FileResponse, HttpResponseBase
+from django.http import HttpResponseBase
 from django.shortcuts import redirect, render
 
 from foundation import audit
 from foundation.access import Menu, StudyRequest, page
 from foundation.models import Role, Study
+from foundation.responses import attachment
 from surveys.ballots import keys
 
 MAX_BACKUP_BYTES = 10_000
@@ -33,7 +32,7 @@ def ballot_key(request: StudyRequest, study: Study) -> HttpResponseBase:
     if download.is_valid():
         backup = keys.make_backup(study, download.cleaned_data["passphrase"])
         audit.record(study, request.user, "Downloaded the ballot key")
-        return FileResponse(BytesIO(backup), as_attachment=True, filename=f"ballot-key-{study.pk}.p12")
+        return attachment(f"ballot-key-{study.pk}.p12", backup)
     if check.is_valid():
         keys.check_backup(study, check.cleaned_data["backup"].read(MAX_BACKUP_BYTES), check.cleaned_data["passphrase"])
         audit.record(study, request.user, "Opened a test ballot with the key's backup")

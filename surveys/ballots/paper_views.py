@@ -1,14 +1,12 @@
 """Ballot papers: which seats still lack something, each one's proof, and the symbols."""
 
-from io import BytesIO
-
-from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from foundation.access import Menu, StudyRequest, page
 from foundation.models import Role, Study
+from foundation.responses import attachment, paged
 from foundation.tables.layout import plain
 from sampling.models import SampledBooth
 from surveys.ballots import proofs
@@ -22,7 +20,7 @@ def ballot_papers(request: StudyRequest, study: Study) -> HttpResponse:
     sampled = Exists(SampledBooth.objects.filter(booth__seat=OuterRef("pk")))
     seats = study.seats.annotate(sampled=sampled).order_by("-sampled", "pk")
     state = request.GET.get("state", "")
-    shown = Paginator(seats.filter(state=state) if state else seats, 50).get_page(request.GET.get("page"))
+    shown = paged(request, seats.filter(state=state) if state else seats, 50)
     lines = line_ups(shown)
     rows = [(seat, lines.get(seat.pk, []), proofs.gaps(lines.get(seat.pk, []))) for seat in shown]
     states = study.seats.order_by("state").values_list("state", flat=True).distinct()
@@ -45,7 +43,7 @@ def proof(request: StudyRequest, study: Study, seat_id: int) -> HttpResponse:
 @page(*READERS)
 def symbols(request: StudyRequest, study: Study) -> HttpResponse:
     in_use = {plain(symbol.name): symbol for symbol in study.symbols.defer("png")}
-    shown = Paginator([in_use[name] for name in sorted(in_use)], 200).get_page(request.GET.get("page"))
+    shown = paged(request, [in_use[name] for name in sorted(in_use)], 200)
     return render(request, "surveys/ballots/symbols.html", {"page": shown})
 
 
@@ -61,4 +59,4 @@ def download_lettering(request: StudyRequest, study: Study) -> FileResponse:
     from surveys.ballots.lettering import lettering_sheet
 
     workbook = xlsx_bytes({"Local names": lettering_sheet(study)})
-    return FileResponse(BytesIO(workbook), as_attachment=True, filename="local-names.xlsx")
+    return attachment("local-names.xlsx", workbook)

@@ -6,7 +6,6 @@ from datetime import date
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -15,6 +14,7 @@ from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study
+from foundation.responses import paged
 from sampling.filtering import NOBODY, BoothFilter, booths_in_view
 from sampling.models import SampledBooth
 from surveys.board.progress import COUNTED, BoothProgress, Progress, by_booth, total
@@ -45,7 +45,7 @@ def board(request: StudyRequest, study: Study) -> HttpResponse:
     if chosen.chosen_wave:
         booths = by_booth(chosen.chosen_wave, chosen.booths, study.field_day(timezone.now()))
         shown = [booth for booth in booths if booth.progress.late] if "late" in request.GET else booths
-        rows = Paginator(_rows(shown, by), 100).get_page(request.GET.get("page"))
+        rows = paged(request, _rows(shown, by), 100)
         _describe(list(rows), by, chosen, request)
         context |= {"total": total(booths), "page": rows}
     return render(request, "surveys/board/board.html", context)

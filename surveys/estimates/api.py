@@ -6,10 +6,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from foundation.api.endpoint import Endpoint
+from foundation.access import DESK
+from foundation.api.endpoint import Endpoint, valid
 from foundation.api.jobs import JobSerializer
 from surveys.estimates.table_views import table_of
-from surveys.estimates.views import ANALYSIS, weighing
+from surveys.estimates.views import weighing
 from surveys.models import Analysis
 
 
@@ -68,7 +69,7 @@ class TableSerializer(serializers.Serializer):
 
 
 class Weights(Endpoint):
-    roles = ANALYSIS
+    roles = DESK
 
     @extend_schema(responses=WeightsSerializer)
     def get(self, request: Request, study_id: int, wave_id: int) -> Response:
@@ -83,12 +84,11 @@ class Weights(Endpoint):
 
 
 class Tables(Endpoint):
-    roles = ANALYSIS
+    roles = DESK
 
     @extend_schema(parameters=[TableQuerySerializer], responses=TableSerializer)
     def get(self, request: Request, study_id: int, wave_id: int) -> Response:
         """One item by another, from the wave as last weighted."""
         analysis = get_object_or_404(Analysis, wave__study=self.study, wave=wave_id)
-        query = TableQuerySerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        return Response(TableSerializer(table_of(analysis, **query.validated_data)).data)
+        query = valid(TableQuerySerializer, request.query_params)
+        return Response(TableSerializer(table_of(analysis, **query)).data)

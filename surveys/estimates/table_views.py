@@ -1,20 +1,20 @@
 """The Tables page, who switched, and the book of tables."""
 
-from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
-from foundation.access import Menu, StudyRequest, page
+from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.charts.colours import PALETTE, party_colours
 from foundation.charts.intervals import Interval, intervals
 from foundation.charts.svg import Chart
 from foundation.jobs.queue import enqueue
 from foundation.models import Study
+from foundation.responses import attachment
 from surveys.ballots.keys import decrypt
 from surveys.estimates.forms import TableForm
-from surveys.estimates.views import ANALYSIS, wave_context
+from surveys.estimates.views import wave_context
 from surveys.models import Analysis
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def table_of(analysis: Analysis, item: str, by: str = "", state: str = "", phase
     return tabulate(coded_of(analysis), item, by, within)
 
 
-@page(*ANALYSIS, menu=Menu("Analysis", 20, "Tables"))
+@page(*DESK, menu=Menu("Analysis", 20, "Tables"))
 def tables(request: StudyRequest, study: Study) -> HttpResponseBase:
     context = wave_context(request, study)
     if analysis := context["analysis"]:
@@ -44,7 +44,7 @@ def tables(request: StudyRequest, study: Study) -> HttpResponseBase:
     return render(request, "surveys/estimates/tables.html", context)
 
 
-@page(*ANALYSIS)
+@page(*DESK)
 def switching(request: StudyRequest, study: Study) -> HttpResponse:
     context = wave_context(request, study)
     if (analysis := context["analysis"]) and "switched" in dict(analysis.items):
@@ -56,7 +56,7 @@ def switching(request: StudyRequest, study: Study) -> HttpResponse:
     return render(request, "surveys/estimates/switching.html", context)
 
 
-@page(*ANALYSIS)
+@page(*DESK)
 def book(request: StudyRequest, study: Study, wave_id: int) -> HttpResponseBase:
     analysis = get_object_or_404(Analysis, wave__study=study, wave=wave_id)
     if request.method == "POST":
@@ -68,14 +68,14 @@ def book(request: StudyRequest, study: Study, wave_id: int) -> HttpResponseBase:
         raise Http404
     with analysis.book.open() as stored:
         workbook = decrypt(stored.read())
-    return FileResponse(BytesIO(workbook), as_attachment=True, filename="book-of-tables.xlsx")
+    return attachment("book-of-tables.xlsx", workbook)
 
 
 def _as_csv(table: "Table") -> FileResponse:
     from foundation.tables.writing import csv_bytes
     from surveys.estimates.book import as_frame
 
-    return FileResponse(BytesIO(csv_bytes(as_frame(table))), as_attachment=True, filename="table.csv")
+    return attachment("table.csv", csv_bytes(as_frame(table)))
 
 
 def _shown(table: "Table", parties: bool) -> dict[str, Any]:

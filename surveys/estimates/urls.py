@@ -1,7 +1,6 @@
 from django.urls import path
 
-from foundation.access import Menu
-from foundation.models import Role
+from foundation.access import DESK
 from foundation.uploads.views import upload_paths
 from surveys.estimates import table_views, views
 from surveys.estimates.api import Tables, Weights
@@ -14,13 +13,7 @@ urlpatterns = [
     path("tables/switching/", table_views.switching, name="switching"),
     path("tables/<int:wave_id>/book/", table_views.book, name="book-of-tables"),
     path("methods/", views.methods_report, name="methods-report"),
-    *upload_paths("turnout", "surveys.estimates.official.TurnoutImporter", *views.ANALYSIS),
-    *upload_paths(
-        "interviews",
-        "surveys.imports.importer.InterviewImporter",
-        Role.DIRECTOR,
-        menu=Menu("Fieldwork", 80, "Import interviews"),
-    ),
+    *upload_paths("turnout", "surveys.estimates.official.TurnoutImporter", *DESK),
 ]
 api = [
     path("studies/<int:study_id>/waves/<int:wave_id>/weights/", Weights.as_view(), name="api-weights"),

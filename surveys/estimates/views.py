@@ -9,23 +9,22 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from foundation import audit
-from foundation.access import Menu, StudyRequest, page
+from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.charts.bars import bars
 from foundation.charts.histogram import histogram
 from foundation.charts.svg import Chart
 from foundation.jobs.queue import enqueue
-from foundation.models import Job, Role, Study, User
+from foundation.models import Job, Study, User
 from sampling.choosing import chosen_wave
 from sampling.models import Wave
 from surveys.estimates.credits import credits
 from surveys.estimates.forms import OptionsForm
 from surveys.models import Analysis, Visit
 
-ANALYSIS = (Role.DIRECTOR, Role.ANALYST)
 SAMPLE_COLOURS = {"Sample": "#9aa3ae", "Unweighted": "#9aa3ae", "Weighted": "#2563a8", "Census": "#e07b1a"}
 
 
-@page(*ANALYSIS, menu=Menu("Analysis", 10, "Weights"))
+@page(*DESK, menu=Menu("Analysis", 10, "Weights"))
 def weights(request: StudyRequest, study: Study) -> HttpResponse:
     context = wave_context(request, study)
     if analysis := context["analysis"]:
@@ -45,14 +44,14 @@ def weights(request: StudyRequest, study: Study) -> HttpResponse:
     return render(request, "surveys/estimates/weights.html", context)
 
 
-@page(*ANALYSIS)
+@page(*DESK)
 @require_POST
 def weigh(request: StudyRequest, study: Study, wave_id: int) -> HttpResponse:
     back = next((name for name in ("tables", "methods-report") if name in request.POST), "weights")
     return redirect(weighing(get_object_or_404(study.waves, pk=wave_id), request.user, back))
 
 
-@page(*ANALYSIS)
+@page(*DESK)
 def options(request: StudyRequest, study: Study) -> HttpResponse:
     form = OptionsForm(study, request.POST if request.method == "POST" else None)
     if not form.is_valid():
@@ -68,7 +67,7 @@ def options(request: StudyRequest, study: Study) -> HttpResponse:
     return redirect(jobs[-1] if jobs else study.url("weights"))
 
 
-@page(*ANALYSIS, menu=Menu("Analysis", 30, "Methods report"))
+@page(*DESK, menu=Menu("Analysis", 30, "Methods report"))
 def methods_report(request: StudyRequest, study: Study) -> HttpResponse:
     context = wave_context(request, study)
     if analysis := context["analysis"]:

@@ -1,17 +1,15 @@
 """The Downloads page: analysts ask and collect, the director decides."""
 
-from io import BytesIO
-
 from django import forms
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from foundation.access import Menu, StudyRequest, page
+from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.models import Role, Study
+from foundation.responses import attachment, paged
 from surveys.exports import approval
 
 FORMATS = {"csv": "CSV", "xlsx": "Excel", "dta": "Stata"}
@@ -27,7 +25,7 @@ class AnswersForm(forms.Form):
         self.fields["wave"] = forms.ModelChoiceField(study.waves.all(), empty_label=None)
 
 
-@page(Role.DIRECTOR, Role.ANALYST, menu=Menu("Analysis", 40, "Downloads"))
+@page(*DESK, menu=Menu("Analysis", 40, "Downloads"))
 def downloads(request: StudyRequest, study: Study) -> HttpResponse:
     form = AnswersForm(study, request.POST if request.method == "POST" else None)
     if form.is_bound and Role.ANALYST not in request.roles:
@@ -41,7 +39,7 @@ def downloads(request: StudyRequest, study: Study) -> HttpResponse:
     listed = study.downloads.select_related("analyst", "decided_by", "job")
     if Role.DIRECTOR not in request.roles:
         listed = listed.filter(analyst=request.user)
-    context = {"form": form, "page": Paginator(listed, 25).get_page(request.GET.get("page"))}
+    context = {"form": form, "page": paged(request, listed, 25)}
     return render(request, "surveys/exports/downloads.html", context)
 
 
@@ -59,4 +57,4 @@ def decide(request: StudyRequest, study: Study, download_id: int) -> HttpRespons
 @never_cache
 def collect(request: StudyRequest, study: Study, download_id: int) -> FileResponse:
     made = approval.collect(get_object_or_404(study.downloads, analyst=request.user, pk=download_id))
-    return FileResponse(BytesIO(made.data), as_attachment=True, filename=made.name)
+    return attachment(made.name, made.data)

@@ -6,7 +6,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,8 +13,10 @@ from django.utils import timezone
 
 from foundation import audit
 from foundation.access import StudyRequest, page
+from foundation.dates import date_input
 from foundation.errors import InputError
 from foundation.models import Role, Study, User
+from foundation.responses import paged
 from sampling.areas import booths_for
 from sampling.models import SampledBooth, Wave
 from surveys.intake.batch import Sender
@@ -35,7 +36,7 @@ class VisitForm(forms.Form):
     answers = forms.JSONField(widget=forms.HiddenInput, required=False)
     person = forms.TypedChoiceField(coerce=int, empty_value=None, widget=forms.Select({"autofocus": True}))
     interviewer = forms.ModelChoiceField(User.objects.none(), empty_label=None)
-    day = forms.DateField(widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
+    day = forms.DateField(widget=date_input())
     outcome = forms.ChoiceField(choices=Outcome.choices)
     voted = forms.NullBooleanField(
         label="Did you vote?", widget=forms.Select(choices=[("", "No answer"), ("true", "Yes"), ("false", "No")])
@@ -103,7 +104,7 @@ def desk_booths(request: StudyRequest, study: Study) -> HttpResponse:
             Q(booth__number=sought) | Q(booth__name__icontains=sought) | Q(booth__seat__name__icontains=sought)
         )
     booths = booths.select_related("wave", "booth__seat", "interviewer").order_by("-wave", "booth__seat", "pk")
-    shown = Paginator(booths, 50).get_page(request.GET.get("page"))
+    shown = paged(request, booths, 50)
     interviews = Visit.objects.real().interviews().filter(booth__in=[booth.pk for booth in shown])
     done = dict(interviews.values_list("booth").annotate(Count("booth")))
     rows = [(booth, done.get(booth.pk, 0)) for booth in shown]

@@ -1,7 +1,6 @@
 """Printing slips, and accounting for them."""
 
 from django import forms
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,6 +10,7 @@ from elections.models import Seat
 from foundation import audit
 from foundation.access import Menu, StudyRequest, page
 from foundation.models import Role, Study
+from foundation.responses import paged
 from sampling.areas import booths_for
 from sampling.models import SampledBooth
 from surveys.ballots import proofs
@@ -53,14 +53,14 @@ def _own(request: StudyRequest, found: QuerySet) -> QuerySet:
 @page(Role.DIRECTOR, Role.SUPERVISOR, Role.CLERK, menu=Menu("Fieldwork", 60, "Paper"))
 def paper(request: StudyRequest, study: Study) -> HttpResponse:
     """Codes are shown to clerks alone. With a code, someone who knows names could find a person's slip."""
-    lists = {name: Paginator(_own(request, find(study)), 100) for name, (find, _, _) in LISTS.items()}
+    lists = {name: paged(request, _own(request, find(study)), 100) for name, (find, _, _) in LISTS.items()}
     shown = request.GET.get("list", "") if request.GET.get("list") in LISTS else "missing"
     context = {
-        "counts": [(name, LISTS[name][1], found.count) for name, found in lists.items()],
+        "counts": [(name, LISTS[name][1], found.paginator.count) for name, found in lists.items()],
         "shown": shown,
         "label": LISTS[shown][1],
         "meaning": LISTS[shown][2],
-        "page": lists[shown].get_page(request.GET.get("page")),
+        "page": lists[shown],
         "of_interviews": shown in ("missing", "repeated"),
     }
     return render(request, "surveys/paper/lists.html", context)
@@ -79,7 +79,7 @@ def batches(request: StudyRequest, study: Study) -> HttpResponse:
         audit.record(study, request.user, "Issued ballot slips", f"{batch.size} for {form.cleaned_data['seat']}")
         return redirect(study.url("print-slips", batch.pk))
     issued = SlipBatch.objects.filter(paper__seat__in=_seats(request)).select_related("wave", "paper__seat")
-    shown = Paginator(issued.order_by("-pk"), 50).get_page(request.GET.get("page"))
+    shown = paged(request, issued.order_by("-pk"), 50)
     return render(request, "surveys/paper/batches.html", {"form": form, "page": shown})
 
 
@@ -98,7 +98,7 @@ def print_slips(request: StudyRequest, study: Study, batch_id: int) -> HttpRespo
         fits = sum(2 + len(question["choices"]) / 2 for question in questions) <= room
         panels[-1:] = [panels[-1] + secret] if fits else [panels[-1], secret]
     codes = batch.slips.order_by("pk").values_list("code", flat=True)
-    shown = Paginator(codes, max(1, LINES_A_PRINTING // len(lines))).get_page(request.GET.get("page"))
+    shown = paged(request, codes, max(1, LINES_A_PRINTING // len(lines)))
     context = {
         "batch": batch,
         "page": shown,

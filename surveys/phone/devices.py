@@ -1,7 +1,6 @@
 """The phones that are signed in, and revoking a lost one."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import F, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,6 +9,7 @@ from django.views.decorators.http import require_POST
 from foundation.access import Menu, StudyRequest, page
 from foundation.accounts.tokens import revoke
 from foundation.models import Device, Role, Study
+from foundation.responses import paged
 from sampling.areas import booths_for
 
 
@@ -26,7 +26,7 @@ def phones(request: StudyRequest, study: Study) -> HttpResponse:
     search = request.GET.get("search", "").strip()
     found = _phones(request).filter(Q(user__name__icontains=search) | Q(user__username__icontains=search))
     ordered = found.select_related("user").order_by(F("revoked_at").desc(nulls_first=True), "user__name", "-pk")
-    context = {"page": Paginator(ordered, 50).get_page(request.GET.get("page")), "search": search}
+    context = {"page": paged(request, ordered, 50), "search": search}
     return render(request, "surveys/phone/phones.html", context)
 
 

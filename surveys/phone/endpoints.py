@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 
 from foundation.accounts.links import redeem
 from foundation.accounts.tokens import issue_token
-from foundation.api.endpoint import Endpoint
+from foundation.api.endpoint import Endpoint, valid
 from foundation.errors import InputError
 from foundation.models import Role, SignInLink
 from surveys.phone.caseload import Caseload, caseload, owner
@@ -40,14 +40,13 @@ class SignIn(APIView):
     @extend_schema(request=CardSerializer, responses=AccountSerializer)
     def post(self, request: Request) -> Response:
         """Exchange a sign-in card, which works once, for an interviewer's token."""
-        card = CardSerializer(data=request.data)
-        card.is_valid(raise_exception=True)
+        card = valid(CardSerializer, request.data)
         with transaction.atomic():
-            link = redeem(card.validated_data["code"], SignInLink.Purpose.CARD)
+            link = redeem(card["code"], SignInLink.Purpose.CARD)
             study, user = link.study, link.user
             if not study or study.erased_at or Role.INTERVIEWER not in user.roles_in(study):
                 raise InputError("This card's holder is no longer interviewing for its study.")
-            device, token = issue_token(user, study, Role.INTERVIEWER, card.validated_data["phone"] or "Phone")
+            device, token = issue_token(user, study, Role.INTERVIEWER, card["phone"] or "Phone")
         account = {"token": token, "device": device.pk, "owner": owner(device), "name": str(user), "study": study.name}
         return Response(account)
 

@@ -4,7 +4,6 @@ import random
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.db.models import Count, Prefetch, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,6 +12,7 @@ from foundation import audit
 from foundation.access import Menu, StudyRequest, page
 from foundation.jobs.queue import enqueue
 from foundation.models import Job, Role, Study, User
+from foundation.responses import paged
 from sampling.areas import booths_for
 from surveys.models import BackCheck, Visit
 from surveys.quality.back_checks import BackCheckForm, choose
@@ -61,7 +61,7 @@ def back_checks(request: StudyRequest, study: Study) -> HttpResponse:
         "interviewer": interviewer,
         "verdict": verdict,
         "tabs": [(value, label, counts.get(value, 0)) for value, label in BackCheck.Verdict.choices],
-        "page": Paginator(listed.order_by("booth", "pk"), 50).get_page(request.GET.get("page")),
+        "page": paged(request, listed.order_by("booth", "pk"), 50),
     }
     return render(request, "surveys/quality/back_checks.html", context)
 

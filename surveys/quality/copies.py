@@ -2,7 +2,6 @@
 
 import json
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -10,6 +9,7 @@ from django.views.decorators.http import require_POST
 from foundation import audit
 from foundation.access import StudyRequest, page
 from foundation.models import Role, Study
+from foundation.responses import paged
 from surveys.follow_up import follow_up
 from surveys.intake.conflicts import differences, prefer
 from surveys.models import StrayRecord
@@ -19,7 +19,7 @@ from surveys.quality.queues import QUEUES, flagged_visits, lengths, strays_for
 @page(Role.SUPERVISOR)
 def copies(request: StudyRequest, study: Study) -> HttpResponse:
     strays = strays_for(request.user, study).select_related("sender", "visit__person", "visit__booth__booth__seat")
-    shown = Paginator(strays.order_by("pk"), 50).get_page(request.GET.get("page"))
+    shown = paged(request, strays.order_by("pk"), 50)
     rows = [(stray, differences(stray.visit, json.loads(stray.content)) if stray.visit else []) for stray in shown]
     tabs = [(name, QUEUES[name].label, count) for name, count in lengths(flagged_visits(request.user, study)).items()]
     context = {"page": shown, "rows": rows, "queue": "copies", "tabs": tabs, "strays": shown.paginator.count}

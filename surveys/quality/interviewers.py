@@ -1,7 +1,6 @@
 """Interviewers ranked by how unlike their peers they work, and setting their work aside."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,6 +10,7 @@ from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study, User
+from foundation.responses import paged
 from foundation.screening import is_id
 from sampling.areas import booths_for
 from sampling.choosing import chosen_wave
@@ -51,9 +51,7 @@ def interviewers(request: StudyRequest, study: Study) -> HttpResponse:
         row["visit__interviewer"]: row
         for row in done.values("visit__interviewer").annotate(done=Count("pk"), failed=failed)
     }
-    shown = Paginator(standings.select_related("interviewer").order_by("-suspicion", "pk"), 100).get_page(
-        request.GET.get("page")
-    )
+    shown = paged(request, standings.select_related("interviewer").order_by("-suspicion", "pk"), 100)
     context = {
         "wave": wave,
         "page": shown,

@@ -2,13 +2,13 @@
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
 from foundation.access import Menu, StudyRequest, page
 from foundation.models import Role, Study
+from foundation.responses import paged
 from surveys.models import Visit
 from surveys.quality.decisions import decide
 from surveys.quality.flags import CHECKS
@@ -30,7 +30,7 @@ def review(request: StudyRequest, study: Study) -> HttpResponse:
     if queue not in QUEUES:
         queue = "flagged" if counts["flagged"] and not counts["doubt"] else "doubt"
     ranked = flagged.filter(QUEUES[queue].condition).order_by("-suspicion", "pk").values_list("pk", flat=True)
-    shown = Paginator(ranked, PAGE_ROWS).get_page(request.GET.get("page"))
+    shown = paged(request, ranked, PAGE_ROWS)
     rows = Visit.objects.select_related("person", "interviewer", "booth__booth__seat").in_bulk(list(shown))
     context = {
         "page": shown,

@@ -5,15 +5,15 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from foundation import audit
-from foundation.access import StudyRequest, page
+from foundation.access import DESK, StudyRequest, page
 from foundation.errors import InputError
-from foundation.models import Role, Study
+from foundation.models import Study
 from foundation.screening import is_id
 from sampling.models import Wave
 from surveys.questionnaires.categories import mappable_questions, mappings
 
 
-@page(Role.DIRECTOR, Role.ANALYST)
+@page(*DESK)
 def census_mapping(request: StudyRequest, study: Study) -> HttpResponse:
     asked_for = request.GET.get("wave", "")
     waves = study.waves.filter(forms__isnull=False).distinct()

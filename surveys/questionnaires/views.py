@@ -1,6 +1,5 @@
 """A study's questionnaires: their versions, a preview, a copy to print and a copy to edit."""
 
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from django.views.decorators.http import require_POST
 from foundation import audit
 from foundation.access import Menu, StudyRequest, page
 from foundation.models import Role, Study
+from foundation.responses import attachment
 from foundation.tables.layout import Source
 from surveys.models import FormVersion
 from surveys.questionnaires.describing import language_chosen, outline, summary
@@ -92,4 +92,4 @@ def _workbook(source: Source) -> FileResponse:
     from surveys.questionnaires.workbook import as_workbook
 
     source = as_workbook(source)
-    return FileResponse(BytesIO(source.data), as_attachment=True, filename=source.name)
+    return attachment(source.name, source.data)
