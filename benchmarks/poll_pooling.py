@@ -14,10 +14,10 @@ import time
 from pathlib import Path
 
 import numpy as np
+from scipy.special import softmax
 
 from benchmarks.real_elections import table
 from forecasting.stats.polls.levels import published_posterior
-from forecasting.stats.polls.pooling import softmax
 
 RUNS, BATCH = 40, 1000
 MODEL = """model {

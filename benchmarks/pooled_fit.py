@@ -19,7 +19,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaln, logsumexp
 
-from elections.stats.layouts import read_history
+from elections.stats.layouts import SEAT_KEY, read_history
 from forecasting.stats.pooled.constants import FILE, Constants, combine, fitted
 from forecasting.stats.pooled.contest import Contest, contests
 from forecasting.stats.pooled.direct import Direct
@@ -29,7 +29,6 @@ from forecasting.stats.pooled.own import own_effect, own_terms
 from forecasting.stats.pooled.posterior import StateFit
 from forecasting.stats.pooled.prior import Prior
 from forecasting.stats.pooled.traits import Terms, Traits, traits
-from forecasting.stats.simulation import SEAT
 from foundation.tables.layout import Source
 
 ELECTIONS = (
@@ -71,8 +70,8 @@ class Solved:
 def cases(name: str, folder: Path, rng: np.random.Generator) -> Iterator[Case]:
     earlier = max(path for path in folder.glob(f"{name[:-4]}????.csv") if path.stem < name)
     history, truth = (read_history(Source.from_path(path)) for path in (earlier, folder / f"{name}.csv"))
-    truth = truth[truth.groupby(SEAT).votes.transform("sum") > 0].reset_index(drop=True)
-    seat = history.groupby(SEAT).ngroup()
+    truth = truth[truth.groupby(SEAT_KEY).votes.transform("sum") > 0].reset_index(drop=True)
+    seat = history.groupby(SEAT_KEY).ngroup()
     history = history[(rng.random(seat.max() + 1) >= WITHOUT_HISTORY)[seat]]
     for contest in contests(truth.drop(columns="votes"), history):
         shares = contest.shares(truth.votes.to_numpy(float)[contest.rows])

@@ -16,11 +16,10 @@ from pathlib import Path
 
 import numpy as np
 
-from elections.stats.layouts import read_history
+from elections.stats.layouts import SEAT_KEY, read_history
 from forecasting.stats.folder import Project, read_folder, table_files
 from forecasting.stats.projection import project
 from forecasting.stats.settings import Settings
-from forecasting.stats.simulation import SEAT
 from foundation.tables.layout import Source
 from rehearsal.stats.electorate import invent, responses
 
@@ -35,8 +34,8 @@ COMMAND = (
 def write_folder(interviews: int, folder: Path) -> None:
     results = Path(os.environ["POSTPOLL_REFERENCE_DATA"]) / "india" / "results"
     history, truth = (read_history(Source.from_path(results / f"lok_sabha_{year}.csv")) for year in (2014, 2019))
-    truth = truth.assign(serial=truth.groupby(SEAT).cumcount() + 1)
-    seats, count = truth.drop_duplicates(SEAT)[SEAT], round(interviews / PEOPLE_A_BOOTH / ANSWERING)
+    truth = truth.assign(serial=truth.groupby(SEAT_KEY).cumcount() + 1)
+    seats, count = truth.drop_duplicates(SEAT_KEY)[SEAT_KEY], round(interviews / PEOPLE_A_BOOTH / ANSWERING)
     booths = seats.iloc[np.arange(count) * len(seats) // count].assign(booth=np.arange(count), people=PEOPLE_A_BOOTH)
     electorate = invent(history, truth, booths, np.random.default_rng(1))
     tables = Project(

@@ -14,10 +14,11 @@ import pandas as pd
 
 from benchmarks.surveyed import surveyed
 from elections import frames
+from elections.stats.layouts import SEAT_KEY
 from forecasting.models import Run
 from foundation.frames import frame
 from foundation.jobs.queue import enqueue
-from rehearsal.stats.electorate import BOOTH, SEAT, invent
+from rehearsal.stats.electorate import BOOTH, invent
 from surveys import snapshots
 from surveys.estimates.coding import items_of
 from surveys.estimates.respondents import prepare
@@ -38,7 +39,7 @@ def public_frame(stage):
     drawn = frame(
         wave.booths, state="booth__seat__state", seat="booth__seat__number", booth="booth__number", key="booth"
     )
-    booths = booths.merge(drawn.astype(str), how="left").merge(stage.truth[[*SEAT, "phase"]].drop_duplicates())
+    booths = booths.merge(drawn.astype(str), how="left").merge(stage.truth[[*SEAT_KEY, "phase"]].drop_duplicates())
     invented = invent(stage.history, stage.truth, booths[BOOTH].assign(people=1), stage.rng).booth_history
     past = invented.pivot_table("votes", BOOTH, "party", fill_value=0).reindex(pd.MultiIndex.from_frame(booths[BOOTH]))
     past = past.reset_index(drop=True)
@@ -76,7 +77,7 @@ def trace_folder(stage, booths, past):
     folder = download(stage.study, "forecasting.runs.folders.build_download", run_id=Run.objects.latest("pk").pk)
     rows, history, census = tables(folder, "responses.csv", "booth_history.csv", "census.csv")
     given = history.pivot_table("votes", BOOTH, "party", fill_value=0).reset_index()
-    matches = given.merge(booths.drop(columns="booth").join(past), on=[*SEAT, *past.columns])
+    matches = given.merge(booths.drop(columns="booth").join(past), on=[*SEAT_KEY, *past.columns])
     found = matches.drop_duplicates("booth", keep=False).query("booth == key").set_index("booth")
     crowd = lookalikes(rows, rows.booth.map(found.electors).astype(float), census)
     print(f"Project folder, {len(rows):,} rows")

@@ -13,8 +13,9 @@ import argparse
 import numpy as np
 import pandas as pd
 
+from elections.stats.layouts import SEAT_KEY
 from rehearsal.stats.country import two_elections
-from rehearsal.stats.electorate import SEAT, Behaviour, invent
+from rehearsal.stats.electorate import Behaviour, invent
 from sampling.stats.lottery import Lottery
 from sampling.stats.selection import select
 from surveys.stats import nonresponse
@@ -39,8 +40,8 @@ PARTIES = ["Lantern", "Banyan", "Kite"]
 def country(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """Seats, their people in order of seat and booth, and the census."""
     history, truth = two_elections(rng)
-    truth["serial"] = truth.groupby(SEAT).cumcount() + 1
-    seats = truth.drop_duplicates(SEAT, ignore_index=True)[[*SEAT, "electors"]]
+    truth["serial"] = truth.groupby(SEAT_KEY).cumcount() + 1
+    seats = truth.drop_duplicates(SEAT_KEY, ignore_index=True)[[*SEAT_KEY, "electors"]]
     booths = seats.merge(pd.DataFrame({"booth": range(BOOTHS), "people": NAMES}), how="cross")
     people = invent(history, truth, booths.drop(columns="electors"), rng, TRAITS, BIASED).people
     people["party"] = people["party"].where(people["vote"].notna(), "")

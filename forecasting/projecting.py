@@ -7,6 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from elections import frames
+from elections.stats.layouts import SEAT_KEY
 from forecasting.models import Run, Scenario
 from forecasting.polls.priors import poll_prior
 from forecasting.runs.folders import store_tables
@@ -16,14 +17,12 @@ from forecasting.runs.saving import save_run
 from forecasting.stats import projection
 from forecasting.stats.folder import RESPONSES, Project
 from forecasting.stats.settings import PolledShare, Settings, parse_settings, plain_settings
-from forecasting.stats.simulation import SEAT
 from foundation.errors import InputError
 from foundation.models import Job, Study
 from sampling.models import Wave
 from surveys import snapshots
-from surveys.estimates.respondents import weighting_of
 from surveys.estimates.responses import model_inputs
-from surveys.models import Snapshot, Visit
+from surveys.models import Snapshot, Visit, WeightingPlan
 from surveys.stats.items import FEWEST
 
 WAVE_KINDS = {Wave.Kind.POST_POLL: "post-poll", Wave.Kind.EXIT_POLL: "exit", Wave.Kind.PRE_ELECTION: "pre-election"}
@@ -93,7 +92,7 @@ def _inputs(scenario: Scenario, taken: list[Snapshot]) -> tuple[Project, list[st
     texts = responses.columns.difference([column.name for column in RESPONSES.columns] + ["turnout"])
     responses[texts] = responses[texts].fillna("")
     # A seat whose poll was cancelled has no candidates, though it may have interviews.
-    standing = pd.MultiIndex.from_frame(responses[SEAT]).isin(pd.MultiIndex.from_frame(candidates[SEAT]))
+    standing = pd.MultiIndex.from_frame(responses[SEAT_KEY]).isin(pd.MultiIndex.from_frame(candidates[SEAT_KEY]))
     inputs = Project(
         history,
         candidates,
@@ -108,7 +107,9 @@ def _inputs(scenario: Scenario, taken: list[Snapshot]) -> tuple[Project, list[st
 
 def _settings(scenario: Scenario) -> Settings:
     """The scenario's own, with the study's weighting. Its census already leaves out partly surveyed states."""
-    settings = replace(parse_settings(scenario.settings), weighting=weighting_of(scenario.study), partial_states=())
+    settings = replace(
+        parse_settings(scenario.settings), weighting=WeightingPlan.of(scenario.study).weighting, partial_states=()
+    )
     if scenario.prior_run:
         prior = poll_prior(scenario.prior_run).to_dict("records")
         settings = replace(settings, prior=tuple(PolledShare(**share) for share in prior))

@@ -44,7 +44,7 @@ class ResultImporter(ResultsImporter):
         """Sources number a state's seats differently, as when a part of it has become a territory."""
         keys = list(zip(frame.state, frame.seat, strict=True))
         theirs = dict(zip(keys, frame["name"], strict=True))
-        ours = {(state, seat): name for state, seat, name in self.study.seats.values_list("state", "number", "name")}
+        ours = self.study.seats.names()
         moved = found_by_name(theirs, ours)
         if not moved:
             return frame

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from django.utils import timezone
 
-from elections.stats.layouts import read_history
+from elections.stats.layouts import SEAT_KEY, read_history
 from forecasting.models import Run, Scenario
 from forecasting.polls import examples
 from forecasting.scoring import save_results
@@ -25,7 +25,6 @@ from rehearsal.conduct.phone import Phone
 from rehearsal.fieldwork import deliver, on_paper, play
 from rehearsal.setting_up import set_up
 from rehearsal.stats.country import two_elections
-from rehearsal.stats.electorate import SEAT
 from rehearsal.team import account, staff
 from sampling.stats.design import Design
 from surveys.follow_up import COMPARE
@@ -49,7 +48,7 @@ def replayed_demo(history: Path, truth: Path, say: Say) -> Study:
 
 
 def numbered(truth: pd.DataFrame) -> pd.DataFrame:
-    return truth.assign(serial=truth.groupby(SEAT).cumcount() + 1)
+    return truth.assign(serial=truth.groupby(SEAT_KEY).cumcount() + 1)
 
 
 def _demo(name: str, history: pd.DataFrame, truth: pd.DataFrame, say: Say, counted: bool) -> Study:

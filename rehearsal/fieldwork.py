@@ -20,8 +20,7 @@ from surveys.ballots.keys import public_key
 from surveys.ballots.papers import current_papers
 from surveys.ballots.seal import seal
 from surveys.intake.batch import Sender
-from surveys.intake.receiving import receive
-from surveys.intake.records import MAX_BATCH
+from surveys.intake.receiving import receive_all
 from surveys.models import FormVersion, Ink, Outcome
 from surveys.paper import slips
 
@@ -135,5 +134,4 @@ def on_paper(wave: Wave, records: list[Record]) -> None:
 def deliver(records: list[Record], device: Device) -> None:
     """Through the function behind the API, on the evening that the last of them was made."""
     evening = max(datetime.fromisoformat(record["started_at"]) for record in records) + timedelta(hours=1)
-    for start in range(0, len(records), MAX_BATCH):
-        receive(records[start : start + MAX_BATCH], Sender(device.study, device.user, device), evening)
+    receive_all(records, Sender(device.study, device.user, device), evening)

@@ -8,10 +8,11 @@ import pandas as pd
 from django.db import transaction
 
 from elections import saving
+from elections.stats.layouts import SEAT_KEY
 from foundation.frames import frame
 from foundation.models import Study
 from rehearsal.stats.country import FIRST_NAMES, SURNAMES
-from rehearsal.stats.electorate import BOOTH, SEAT, Traits, invent
+from rehearsal.stats.electorate import BOOTH, Traits, invent
 from sampling.drawing import draw_sample
 from sampling.models import Person, SampledBooth, Wave
 from sampling.stats.design import Design
@@ -67,12 +68,12 @@ def set_up(
 
 
 def _booth_list(truth: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
-    seats = truth.drop_duplicates(SEAT)
+    seats = truth.drop_duplicates(SEAT_KEY)
     electors = seats.electors.astype(float).fillna(100 * ELECTORS_A_BOOTH)
-    booths = seats.loc[seats.index.repeat(np.ceil(electors / ELECTORS_A_BOOTH).astype(int)), SEAT]
+    booths = seats.loc[seats.index.repeat(np.ceil(electors / ELECTORS_A_BOOTH).astype(int)), SEAT_KEY]
     return booths.assign(
         segment="",
-        booth=(booths.groupby(SEAT).cumcount() + 1).astype(str),
+        booth=(booths.groupby(SEAT_KEY).cumcount() + 1).astype(str),
         name=rng.choice(["Primary school", "High school", "Village hall", "Library", "Clinic"], len(booths)),
         electors=rng.integers(ELECTORS_A_BOOTH - 350, ELECTORS_A_BOOTH + 350, len(booths)),
     ).reset_index(drop=True)

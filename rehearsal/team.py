@@ -29,7 +29,7 @@ def staff(study: Study, wave: Wave) -> dict[int, tuple[Device, str]]:
     for role in (Role.SUPERVISOR, Role.CLERK, Role.ANALYST, Role.PARTNER):
         add_member(study, account(role), role)
     supervisor = account(Role.SUPERVISOR)
-    states = set(study.seats.values_list("state", flat=True))
+    states = study.seats.states()
     Area.objects.bulk_create(Area(study=study, supervisor=supervisor, state=state) for state in states)
 
     rounds: dict[int, list] = {}

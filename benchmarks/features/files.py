@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.stage import FOLDER
+from elections.stats.layouts import SEAT_KEY
 from forecasting.polls.examples import FOLDERS
 from rehearsal.demo import numbered
 from rehearsal.stats.country import two_elections
-from rehearsal.stats.electorate import SEAT
 
 BOOTHS_A_SEAT, NAMES_A_BOOTH = 180, 1_000
 
@@ -32,13 +32,13 @@ def repeated(table, copies, column):
 def elections(times, rng):
     """Two results in 560 seats times the size."""
     tables = two_elections(rng, 4)
-    seats = tables[0].groupby(SEAT, sort=False).ngroup()
+    seats = tables[0].groupby(SEAT_KEY, sort=False).ngroup()
     history, truth = (repeated(table[seats < 560 * times], max(1, round(times)), "seat") for table in tables)
     return history, numbered(truth)
 
 
 def booths(truth, rng):
-    listed = crossed(truth[SEAT].drop_duplicates(), booth=range(1, BOOTHS_A_SEAT + 1))
+    listed = crossed(truth[SEAT_KEY].drop_duplicates(), booth=range(1, BOOTHS_A_SEAT + 1))
     names = "Primary school " + listed.booth.astype(str)
     return listed.assign(name=names, electors=rng.integers(700, 1300, len(listed)))
 

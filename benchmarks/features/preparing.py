@@ -7,7 +7,7 @@ from benchmarks.features import files
 from benchmarks.questionnaires import invented
 from benchmarks.stage import FOLDER
 from benchmarks.timing import PAGE, PYTHON, Member, command, timed
-from elections.stats.layouts import read_history
+from elections.stats.layouts import SEAT_KEY, read_history
 from forecasting.stats.backtest import back_test
 from forecasting.stats.settings import Settings
 from foundation.frames import frame
@@ -16,7 +16,6 @@ from foundation.studies.creating import start_study
 from foundation.tables.layout import Source
 from foundation.team.members import add_member
 from rehearsal.setting_up import TRAITS
-from rehearsal.stats.electorate import SEAT
 from rehearsal.team import account
 from sampling.drawing import draw_sample
 from sampling.models import Area
@@ -63,7 +62,7 @@ def _election(director, history, truth, rng):
     tables = {
         "candidates": ("Upload candidates", truth.drop(columns="votes")),
         "census": ("Upload the census", truth[["state"]].drop_duplicates().merge(census, how="cross")),
-        "part-census": ("Upload a census by seat", truth[SEAT].drop_duplicates().merge(census, how="cross")),
+        "part-census": ("Upload a census by seat", truth[SEAT_KEY].drop_duplicates().merge(census, how="cross")),
         "booths": ("Upload booth lists", files.booths(truth, rng)),
     }
     _upload(director, tables)

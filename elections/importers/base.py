@@ -24,7 +24,7 @@ class StudyImporter(Importer):
 
     @cached_property
     def states(self) -> list[str]:
-        return sorted(set(self.study.seats.values_list("state", flat=True)))
+        return self.study.seats.states()
 
     def in_study(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The rows of the study's own states, in its spellings. A seat that the study does not have is refused."""

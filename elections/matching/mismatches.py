@@ -34,7 +34,7 @@ class SeatGap:
 class Mismatches:
     def __init__(self, study: Study) -> None:
         self.study = study
-        self.now = {(state, seat): name for state, seat, name in study.seats.values_list("state", "number", "name")}
+        self.now = study.seats.names()
         past = study.past_results.values_list("state", "seat", "name").distinct()
         self.before = {(state, seat): name for state, seat, name in past}
         self.states = sorted({state for state, _ in self.now})

@@ -35,7 +35,7 @@ def lend_census(study: Study, lender: str, state: str) -> None:
 
 def move_past_seats(study: Study, moves: dict[Key, Key | None]) -> None:
     """Give each of today's seats the result of an old one, or none. A result that is displaced is kept aside."""
-    names = {(state, number): name for state, number, name in study.seats.values_list("state", "number", "name")}
+    names = study.seats.names()
     rows: dict[Key, list[int]] = {}
     for pk, state, seat in study.past_results.values_list("pk", "state", "seat"):
         rows.setdefault((state, seat), []).append(pk)

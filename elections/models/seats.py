@@ -25,6 +25,18 @@ class Phase(models.Model):
         return f"Phase {self.number}"
 
 
+class SeatQuerySet(models.QuerySet["Seat"]):
+    def polling(self) -> "SeatQuerySet":
+        return self.exclude(status=Status.CANCELLED)
+
+    def states(self) -> list[str]:
+        return sorted(self.order_by().values_list("state", flat=True).distinct())
+
+    def names(self) -> dict[tuple[str, str], str]:
+        """By state and number."""
+        return {(state, number): name for state, number, name in self.values_list("state", "number", "name")}
+
+
 class Seat(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="seats")
     state = models.TextField()
@@ -40,6 +52,8 @@ class Seat(models.Model):
     )
     status = models.CharField(max_length=12, choices=Status, default=Status.SCHEDULED)
     provisional = models.BooleanField(default=False, help_text="The candidates are not final yet.")
+
+    objects = SeatQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]

@@ -49,7 +49,7 @@ def booth_lists(request: StudyRequest, study: Study) -> HttpResponse:
 @page(*DESK)
 def census(request: StudyRequest, study: Study) -> HttpResponse:
     states = sorted(study.census.values_list("state", flat=True).distinct())
-    ours = set(study.seats.values_list("state", flat=True))
+    ours = study.seats.states()
     states = [state for state in states if state in ours] or states
     state = request.GET.get("state") if request.GET.get("state") in states else next(iter(states), "")
     profile: dict[str, dict[str, float]] = {}

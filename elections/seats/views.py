@@ -33,7 +33,7 @@ def seats(request: StudyRequest, study: Study) -> HttpResponse:
     listed = found.select_related("phase").annotate(standing=Count("candidates")).order_by("pk")
     context = {
         "page": paged(request, listed, 100),
-        "states": study.seats.order_by("state").values_list("state", flat=True).distinct(),
+        "states": study.seats.states(),
         "change": change,
     }
     return render(request, "elections/seats.html", context)

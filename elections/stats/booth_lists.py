@@ -3,7 +3,6 @@
 A list has the columns state, seat, segment, booth, name and electors, and `votes_PARTY` for any past votes.
 """
 
-import io
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -12,6 +11,7 @@ import pandas as pd
 
 from elections.stats.layouts import BOOTHS, INDEPENDENT, MOST_PEOPLE, NOTA, SEAT_KEY, Matches
 from elections.stats.parties import short_name
+from foundation import packing
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source, plain
 from foundation.tables.reading import headings, read_table, refuse
@@ -66,29 +66,13 @@ def updated(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
 
 
 def pack(frame: pd.DataFrame) -> bytes:
-    """NumPy arrays, text as codes and distinct values: a million rows load in well under a second, with no pickle."""
-    arrays = {}
-    for name in TEXT:
-        codes, distinct = pd.factorize(frame[name] if name in frame else pd.Series("", frame.index))
-        arrays[name] = codes.astype(np.int32)
-        arrays[f"{name} values"] = np.frombuffer("\0".join(distinct.tolist()).encode(), dtype=np.uint8)
     parties = [party for party in parties_of(frame) if frame[VOTES + party].notna().any()]
-    numbers = frame.reindex(columns=["electors", *(VOTES + party for party in parties)])
-    arrays["numbers"] = numbers.to_numpy(dtype=np.float32, na_value=np.nan).T
-    arrays["headings"] = np.array(numbers.columns, dtype=str)
-    file = io.BytesIO()
-    np.savez(file, allow_pickle=False, **arrays)
-    return file.getvalue()
+    numbers = frame.reindex(columns=["electors", *(VOTES + party for party in parties)]).astype(float)
+    return packing.pack(booths=pd.concat([frame.reindex(columns=TEXT, fill_value="").astype(str), numbers], axis=1))
 
 
 def unpack(data: bytes) -> pd.DataFrame:
-    with np.load(io.BytesIO(data)) as arrays:
-        text = {
-            name: pd.Series(arrays[f"{name} values"].tobytes().decode().split("\0"), dtype=str).array.take(arrays[name])
-            for name in TEXT
-        }
-        numbers = dict(zip(arrays["headings"].tolist(), arrays["numbers"].astype(float), strict=True))
-    return pd.DataFrame(text | numbers, copy=False)
+    return packing.unpack(data)["booths"]
 
 
 def empty() -> pd.DataFrame:

@@ -9,11 +9,16 @@ from foundation.tables.reading import refuse
 
 
 def check_seats(frame: pd.DataFrame) -> pd.DataFrame:
-    """Give every row its seat's details, which people often type on the seat's first row only."""
     seat = frame.groupby(SEAT_KEY, sort=False).ngroup()
     name = frame.name.map({name: plain(name) or None for name in frame.name.unique()})
     differs = name.notna() & (name != name.groupby(seat).transform("first"))
     refuse(frame, differs, "name", "an earlier row gives another name to this state's seat of this number")
+    return with_seat_details(frame)
+
+
+def with_seat_details(frame: pd.DataFrame) -> pd.DataFrame:
+    """Give every row its seat's details, which people often type on the seat's first row only."""
+    seat = frame.groupby(SEAT_KEY, sort=False).ngroup()
     details = ["name", "reservation", "region", "locality", "phase"]
     given = frame[details].where(frame[details] != "").groupby(seat).transform("first").fillna("")
     return frame.assign(**given, electors=frame.electors.groupby(seat).transform("first"))

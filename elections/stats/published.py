@@ -68,7 +68,11 @@ def with_short_names(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.assign(party=frame.party.map({party: short_name(party) for party in frame.party.unique()}))
 
 
+def leaders(result: pd.DataFrame) -> pd.DataFrame:
+    """The row with most votes in each seat, NOTA apart. Of two that tie, the first."""
+    return result[result.party != NOTA].sort_values("votes", ascending=False, kind="stable").drop_duplicates(SEAT_KEY)
+
+
 def seats_won(history: pd.DataFrame) -> pd.Series:
     """Seats by party, most first."""
-    standing = history[history.party != NOTA]
-    return standing.sort_values("votes", ascending=False).drop_duplicates(SEAT_KEY).party.value_counts()
+    return leaders(history).party.value_counts()

@@ -16,7 +16,7 @@ class MapImporter(Importer):
 
     def read(self, sources: list[Source]) -> SeatMap:
         areas, outlines, height = read_shapes(sources[0])
-        found = match(areas, {(seat.state, seat.number): seat.name for seat in self.study.seats.all()})
+        found = match(areas, self.study.seats.names())
         if not found:
             raise InputError(
                 "has no area with the state and the name or number of a seat in this study", file=sources[0].name

@@ -1,10 +1,10 @@
 from collections.abc import Collection
-from typing import Any
 
 from django.db import models
 
 from forecasting.stats.polls.layouts import MODELS as POLL_MODELS
 from foundation.models import Role, Study, User
+from foundation.models.immutable import Immutable
 from surveys.ballots.fields import EncryptedJSONField
 from surveys.models import Snapshot
 
@@ -51,7 +51,7 @@ class RunQuerySet(models.QuerySet["Run"]):
         return runs if Role.DIRECTOR in roles or Role.ANALYST in roles else runs.filter(release__isnull=False)
 
 
-class Run(models.Model):
+class Run(Immutable):
     """One projection or poll forecast. It never changes once saved."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="runs")
@@ -85,11 +85,6 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name}, after phase {self.phase}" if self.phase else self.name
-
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        if not self._state.adding:
-            raise TypeError("A run cannot be changed")
-        super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
         return self.study.url("run", self.pk)

@@ -21,6 +21,7 @@ from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Study
 from foundation.responses import attachment
+from foundation.tables.layout import ENDINGS
 
 RECENT_RUNS = 10
 FolderForm = forms.modelform_factory(PollFolder, fields=["name"], labels={"name": "Name of the election"})
@@ -110,9 +111,7 @@ def download(request: StudyRequest, study: Study, folder_id: int) -> FileRespons
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
         archive.writestr("settings.toml", tomli_w.dumps(folder.settings))
         for place, file in enumerate(folder.files.all(), 1):
-            ending = next(
-                (each for each in ("xlsx", "xls", "ods", "csv.gz") if file.name.lower().endswith(each)), "csv"
-            )
+            ending = next((each for each in ENDINGS if file.name.lower().endswith(each)), "csv")
             archive.writestr(f"{file.kind}-{place:03}.{ending}", file.source.data)
     return attachment(f"{slugify(folder.name) or 'polls'}.zip", packed.getvalue())
 

@@ -7,7 +7,6 @@ from django.db.models.functions import Coalesce
 from django.utils.dateformat import format as format_date
 from django.utils.timezone import now
 
-from elections.models import Status
 from forecasting.models import Embargo, Run
 from foundation.models import Study
 
@@ -30,7 +29,7 @@ def obstacle(run: Run) -> str:
 def out_of_date(embargo: Embargo) -> str:
     """Polls are postponed and repeated, and the embargo must follow them."""
     study, day = embargo.study, Coalesce("poll_date", "phase__poll_date")
-    polls = study.seats.exclude(status=Status.CANCELLED).aggregate(first=Min(day), last=Max(day))
+    polls = study.seats.polling().aggregate(first=Min(day), last=Max(day))
     if polls["last"] and polls["last"] > study.field_day(embargo.last_poll_closes):
         return f"A seat polls on {format_date(polls['last'], 'j F Y')}, after this last poll. Correct the times."
     if polls["first"] and polls["first"] < study.field_day(embargo.first_poll_closes):

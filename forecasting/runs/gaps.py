@@ -5,7 +5,6 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from elections.models import Status
 from foundation.models import Device, Role, Study
 from sampling.models import Person, SampledBooth
 from surveys.models import Snapshot, Visit
@@ -17,7 +16,7 @@ def gaps(study: Study, snapshots: list[Snapshot], phase: int | None) -> list[tup
     """Each kind of gap, and how many there are."""
     waves = [snapshot.wave_id for snapshot in snapshots]
     interviews = Visit.objects.filter(wave__in=waves).interviews()
-    seats = study.seats.exclude(status=Status.CANCELLED)
+    seats = study.seats.polling()
     unvisited = Person.objects.filter(booth=OuterRef("pk"), visits=None)
     unfinished = SampledBooth.objects.filter(
         Exists(unvisited) | ~Exists(Visit.objects.filter(booth=OuterRef("pk"))),

@@ -26,7 +26,7 @@ def changes(request: StudyRequest, study: Study, scenario_id: int) -> HttpRespon
         if (place := request.POST.get(f"remove-{setting}")) is not None:
             return store(request, scenario, **{setting: without(scenario.settings.get(setting, []), place)})
     kind = request.GET["kind"] if request.GET.get("kind") in FORMS else "split"
-    states = list(study.seats.order_by("state").values_list("state", flat=True).distinct())
+    states = study.seats.states()
     state = request.GET.get("state", "")
     form = FORMS[kind](request.POST or None, states, _parties(study), {"state": state})
     if form.is_valid():

@@ -7,14 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import nnls
 
-from elections.stats.layouts import INDEPENDENT, NOTA
+from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
 from forecasting.stats import swing
 from forecasting.stats.evidence import Evidence
 from forecasting.stats.outcome import tally
 from forecasting.stats.projection import NO_BOOTHS, previous_result
 from forecasting.stats.scoring import score, winners
 from forecasting.stats.settings import Settings
-from forecasting.stats.simulation import SEAT
 from foundation.errors import InputError
 
 SERIOUS = 0.10  # the share at both elections of the candidates on whom coefficients are fitted
@@ -23,14 +22,14 @@ SUM_TO_ONE = 1e4
 
 def back_test(earlier: pd.DataFrame, later: pd.DataFrame, settings: Settings) -> dict[str, Any]:
     """Project `later` from `earlier` with every group's true swing, as if every voter had been interviewed."""
-    later = later.sort_values(SEAT, kind="stable").reset_index(drop=True)
-    later = later.assign(serial=later.groupby(SEAT).cumcount() + 1, electors=later.electors.astype(float))
+    later = later.sort_values(SEAT_KEY, kind="stable").reset_index(drop=True)
+    later = later.assign(serial=later.groupby(SEAT_KEY).cumcount() + 1, electors=later.electors.astype(float))
     history, notes = previous_result(earlier, later, None, Settings(join_by_number=settings.join_by_number))
-    if history.merge(later[SEAT].drop_duplicates()).empty:
+    if history.merge(later[SEAT_KEY].drop_duplicates()).empty:
         raise InputError("has no seat in common with the other election", file=earlier.attrs.get("file", ""))
     # A sample would not tell the model an independent's own result, so nor does the test.
     blank = later.assign(party=later.party.replace(INDEPENDENT, NOTA))
-    ballots = later[[*SEAT, "serial"]].assign(booth="", weight=later.votes.astype(float))
+    ballots = later[[*SEAT_KEY, "serial"]].assign(booth="", weight=later.votes.astype(float))
     evidence = Evidence(history, blank.drop(columns="votes"), ballots, NO_BOOTHS)
     shares = swing.projected_shares(evidence, settings.swing)
     shares = np.where(later.party == INDEPENDENT, swing.own_previous_shares(history, later), shares)
@@ -40,7 +39,7 @@ def back_test(earlier: pd.DataFrame, later: pd.DataFrame, settings: Settings) ->
     if scored is None:
         raise InputError("has no votes", file=later.attrs.get("file", ""))
     figures, actual = scored
-    won = pd.DataFrame(actual["seats"], columns=[*SEAT, "party", "side"]).groupby(["state", "party"]).size()
+    won = pd.DataFrame(actual["seats"], columns=[*SEAT_KEY, "party", "side"]).groupby(["state", "party"]).size()
     return {
         "figures": figures,
         "parties": [
@@ -67,8 +66,8 @@ def fit_coefficients(evidence: Evidence, options: swing.Swing) -> list[dict[str,
 
     `explained` is the part of the squared error left by the state swing alone that the fitted coefficients remove.
     """
-    candidates = evidence.candidates.merge(evidence.ballots, on=[*SEAT, "serial"], how="left")
-    share = (candidates.weight / candidates.groupby(SEAT).weight.transform("sum")).to_numpy()
+    candidates = evidence.candidates.merge(evidence.ballots, on=[*SEAT_KEY, "serial"], how="left")
+    share = (candidates.weight / candidates.groupby(SEAT_KEY).weight.transform("sum")).to_numpy()
     previous, swings = swing.group_swings(evidence, options.groups)
     serious = (previous >= SERIOUS) & (share >= SERIOUS) & ~candidates.party.isin([INDEPENDENT, NOTA]).to_numpy()
     fits = []

@@ -3,9 +3,8 @@
 import pandas as pd
 
 from elections.stats.continuity import redrawn_states
-from elections.stats.layouts import INDEPENDENT
+from elections.stats.layouts import INDEPENDENT, SEAT_KEY
 from elections.stats.spellings import comparable
-from forecasting.stats.simulation import SEAT
 from foundation.errors import InputError
 from foundation.tables.reading import refuse
 
@@ -21,11 +20,11 @@ def redraw(history: pd.DataFrame, crosswalk: pd.DataFrame, candidates: pd.DataFr
     moved["who"] = moved.old_seat.where(moved.party == INDEPENDENT, "")
     moved["place"] = moved.groupby(["state", "old_seat", "seat", "party"]).cumcount()
     moved = moved.sort_values("votes", ascending=False, kind="stable")
-    moved = moved.groupby([*SEAT, "party", "who", "place"], as_index=False).agg(
+    moved = moved.groupby([*SEAT_KEY, "party", "who", "place"], as_index=False).agg(
         votes=("votes", "sum"), candidate=("candidate", "first"), alliance=("alliance", "first")
     )
     details = [column for column in history if column not in moved]
-    moved = moved.merge(candidates.drop_duplicates(SEAT)[[*SEAT, *details]], on=SEAT)
+    moved = moved.merge(candidates.drop_duplicates(SEAT_KEY)[[*SEAT_KEY, *details]], on=SEAT_KEY)
     unchanged = history[~_keys(history).isin(old) & ~_keys(history).isin(new)]
     return pd.concat([unchanged, moved[history.columns]], ignore_index=True)
 
@@ -35,7 +34,7 @@ def join_safely(history: pd.DataFrame, candidates: pd.DataFrame) -> tuple[pd.Dat
 
     If that is so across the house, ask for a crosswalk. If only in some states, join their seats by name and say so.
     """
-    before, now = (frame.drop_duplicates(SEAT).set_index(SEAT).name for frame in (history, candidates))
+    before, now = (frame.drop_duplicates(SEAT_KEY).set_index(SEAT_KEY).name for frame in (history, candidates))
     differing = redrawn_states(before.to_dict(), now.to_dict())
     if not differing:
         return history, []

@@ -11,7 +11,7 @@ import pandas as pd
 from elections.stats import layouts
 from forecasting.stats.settings import Settings, read_settings
 from foundation.errors import InputError
-from foundation.tables.layout import Column, Layout, Source
+from foundation.tables.layout import ENDINGS, Column, Layout, Source
 from foundation.tables.reading import read_table
 
 RESPONSES = Layout(
@@ -36,7 +36,6 @@ READERS: dict[str, Callable[[Source], pd.DataFrame]] = {
     "crosswalk": layouts.read_crosswalk,
 }
 REQUIRED = ("history", "candidates", "responses")
-ENDINGS = ("csv", "csv.gz", "xlsx", "xls", "ods")
 
 
 @dataclass(frozen=True)

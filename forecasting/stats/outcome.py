@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from elections.stats.layouts import INDEPENDENT, NOTA
+from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
 from forecasting.stats.rule_options import SeatRule
 from forecasting.stats.seat_draws import SeatDraws
 from forecasting.stats.seat_rules import seats_won
-from forecasting.stats.simulation import SEAT, Simulation
+from forecasting.stats.simulation import Simulation
 from forecasting.stats.vote_shares import VoteShares
 from foundation.charts.colours import party_colours
 
@@ -50,7 +50,9 @@ def tally(
 ) -> Outcome:
     won = seats_won(simulation, rule)
     rows = _with_chances(simulation, won)
-    seats = rows.sort_values(["expected", "share"], ascending=False, kind="stable").drop_duplicates(SEAT).sort_index()
+    seats = (
+        rows.sort_values(["expected", "share"], ascending=False, kind="stable").drop_duplicates(SEAT_KEY).sort_index()
+    )
     simulated = rows.iloc[simulation.rows].reset_index(drop=True)
     draws = _seat_draws(simulated, won, int(seats.seats.sum()))
     fewer = replace(simulation, shares=np.ascontiguousarray(simulation.shares[:, :FEWER_DRAWS]))
@@ -90,7 +92,7 @@ def tally(
         "notes": list(simulation.notes),
     }
     seat_columns = [
-        *SEAT,
+        *SEAT_KEY,
         "name",
         "phase",
         "seats",
@@ -102,7 +104,7 @@ def tally(
         "win",
         "own_weight",
     ]
-    columns = [*SEAT, "serial", "party", "alliance", "candidate", "share", "low", "high", "win", "expected"]
+    columns = [*SEAT_KEY, "serial", "party", "alliance", "candidate", "share", "low", "high", "win", "expected"]
     rows = rows.round({"share": 4, "low": 4, "high": 4})
     return Outcome(summary, _records(seats[seat_columns]), _records(rows[columns]), draws)
 
@@ -115,7 +117,7 @@ def _with_chances(simulation: Simulation, won: np.ndarray) -> pd.DataFrame:
     rows.loc[simulation.rows, "win"] = np.array([np.count_nonzero(row) for row in won]) / won.shape[1]
     rows.loc[simulation.rows, "expected"] = won.sum(axis=1, dtype=np.int32) / won.shape[1]
     able = rows.iloc[simulation.rows].query("party != @NOTA")
-    rows["leads"] = rows.index.isin(able.groupby(SEAT).share.idxmax())
+    rows["leads"] = rows.index.isin(able.groupby(SEAT_KEY).share.idxmax())
     return rows
 
 

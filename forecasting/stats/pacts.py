@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from elections.stats.layouts import SEAT_KEY
 from forecasting.stats.rule_options import Pact
-from forecasting.stats.simulation import SEAT, Simulation
+from forecasting.stats.simulation import Simulation
 from foundation.errors import InputError
 
 
@@ -18,7 +19,7 @@ def apply_pact(simulation: Simulation, pact: Pact) -> Simulation:
     if unknown := sorted(set(pact.parties) - set(candidates.party)):
         raise InputError(f"the pact names {', '.join(unknown)}, which has no candidate")
     member = candidates.party.isin(pact.parties).to_numpy()
-    seat_of = candidates.groupby(SEAT, sort=False).ngroup().to_numpy()
+    seat_of = candidates.groupby(SEAT_KEY, sort=False).ngroup().to_numpy()
     edges = np.searchsorted(seat_of, np.arange(seat_of[-1] + 2))
     position = np.full(len(candidates), -1)
     position[simulation.rows] = np.arange(len(simulation.rows))

@@ -5,7 +5,9 @@ from dataclasses import asdict, replace
 import numpy as np
 import pandas as pd
 
-from elections.stats.layouts import NOTA
+from elections.stats.checks import with_seat_details
+from elections.stats.layouts import NOTA, SEAT_KEY
+from elections.stats.published import leaders
 from forecasting.stats import pooled, swing
 from forecasting.stats.boundaries import join_safely, redraw
 from forecasting.stats.changes import rewrite
@@ -14,7 +16,6 @@ from forecasting.stats.folder import Project
 from forecasting.stats.outcome import Outcome, tally
 from forecasting.stats.pacts import apply_pact
 from forecasting.stats.settings import Settings
-from forecasting.stats.simulation import SEAT
 from forecasting.stats.voters import weighted_ballots
 from foundation.errors import InputError
 from foundation.tables.layout import plain
@@ -41,7 +42,7 @@ def gather(inputs: Project) -> tuple[Evidence, list[str]]:
     settings = inputs.settings
     candidates = _in_ballot_order(inputs.candidates)
     history, notes = previous_result(inputs.history, candidates, inputs.crosswalk, settings)
-    candidates = candidates.join(_held_by(history, candidates, settings), on=SEAT).fillna({"held_by": ""})
+    candidates = candidates.join(_held_by(history, candidates, settings), on=SEAT_KEY).fillna({"held_by": ""})
     responses = _spelt_alike(inputs.responses, candidates)
     ballots, weighting_notes = weighted_ballots(responses, inputs.census, candidates, settings)
     booths = NO_BOOTHS if inputs.booth_history is None else _spelt_alike(inputs.booth_history, candidates)
@@ -66,8 +67,8 @@ def previous_result(
         history = redraw(history, _spelt_alike(crosswalk, candidates), candidates)
     if not settings.join_by_number:
         history, notes = join_safely(history, candidates)
-    seats = candidates.drop_duplicates(SEAT).set_index(SEAT)
-    new = seats[~seats.index.isin(pd.MultiIndex.from_frame(history[SEAT]))].groupby("state").size()
+    seats = candidates.drop_duplicates(SEAT_KEY).set_index(SEAT_KEY)
+    new = seats[~seats.index.isin(pd.MultiIndex.from_frame(history[SEAT_KEY]))].groupby("state").size()
     if len(new):
         where = ", ".join(f"{state} ({count})" for state, count in new.items())
         notes.append(f"Some seats have no previous result: {where}.")
@@ -78,10 +79,7 @@ def _in_ballot_order(candidates: pd.DataFrame) -> pd.DataFrame:
     """Sorted, so that the order of a file's rows cannot change the random draws. A seat's details fill all its rows."""
     ordered = candidates.assign(digits=candidates.seat.str.len()).sort_values(["state", "digits", "seat", "serial"])
     ordered = ordered.drop(columns="digits").astype({"electors": float}).reset_index(drop=True)
-    details = ["name", "reservation", "region", "locality", "phase"]
-    given = ordered[[*details, "electors"]].mask(ordered[details] == "", axis=0).assign(electors=ordered.electors)
-    first = given.groupby([ordered.state, ordered.seat]).transform("first")
-    return ordered.assign(**first[details].fillna(""), electors=first.electors)
+    return with_seat_details(ordered)
 
 
 def _spelt_alike(frame: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFrame:
@@ -96,7 +94,7 @@ def _spelt_alike(frame: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFrame:
 
 def _check_names(settings: Settings, history: pd.DataFrame, candidates: pd.DataFrame) -> None:
     parties = {*history.party.unique(), *candidates.party.unique(), *(change.party for change in settings.changes)}
-    seats = set(candidates[SEAT].drop_duplicates().itertuples(index=False, name=None))
+    seats = set(candidates[SEAT_KEY].drop_duplicates().itertuples(index=False, name=None))
     in_changes = {party for change in settings.changes for party in change.parties}
     in_pacts = {party for pact in settings.pacts for party in pact.parties}
     in_blocs = {member for members in settings.blocs.values() for member in members}
@@ -114,13 +112,14 @@ def _check_names(settings: Settings, history: pd.DataFrame, candidates: pd.DataF
 
 def _held_by(history: pd.DataFrame, candidates: pd.DataFrame, settings: Settings) -> pd.Series:
     renamed = rewrite(history, [change for change in settings.changes if change.kind == "rename"], candidates)
-    ranked = renamed[renamed.party != NOTA].sort_values("votes", ascending=False, kind="stable")
-    return ranked.drop_duplicates(SEAT).set_index(SEAT).party.rename("held_by")
+    return leaders(renamed).set_index(SEAT_KEY).party.rename("held_by")
 
 
 def _with_basis(candidates: pd.DataFrame, ballots: pd.DataFrame) -> pd.DataFrame:
     """Add each seat's count of ballots, and the nearest interviews that its figure can rest on."""
-    counted = candidates.join(ballots.groupby(SEAT).size().rename("ballots"), on=SEAT).ballots.fillna(0).astype(int)
+    counted = (
+        candidates.join(ballots.groupby(SEAT_KEY).size().rename("ballots"), on=SEAT_KEY).ballots.fillna(0).astype(int)
+    )
     alone = candidates.party.ne(NOTA).groupby([candidates.state, candidates.seat]).transform("sum") == 1
     surveyed = candidates.state.isin(ballots.state.unique())
     return candidates.assign(

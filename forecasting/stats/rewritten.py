@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from elections.stats.layouts import NOTA
+from elections.stats.layouts import SEAT_KEY
+from elections.stats.published import leaders
 from forecasting.stats.changes import NOT_TRANSFERRED
-from forecasting.stats.simulation import SEAT
 
 Record = dict[str, Any]
 
@@ -26,7 +26,7 @@ def compare(real: pd.DataFrame, simulated: pd.DataFrame, parties: Sequence[str])
         for party in parties
     ]
     both = pd.concat({"share": _shares(real, parties), "new_share": _shares(simulated, parties)}, axis=1).fillna(0)
-    names = real.drop_duplicates(SEAT).set_index(SEAT).name.to_dict()
+    names = real.drop_duplicates(SEAT_KEY).set_index(SEAT_KEY).name.to_dict()
     won, new_won = winners.to_dict(), new_winners.to_dict()
     seats: dict[tuple[str, str], Record] = {}
     for (state, seat, party), share, new_share in both[(both.share - both.new_share).abs() > 5e-4].itertuples():
@@ -37,10 +37,9 @@ def compare(real: pd.DataFrame, simulated: pd.DataFrame, parties: Sequence[str])
 
 
 def _shares(result: pd.DataFrame, parties: Sequence[str]) -> pd.Series:
-    shares = result.assign(share=result.votes / result.groupby(SEAT).votes.transform("sum"))
-    return shares[shares.party.isin(parties)].groupby([*SEAT, "party"]).share.sum()
+    shares = result.assign(share=result.votes / result.groupby(SEAT_KEY).votes.transform("sum"))
+    return shares[shares.party.isin(parties)].groupby([*SEAT_KEY, "party"]).share.sum()
 
 
 def _winners(result: pd.DataFrame) -> pd.Series:
-    ranked = result[~result.party.isin([NOTA, NOT_TRANSFERRED])].sort_values("votes", ascending=False, kind="stable")
-    return ranked.drop_duplicates(SEAT).set_index(SEAT).party
+    return leaders(result[result.party != NOT_TRANSFERRED]).set_index(SEAT_KEY).party

@@ -5,8 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from elections.stats.layouts import INDEPENDENT, NOTA
-from forecasting.stats.simulation import SEAT
+from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
 from foundation.tables.layout import plain
 from foundation.tables.reading import refuse
 
@@ -18,10 +17,12 @@ ALL_BUT_DECLARED = 0.99
 def winners(results: pd.DataFrame) -> list[Record]:
     """The winner of each seat that has votes, or only one candidate. A `serial` column tells namesakes apart."""
     able = results[results.party != NOTA]
-    by_seat = able.groupby(SEAT).votes
+    by_seat = able.groupby(SEAT_KEY).votes
     first = able[(able.votes == by_seat.transform("max")) & ((able.votes > 0) | (by_seat.transform("size") == 1))]
-    refuse(first, first.duplicated(SEAT), "votes", "two candidates tie for this seat. Give the winner one vote more")
-    kept = first[[column for column in (*SEAT, "party", "candidate", "serial") if column in first]]
+    refuse(
+        first, first.duplicated(SEAT_KEY), "votes", "two candidates tie for this seat. Give the winner one vote more"
+    )
+    kept = first[[column for column in (*SEAT_KEY, "party", "candidate", "serial") if column in first]]
     return kept.astype(object).where(kept.notna(), None).to_dict("records")
 
 

@@ -33,9 +33,6 @@ class SeatDraws:
     def majority(self) -> int:
         return self.house // 2 + 1
 
-    def of_party(self, party: str) -> np.ndarray:
-        return self.seats[self.parties == party].sum(axis=0)
-
     def standings(self, by: np.ndarray) -> dict[str, dict[str, Any]]:
         """The chances of each party, or of each side. Independents are added up, but never govern as one."""
         totals = {name: self.seats[by == name].sum(axis=0, dtype=np.int32) for name in dict.fromkeys(by.tolist())}

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from elections.stats.layouts import NOTA
 from forecasting.stats.rule_options import SeatRule
-from forecasting.stats.simulation import NOTA, Simulation
+from forecasting.stats.simulation import Simulation
 
 
 def seats_won(simulation: Simulation, rule: SeatRule) -> np.ndarray:

@@ -6,9 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-SEAT = ["state", "seat"]
-INDEPENDENT = "IND"
-NOTA = "NOTA"
+from elections.stats.layouts import SEAT_KEY
 
 
 @dataclass(frozen=True)
@@ -33,5 +31,5 @@ class Simulation:
     @cached_property
     def seats(self) -> list[slice]:
         """Each seat's rows of `shares`."""
-        starts = np.flatnonzero(~self.simulated.duplicated(SEAT)).tolist()
+        starts = np.flatnonzero(~self.simulated.duplicated(SEAT_KEY)).tolist()
         return [slice(start, end) for start, end in zip(starts, [*starts[1:], len(self.rows)], strict=True)]

@@ -6,9 +6,9 @@ from dataclasses import astuple, dataclass, field, fields
 import numpy as np
 import pandas as pd
 
-from elections.stats.layouts import INDEPENDENT, NOTA
+from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
 from forecasting.stats.evidence import Evidence
-from forecasting.stats.simulation import SEAT, Simulation
+from forecasting.stats.simulation import Simulation
 from foundation.errors import InputError
 
 USABLE_SEATS = 15
@@ -70,7 +70,7 @@ def count(
     also gets an error per party that all its seats share.
     """
     able = candidates[candidates.party != NOTA]
-    rows = able.index[able.groupby(SEAT).share.rank(method="first", ascending=False) <= CONTENDERS].to_numpy()
+    rows = able.index[able.groupby(SEAT_KEY).share.rank(method="first", ascending=False) <= CONTENDERS].to_numpy()
     shares = rng.standard_normal((len(rows), draws), np.float32)
     shares *= np.float32(options.error * np.sqrt(2))
     shares += candidates.share.to_numpy(np.float32)[rows, None]
@@ -111,14 +111,14 @@ def group_swings(evidence: Evidence, groups: tuple[Group, ...] = ()) -> tuple[np
     """
     candidates = evidence.candidates
     seats = _labels(candidates, groups)
-    seat = seats.index.get_indexer(pd.MultiIndex.from_frame(candidates[SEAT]))
+    seat = seats.index.get_indexer(pd.MultiIndex.from_frame(candidates[SEAT_KEY]))
     party, parties = pd.factorize(candidates.party)
     previous = _previous_shares(evidence.history, seats.index, parties)
     party = party + len(parties) * (previous[seat, party] == 0)
     previous = np.hstack([previous, np.zeros(previous.shape)])
 
-    polled = evidence.ballots.groupby([*SEAT, "serial"]).weight.sum()
-    polled = polled.reindex(pd.MultiIndex.from_frame(candidates[[*SEAT, "serial"]]), fill_value=0).to_numpy(float)
+    polled = evidence.ballots.groupby([*SEAT_KEY, "serial"]).weight.sum()
+    polled = polled.reindex(pd.MultiIndex.from_frame(candidates[[*SEAT_KEY, "serial"]]), fill_value=0).to_numpy(float)
     votes = np.zeros(previous.shape)
     np.add.at(votes, (seat, party), polled)
     size = np.zeros(previous.shape)
@@ -136,7 +136,7 @@ def group_swings(evidence: Evidence, groups: tuple[Group, ...] = ()) -> tuple[np
     in_state = swing_in(seats["state"], in_nation * unsurveyed)
     swings = np.column_stack([swing_in(seats[grouping], in_state) for grouping in GROUPINGS])
     independent = (candidates.party == INDEPENDENT).to_numpy()
-    part = ~independent / candidates.groupby([*SEAT, "party"]).serial.transform("size").to_numpy()
+    part = ~independent / candidates.groupby([*SEAT_KEY, "party"]).serial.transform("size").to_numpy()
     own = independent * own_previous_shares(evidence.history, candidates)
     surveyed = votes.sum(axis=1)[seat]
     alone = np.where(independent & (surveyed > 0), polled / surveyed.clip(1e-12) - own, 0)
@@ -158,14 +158,14 @@ def thin_groups(candidates: pd.DataFrame, options: Swing) -> list[str]:
 
 
 def _labels(candidates: pd.DataFrame, groups: tuple[Group, ...]) -> pd.DataFrame:
-    seats = candidates.drop_duplicates(SEAT).set_index(SEAT, drop=False)
+    seats = candidates.drop_duplicates(SEAT_KEY).set_index(SEAT_KEY, drop=False)
     own = {(group.state, seat): f"in {group.name}" for group in groups for seat in group.seats}
     return seats.assign(own=[own.get(key, "the rest") for key in seats.index])[list(GROUPINGS)]
 
 
 def _previous_shares(history: pd.DataFrame, seats: pd.MultiIndex, parties: pd.Index) -> np.ndarray:
     """[seats, parties]. A seat with no history, or one that was won unopposed, takes its state's average."""
-    seat, party = seats.get_indexer(pd.MultiIndex.from_frame(history[SEAT])), parties.get_indexer(history.party)
+    seat, party = seats.get_indexer(pd.MultiIndex.from_frame(history[SEAT_KEY])), parties.get_indexer(history.party)
     votes = np.zeros((len(seats) + 1, len(parties) + 1))  # the last row and column take what has since gone
     np.add.at(votes, (seat, party), history.votes.to_numpy(float))
     shares = pd.DataFrame(votes[:-1, :-1], index=seats).div(votes[:-1].sum(axis=1), axis=0)
@@ -174,8 +174,8 @@ def _previous_shares(history: pd.DataFrame, seats: pd.MultiIndex, parties: pd.In
 
 def own_previous_shares(history: pd.DataFrame, candidates: pd.DataFrame) -> np.ndarray:
     """What each candidate polled as an independent in the same seat, found by name."""
-    history = history.assign(share=history.votes / history.groupby(SEAT).votes.transform("sum"))
+    history = history.assign(share=history.votes / history.groupby(SEAT_KEY).votes.transform("sum"))
     named = history[(history.party == INDEPENDENT) & (history.candidate != "")]
-    shares = named.groupby([*SEAT, named.candidate.str.casefold()]).share.max()
+    shares = named.groupby([*SEAT_KEY, named.candidate.str.casefold()]).share.max()
     keys = pd.MultiIndex.from_arrays([candidates.state, candidates.seat, candidates.candidate.str.casefold()])
     return shares.reindex(keys).fillna(0).to_numpy(float)

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from forecasting.stats.simulation import SEAT, Simulation
+from elections.stats.layouts import SEAT_KEY
+from forecasting.stats.simulation import Simulation
 
 
 class VoteShares:
@@ -13,7 +14,7 @@ class VoteShares:
         size = candidates.get("turnout", candidates.get("electors", pd.Series(1.0, candidates.index))).astype(float)
         size = size.where(size > 0).fillna(size[size > 0].median()).fillna(1)
         # The swing model's shares need not add up to 1.
-        total = candidates.groupby(SEAT).share.transform("sum")
+        total = candidates.groupby(SEAT_KEY).share.transform("sum")
         self.scale = (size / total).where(total > 0, 0).to_numpy()
         self.candidates = candidates.assign(votes=candidates.share * self.scale)
         self.rows = simulation.rows

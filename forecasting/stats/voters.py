@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
+from elections.stats.layouts import SEAT_KEY
 from forecasting.stats.settings import Settings, WaveKind
-from forecasting.stats.simulation import SEAT
 from foundation.errors import InputError
 from foundation.tables.reading import refuse
 from surveys.stats.weighting import weigh
@@ -63,7 +63,7 @@ def _check(responses: pd.DataFrame, candidates: pd.DataFrame) -> None:
     refuse(responses, ~responses.state.isin(candidates.state.unique()), "state", "no candidate stands in this state")
     refuse(responses, ~_seats(responses).isin(_seats(candidates)), "seat", "no candidate stands in this seat")
     marked = pd.MultiIndex.from_arrays([responses.state, responses.seat, responses.vote.fillna(0).astype(int)])
-    unknown = responses.vote.notna() & ~marked.isin(pd.MultiIndex.from_frame(candidates[[*SEAT, "serial"]]))
+    unknown = responses.vote.notna() & ~marked.isin(pd.MultiIndex.from_frame(candidates[[*SEAT_KEY, "serial"]]))
     refuse(responses, unknown, "vote", "no candidate in this seat has that serial")
     if responses.weight.notna().any():
         refuse(responses, responses.weight.isna(), "weight", "is empty, though other rows have a weight")
@@ -85,4 +85,4 @@ def _turnout(responses: pd.DataFrame) -> np.ndarray:
 
 
 def _seats(frame: pd.DataFrame) -> pd.MultiIndex:
-    return pd.MultiIndex.from_frame(frame[SEAT])
+    return pd.MultiIndex.from_frame(frame[SEAT_KEY])

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from foundation.errors import InputError
 
+ENDINGS = ("csv", "csv.gz", "xlsx", "xls", "ods")
 PUNCTUATION = re.compile(r"[\s_.:*'’()/–-]+")
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-SEAT = ["state", "seat"]
-BOOTH = [*SEAT, "booth"]
+from elections.stats.layouts import SEAT_KEY
+
+BOOTH = [*SEAT_KEY, "booth"]
 VOTES_A_BOOTH = 650
 Traits = Mapping[str, Mapping[str, float]]  # each variable's categories, and how common they are
 PLAIN_TRAITS: Traits = {"sex": {"female": 0.5, "male": 0.5}, "community": {"a": 0.5, "b": 0.3, "c": 0.2}}
@@ -64,8 +65,8 @@ def invent(
         inked=voted & chance(behaviour.ink_seen),
     )
     winner = history.groupby(["state", "party"]).votes.sum().sort_values().reset_index().groupby("state").party.last()
-    favourite = truth[truth.party == truth.state.map(winner)].drop_duplicates(SEAT)
-    named = people[SEAT].merge(favourite, on=SEAT, how="left")
+    favourite = truth[truth.party == truth.state.map(winner)].drop_duplicates(SEAT_KEY)
+    named = people[SEAT_KEY].merge(favourite, on=SEAT_KEY, how="left")
     swayed = ~voted & chance(behaviour.bandwagon) & named.serial.notna()
     people["party"] = people.party.mask(swayed, named.party)
     people["vote"] = people.vote.mask(swayed, named.serial).astype("Int64")
@@ -92,15 +93,15 @@ def _booth_shares(
     def shaped(results: pd.DataFrame) -> pd.DataFrame:
         votes = results.votes + 0.01
         shape = votes / votes.groupby([results.state, results.seat]).transform("sum") * (1 / behaviour.icc - 1)
-        return booths.merge(results.assign(shape=shape), on=SEAT)
+        return booths.merge(results.assign(shape=shape), on=SEAT_KEY)
 
     def normalised(rows: pd.DataFrame, gamma: np.ndarray) -> np.ndarray:
         return (gamma + 1e-12) / np.bincount(rows.place, gamma + 1e-12)[rows.place]
 
-    before = shaped(history.groupby([*SEAT, "party"], as_index=False).votes.sum())
+    before = shaped(history.groupby([*SEAT_KEY, "party"], as_index=False).votes.sum())
     before["gamma"] = rng.gamma(before["shape"])
     earlier = before.loc[before.party != "IND", ["place", "party", "shape", "gamma"]]
-    now = shaped(truth[[*SEAT, "serial", "party", "votes"]])
+    now = shaped(truth[[*SEAT_KEY, "serial", "party", "votes"]])
     now = now.merge(earlier, on=["place", "party"], how="left", suffixes=("", "_before"))
     shape_before = now.shape_before.fillna(1e-9)
     shared = behaviour.persistence * np.minimum(now["shape"], shape_before)

@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from elections.stats.layouts import NOTA
+from elections.stats.layouts import SEAT_KEY
+from elections.stats.published import leaders
 from forecasting.stats import pooled
 from forecasting.stats.folder import Project
 from forecasting.stats.projection import gather
 from forecasting.stats.rule_options import SeatRule
 from forecasting.stats.seat_rules import seats_won
 from rehearsal.stats.budget import Costs, Trial, affordable, candidates, customary
-from rehearsal.stats.electorate import SEAT, invent, responses
+from rehearsal.stats.electorate import invent, responses
 from sampling.stats.design import Design, Stratum, allocate
 from sampling.stats.lottery import Lottery
 from sampling.stats.stages import draw_seats, sizes
@@ -34,16 +35,16 @@ class PastElection:
     @classmethod
     def of(cls, result: pd.DataFrame, before: pd.DataFrame | None = None) -> "PastElection":
         """Without the election before, one is invented by swinging this one at random."""
-        result = result[result.groupby(SEAT).votes.transform("sum") > 0].reset_index(drop=True)
+        result = result[result.groupby(SEAT_KEY).votes.transform("sum") > 0].reset_index(drop=True)
         if before is None:
             rng, group = np.random.default_rng(0), result.groupby(["state", "party"]).ngroup().to_numpy()
             swing = rng.normal(0, STATE_SWING, group.max() + 1)[group] + rng.normal(0, SEAT_SWING, len(result))
             before = result.assign(votes=np.rint(result.votes * np.exp(swing)).astype(int))
-        return cls(before, result.assign(serial=result.groupby(SEAT).cumcount() + 1))
+        return cls(before, result.assign(serial=result.groupby(SEAT_KEY).cumcount() + 1))
 
     @property
     def seats(self) -> pd.DataFrame:
-        seats = self.result.drop_duplicates(SEAT)[[*SEAT, "region", "electors"]]
+        seats = self.result.drop_duplicates(SEAT_KEY)[[*SEAT_KEY, "region", "electors"]]
         return seats.assign(electors=sizes(seats.electors.to_numpy(dtype=float, na_value=0)))
 
 
@@ -87,11 +88,10 @@ def rehearse(election: PastElection, design: Design, booth_history: bool, seed: 
     evidence, _ = gather(Project(election.before, line_up, survey, electorate.census, history))
     simulation = pooled.simulate(evidence, pooled.Pooled(), DRAWS, rng)
     chances = simulation.candidates.iloc[simulation.rows].assign(win=seats_won(simulation, SeatRule()).mean(axis=1))
-    favourites = chances.sort_values("win").drop_duplicates(SEAT, keep="last")
-    standing = election.result[election.result.party != NOTA]
-    winners = standing.sort_values("votes").drop_duplicates(SEAT, keep="last")
+    favourites = chances.sort_values("win").drop_duplicates(SEAT_KEY, keep="last")
+    winners = leaders(election.result)
     errors = chances.groupby("party").win.sum().sub(winners.party.value_counts(), fill_value=0)
-    return len(winners) - len(winners.merge(favourites, on=[*SEAT, "serial"])), errors.abs().sum() / 2
+    return len(winners) - len(winners.merge(favourites, on=[*SEAT_KEY, "serial"])), errors.abs().sum() / 2
 
 
 def _booths(election: PastElection, design: Design, lottery: Lottery) -> pd.DataFrame:
@@ -103,4 +103,4 @@ def _booths(election: PastElection, design: Design, lottery: Lottery) -> pd.Data
         for unit in draw_seats(electors, seats.region.tolist(), unknown, quotas[state].seats, lottery.within(state)):
             weight = electors[unit.position] / unit.probability / design.booths / design.names
             rows += [(state, numbers[unit.position], str(booth), weight) for booth in range(design.booths)]
-    return pd.DataFrame(rows, columns=[*SEAT, "booth", "weight"]).assign(people=design.names)
+    return pd.DataFrame(rows, columns=[*SEAT_KEY, "booth", "weight"]).assign(people=design.names)

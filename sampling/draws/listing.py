@@ -12,7 +12,7 @@ COLUMNS = [
 
 
 def sample_csv(wave: Wave) -> bytes:
-    names = {(state, number): name for state, number, name in wave.study.seats.values_list("state", "number", "name")}
+    names = wave.study.seats.names()
     keys = ("booth__seat__state", "booth__seat__number", "booth__segment", "booth__number")
     in_field = {row[:4]: row[4:] for row in wave.booths.values_list(*keys, "status", "booth_probability", "reason")}
     rows: list[tuple] = []

@@ -3,10 +3,9 @@
 from collections import Counter, defaultdict
 from statistics import median
 
-from django.db.models import QuerySet
 from django.db.models.functions import Length
 
-from elections.models import Seat, Status
+from elections.models import Seat
 from elections.stats.continuity import redrawn_states
 from elections.stats.layouts import INDEPENDENT, NOTA
 from foundation.models import Study
@@ -14,13 +13,9 @@ from sampling.stats.design import Stratum
 from sampling.stats.sample import PAST_VOTE, FrameSeat
 
 
-def polling_seats(study: Study) -> QuerySet[Seat]:
-    return study.seats.exclude(status=Status.CANCELLED)
-
-
 def strata(study: Study) -> dict[str, Stratum]:
     """Each state's seats and electors. A seat whose electors are unknown counts as a middling one."""
-    seats = list(polling_seats(study).values_list("state", "electors"))
+    seats = list(study.seats.polling().values_list("state", "electors"))
     usual = median([electors for _, electors in seats if electors] or [1])
     sizes = defaultdict(list)
     for state, electors in seats:
@@ -30,14 +25,14 @@ def strata(study: Study) -> dict[str, Stratum]:
 
 def seat_frame(study: Study, state: str) -> tuple[FrameSeat, ...]:
     """In the order of their numbers, whatever the order of the file that they came from."""
-    seats = polling_seats(study).filter(state=state).select_related("phase").order_by(Length("number"), "number")
+    seats = study.seats.polling().filter(state=state).select_related("phase").order_by(Length("number"), "number")
     past: dict[str, Counter[str]] = defaultdict(Counter)
     old_names = {}
     results = study.past_results.filter(state=state).order_by("pk")
     for number, name, party, votes in results.values_list("seat", "name", "party", "votes"):
         past[number]["Others" if party in (INDEPENDENT, NOTA) else party] += votes
         old_names[state, number] = name
-    if redrawn_states(old_names, {(state, seat.number): seat.name for seat in seats}):
+    if redrawn_states(old_names, seats.names()):
         past.clear()
     return tuple(_describe(seat, past[seat.number]) for seat in seats)
 

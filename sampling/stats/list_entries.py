@@ -4,9 +4,9 @@ ADULT_AGES = range(18, 116)
 AGE_BREAKS = (26, 36, 46, 56)  # the bands of the non-response weights, and all that erasure leaves of an age
 # In English, Hindi and Marathi, Bengali and Assamese, Gujarati, Punjabi, Odia, Tamil, Telugu, Kannada, Malayalam, Urdu.
 SPELLINGS = {
-    "female": "f female woman w महिला स्त्री স্ত্রী মহিলা સ્ત્રી મહિલા "
+    "female": "f female woman women w महिला स्त्री স্ত্রী মহিলা સ્ત્રી મહિલા "
     "ਔਰਤ ਇਸਤਰੀ ਇਸਤ੍ਰੀ ମହିଳା ସ୍ତ୍ରୀ பெண் స్త్రీ స్త్రీలు మహిళ ಹೆಣ್ಣು ಮಹಿಳೆ സ്ത്രീ عورت خاتون",
-    "male": "m male man पुरुष पुरूष পুরুষ পুং পুৰুষ પુરુષ પુરૂષ ਪੁਰਸ਼ ਮਰਦ ପୁରୁଷ ஆண் పురుషుడు పురుషులు ಗಂಡು ಪುರುಷ പുരുഷൻ مرد",
+    "male": "m male man men पुरुष पुरूष পুরুষ পুং পুৰুষ પુરુષ પુરૂષ ਪੁਰਸ਼ ਮਰਦ ପୁରୁଷ ஆண் పురుషుడు పురుషులు ಗಂಡು ಪುರುಷ പുരുഷൻ مرد",
     "other": "o t tg other others third thirdgender transgender अन्य इतर तृतीयलिंग",
 }
 SEXES = {spelling: sex for sex, spellings in SPELLINGS.items() for spelling in spellings.split()}

@@ -23,7 +23,7 @@ def ballot_papers(request: StudyRequest, study: Study) -> HttpResponse:
     shown = paged(request, seats.filter(state=state) if state else seats, 50)
     lines = line_ups(shown)
     rows = [(seat, lines.get(seat.pk, []), proofs.gaps(lines.get(seat.pk, []))) for seat in shown]
-    states = study.seats.order_by("state").values_list("state", flat=True).distinct()
+    states = study.seats.states()
     return render(
         request, "surveys/ballots/papers.html", {"page": shown, "rows": rows, "states": states, "state": state}
     )

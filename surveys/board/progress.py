@@ -10,8 +10,6 @@ from elections.models import Booth, Seat, Status
 from sampling.models import Person, SampledBooth, Wave
 from surveys.models import Visit
 
-COUNTED = (Visit.Status.ACCEPTED, Visit.Status.DOUBTFUL)
-
 
 class Progress(NamedTuple):
     """Of one booth or of many. `left` counts people not yet tried, and `late` overdue booths with some left."""
@@ -48,7 +46,7 @@ class Timing(NamedTuple):
 
 def by_booth(wave: Wave, booths: QuerySet[SampledBooth], today: date) -> list[BoothProgress]:
     """Each count is answered from an index. A visit that was rejected or set aside has to be made again."""
-    exit_poll, visits = wave.kind == Wave.Kind.EXIT_POLL, Visit.objects.filter(status__in=COUNTED)
+    exit_poll, visits = wave.kind == Wave.Kind.EXIT_POLL, Visit.objects.standing()
     counts = _count(Person.objects.all()), _count(visits, "*" if exit_poll else "DISTINCT person_id")
     rows = booths.values_list("pk", "booth", "booth__seat", "interviewer", "take", *counts, _count(visits.interviews()))
     of_seats, of_booths = _timings(wave)

@@ -17,7 +17,7 @@ from foundation.models import Role, Study
 from foundation.responses import paged
 from sampling.filtering import NOBODY, BoothFilter, booths_in_view
 from sampling.models import SampledBooth
-from surveys.board.progress import COUNTED, BoothProgress, Progress, by_booth, total
+from surveys.board.progress import BoothProgress, Progress, by_booth, total
 
 VIEWS = ("state", "phase", "interviewer", "booth")
 
@@ -83,7 +83,7 @@ def _describe(rows: list[Row], by: str, chosen: BoothFilter, request: StudyReque
 @page(Role.DIRECTOR, Role.SUPERVISOR)
 def replace_booth(request: StudyRequest, study: Study, booth_id: int) -> HttpResponse:
     lost = get_object_or_404(booths_in_view(request), pk=booth_id, status=SampledBooth.Status.ACTIVE)
-    if lost.visits.interviews().filter(status__in=COUNTED).exists():
+    if lost.visits.interviews().standing().exists():
         raise InputError(f"{lost} has interviews, so it has been reached and cannot be replaced.")
     form = ReplaceForm(request.POST or None)
     if form.is_valid():

@@ -21,7 +21,7 @@ class Coverage:
 
 
 def coverage(wave: Wave, people: pd.DataFrame) -> Coverage:
-    polled = wave.study.seats.exclude(status=Status.CANCELLED)
+    polled = wave.study.seats.polling()
     seats = frame(polled, "state", seat="number", phase="phase__number").set_index(["state", "seat"])
     in_use = wave.booths.filter(status=SampledBooth.Status.ACTIVE, booth__seat__in=polled)
     booths = frame(

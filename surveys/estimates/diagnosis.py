@@ -39,7 +39,7 @@ def diagnose(found: Respondents) -> dict[str, Any]:
         }
 
     steps = {"Unweighted": np.ones(len(weights)), "Before raking": before, "Weighted": weights * found.voting}
-    absent = sorted(set(found.snapshot.wave.study.seats.values_list("state", flat=True)) - set(found.states.answers))
+    absent = [state for state in found.snapshot.wave.study.seats.states() if state not in found.states.answers]
     left_out = [f"Totals leave out the states with no interviews: {', '.join(absent)}."] if absent else []
     return {
         "notes": [*left_out, *found.notes, *found.weighted.notes],

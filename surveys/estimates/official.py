@@ -3,7 +3,6 @@
 import pandas as pd
 
 from elections.importers.base import StudyImporter
-from elections.models import Status
 from elections.stats.layouts import STATE
 from foundation.models import Study
 from foundation.tables.layout import Column, Layout, Source
@@ -52,7 +51,7 @@ class TurnoutImporter(StudyImporter):
 def save_result(study: Study, results: pd.DataFrame) -> None:
     """Keep each party's votes by state. A state whose count is incomplete would mislead, so it is left out."""
     counted = results.groupby("state")["seat"].nunique()
-    seats = pd.Series(study.seats.exclude(status=Status.CANCELLED).values_list("state", flat=True)).value_counts()
+    seats = pd.Series(study.seats.polling().values_list("state", flat=True)).value_counts()
     complete = counted.index[counted >= 0.9 * seats.reindex(counted.index)]
     totals = results[results["state"].isin(complete)].groupby(["state", "party"])["votes"].sum()
     study.official_votes.all().delete()

@@ -8,7 +8,6 @@ import pandas as pd
 
 from elections import frames
 from foundation.frames import frame
-from foundation.models import Study
 from sampling.models import Wave
 from surveys import snapshots
 from surveys.estimates.coverage import Coverage, coverage
@@ -70,11 +69,6 @@ class Respondents:
         """Of the vote in each state and, under "", in all."""
         variance = Linearised(self.weighted.weights, self.clusters, self.weighted.states, self.voting)
         return precision(variance, self.vote, self.states)
-
-
-def weighting_of(study: Study) -> Weighting:
-    """The study's raking options, which tables and projections share."""
-    return WeightingPlan.of(study).weighting
 
 
 def prepare(snapshot: Snapshot, answers: bool = False) -> Respondents:

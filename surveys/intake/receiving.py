@@ -12,7 +12,7 @@ from foundation.inserting import insert_new
 from surveys.follow_up import follow_up
 from surveys.intake import strays
 from surveys.intake.batch import Batch, Sender
-from surveys.intake.records import Record, read_record
+from surveys.intake.records import MAX_BATCH, Record, read_record
 from surveys.models import StrayRecord, Visit
 
 Status = Literal["stored", "duplicate", "conflict", "unreadable"]
@@ -49,6 +49,12 @@ def receive(sent: Sequence[object], sender: Sender, at: datetime | None = None) 
             strays.keep(sender.study, sender.user, kept)
         follow_up(sender.study, {visit.wave_id for visit in visits.values()})
     return [Receipt(id=_id_of(item), status=statuses.get(place, "unreadable")) for place, item in enumerate(sent)]
+
+
+def receive_all(sent: Sequence[object], sender: Sender, at: datetime | None = None) -> list[Receipt]:
+    """The same for any number of records, a batch at a time."""
+    batches = (sent[start : start + MAX_BATCH] for start in range(0, len(sent), MAX_BATCH))
+    return [receipt for batch in batches for receipt in receive(batch, sender, at)]
 
 
 def _store(visits: dict[int, Visit]) -> dict[int, Status]:

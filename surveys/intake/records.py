@@ -10,14 +10,14 @@ from msgspec import Meta
 
 from foundation.screening import UNSTORABLE, is_storable
 from surveys.models import Ink, Outcome
+from surveys.questionnaires.values import LONGEST_TEXT
 
 MAX_BATCH = 500
 MAX_ANSWERS = 2_000
-MAX_TEXT = 10_000
 
 Id = Annotated[int, Meta(ge=1, lt=2**53)]
 Seconds = Annotated[float, Meta(ge=0, le=10**9)]
-Text = Annotated[str, Meta(max_length=MAX_TEXT)]
+Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
 Number = Annotated[int, Meta(gt=-(2**53), lt=2**53)] | Annotated[float, Meta(ge=-1e300, le=1e300)]
 if TYPE_CHECKING:
     OutcomeCode = str

@@ -4,7 +4,7 @@ from django.db import models
 
 from elections.models import Seat
 from foundation.models import Study
-from surveys.models.immutable import Immutable
+from foundation.models.immutable import Immutable
 
 
 class BallotPaper(Immutable):

@@ -1,7 +1,7 @@
 from django.db import models
 
+from foundation.models.immutable import Immutable
 from sampling.models import Wave
-from surveys.models.immutable import Immutable
 
 
 class FormVersion(Immutable):

@@ -34,6 +34,10 @@ class VisitQuerySet(models.QuerySet["Visit"]):
     def accepted(self) -> "VisitQuerySet":
         return self.filter(status=Visit.Status.ACCEPTED)
 
+    def standing(self) -> "VisitQuerySet":
+        """Accepted, or waiting for review. After any other, the person is still to be visited."""
+        return self.filter(status__in=[Visit.Status.ACCEPTED, Visit.Status.DOUBTFUL])
+
     def interviews(self) -> "VisitQuerySet":
         return self.filter(outcome=Outcome.INTERVIEWED)
 

@@ -15,9 +15,6 @@ from surveys.ballots.keys import fieldwork_open, public_key
 from surveys.ballots.papers import current_papers, for_phone
 from surveys.models import FormVersion, SlipBatch, Visit
 
-# After any of these the person is still to be interviewed.
-NOT_COUNTED = [Visit.Status.PRACTICE, Visit.Status.REJECTED, Visit.Status.SET_ASIDE, Visit.Status.QUARANTINED]
-
 
 class ListedPerson(TypedDict):
     id: int
@@ -93,7 +90,7 @@ def caseload(device: Device, have: Collection[str] = ()) -> Caseload:
     papers = current_papers({sampled.booth.seat for sampled in own + lent})
     printed = set(SlipBatch.objects.filter(wave__in=waves, paper__seat__in=papers).values_list("wave", "paper__seat"))
     people = _by_booth(Person.objects.filter(booth__in=own).order_by("serial", "pk"), ListedPerson)
-    counted = Visit.objects.filter(booth__in=own).exclude(status__in=NOT_COUNTED)
+    counted = Visit.objects.filter(booth__in=own).standing()
     visits = _by_booth(counted.order_by("received_at", "started_at"), EarlierVisit)
 
     def describe(sampled: SampledBooth) -> AssignedBooth:

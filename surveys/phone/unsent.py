@@ -13,8 +13,8 @@ from foundation.models import Device, Role
 from foundation.tables.layout import Source
 from foundation.uploads.importer import Importer, Preview
 from surveys.intake.batch import Sender
-from surveys.intake.receiving import receive
-from surveys.intake.records import MAX_BATCH, Id
+from surveys.intake.receiving import receive_all
+from surveys.intake.records import Id
 
 FORMAT, VERSION = "postpoll-unsent", 1
 MAX_BYTES = 20 * 2**20  # about 10,000 interviews
@@ -73,8 +73,7 @@ class UnsentWork(Importer):
 
     def save(self, content: Work) -> str:
         for device, records in content.by_phone:
-            for start in range(0, len(records), MAX_BATCH):
-                receive(records[start : start + MAX_BATCH], Sender(self.study, device.user, device))
+            receive_all(records, Sender(self.study, device.user, device))
         return self.study.url("phones")
 
 

@@ -3,11 +3,11 @@
 import json
 import re
 
+from surveys.ballots.seal import PADDED_BYTES
 from surveys.questionnaires.findings import Findings
 from surveys.questionnaires.logic import Lists, Question, references
 from surveys.questionnaires.validation import INTEGER_DIGITS
 
-SEAL_BYTES = 256
 _LARGEST_SERIAL = 9999
 _ASKS_FOR_A_VOTE = re.compile(r"(^|_)vote(d_?for)?($|_?(19|20)\d\d|_(choice|last|party|for))|pastvote", re.IGNORECASE)
 
@@ -27,11 +27,11 @@ def check(questions: list[Question], lists: Lists, findings: Findings) -> None:
                 findings.warn(f"{name} seems to ask for a vote, but is not marked secret", row, "secret")
         elif kind not in ("select_one", "select_multiple", "integer", "note", "group") or "calculation" in question:
             findings.fault("only a choice or a whole number can be secret: nothing else is sure to fit", row, "secret")
-        elif kind not in ("note", "group") and _sealed_size(longest) <= SEAL_BYTES:
+        elif kind not in ("note", "group") and _sealed_size(longest) <= PADDED_BYTES:
             longest[name] = _longest_answer(question, lists)
-            if _sealed_size(longest) > SEAL_BYTES:
+            if _sealed_size(longest) > PADDED_BYTES:
                 cause = f"with this one, the secret answers can take {_sealed_size(longest)} bytes, and the seal holds"
-                findings.fault(f"{cause} {SEAL_BYTES}. Ask fewer, or shorten their names and codes", row, "secret")
+                findings.fault(f"{cause} {PADDED_BYTES}. Ask fewer, or shorten their names and codes", row, "secret")
 
 
 def _longest_answer(question: Question, lists: Lists) -> str | int:

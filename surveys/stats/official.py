@@ -4,17 +4,17 @@ import numpy as np
 import pandas as pd
 from scipy import optimize, special
 
+from sampling.stats.list_entries import read_sex
 from surveys.stats.margins import spelling
 
 TURNOUT = "turnout by sex"
 RESULT = "result"
 SMALL_PARTY = 0.03
-SEXES = {"f": "female", "women": "female", "woman": "female", "m": "male", "men": "male", "man": "male"}
 
 
 def sexes(labels: pd.Series) -> pd.Series:
     """Female and male, however the census or the questionnaire spells them."""
-    return labels.map({label: SEXES.get(spelling(label), spelling(label)) for label in labels.unique()})
+    return labels.map({label: read_sex(spelling(label)) or spelling(label) for label in labels.unique()})
 
 
 def turnout_margin(people: pd.DataFrame, census: pd.DataFrame, turnout: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:

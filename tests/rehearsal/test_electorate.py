@@ -1,16 +1,17 @@
 import numpy as np
 import pytest
 
+from elections.stats.layouts import SEAT_KEY
 from rehearsal.stats.country import two_elections
-from rehearsal.stats.electorate import BOOTH, SEAT, invent, responses
+from rehearsal.stats.electorate import BOOTH, invent, responses
 
 
 @pytest.fixture(scope="module")
 def world():
     rng = np.random.default_rng(3)
     history, truth = two_elections(rng)
-    truth = truth.assign(serial=truth.groupby(SEAT).cumcount() + 1)
-    seats = truth[SEAT].drop_duplicates()
+    truth = truth.assign(serial=truth.groupby(SEAT_KEY).cumcount() + 1)
+    seats = truth[SEAT_KEY].drop_duplicates()
     booths = seats.loc[seats.index.repeat(30)].assign(booth=[str(n) for n in range(30)] * len(seats), people=40)
     return truth, invent(history, truth, booths, rng)
 
@@ -28,7 +29,7 @@ def test_a_booths_history_predicts_how_it_differs_from_its_seat(world):
     people = world[1].people.query("voted")
     now = people.party.eq("Lantern").groupby([people[key] for key in BOOTH]).mean()
     before = world[1].booth_history.query("party == 'Lantern'").set_index(BOOTH).votes.reindex(now.index, fill_value=0)
-    now, before = (shares - shares.groupby(SEAT).transform("mean") for shares in (now, before))
+    now, before = (shares - shares.groupby(SEAT_KEY).transform("mean") for shares in (now, before))
     assert 0.55 < now.corr(before) < 0.8
 
 

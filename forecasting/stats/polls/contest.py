@@ -6,7 +6,8 @@ from functools import cached_property
 
 import pandas as pd
 
-from elections.stats.layouts import INDEPENDENT, NOTA
+from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
+from elections.stats.published import leaders
 from forecasting.stats.boundaries import join_safely, redraw
 from forecasting.stats.changes import NOT_TRANSFERRED, rewrite
 from forecasting.stats.polls.field import Field, in_seat_order, line_up, standing_again
@@ -15,7 +16,6 @@ from forecasting.stats.polls.layouts import OTHERS
 from forecasting.stats.polls.polls import ABOUT, parties_of
 from forecasting.stats.polls.settings import PollSettings
 from forecasting.stats.polls.swing import Habits, Step, fit_habits
-from forecasting.stats.simulation import SEAT
 from foundation.errors import InputError
 from foundation.tables.layout import plain
 
@@ -86,8 +86,7 @@ def prepare(data: PollData, settings: PollSettings) -> Contest:
             f"{', '.join(new)} did not stand last time, so is taken to be equally strong everywhere. "
             "If it is another party's heir, say so under new parties."
         )
-    leaders = last.sort_values("votes").drop_duplicates(SEAT, keep="last").party
-    if unpolled := sorted(set(leaders) & set(standing.party) - {*parties, INDEPENDENT}):
+    if unpolled := sorted(set(leaders(last).party) & set(standing.party) - {*parties, INDEPENDENT}):
         notes.append(
             f"No poll reports {', '.join(unpolled[:10])}{' and more' * (len(unpolled) > 10)}, which won seats last "
             "time. They move with Others, so a change in their own fortunes would be missed."
@@ -138,8 +137,8 @@ def with_districts(standing: pd.DataFrame, districts: pd.DataFrame | None, setti
         if settings.rule.by_list:
             raise InputError("a list rule needs a file of districts, with the number of seats that each fills")
         return standing.assign(seats=1)
-    standing = standing.merge(districts[[*SEAT, "seats"]], how="left", on=SEAT)
+    standing = standing.merge(districts[[*SEAT_KEY, "seats"]], how="left", on=SEAT_KEY)
     if (missing := standing[standing.seats.isna()]).size:
-        place = " ".join(dict.fromkeys(missing.iloc[0][SEAT]))
+        place = " ".join(dict.fromkeys(missing.iloc[0][SEAT_KEY]))
         raise InputError(f"has no row for {place}", file=districts.attrs.get("file", "districts"))
     return standing.astype({"seats": int})

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from elections.stats.layouts import SEAT_KEY
 from forecasting.stats.polls.contest import Contest
-from forecasting.stats.simulation import SEAT, Simulation
+from forecasting.stats.simulation import Simulation
 from foundation.errors import InputError
 
 HOPELESS = 0.04
 TAIL = 5  # degrees of freedom: the shared error was measured on few elections, so its tails are kept heavy
 MOST_CELLS = 200_000_000
-SHOWN = [*SEAT, "serial", "party", "name", "candidate", "alliance", "phase", "seats", "pooled", "turnout"]
+SHOWN = [*SEAT_KEY, "serial", "party", "name", "candidate", "alliance", "phase", "seats", "pooled", "turnout"]
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def added_up(simulation: Simulation, by_state: bool) -> Simulation:
     given = simulation.candidates
     state = given.state if by_state else pd.Series("Nation", given.index)
     weight = (given.turnout / (given.turnout * given.share).groupby(state).transform("sum")).to_numpy()
-    seats = given.seats.where(~given.duplicated(SEAT), 0).groupby(state).sum()
+    seats = given.seats.where(~given.duplicated(SEAT_KEY), 0).groupby(state).sum()
     groups = given.assign(state=state, share=given.share * weight).groupby(["state", "party"])
     totals = groups.agg(share=("share", "sum"), pooled=("pooled", "all")).reset_index()
     shares = np.repeat(totals.share.to_numpy(np.float32)[:, None], simulation.shares.shape[1], axis=1)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from forecasting.stats.polls import allowances
 from forecasting.stats.polls.contest import Contest
@@ -17,7 +18,7 @@ from forecasting.stats.polls.fit import Fit, Table, percent, points
 from forecasting.stats.polls.fundamentals import Fundamentals
 from forecasting.stats.polls.levels import SIGMA_SPREAD, where_standing
 from forecasting.stats.polls.polls import all_voters, counts
-from forecasting.stats.polls.pooling import Effect, pool, softmax
+from forecasting.stats.polls.pooling import Effect, pool
 from forecasting.stats.polls.swing import swing
 from foundation.charts.bars import bars
 

@@ -7,14 +7,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from elections.stats.layouts import INDEPENDENT
+from elections.stats.layouts import INDEPENDENT, SEAT_KEY
 from forecasting.stats.polls.layouts import OTHERS
-from forecasting.stats.simulation import SEAT
 
 NEWCOMER = 0.005
 NEW_PARTY = 0.05
 BEYOND_THE_POLLS = 0.1
-KEY = [*SEAT, "who", "repeat"]
+KEY = [*SEAT_KEY, "who", "repeat"]
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Field:
     @cached_property
     def seat(self) -> np.ndarray:
         """Each candidate's seat, by position. So too `state` and `party`."""
-        return self.candidates.groupby(SEAT, sort=False).ngroup().to_numpy()
+        return self.candidates.groupby(SEAT_KEY, sort=False).ngroup().to_numpy()
 
     @cached_property
     def states(self) -> list[str]:
@@ -86,7 +85,7 @@ def line_up(standing: pd.DataFrame, past: Sequence[pd.DataFrame], parties: list[
     """
     last = ranked(past[-1])
     candidates = keyed(standing).merge(last[[*KEY, "previous", "place"]], how="left", on=KEY)
-    candidates["known"] = candidates.groupby(SEAT).previous.transform("count") > 0
+    candidates["known"] = candidates.groupby(SEAT_KEY).previous.transform("count") > 0
     contenders = last[last.party != INDEPENDENT]
     in_state = contenders.groupby(["state", "party"]).votes.sum().div(last.groupby("state").votes.sum(), level="state")
     of_state = pd.Series(in_state.reindex(pd.MultiIndex.from_frame(candidates[["state", "party"]])).to_numpy())
@@ -104,19 +103,19 @@ def line_up(standing: pd.DataFrame, past: Sequence[pd.DataFrame], parties: list[
 def keyed(rows: pd.DataFrame) -> pd.DataFrame:
     """A candidate is known again by party, and an independent by name."""
     rows = rows.assign(who=rows.party.where(rows.party != INDEPENDENT, "\n" + rows.candidate.str.casefold()))
-    return rows.assign(repeat=rows.groupby([*SEAT, "who"]).cumcount())
+    return rows.assign(repeat=rows.groupby([*SEAT_KEY, "who"]).cumcount())
 
 
 def ranked(result: pd.DataFrame) -> pd.DataFrame:
     result = keyed(result.sort_values("votes", ascending=False, kind="stable"))
-    seats = result.groupby(SEAT)
+    seats = result.groupby(SEAT_KEY)
     return result.assign(previous=result.votes / seats.votes.transform("sum"), place=seats.cumcount() + 1)
 
 
 def expected_turnout(candidates: pd.DataFrame, past: Sequence[pd.DataFrame]) -> np.ndarray:
     """Today's electors at the seat's mean past turnout, since a surge fades; failing that, its last vote."""
-    seats = pd.MultiIndex.from_frame(candidates[SEAT])
-    totals = [result.groupby(SEAT).agg({"votes": "sum", "electors": "max"}).astype(float) for result in past[-3:]]
+    seats = pd.MultiIndex.from_frame(candidates[SEAT_KEY])
+    totals = [result.groupby(SEAT_KEY).agg({"votes": "sum", "electors": "max"}).astype(float) for result in past[-3:]]
     rate = pd.concat([total.votes / total.electors.where(total.electors > 0) for total in totals], axis=1).mean(axis=1)
     votes = pd.Series(candidates.electors.astype(float).to_numpy() * rate.reindex(seats).to_numpy())
     votes = votes.where(votes > 0, totals[-1].votes.reindex(seats).to_numpy())
@@ -125,14 +124,14 @@ def expected_turnout(candidates: pd.DataFrame, past: Sequence[pd.DataFrame]) -> 
 
 def standing_again(last: pd.DataFrame, parties: Sequence[str]) -> pd.DataFrame:
     """With no list of candidates: those of last time, and in every seat each polled party that is new."""
-    seats = last.drop_duplicates(SEAT).assign(candidate="", alliance="")
+    seats = last.drop_duplicates(SEAT_KEY).assign(candidate="", alliance="")
     new = [party for party in parties[:-1] if party not in set(last.party)]
     if last.party.isin(parties[:-1]).all():
         new.append(OTHERS)
     standing = in_seat_order(pd.concat([last, *(seats.assign(party=party) for party in new)]))
-    return standing.drop(columns=["votes", "year"]).assign(serial=standing.groupby(SEAT).cumcount() + 1)
+    return standing.drop(columns=["votes", "year"]).assign(serial=standing.groupby(SEAT_KEY).cumcount() + 1)
 
 
 def in_seat_order(rows: pd.DataFrame) -> pd.DataFrame:
-    order = np.argsort(rows.groupby(SEAT, sort=False).ngroup().to_numpy(), kind="stable")
+    order = np.argsort(rows.groupby(SEAT_KEY, sort=False).ngroup().to_numpy(), kind="stable")
     return rows.iloc[order].reset_index(drop=True)

@@ -13,7 +13,7 @@ from forecasting.stats.polls.predictions import read_actual, read_predictions
 from forecasting.stats.polls.settings import PollSettings, settings_from
 from forecasting.stats.settings import read_toml
 from foundation.errors import InputError
-from foundation.tables.layout import Source
+from foundation.tables.layout import ENDINGS, Source
 
 READERS: dict[str, Callable[[Source, Matches], pd.DataFrame]] = {
     "polls": read_polls,
@@ -25,7 +25,6 @@ READERS: dict[str, Callable[[Source, Matches], pd.DataFrame]] = {
     "predictions": read_predictions,
     "actual": read_actual,
 }
-SUFFIXES = (".csv", ".gz", ".xlsx", ".xls", ".ods")
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ def files_in(folder: Path) -> list[tuple[str, Source, Matches]]:
         (kind, Source.from_path(path), None)
         for path in sorted(folder.iterdir())
         for kind in READERS
-        if path.name.lower().startswith(kind) and path.suffix.lower() in SUFFIXES
+        if path.name.lower().startswith(kind) and path.name.lower().endswith(ENDINGS)
     ]
 
 

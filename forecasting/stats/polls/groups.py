@@ -8,17 +8,18 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
+from elections.stats.layouts import SEAT_KEY
 from forecasting.stats.polls import allowances
 from forecasting.stats.polls.contest import Contest
 from forecasting.stats.polls.drawing import draw_seats
 from forecasting.stats.polls.field import Field
 from forecasting.stats.polls.fit import Fit, Table, percent
 from forecasting.stats.polls.polls import counts
-from forecasting.stats.polls.pooling import Effect, Posterior, pool, softmax
+from forecasting.stats.polls.pooling import Effect, Posterior, pool
 from forecasting.stats.polls.settings import PUBLISHED_DISCOUNT
 from forecasting.stats.polls.swing import FLOOR, project, proportional, swing
-from forecasting.stats.simulation import SEAT
 from foundation.charts.colours import party_colours
 from foundation.charts.intervals import Interval, intervals
 from foundation.charts.svg import Chart
@@ -73,7 +74,7 @@ def group_mix(contest: Contest) -> pd.DataFrame:
     """Each group's part of each candidate's seat. The districts file may leave one group out, as the remainder."""
     districts = contest.data.districts
     groups = list(contest.polls.group[contest.polls.group != ""].groupby(contest.polls.group.map(plain)).first())
-    columns = {} if districts is None else {plain(name): name for name in districts.drop(columns=[*SEAT, "seats"])}
+    columns = {} if districts is None else {plain(name): name for name in districts.drop(columns=[*SEAT_KEY, "seats"])}
     missing = [group for group in groups if plain(group) not in columns]
     if len(groups) < 2:
         raise InputError("this model needs polls of two or more voter groups")
@@ -81,7 +82,7 @@ def group_mix(contest: Contest) -> pd.DataFrame:
         raise InputError(
             f"the file of districts needs a column for each group's part of the seat: {', '.join(missing)}"
         )
-    mix = contest.field.candidates[SEAT].merge(districts, how="left", on=SEAT)
+    mix = contest.field.candidates[SEAT_KEY].merge(districts, how="left", on=SEAT_KEY)
     mix = pd.DataFrame({group: mix[columns[plain(group)]] for group in groups if group not in missing})
     total = mix.sum(axis=1)
     if total.max() > 1.02 or (not missing and total.min() < 0.98):

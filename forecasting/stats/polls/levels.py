@@ -6,13 +6,14 @@ and σ on how far states strayed before, old polls are discounted, and `allowanc
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from forecasting.stats.polls import allowances
 from forecasting.stats.polls.contest import Contest
 from forecasting.stats.polls.drawing import draw_seats
 from forecasting.stats.polls.fit import Fit
 from forecasting.stats.polls.polls import all_voters, counts
-from forecasting.stats.polls.pooling import FLAT, Effect, Posterior, pool, softmax
+from forecasting.stats.polls.pooling import FLAT, Effect, Posterior, pool
 from forecasting.stats.polls.swing import project, proportional
 from foundation.errors import InputError
 
@@ -79,9 +80,9 @@ def by_default(contest: Contest, polls: pd.DataFrame, state: np.ndarray, draws: 
         lambda sigma: -((np.log(sigma) - usual) ** 2) / (2 * SIGMA_SPREAD**2) - np.log(sigma),
     )
     level = posterior.effects[0]
-    national = softmax(level)
+    national = softmax(level, axis=0)
     states = {
-        int(each): softmax(level + leans[each][:, None] + departure)
+        int(each): softmax(level + leans[each][:, None] + departure, axis=0)
         for each, departure in zip(polled, posterior.effects[1:], strict=False)
     }
     mean = national.mean(axis=1)

@@ -16,6 +16,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import block_diag, cho_solve, cholesky, solve_triangular
+from scipy.special import softmax
 
 from foundation.errors import InputError
 
@@ -58,11 +59,6 @@ class Slice:
     mode: np.ndarray
     root: np.ndarray  # upper Cholesky factor of the posterior precision
     log_evidence: float
-
-
-def softmax(logits: np.ndarray, axis: int = 0) -> np.ndarray:
-    raised = np.exp(logits - logits.max(axis=axis, keepdims=True))
-    return raised / raised.sum(axis=axis, keepdims=True)
 
 
 class Likelihood:

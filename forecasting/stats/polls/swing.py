@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from elections.stats.layouts import SEAT_KEY
 from forecasting.stats.polls.field import Field
-from forecasting.stats.simulation import SEAT
 
 FLOOR = 0.005
 MOST_ROUNDS = 300
@@ -120,7 +120,7 @@ def noise_left(steps: Sequence[Step], expected: Sequence[np.ndarray]) -> tuple[f
     for step, shares in zip(steps, expected, strict=True):
         field, known = step.field, step.field.candidates.known.to_numpy()
         shares = swing(field, shares, field.national(step.shares))
-        seats_in = np.bincount(field.state, ~field.candidates.duplicated(SEAT)).repeat(len(field.parties))
+        seats_in = np.bincount(field.state, ~field.candidates.duplicated(SEAT_KEY)).repeat(len(field.parties))
         states.append([field.by_state(step.shares).ravel(), field.by_state(shares).ravel(), seats_in])
         seats.append([step.shares, told_states(step, shares), known])
     return root_error(*np.hstack(states)), root_error(*np.hstack(seats))

@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import pandas as pd
 
-from elections.stats.layouts import INDEPENDENT, Matches
+from elections.stats.layouts import INDEPENDENT, SEAT_KEY, Matches
 from forecasting.stats.polls.layouts import DISTRICTS, ECONOMY, OTHERS, RESULTS
 from forecasting.stats.polls.polls import REST, figure_columns
-from forecasting.stats.simulation import SEAT
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Source
 from foundation.tables.reading import read_table, refuse
@@ -19,7 +18,7 @@ def read_results(source: Source, matches: Matches = None) -> pd.DataFrame:
     refuse(results, results.year.isna() & results.year.notna().any(), "year", "is empty")
     results["year"] = results.year.fillna(0).astype(int)
     results["party"] = results.party.mask(results.party.str.casefold().isin(REST), OTHERS)
-    again = results.duplicated(["year", *SEAT, "party", "candidate"]) & ~results.party.isin([INDEPENDENT, OTHERS])
+    again = results.duplicated(["year", *SEAT_KEY, "party", "candidate"]) & ~results.party.isin([INDEPENDENT, OTHERS])
     refuse(results, again, "party", "is in this seat twice in one election. Is the year or the seat missing?")
     return results
 
@@ -29,7 +28,7 @@ def read_districts(source: Source, matches: Matches = None) -> pd.DataFrame:
     groups = figure_columns(source, DISTRICTS, matches)
     columns = [*DISTRICTS.columns, *(Column(name, "number", minimum=0, maximum=100) for name in groups)]
     districts = keyed_by_seat(read_table(source, replace(DISTRICTS, columns=columns, keep_others=False), matches))
-    refuse(districts, districts.duplicated(SEAT), "seat", "is listed twice")
+    refuse(districts, districts.duplicated(SEAT_KEY), "seat", "is listed twice")
     if groups:
         districts[groups] /= 100 if districts[groups].max(axis=1).median() > 1 else 1
         refuse(districts, districts[groups].max(axis=1) > 1, groups[0], "is a percentage among fractions")

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from rapidfuzz import fuzz, process, utils
 
-from forecasting.stats.simulation import INDEPENDENT, NOTA, SEAT
+from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
 
 NOTABLE = 0.02  # a smaller past share says nothing about a candidate, and namesakes abound there
 PROMINENT = 0.15  # the same, for a past share in another seat
@@ -19,8 +19,8 @@ def careers(candidates: pd.DataFrame, history: pd.DataFrame) -> pd.DataFrame:
     """
     now = _named(candidates).assign(row=lambda frame: frame.index)
     before = _named(history[history.share >= NOTABLE]).assign(past_row=lambda frame: frame.index)
-    pairs = now[[*SEAT, "party", "person", "row"]].merge(
-        before[[*SEAT, "party", "person", "past_row", "share", "won"]], on=SEAT, suffixes=("", "_past")
+    pairs = now[[*SEAT_KEY, "party", "person", "row"]].merge(
+        before[[*SEAT_KEY, "party", "person", "past_row", "share", "won"]], on=SEAT_KEY, suffixes=("", "_past")
     )
     same_party = (pairs.party == pairs.party_past) & (pairs.party != INDEPENDENT)
     pairs["score"] = _likeness(pairs.person.tolist(), pairs.person_past.tolist()) + SAME_PARTY_BONUS * same_party

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
 from forecasting.stats.pooled.blocs import blocs
 from forecasting.stats.pooled.careers import careers
-from forecasting.stats.simulation import INDEPENDENT, NOTA, SEAT
 
 GROUPINGS = {"region": "region", "reservation": "seat type", "locality": "seat type", "phase": "phase"}  # column: kind
 USUAL_ELECTORS = 400_000
@@ -125,7 +125,7 @@ class Contest:
 
 def contests(candidates: pd.DataFrame, history: pd.DataFrame) -> list[Contest]:
     history = history[history.votes > 0].reset_index(drop=True)
-    votes = history.groupby(SEAT).votes
+    votes = history.groupby(SEAT_KEY).votes
     history = history.assign(share=history.votes / votes.transform("sum"), won=history.votes == votes.transform("max"))
     now = _columns(candidates.join(careers(candidates, history)), ("alliance", *GROUPINGS))
     before = _columns(history, ("alliance",))

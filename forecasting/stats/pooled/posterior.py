@@ -69,15 +69,14 @@ class StateFit:
         self.pull = self.solve(pull[:count])
         return self.precision, pull[count:] - self.pull @ self.coupling
 
-    def move(self, national: np.ndarray) -> np.ndarray:
-        """Take the step, given the national effects, and return the state's own."""
+    def move(self, national: np.ndarray) -> None:
+        """Take the step, given the national effects."""
         local = self.solve(self.pull - self.coupling @ national, "T")
         centre = self.prior.mean + self.loadings @ np.concatenate([local, national])
         change = centre - self.centre
         self.scale = self.scale * np.exp(-self._seat_mean(change[:, None])[:, 0])
         self.scale *= np.exp(self._seat_mean(self.step[:, None])[:, 0].clip(-1, 1))
         self.centre = centre
-        return local
 
     def posterior(self, national_root: np.ndarray) -> Posterior:
         own_weight = self.own_weight

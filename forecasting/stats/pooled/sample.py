@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from elections.stats.layouts import SEAT_KEY
 from forecasting.stats.pooled.contest import Contest
-from forecasting.stats.simulation import SEAT
 
-BOOTH = [*SEAT, "booth"]
+BOOTH = [*SEAT_KEY, "booth"]
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def samples(
 ) -> list[Sample]:
     """A sample for each contest, empty where there are no ballots. `recall` names the column of recalled parties."""
     ballots = ballots.assign(recalled=ballots.get(recall, ""))
-    marks = candidates[[*SEAT, "serial"]].assign(row=candidates.index)
+    marks = candidates[[*SEAT_KEY, "serial"]].assign(row=candidates.index)
     ballots = ballots.loc[ballots.weight > 0, [*BOOTH, "serial", "weight", "recalled"]].merge(marks)
     ballots["place"] = ballots.groupby(BOOTH, sort=False).ngroup()
     past = ballots.drop_duplicates("place")[[*BOOTH, "place"]].merge(booth_history[booth_history.votes > 0], on=BOOTH)

@@ -1,15 +1,18 @@
 import numpy as np
 import pytest
+from scipy.special import softmax
 
 from benchmarks import poll_pooling
 from forecasting.stats.polls import pooling
 from forecasting.stats.polls.levels import published_posterior
-from forecasting.stats.polls.pooling import BadFit, Effect, pool, softmax
+from forecasting.stats.polls.pooling import BadFit, Effect, pool
 
 
 def national(counts):
     counts = np.array(counts, float)
-    return softmax(published_posterior(counts, np.full(len(counts), -1), 20_000, np.random.default_rng(1)).effects[0])
+    return softmax(
+        published_posterior(counts, np.full(len(counts), -1), 20_000, np.random.default_rng(1)).effects[0], axis=0
+    )
 
 
 def test_national_polls_alone_give_the_dirichlet_posterior():

@@ -10,7 +10,6 @@ from foundation.tables.layout import Source
 from sampling.models import Person, Wave
 from surveys import snapshots
 from surveys.estimates.official import save_result
-from surveys.estimates.respondents import weighting_of
 from surveys.estimates.responses import model_inputs
 from surveys.estimates.vote_shares import vote_shares
 from surveys.models import Analysis, Visit, WeightingPlan
@@ -42,7 +41,7 @@ def test_tables_polls_and_projections_all_get_the_share_worked_out_by_hand(surve
     survey.weigh()
     snapshot = snapshots.take(survey.wave)
     responses, census = model_inputs(snapshot)
-    counted = weigh(responses, census, weighting_of(study)).weights * (responses.ink == "yes")
+    counted = weigh(responses, census, WeightingPlan.of(study).weighting).weights * (responses.ink == "yes")
     polled = vote_shares(snapshot).set_index(["area", "party"]).loc["", "RED"]
     found = [share(survey.table(), "RED"), polled.share, np.average(responses.vote == 1, weights=counted)]
     assert found == pytest.approx([by_hand(given)] * 3)

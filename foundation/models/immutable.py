@@ -4,7 +4,7 @@ from django.db import models
 
 
 class Immutable(models.Model):
-    """Interviews were taken against this row, so a change must be a new row."""
+    """Other work rests on this row, so a change must be a new row."""
 
     class Meta:
         abstract = True
