@@ -15,12 +15,13 @@ from forecasting.polls.examples import EXAMPLES
 from forecasting.polls.forms import ForecastForm, ScorecardForm, names
 from forecasting.polls.kinds import KINDS
 from forecasting.polls.starting import start_example, start_forecast, start_scorecard
-from forecasting.runs.views import DESK
 from foundation import audit
-from foundation.access import Menu, StudyRequest, page
+from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Study
+from foundation.responses import attachment
+from foundation.tables.layout import ENDINGS
 
 RECENT_RUNS = 10
 FolderForm = forms.modelform_factory(PollFolder, fields=["name"], labels={"name": "Name of the election"})
@@ -110,12 +111,9 @@ def download(request: StudyRequest, study: Study, folder_id: int) -> FileRespons
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
         archive.writestr("settings.toml", tomli_w.dumps(folder.settings))
         for place, file in enumerate(folder.files.all(), 1):
-            ending = next(
-                (each for each in ("xlsx", "xls", "ods", "csv.gz") if file.name.lower().endswith(each)), "csv"
-            )
+            ending = next((each for each in ENDINGS if file.name.lower().endswith(each)), "csv")
             archive.writestr(f"{file.kind}-{place:03}.{ending}", file.source.data)
-    packed.seek(0)
-    return FileResponse(packed, as_attachment=True, filename=f"{slugify(folder.name) or 'polls'}.zip")
+    return attachment(f"{slugify(folder.name) or 'polls'}.zip", packed.getvalue())
 
 
 @page(*DESK)
@@ -145,4 +143,4 @@ def scorecard_file(
     data = (
         chosen["svg"].encode() if kind == "svg" else csv_bytes(pd.DataFrame(chosen["rows"], columns=chosen["columns"]))
     )
-    return FileResponse(BytesIO(data), as_attachment=True, filename=f"scorecard-{part}-{place}.{kind}")
+    return attachment(f"scorecard-{part}-{place}.{kind}", data)

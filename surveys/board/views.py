@@ -6,7 +6,6 @@ from datetime import date
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -15,9 +14,10 @@ from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study
+from foundation.responses import paged
 from sampling.filtering import NOBODY, BoothFilter, booths_in_view
 from sampling.models import SampledBooth
-from surveys.board.progress import COUNTED, BoothProgress, Progress, by_booth, total
+from surveys.board.progress import BoothProgress, Progress, by_booth, total
 
 VIEWS = ("state", "phase", "interviewer", "booth")
 
@@ -45,7 +45,7 @@ def board(request: StudyRequest, study: Study) -> HttpResponse:
     if chosen.chosen_wave:
         booths = by_booth(chosen.chosen_wave, chosen.booths, study.field_day(timezone.now()))
         shown = [booth for booth in booths if booth.progress.late] if "late" in request.GET else booths
-        rows = Paginator(_rows(shown, by), 100).get_page(request.GET.get("page"))
+        rows = paged(request, _rows(shown, by), 100)
         _describe(list(rows), by, chosen, request)
         context |= {"total": total(booths), "page": rows}
     return render(request, "surveys/board/board.html", context)
@@ -83,7 +83,7 @@ def _describe(rows: list[Row], by: str, chosen: BoothFilter, request: StudyReque
 @page(Role.DIRECTOR, Role.SUPERVISOR)
 def replace_booth(request: StudyRequest, study: Study, booth_id: int) -> HttpResponse:
     lost = get_object_or_404(booths_in_view(request), pk=booth_id, status=SampledBooth.Status.ACTIVE)
-    if lost.visits.interviews().filter(status__in=COUNTED).exists():
+    if lost.visits.interviews().standing().exists():
         raise InputError(f"{lost} has interviews, so it has been reached and cannot be replaced.")
     form = ReplaceForm(request.POST or None)
     if form.is_valid():
