@@ -15,11 +15,11 @@ def frame(rows: QuerySet, *fields: str, **renamed: str | Expression) -> pd.DataF
     return pd.DataFrame(list(rows.values_list(*fields, *renamed.values())), columns=[*fields, *renamed])
 
 
-def spread(objects: Iterable[dict[str, Any]], index: pd.Index) -> pd.DataFrame:
-    """A column for each key. The objects are taken a few at a time, and equal texts share their memory."""
-    waiting, parts = iter(objects), []
+def spread(objects: Iterable[dict[str, Any]], keys: Iterable[str], index: pd.Index) -> pd.DataFrame:
+    """A column for each of the keys that occurs. Objects are taken a few at a time, and equal texts share memory."""
+    waiting, columns, parts = iter(objects), sorted(keys), []
     while some := list(islice(waiting, AT_ONCE)):
-        part = pd.DataFrame(some)
+        part = pd.DataFrame(some, columns=columns).dropna(axis=1, how="all")
         for name in part.select_dtypes(exclude="number"):
             codes, values = part[name].factorize()
             part[name] = values.array.take(codes, allow_fill=True)

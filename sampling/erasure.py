@@ -7,12 +7,13 @@ from foundation.models import Study
 from sampling.models import Person, SampledBooth
 from sampling.stats.list_entries import ADULT_AGES, AGE_BREAKS
 
+AGE_BAND = Case(*(When(age__gte=first, then=first) for first in reversed((ADULT_AGES[0], *AGE_BREAKS))))
+
 
 @erases("Voters' names, relatives, addresses, listed ages, serial numbers and voter ids")
 def erase_people(study: Study) -> None:
-    band = Case(*(When(age__gte=first, then=first) for first in reversed((ADULT_AGES[0], *AGE_BREAKS))))
     people = Person.objects.filter(booth__wave__study=study)
-    people.update(serial=None, name="", relative="", house="", voter_id="", age=band)
+    people.update(serial=None, name="", relative="", house="", voter_id="", age=AGE_BAND)
     SampledBooth.objects.filter(wave__study=study).update(struck_off=[])
 
 

@@ -1,23 +1,28 @@
 from django.db import connection
-from django.db.models import Func, JSONField, TextField, Value
-from django.db.models.functions import Cast
 
 from foundation.erasing import erases
 from foundation.models import Study
 from surveys.models import BackCheck, FormVersion, Visit
-from surveys.questionnaires.identifying import identifying_questions
+from surveys.questionnaires.identifying import harmless_questions
+
+JSON_FUNCTIONS = {"sqlite": ("json_each", "json_group_object"), "postgresql": ("jsonb_each", "jsonb_object_agg")}
 
 
 @erases("Locations, interviewers' notes and free-text answers")
 def erase_visits(study: Study) -> None:
-    visits = Visit.objects.filter(wave__study=study)
-    visits.update(latitude=None, longitude=None, note="")
-    for name in identifying_questions(FormVersion.objects.filter(wave__study=study)):
-        if connection.vendor == "sqlite":
-            without = Func("answers", Value(f'$."{name}"'), function="json_remove", output_field=JSONField())
-        else:
-            without = Func("answers", Cast(Value(name), TextField()), function="jsonb_delete", output_field=JSONField())
-        visits.filter(answers__has_key=name).update(answers=without)
+    Visit.objects.filter(wave__study=study).update(latitude=None, longitude=None, note="")
+    harmless = list(harmless_questions(FormVersion.objects.filter(wave__study=study))) or [""]
+    each, gather = JSON_FUNCTIONS[connection.vendor]
+    names = ", ".join(["%s"] * len(harmless))
+    connection.cursor().execute(
+        f"""
+        UPDATE surveys_visit
+        SET answers = COALESCE((SELECT {gather}(key, value) FROM {each}(answers) WHERE key IN ({names})), '{{}}')
+        WHERE wave_id IN (SELECT id FROM sampling_wave WHERE study_id = %s)
+            AND EXISTS (SELECT 1 FROM {each}(answers) WHERE key NOT IN ({names}))
+        """,
+        [*harmless, study.pk, *harmless],
+    )
 
 
 @erases("Conflicting and unreadable copies of visits, and the answers given to back-checks")

@@ -61,6 +61,18 @@ def test_free_text_survives_in_no_flag_calculation_or_late_upload(field, study, 
     assert "call-me" not in dump()
 
 
+def test_an_answer_to_no_question_is_erased_and_never_reaches_the_analysis(field, study, sample, director):
+    field.send(field.record(answers={"age": 30, "sex": "female", "mobile": "call-me"}))
+    field.send(field.record(1, answers={"mobile": "call-me"}))
+    sample.wave.visits.update(status="accepted")
+    assert list(snapshots.read(snapshots.take(sample.wave)).filter(like="q_")) == ["q_age", "q_sex"]
+    finish(director, director.post(study.url("erase"), {"name": study.name}))
+    field.send(field.record(2, answers={"mobile": "call-me"}))
+    kept = sample.wave.visits.order_by("person").values_list("answers", flat=True)
+    assert list(kept) == [{"age": 30, "sex": "female"}, {}, {}]
+    assert "call-me" not in dump()
+
+
 def test_erasure_leaves_only_what_the_weights_need(sample, study, cast):
     SampledBooth.objects.update(struck_off=[17])
     Person.objects.update(relative="Parent", house="12", voter_id="ID")

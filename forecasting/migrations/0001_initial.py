@@ -45,7 +45,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('kind', models.CharField(max_length=20)),
                 ('name', models.CharField(max_length=255)),
-                ('data', models.BinaryField()),
+                ('data', models.BinaryField(help_text='Encrypted if it is ours.')),
                 ('matches', models.JSONField(default=dict, help_text="Our column names to the file's headings.")),
                 ('facts', models.TextField()),
                 ('picture', models.TextField(blank=True, help_text='Our own SVG of what it holds.')),
@@ -61,7 +61,7 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=100)),
                 ('example', models.CharField(blank=True, help_text='Which invented example it is, if any.', max_length=20)),
                 ('settings', models.JSONField(default=dict, help_text='As settings.toml has them.')),
-                ('scorecard', models.JSONField(help_text='The latest: notes, tables and charts.', null=True)),
+                ('scorecard', surveys.ballots.fields.EncryptedJSONField(default=dict, help_text='The latest: notes, tables and charts.')),
             ],
             options={
                 'ordering': ['pk'],
@@ -128,7 +128,7 @@ class Migration(migrations.Migration):
             name='Score',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('figures', models.JSONField()),
+                ('figures', surveys.ballots.fields.EncryptedJSONField()),
                 ('actual', models.JSONField(help_text="The seats won by each party and side, and each seat's winner.")),
             ],
         ),

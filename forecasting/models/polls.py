@@ -2,6 +2,8 @@ from django.db import models
 
 from foundation.models import Study
 from foundation.tables.layout import Source
+from surveys.ballots.fields import EncryptedJSONField
+from surveys.ballots.keys import decrypt
 
 
 class PollFolder(models.Model):
@@ -11,7 +13,7 @@ class PollFolder(models.Model):
     name = models.CharField(max_length=100)
     example = models.CharField(max_length=20, blank=True, help_text="Which invented example it is, if any.")
     settings = models.JSONField(default=dict, help_text="As settings.toml has them.")
-    scorecard = models.JSONField(null=True, help_text="The latest: notes, tables and charts.")
+    scorecard = EncryptedJSONField(default=dict, help_text="The latest: notes, tables and charts.")
 
     class Meta:
         ordering = ["pk"]
@@ -29,7 +31,7 @@ class PollFile(models.Model):
     folder = models.ForeignKey(PollFolder, models.CASCADE, related_name="files")
     kind = models.CharField(max_length=20)
     name = models.CharField(max_length=255)
-    data = models.BinaryField()
+    data = models.BinaryField(help_text="Encrypted if it is ours.")
     matches = models.JSONField(default=dict, help_text="Our column names to the file's headings.")
     facts = models.TextField()
     picture = models.TextField(blank=True, help_text="Our own SVG of what it holds.")
@@ -40,7 +42,7 @@ class PollFile(models.Model):
 
     @property
     def source(self) -> Source:
-        return Source(self.name, bytes(self.data))
+        return Source(self.name, decrypt(bytes(self.data)) if self.wave_id else bytes(self.data))
 
 
 class SeatCount(models.Model):

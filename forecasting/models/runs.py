@@ -98,5 +98,9 @@ class Score(models.Model):
     """A run against the result."""
 
     run = models.OneToOneField(Run, models.CASCADE, related_name="score")
-    figures = models.JSONField()
+    figures = EncryptedJSONField()
     actual = models.JSONField(help_text="The seats won by each party and side, and each seat's winner.")
+
+    @property
+    def study(self) -> Study:
+        return self.run.study

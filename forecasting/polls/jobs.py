@@ -23,6 +23,7 @@ from foundation.tables.layout import Source
 from foundation.tables.writing import csv_bytes
 from sampling.models import Wave
 from surveys import snapshots
+from surveys.ballots.keys import encrypt
 from surveys.estimates.vote_shares import vote_shares
 from surveys.models import Visit
 
@@ -68,9 +69,10 @@ def forecast_fields(
 def run_scorecard(job: Job, folder_id: int) -> None:
     folder = folder_of(job, folder_id)
     job.report(0.3, "Scoring each Friday")
-    card = scorecard_of(folder)
+    folder.scorecard = scorecard_of(folder)
     with job.saving():
-        PollFolder.objects.filter(pk=folder.pk).update(scorecard=card)
+        folder_of(job, folder_id)
+        folder.save(update_fields=["scorecard"])
 
 
 def scorecard_of(folder: PollFolder) -> dict[str, Any]:
@@ -98,6 +100,6 @@ def add_own_estimate(job: Job, folder_id: int, wave_id: int, by_state: bool) -> 
     size = chosen.groupby("area").effective_n.first().round().clip(lower=1)
     poll = (100 * figures).round(2).assign(pollster=job.study.agency or "This study", size=size, **days).reset_index()
     file, _ = files.checked_file("polls", Source(f"{wave} (our estimate).csv", csv_bytes(poll)))
-    file.wave = wave
+    file.wave, file.data = wave, encrypt(job.study, file.source.data)
     with job.saving():
         files.add_file(folder, file)

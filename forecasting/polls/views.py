@@ -136,7 +136,7 @@ def scorecard_file(
 
     from foundation.tables.writing import csv_bytes
 
-    parts = (folder_in(study, folder_id).scorecard or {}).get(part, ())
+    parts = folder_in(study, folder_id).scorecard.get(part, ())
     if (part, kind) not in (("tables", "csv"), ("charts", "csv"), ("charts", "svg")) or not 0 < place <= len(parts):
         raise Http404
     chosen = parts[place - 1]

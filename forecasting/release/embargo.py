@@ -2,11 +2,12 @@
 
 from datetime import datetime
 
-from django.db.models import Max, Min
+from django.db.models import Q
 from django.db.models.functions import Coalesce
 from django.utils.dateformat import format as format_date
 from django.utils.timezone import now
 
+from elections.models import Booth, Status
 from forecasting.models import Embargo, Run
 from foundation.models import Study
 
@@ -28,12 +29,17 @@ def obstacle(run: Run) -> str:
 
 def out_of_date(embargo: Embargo) -> str:
     """Polls are postponed and repeated, and the embargo must follow them."""
-    study, day = embargo.study, Coalesce("poll_date", "phase__poll_date")
-    polls = study.seats.polling().aggregate(first=Min(day), last=Max(day))
-    if polls["last"] and polls["last"] > study.field_day(embargo.last_poll_closes):
-        return f"A seat polls on {format_date(polls['last'], 'j F Y')}, after this last poll. Correct the times."
-    if polls["first"] and polls["first"] < study.field_day(embargo.first_poll_closes):
-        return f"A seat polls on {format_date(polls['first'], 'j F Y')}, before this first poll. Correct the times."
+    study, seats = embargo.study, embargo.study.seats.polling()
+    booths = Booth.objects.filter(seat__in=seats).exclude(status=Status.CANCELLED)
+    undated = Q(status__in=[Status.POSTPONED, Status.REPOLL], poll_date=None)
+    if seat := seats.filter(undated | Q(pk__in=booths.filter(undated).values("seat"))).first():
+        return f"A poll in {seat} is postponed or to be repeated. Give its new date, or mark it cancelled."
+    days = {*seats.values_list(Coalesce("poll_date", "phase__poll_date"), flat=True)} - {None}
+    days |= {*booths.exclude(poll_date=None).values_list("poll_date", flat=True)}
+    if days and max(days) > study.field_day(embargo.last_poll_closes):
+        return f"There is polling on {format_date(max(days), 'j F Y')}, after this last poll. Correct the times."
+    if days and min(days) < study.field_day(embargo.first_poll_closes):
+        return f"There is polling on {format_date(min(days), 'j F Y')}, before this first poll. Correct the times."
     return ""
 
 

@@ -63,6 +63,10 @@ class Importer(ABC):
     @abstractmethod
     def preview(self, content: Any) -> Preview: ...
 
+    def prepare(self, content: Any) -> Any:
+        """Slow work that only saving needs. It runs before the transaction, during which SQLite holds up phones."""
+        return content
+
     @abstractmethod
     def save(self, content: Any) -> str:
         """Store what was read, and return the address to go to next."""

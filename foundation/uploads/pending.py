@@ -48,7 +48,7 @@ def read(job: Job, upload_id: str) -> None:
 
 def save(job: Job, upload_id: str) -> None:
     upload, importer = _load(job, upload_id)
-    content = importer.read(upload.sources())
+    content = importer.prepare(importer.read(upload.sources()))
     job.report(0.9, "Saving")
     with job.saving():
         _find(Upload.objects.select_for_update(), upload_id)  # a second press of Save may have gone to another worker

@@ -5,9 +5,10 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Annotated, Any
 from uuid import UUID
 
+import msgspec
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives import hpke
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -15,12 +16,13 @@ from cryptography.hazmat.primitives.asymmetric import ec
 SUITE = hpke.Suite(hpke.KEM.P256, hpke.KDF.HKDF_SHA256, hpke.AEAD.AES_128_GCM)
 PADDED_BYTES = 256
 SEAL_BYTES = 65 + PADDED_BYTES + 16  # the sender's point, the padded ballot, the tag
+Whole = Annotated[int, msgspec.Meta(gt=-(2**53), lt=2**53)]
 
 
 @dataclass(frozen=True)
 class Ballot:
-    serial: int | None  # None if the person declined
-    secret: dict[str, Any]
+    serial: Whole | None  # None if the person declined
+    secret: dict[str, str | Whole | float]
 
 
 def seal(
@@ -35,11 +37,9 @@ def seal(
 def unseal(key: ec.EllipticCurvePrivateKey, visit_id: UUID | str, paper_id: int, sealed: bytes) -> Ballot | None:
     """The ballot, or None if the seal is damaged or was made for another visit, paper or study."""
     try:
-        ballot = Ballot(**json.loads(SUITE.decrypt(sealed, key, _binding(visit_id, paper_id))))
-    except (InvalidTag, ValueError, TypeError):
+        return msgspec.json.decode(SUITE.decrypt(sealed, key, _binding(visit_id, paper_id)), type=Ballot)
+    except (InvalidTag, ValueError):
         return None
-    well_formed = isinstance(ballot.serial, int | None) and isinstance(ballot.secret, dict)
-    return ballot if well_formed and all(isinstance(a, str | int | float) for a in ballot.secret.values()) else None
 
 
 def _binding(visit_id: UUID | str, paper_id: int) -> bytes:

@@ -7,7 +7,6 @@ import uuid
 from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import datetime, time
-from typing import Any
 
 import pandas as pd
 from django import forms
@@ -24,8 +23,7 @@ from surveys.ballots.keys import fieldwork_open, public_key
 from surveys.ballots.seal import seal
 from surveys.imports import answers, marks, places
 from surveys.intake.batch import Sender
-from surveys.intake.receiving import receive
-from surveys.intake.records import MAX_BATCH
+from surveys.intake.receiving import receive_all
 from surveys.models import Outcome
 from surveys.questionnaires.versions import publish
 
@@ -109,8 +107,16 @@ class InterviewImporter(StudyImporter):
             facts.append(f"{content.skipped:,} rows are skipped, as already imported or rejected in review.")
         return Preview(facts, self.warnings, ["Column", "What happens to it"], content.answers.fates)
 
+    def prepare(self, content: Collected) -> Collected:
+        key, secret, seals = public_key(self.study), content.answers.secret, []
+        for done, row in enumerate(content.rows.itertuples()):
+            self.report(0.9 * done / len(content.rows), "Sealing the votes")
+            serial = None if pd.isna(row.serial) else int(row.serial)
+            seals.append(base64.b64encode(seal(key, row.visit, row.paper, serial, secret[row.Index])).decode())
+        return replace(content, rows=content.rows.assign(seal=seals))
+
     def save(self, content: Collected) -> str:
-        wave, found, key = content.wave, content.answers, public_key(self.study)
+        wave, found = content.wave, content.answers
         form = publish(wave, found.questionnaire) if found.questionnaire else wave.forms.last()
         records = [
             {
@@ -123,18 +129,14 @@ class InterviewImporter(StudyImporter):
                 "voted": row.voted,
                 "ink": row.ink,
                 "paper": row.paper,
-                "seal": base64.b64encode(
-                    seal(key, row.visit, row.paper, _serial(row), found.secret[row.Index])
-                ).decode(),
+                "seal": row.seal,
                 "started_at": datetime.combine(row.date.date(), time.min, self.study.zone).isoformat(),
             }
             for row in places.save(wave, content.rows).itertuples()
         ]
-        for start in range(0, len(records), MAX_BATCH):
-            receipts = receive(records[start : start + MAX_BATCH], Sender(self.study, self.user, desk=True))
-            for row, receipt in zip(content.rows.index[start:], receipts, strict=False):
-                if receipt["status"] != "stored":
-                    raise InputError("could not be stored, so nothing was", file=content.rows.attrs["file"], row=row)
+        receipts = receive_all(records, Sender(self.study, self.user, desk=True))
+        failed = [receipt["status"] != "stored" for receipt in receipts]
+        refuse(content.rows, failed, "", "could not be stored, so nothing was")
         return f"{self.study.url('weights')}?wave={wave.pk}"
 
     def _matches(self, source: Source) -> dict[str, str]:
@@ -145,10 +147,6 @@ class InterviewImporter(StudyImporter):
         return (
             {name: endings[ending] for name, ending in INTERVIEWS.match(list(endings)).items()} | whole | self.matches
         )
-
-
-def _serial(row: Any) -> int | None:
-    return None if pd.isna(row.serial) else int(row.serial)
 
 
 def _visit_ids(wave: Wave, rows: pd.DataFrame, found: answers.Answers) -> list[uuid.UUID]:

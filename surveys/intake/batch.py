@@ -29,13 +29,13 @@ class Batch:
         self.booths = setting.booth_facts(sender.study, sender.user, {record.booth for record in records})
         self.people = setting.person_facts({record.person for record in records if record.person})
         self.papers = setting.paper_seats({record.paper for record in records if record.paper})
-        self.erased = strays.erased_questions(sender.study)
+        self.outlives_erasure = strays.outlives_erasure(sender.study)
         self.interviewed = {pk for pk, person in self.people.items() if person.interviewed}
 
     def visit(self, record: Record) -> Visit:
         sender, booth = self.sender, self.booths[record.booth]
         form = setting.form_facts(sender.study, booth, record.form)
-        secret = form.secret if form else strays.secret_questions(sender.study) if record.answers else frozenset()
+        secret = form.rules.secret if form else strays.secret_questions(sender.study) if record.answers else frozenset()
         record.answers = {name: answer for name, answer in record.answers.items() if name not in secret}
         record.timings = {name: seconds for name, seconds in record.timings.items() if name not in secret}
         person = self.people.get(record.person or 0)
@@ -71,7 +71,7 @@ class Batch:
         )
         if sender.study.erased_at:
             visit.latitude, visit.longitude, visit.note = None, None, ""
-            visit.answers = {name: answer for name, answer in record.answers.items() if name not in self.erased}
+            visit.answers = {name: answer for name, answer in record.answers.items() if self.outlives_erasure(name)}
         if record.practice:
             visit.status = Visit.Status.PRACTICE
             return visit

@@ -13,7 +13,7 @@ from django.db import connection
 
 from foundation.models import Study, User
 from surveys.models import FormVersion, Outcome, Visit
-from surveys.questionnaires.validation import secret_names
+from surveys.questionnaires.validation import Rules
 
 SCALE_CHOICES = 3  # fewer, and a run of the same answer is ordinary
 
@@ -38,9 +38,9 @@ class PersonFacts(NamedTuple):
 
 @dataclass(frozen=True)
 class FormFacts:
-    version: FormVersion
+    number: int
     latest: bool
-    secret: frozenset[str]
+    rules: Rules
     asked: frozenset[str]
     scales: dict[str, dict[str, int]]  # each single-choice question's codes, and their positions
 
@@ -108,4 +108,4 @@ def _form_facts(study_created: datetime, wave: int, form_id: int, latest: bool) 
         if question["type"] == "select_one" and len(lists[question["list"]]) >= SCALE_CHOICES
     }
     asked = frozenset(question["name"] for question in questions if question["type"] != "calculate")
-    return FormFacts(version, latest, frozenset(secret_names(version)), asked, scales)
+    return FormFacts(version.number, latest, Rules(version.definition), asked, scales)

@@ -2,14 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from uuid import UUID
 
 from foundation.models import Study, User
 from surveys.ballots.seal import SEAL_BYTES
 from surveys.intake.records import Record
 from surveys.models import FormVersion, StrayRecord
-from surveys.questionnaires.identifying import identifying_questions
+from surveys.questionnaires.identifying import harmless_questions
 from surveys.questionnaires.validation import secret_names
 
 SEAL_CHARACTERS = -(-SEAL_BYTES // 3) * 4  # in base64
@@ -18,22 +18,25 @@ Stray = tuple[object, StrayRecord.Kind, str, UUID | None]  # what was sent, its 
 
 
 def secret_questions(study: Study) -> frozenset[str]:
-    return frozenset(
-        name for version in FormVersion.objects.filter(wave__study=study) for name in secret_names(version)
-    )
+    definitions = FormVersion.objects.filter(wave__study=study).values_list("definition", flat=True)
+    return frozenset(name for definition in definitions for name in secret_names(definition))
 
 
-def erased_questions(study: Study) -> frozenset[str]:
-    """A phone that sends its work late must not bring back what was erased."""
-    return identifying_questions(FormVersion.objects.filter(wave__study=study)) if study.erased_at else frozenset()
+def outlives_erasure(study: Study) -> Callable[[str], bool]:
+    """Of a question's name. A phone that sends its work late must not bring back what was erased."""
+    if not study.erased_at:
+        return lambda name: True
+    return harmless_questions(FormVersion.objects.filter(wave__study=study)).__contains__
 
 
 def keep(study: Study, sender: User, strays: Iterable[Stray]) -> None:
     """A resend adds nothing."""
-    withheld, rows = secret_questions(study) | erased_questions(study), []
+    secret, outlives, rows = secret_questions(study), outlives_erasure(study), []
     fields = set(Record.__struct_fields__) - (PERSONAL if study.erased_at else set())
     for sent, kind, cause, visit in strays:
-        content = json.dumps(_without_votes(sent, fields, withheld), sort_keys=True)
+        content = json.dumps(
+            _without_votes(sent, fields, lambda name: name not in secret and outlives(name)), sort_keys=True
+        )
         rows.append(
             StrayRecord(
                 study=study,
@@ -48,12 +51,12 @@ def keep(study: Study, sender: User, strays: Iterable[Stray]) -> None:
     StrayRecord.objects.bulk_create(rows, ignore_conflicts=True)
 
 
-def _without_votes(sent: object, fields: set[str], withheld: frozenset[str]) -> dict[str, object]:
-    """A faulty sender might put a vote anywhere, so only a record's own fields stay, less the withheld answers."""
+def _without_votes(sent: object, fields: set[str], kept: Callable[[str], bool]) -> dict[str, object]:
+    """A faulty sender might put a vote anywhere, so only a record's own fields stay, with the `kept` answers."""
     record = {key: sent[key] for key in fields if key in sent} if isinstance(sent, dict) else {}
     for key in record.keys() & {"answers", "timings"}:
         given = record[key] if isinstance(record[key], dict) else {}
-        record[key] = {name: value for name, value in given.items() if name not in withheld}
+        record[key] = {name: value for name, value in given.items() if kept(name)}
     if not (isinstance(record.get("seal"), str) and len(record["seal"]) == SEAL_CHARACTERS):
         record.pop("seal", None)
     return record

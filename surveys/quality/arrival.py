@@ -6,7 +6,6 @@ from datetime import timedelta
 from sampling.models import SampledBooth, Wave
 from surveys.intake.setting import BoothFacts, FormFacts, PersonFacts
 from surveys.models import Ink, Outcome, Visit
-from surveys.questionnaires.validation import problems
 
 FASTEST_SECONDS_A_QUESTION = 2.0
 AGE_TOLERANCE = 12  # years: voter lists are rough, and so is people's knowledge of their own age
@@ -47,8 +46,8 @@ def check_interview(visit: Visit, form: FormFacts | None, person: PersonFacts | 
             yield "answers", "It names no questionnaire of this wave."
         return
     if not form.latest:
-        yield "old_form", f"It used version {form.version.number} of the questionnaire."
-    if broken := problems(form.version, visit.answers, today=visit.field_day, complete=not at_desk):
+        yield "old_form", f"It used version {form.number} of the questionnaire."
+    if broken := form.rules.problems(visit.answers, visit.field_day, complete=not at_desk):
         yield "answers", " ".join(broken[:5])
     shown = form.asked.intersection(visit.answers)
     # The duration includes consent and the ink mark, and a wait there would hide hurried questions.

@@ -1,5 +1,6 @@
 """The job that compares a wave's interviews and interviewers. It flags and ranks, and never changes what counts."""
 
+from collections.abc import Iterable
 from uuid import UUID
 
 import msgspec
@@ -14,10 +15,12 @@ from sampling.models import Wave
 from surveys.models import BoothOutcomes, Ink, Outcome, Standing, Visit
 from surveys.quality.flags import suspicion
 from surveys.quality.rates import dispositions_by_booth
+from surveys.questionnaires.categories import questions_of
 from surveys.stats import similarity
 from surveys.stats.interviewers import standings
 
 COMPARED = ("far", "near_duplicate")
+ON_ARRIVAL = ["unlike_list", "straight_line"]
 NIGHT = (22, 6)
 HURRIED = 0.55  # of the time that the interviewer's slower interviews take
 
@@ -66,7 +69,9 @@ def _visits(wave: Wave) -> pd.DataFrame:
 
 
 def _measures(interviews: pd.DataFrame, wave: Wave) -> pd.DataFrame:
-    answers, timings, flags = (_unpacked(interviews[name]) for name in ("answers", "timings", "flags"))
+    questions = questions_of(wave)
+    answers, timings = (_unpacked(interviews[name], questions) for name in ("answers", "timings"))
+    flags = _unpacked(interviews["flags"], ON_ARRIVAL)
     codes = similarity.answer_codes(answers)
     match, copied = similarity.closest_match(codes, interviews.interviewer.to_numpy(), interviews.booth.to_numpy())
     km, answered = similarity.km_from_booth(interviews), answers.count(axis=1)
@@ -79,7 +84,7 @@ def _measures(interviews: pd.DataFrame, wave: Wave) -> pd.DataFrame:
     age_gap = pd.to_numeric(answers.reindex(columns=["age"]).age, errors="coerce") - interviews.age_on_list
     return pd.DataFrame(
         {
-            **flags.reindex(columns=["unlike_list", "straight_line"]).notna(),
+            **flags.reindex(columns=ON_ARRIVAL).notna(),
             "inked": (interviews.ink == Ink.VISIBLE).where(interviews.ink != ""),
             "unproved": (interviews.ink == Ink.NOT_VISIBLE).where(interviews.voted.eq(True) & (interviews.ink != "")),
             "log_pace": pace,
@@ -101,8 +106,8 @@ def _measures(interviews: pd.DataFrame, wave: Wave) -> pd.DataFrame:
     )
 
 
-def _unpacked(texts: pd.Series) -> pd.DataFrame:
-    return spread(map(msgspec.json.decode, texts.tolist()), texts.index)
+def _unpacked(texts: pd.Series, keys: Iterable[str]) -> pd.DataFrame:
+    return spread(map(msgspec.json.decode, texts.tolist()), keys, texts.index)
 
 
 def _changed_flags(interviews: pd.DataFrame, measures: pd.DataFrame) -> dict[UUID, dict[str, str]]:

@@ -6,13 +6,14 @@ from surveys.models import FormVersion
 from surveys.questionnaires.logic import names_in
 
 KINDS = {"text", "geopoint"}
+APPARENT = ("age", "sex")  # noted of someone who refuses an exit poll, whatever the questionnaire
 
 
-def identifying_questions(versions: QuerySet[FormVersion]) -> frozenset[str]:
-    """Free text, locations, and whatever is calculated from them."""
+def harmless_questions(versions: QuerySet[FormVersion]) -> frozenset[str]:
+    """All but free text, locations, and whatever is calculated from them. An answer to no question is not harmless."""
     questions = [question for form in versions.values_list("definition", flat=True) for question in form["questions"]]
     sources = [(question["name"], names_in(question.get("calculation"))) for question in questions]
     found = {question["name"] for question in questions if question["type"] in KINDS}
     while derived := {name for name, used in sources if not found.isdisjoint(used)} - found:
         found |= derived
-    return frozenset(found)
+    return frozenset([*APPARENT, *(name for name, _ in sources)]) - found

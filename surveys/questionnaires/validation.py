@@ -7,18 +7,13 @@ import math
 import re
 from collections.abc import Callable
 from datetime import date
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from surveys.questionnaires.evaluation import CHOICE, THIS, TODAY, Evaluator, Scope, evaluator
 from surveys.questionnaires.values import LONGEST_TEXT, Value, as_text, as_truth, days
 
 INTEGER_DIGITS = 15
 _GEOPOINT = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?) (-?[0-9]+(?:\.[0-9]+)?)(?: -?[0-9]+(?:\.[0-9]+)?){0,2}")
-
-
-class Version(Protocol):
-    pk: Any
-    definition: Any
 
 
 def _is_number(answer: Any) -> bool:
@@ -69,7 +64,7 @@ class Rules:
         for name, choices in definition["lists"].items():
             for choice in choices:
                 lists[name].setdefault(choice["name"], []).append(choice)
-        self.secret = frozenset(q["name"] for q in questions if q.get("secret") and q["type"] in _KINDS)
+        self.secret = secret_names(definition)
         self.rules = [
             self._rule(position, questions[position], lists)
             for position in definition["order"]
@@ -88,6 +83,7 @@ class Rules:
         return _Rule(position, name, kind, group, relevant, calculation, choices, choice_filter, required, constraint)
 
     def problems(self, answers: dict[str, Any], today: date, complete: bool = True) -> list[str]:
+        """What a reviewer should know of answers given on that day. A partial interview is not `complete`."""
         found = []
         for name in sorted(answers.keys() - self.names):
             cause = "a secret answer was sent outside the seal" if name in self.secret else "not in this questionnaire"
@@ -158,24 +154,5 @@ def stored(result: Value, kind: str) -> Value:
     return math.trunc(result) if kind == "integer" else result
 
 
-_compiled: dict[Any, tuple[Any, Rules]] = {}
-
-
-def _rules(version: Version) -> Rules:
-    """Versions never change, but a database may hand a deleted one's id to another, so the definition is compared."""
-    definition, rules = _compiled.get(version.pk, (None, None))
-    if rules is None or (definition is not version.definition and definition != version.definition):
-        rules = Rules(version.definition)
-        if len(_compiled) >= 64:
-            _compiled.clear()
-    _compiled[version.pk] = version.definition, rules
-    return rules
-
-
-def problems(version: Version, answers: dict[str, Any], today: date | None = None, complete: bool = True) -> list[str]:
-    """What a reviewer should know about answers given on the day `today`. A partial interview is not `complete`."""
-    return _rules(version).problems(answers, today or date.today(), complete)
-
-
-def secret_names(version: Version) -> frozenset[str]:
-    return _rules(version).secret
+def secret_names(definition: dict[str, Any]) -> frozenset[str]:
+    return frozenset(q["name"] for q in definition["questions"] if q.get("secret") and q["type"] in _KINDS)

@@ -14,12 +14,13 @@ from django.db.models.functions import Cast, Coalesce
 from elections.models import Candidate
 from foundation.frames import frame, spread
 from sampling.draws.freezing import USUAL_ELECTORS
+from sampling.erasure import AGE_BAND
 from sampling.models import Person, SampledBooth, Wave
 from surveys.ballots.vault import open_ballots
 from surveys.models import BallotPaper, Ink, Outcome, Snapshot
 from surveys.models.visits import INELIGIBLE
 from surveys.paper.matching import attach_marks
-from surveys.questionnaires.identifying import identifying_questions
+from surveys.questionnaires.identifying import harmless_questions
 from surveys.snapshots import storage
 
 Report = Callable[[float, str], None]
@@ -84,8 +85,9 @@ def _booths(wave: Wave) -> pd.DataFrame:
 
 
 def _people(wave: Wave) -> pd.DataFrame:
+    """A snapshot never changes, so it holds only what erasure leaves."""
     people = Person.objects.filter(booth__wave=wave).order_by("pk")
-    drawn = frame(people, "probability", person="pk", sampled_booth="booth_id", list_age="age", list_sex="sex")
+    drawn = frame(people, "probability", person="pk", sampled_booth="booth_id", list_age=AGE_BAND, list_sex="sex")
     return drawn.astype({"probability": float, "list_age": float, "person": int, "sampled_booth": int})
 
 
@@ -157,8 +159,8 @@ def _ballots(wave: Wave, interviews: pd.DataFrame, report: Callable[[float], Non
 
 def _answers(wave: Wave, clear: pd.Series, secret: pd.Series) -> pd.DataFrame:
     both = zip(clear.tolist(), secret.tolist(), strict=True)
-    answers = spread((msgspec.json.decode(text) | sealed for text, sealed in both), clear.index)
-    return answers[sorted(set(answers) - identifying_questions(wave.forms.all()))].add_prefix(storage.ANSWER)
+    merged = (msgspec.json.decode(text) | sealed for text, sealed in both)
+    return spread(merged, harmless_questions(wave.forms.all()), clear.index).add_prefix(storage.ANSWER)
 
 
 def _nonrespondents(booths: pd.DataFrame, people: pd.DataFrame, visits: pd.DataFrame) -> pd.DataFrame:

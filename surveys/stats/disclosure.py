@@ -11,6 +11,7 @@ from surveys.stats.items import Item
 
 RARE = 5  # people
 STRATA_MERGED = 4
+FEWEST_CLUSTERS = 8  # that merging leaves a stratum, for a variance worth having
 
 
 def without_rare_answers(item: Item) -> Item:
@@ -36,6 +37,7 @@ def merged(clusters: Clusters, states: np.ndarray, rng: np.random.Generator) -> 
 
     Strata of one state and size are combined at random, their first clusters together, their second, and so on. The
     variance stays unbiased, because the strata are independent, but has fewer degrees of freedom.
+    A stratum with too few like it, as when a state is one stratum, has its own clusters grouped at random instead.
     Booths within drawn seats are not resampled apart, which errs on the wide side.
     """
     first_rows = np.unique(clusters.of_row, return_index=True)[1]
@@ -46,6 +48,8 @@ def merged(clusters: Clusters, states: np.ndarray, rng: np.random.Generator) -> 
     alike = strata.groupby(["state", "size"])
     strata["set"] = alike.cumcount() % np.maximum(alike["place"].transform("size") // STRATA_MERGED, 1)
     table["combined"] = table["stratum"].map(strata.groupby(["state", "size", "set"]).ngroup())
+    together = np.ceil(STRATA_MERGED / table.groupby("combined")["stratum"].transform("nunique"))
+    table["place"] %= np.maximum(table["size"] // together, FEWEST_CLUSTERS).astype(int)
     rows = table.sort_index().iloc[clusters.of_row]
     return Clusters.nested(rows["combined"], rows["place"])
 

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from django.test import Client
 
-from elections.models import Seat
+from elections.models import Booth, Seat, Status
 from forecasting.models import Embargo, Release, Run
 from foundation.models import Study
 from tests.cast import finish
@@ -94,6 +94,14 @@ def test_nothing_is_public_without_a_notified_time_or_once_a_poll_is_postponed(d
     assert not public(run)
     Embargo.objects.all().delete()
     assert not public(run)
+
+
+def test_one_booths_repoll_holds_the_release_until_it_is_dated_within_the_embargo(director, run):
+    assert released(director, run)
+    booth = Booth.objects.filter(pk=Booth.objects.first().pk)
+    for day, shown in (None, False), (date(2026, 4, 21), False), (date(2026, 4, 20), True):
+        booth.update(status=Status.REPOLL, poll_date=day)
+        assert public(run) == shown
 
 
 def test_a_pre_election_run_is_public_until_48_hours_before_the_first_poll_closes(director, run, clock):

@@ -4,10 +4,11 @@ import pandas as pd
 import pytest
 
 from surveys import snapshots
-from surveys.ballots import vault
-from surveys.ballots.seal import unseal
+from surveys.ballots import keys, vault
+from surveys.ballots.seal import PADDED_BYTES, SUITE, unseal
 from surveys.estimates.responses import model_inputs
 from surveys.models import Visit
+from tests.surveys.fieldwork import FORM, publish_markdown
 
 
 def by_person(wave):
@@ -28,10 +29,11 @@ def test_a_snapshot_holds_accepted_interviews_with_votes_and_design_weights(fiel
     assert rows.weight.tolist() == pytest.approx([1800, 1800])
     assert (rows.q_before.iloc[0], rows.days_since_poll.tolist()) == ("leftwards", [1, 1])
     assert "q_remark" not in rows
-    assert snapshots.nonrespondents(snapshots.take(sample.wave)).list_age.tolist() == [32, 33]
+    assert snapshots.nonrespondents(snapshots.take(sample.wave)).list_age.tolist() == [26, 26]
 
 
 def test_a_sealed_past_vote_reaches_the_model(field, sample):
+    field.form = publish_markdown(sample.wave, FORM.replace("before", "past_vote").replace("leftwards", "BLUE"))
     field.send(field.record(0, vote=1, secret={"past_vote": "BLUE"}), field.record(1, vote=2))
     assert model_inputs(snapshots.take(sample.wave))[0].past_vote.tolist() == ["BLUE", ""]
 
@@ -64,6 +66,19 @@ def test_a_seal_copied_from_another_visit_counts_for_nobody(field, sample):
     field.send(field.record(0, seal=field.record(1)["seal"]))
     assert by_person(sample.wave).vote.isna().all()
     assert snapshots.take(sample.wave).unopened == 1
+
+
+@pytest.mark.parametrize("secret", [b'"\\ud800"', b"9" * 30, b"[]"])
+def test_a_seal_with_odd_contents_holds_up_no_other(field, sample, secret):
+    record = field.record(0)
+    text = (b'{"serial": 1, "secret": {"before": %s}}' % secret).ljust(PADDED_BYTES)
+    sealed = SUITE.encrypt(
+        text,
+        keys.private_key(sample.wave.study).public_key(),
+        f"postpoll ballot 1|{record['id']}|{field.paper.pk}".encode(),
+    )
+    field.send(record | {"seal": base64.b64encode(sealed).decode()}, field.record(1, vote=2))
+    assert by_person(sample.wave).vote.iloc[1] == 2
 
 
 def test_an_exit_poll_weights_by_its_interval_and_counts_refusals(field, sample):

@@ -89,6 +89,7 @@ def test_our_own_estimate_enters_as_a_poll_and_is_embargoed(study, analyst, fold
         finish(analyst, analyst.post(url, chosen))
     (poll,) = pd.read_csv(BytesIO(folder.files.get(wave=sample.wave).source.data)).itertuples()
     assert (poll.area, poll.RED, poll.BLUE, poll.end) == ("North", 20, 80, "2026-04-11")
+    assert b"North" not in bytes(folder.files.get(wave=sample.wave).data)
     finish(analyst, submit(analyst, folder))
     assert Run.objects.get().after_voting
     with pytest.raises(InputError, match="count them twice"):

@@ -111,3 +111,9 @@ def test_exported_clusters_mix_the_booths_of_four_seats():
     merged = disclosure.merged(Clusters.nested(seats, booths), np.zeros(96, int), np.random.default_rng(1))
     mixed = pd.DataFrame({"seat": seats, "booth": booths}).groupby(merged.of_row).nunique()
     assert mixed.to_numpy().tolist() == [[4, 4]] * 8
+
+
+def test_exported_clusters_mix_seats_where_a_state_is_one_stratum():
+    seats = np.arange(96) // 3
+    merged = disclosure.merged(Clusters.nested(np.zeros(96), seats), np.zeros(96, int), np.random.default_rng(1))
+    assert pd.Series(seats).groupby(merged.of_row).nunique().tolist() == [4] * 8

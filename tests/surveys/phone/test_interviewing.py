@@ -10,7 +10,7 @@ from foundation.tables.layout import Source
 from sampling.models import SampledBooth, Wave
 from surveys.ballots.papers import current_papers
 from surveys.models import BallotKey, SlipBatch, Visit
-from surveys.questionnaires.validation import problems
+from surveys.questionnaires.validation import Rules
 from surveys.questionnaires.versions import publish, publish_default
 from tests.surveys.phone.office import opened
 
@@ -191,4 +191,4 @@ def test_a_real_questionnaire_runs_to_the_end(new_phone, fieldwork, card, form, 
     phone.send_now()
     visit = Visit.objects.get()
     assert len(shown) > (100 if form == "WHO" else 15) and set(visit.timings) == set(shown)
-    assert problems(version, visit.answers, today=timezone.localdate()) == []
+    assert Rules(version.definition).problems(visit.answers, timezone.localdate()) == []

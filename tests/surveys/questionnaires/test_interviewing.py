@@ -1,13 +1,12 @@
 """The phone's form.js and the server's check, on the same questionnaires."""
 
 from datetime import date
-from types import SimpleNamespace
 
 import pytest
 
 from foundation.tables.layout import Source
 from surveys.questionnaires.compiling import compile_form
-from surveys.questionnaires.validation import problems, secret_names
+from surveys.questionnaires.validation import Rules, secret_names
 from surveys.questionnaires.versions import STANDARD
 from tests.surveys.node import on_phone
 from tests.surveys.questionnaires.xlsforms import ask, definition
@@ -31,7 +30,7 @@ FORM = definition(
 
 
 def check(answers, form=FORM, **options):
-    return problems(SimpleNamespace(pk=1, definition=form), answers, DAY, **options)
+    return Rules(form).problems(answers, DAY, **options)
 
 
 def run(body):
@@ -67,7 +66,7 @@ def test_a_broken_off_interview_may_lack_required_answers():
 
 
 def test_a_reused_id_does_not_bring_back_another_versions_rules():
-    assert secret_names(SimpleNamespace(pk=1, definition=FORM)) == {"past"}
+    assert secret_names(FORM) == {"past"}
     assert check({"shoe": 9}, definition(ask("integer", "shoe"))) == []
 
 
