@@ -35,8 +35,8 @@ class BoothFinder:
 
 
 def code(number: str) -> str:
-    """Booth 007 is booth 7, and 12-a is 12A."""
-    return re.sub(r"\W", "", number).upper().lstrip("0")
+    """Booth 007 is booth 7, and 12-a is 12A, but 12/1 is not 121."""
+    return " ".join(part.lstrip("0") for part in re.findall(r"\d+|[^\W\d]+", number.upper())).strip()
 
 
 def _means(text: str, number: str, name: str) -> bool:

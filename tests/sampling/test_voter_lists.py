@@ -60,7 +60,16 @@ def test_the_preview_flags_odd_ages_short_lists_and_lists_left_out(send):
 
 @pytest.mark.parametrize(
     "place, found",
-    [("12", True), ("12 - Kairana (SC)", True), ("KAIRANA", True), ("13", False), ("12-Meerut", False), ("1", False)],
+    [
+        ("12", True),
+        ("12 - Kairana (SC)", True),
+        ("KAIRANA", True),
+        ("13", False),
+        ("12-Meerut", False),
+        ("1", False),
+        ("1-2", False),
+        ("12/1", False),
+    ],
 )
 def test_a_list_must_agree_with_the_booth_s_segment(send, booth, place, found):
     booth.booth.segment = "12"
