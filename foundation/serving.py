@@ -1,4 +1,4 @@
-"""Preparing the data folder, and serving the site with a worker beside it."""
+"""Preparing the data folder, and serving the site with workers beside it."""
 
 import gc
 import signal
@@ -15,6 +15,8 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 from foundation.errors import InputError
+
+LOCAL_WORKERS = 2  # as many as Celery runs, so that one long job holds up no other
 
 
 def prepare() -> None:
@@ -46,27 +48,29 @@ def serve(port: int, greeting: str, with_worker: bool = True) -> None:
         raise InputError(f"Cannot serve on port {port}: {error.strerror}. Choose another with --port.") from None
     gc.freeze()  # otherwise a page that builds many objects has the collector walk all of Django again and again
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with _worker(with_worker):
+    with _workers((1 if settings.REDIS_URL else LOCAL_WORKERS) if with_worker else 0):
         print(greeting, flush=True)
         server.run()
 
 
 @contextmanager
-def _worker(wanted: bool) -> Iterator[None]:
-    """Keep a worker process alive, starting another whenever it dies."""
+def _workers(count: int) -> Iterator[None]:
+    """Keep worker processes alive, starting another whenever one dies."""
     stopping = threading.Event()
 
     def keep_alive() -> None:
-        while wanted and not stopping.is_set():
+        while not stopping.is_set():
             with subprocess.Popen([sys.executable, "-m", "postpoll", "worker"]) as process:
                 while not stopping.wait(1) and process.poll() is None:
                     pass
                 process.terminate()
 
-    keeper = threading.Thread(target=keep_alive)
-    keeper.start()
+    keepers = [threading.Thread(target=keep_alive) for _ in range(count)]
+    for keeper in keepers:
+        keeper.start()
     try:
         yield
     finally:
         stopping.set()
-        keeper.join()
+        for keeper in keepers:
+            keeper.join()
