@@ -48,6 +48,7 @@ def main():
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the built studies here, and reuse them")
     parser.add_argument("--clock", choices=CLOCKS, default="wall", help="cpu is steadier on a busy machine")
     asked = parser.parse_args()
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the server has it, and before NumPy loads
     parts = {*asked.parts, "fieldwork"} if "pages" in asked.parts else asked.parts
     with tempfile.TemporaryDirectory() as scratch:
         tempfile.tempdir, kept = scratch, asked.keep or Path(scratch)

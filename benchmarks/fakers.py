@@ -12,15 +12,15 @@ import pandas as pd
 import benchmarks.stage  # noqa: F401 (sets Django up)
 
 # isort: split
+from benchmarks.conduct import first_set, second_set, third_set
+from benchmarks.conduct.habits import add_habits, think_alike, with_one_party, with_uneven_response
 from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
 from foundation.models import Job, Role, Study
 from foundation.serving import prepare
 from foundation.studies.creating import start_study
-from rehearsal.conduct import faking, second_faking, third_faking
-from rehearsal.conduct.habits import add_habits, think_alike, with_one_party, with_uneven_response
-from rehearsal.conduct.phone import Phone
 from rehearsal.demo import numbered
+from rehearsal.faking import Phone
 from rehearsal.fieldwork import deliver, play
 from rehearsal.setting_up import set_up
 from rehearsal.stats.country import two_elections
@@ -30,7 +30,7 @@ from surveys.follow_up import COMPARE
 
 DESIGN = Design(booths=4, names=18, interviews=11)  # 140 interviewers, with about 46 interviews each
 FAKING, ONE_PARTY = 0.05, 0.2  # of interviewers
-KINDS = {"first": faking.KINDS, "second": second_faking.KINDS, "third": third_faking.KINDS}
+KINDS = {"first": first_set.KINDS, "second": second_set.KINDS, "third": third_set.KINDS}
 OF_ANSWERS = {"near_duplicate", "straight_line"}  # the flags that like-minded people could earn
 VILLAGES, OTHERS = "honest, one-party villages", "honest, elsewhere"
 

@@ -20,8 +20,7 @@ from foundation.jobs.running import run_due
 from foundation.models import Job, Role, Study
 from foundation.studies.creating import start_study
 from foundation.tables.layout import Source
-from rehearsal.conduct.faking import copying
-from rehearsal.conduct.phone import Phone
+from rehearsal.faking import Phone, copying
 from rehearsal.fieldwork import deliver, on_paper, play
 from rehearsal.setting_up import set_up
 from rehearsal.stats.country import two_elections

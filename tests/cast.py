@@ -40,16 +40,16 @@ def member(study, role, username, **details):
     return user
 
 
+def client_of(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
 @pytest.fixture
 def signed_in(cast):
     """`signed_in("analyst")` or `signed_in(user)` is a test client."""
-
-    def client_of(who):
-        client = Client()
-        client.force_login(getattr(cast, who) if isinstance(who, str) else who)
-        return client
-
-    return client_of
+    return lambda who: client_of(getattr(cast, who) if isinstance(who, str) else who)
 
 
 @pytest.fixture

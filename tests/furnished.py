@@ -21,8 +21,8 @@ from sampling.stats.sample import StateSample
 from surveys.exports import approval
 from surveys.models import BackCheck
 from surveys.paper import slips
-from tests.access.test_every_url import TABLE, routes
-from tests.cast import draw, hire, upload
+from tests.access import TABLE, routes
+from tests.cast import client_of, draw, hire, upload
 from tests.surveys.fieldwork import Field
 
 OTHER_ARGUMENTS = {
@@ -67,7 +67,8 @@ def furnish(name):
     upload(client_of(cast.director), study.url("upload-team"), {f"{mark}.csv": b"name\nAsha\n"}, save=False)
     folder = examples.copy(study, "scorecard")
     table = {"title": mark, "columns": [mark], "rows": [[mark]]}
-    study.poll_folders.update(name=mark, scorecard={"notes": [mark], "final": [], "tables": [table], "charts": []})
+    folder.name, folder.scorecard = mark, {"notes": [mark], "final": [], "tables": [table], "charts": []}
+    folder.save()
     seats = [{"district": mark, "party": mark, "votes": 9, "seats": 2, "tied": False}]
     ids = {
         "check": BackCheck.objects.create(visit_id=visit["id"], booth_id=visit["booth"], at_random=True),
@@ -106,12 +107,6 @@ def _rename(study, mark):
     candidates.filter(party="RED").update(party=mark, alliance=mark)
     Booth.objects.filter(seat__study=study).update(**marked)
     Person.objects.filter(booth__wave__study=study).update(house=mark, relative=mark, voter_id=mark, **marked)
-
-
-def client_of(user):
-    client = Client()
-    client.force_login(user)
-    return client
 
 
 def clients_of(owner):

@@ -22,7 +22,7 @@ from surveys.exports import approval
 from surveys.models import BackCheck, SlipBatch, Symbol
 from surveys.quality import back_checks
 from surveys.quality.decisions import decide
-from tests.access.test_every_url import TABLE, routes
+from tests.access import TABLE, routes
 from tests.cast import finish, upload
 from tests.furnished import OTHER_ARGUMENTS
 

@@ -1,31 +1,16 @@
-"""Every URL by every role. The table is the other modules of this package: URL names, and who may open them."""
+"""Every URL by every role."""
 
-import pkgutil
 import uuid
-from importlib import import_module
 
 import pytest
 from django.test import Client
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import get_resolver, reverse
 
-import tests.access
 from foundation.accounts.tokens import issue_token
 from foundation.models import Membership, Role, Study, User
+from tests.access import TABLE, routes
 
-TABLE = {
-    name: set(who.split())
-    for module in pkgutil.iter_modules(tests.access.__path__)
-    if not module.name.startswith("test_")
-    for names, who in import_module(f"tests.access.{module.name}").ACCESS.items()
-    for name in names.split()
-}
 ABSENT = {"IntConverter": 987654, "UUIDConverter": uuid.UUID(int=1)}
-
-
-def routes(resolver, inherited):
-    for entry in resolver.url_patterns:
-        converters = inherited | entry.pattern.converters
-        yield from routes(entry, converters) if isinstance(entry, URLResolver) else [(entry.name, converters)]
 
 
 def addresses(study):

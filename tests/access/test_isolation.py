@@ -9,7 +9,8 @@ from django.test.utils import CaptureQueriesContext
 from forecasting.models import Scenario
 from foundation.models import Membership, Role, User
 from sampling.models import Area
-from tests.furnished import addresses, client_of, clients_of, furnish
+from tests.cast import client_of
+from tests.furnished import addresses, clients_of, furnish
 
 WRITING = re.compile(r'(\S+ times: )?(INSERT|UPDATE|DELETE) (?!INTO "foundation_auditentry")')
 WHOLE_STUDY = {"version_id", "seat_id", "symbol_id"}  # every supervisor reads the questionnaire and the ballot papers

@@ -11,7 +11,8 @@ from django.test import Client
 from forecasting.models import Embargo, Release
 from foundation.jobs.running import run_due
 from foundation.models import Membership, Role, Study
-from tests.furnished import addresses, client_of, clients_of, furnish
+from tests.cast import client_of
+from tests.furnished import addresses, clients_of, furnish
 
 PARAMETERS = "wave state phase interviewer booth run page version language search find q code list by item day before"
 

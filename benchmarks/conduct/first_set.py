@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from statistics import median
 
-from rehearsal.conduct.phone import NO_ANSWER, Choose, Phone, by_booth, interviews, last_calls, place_of, started
+from rehearsal.faking import NO_ANSWER, Choose, Phone, by_booth, copying, interviews, last_calls, place_of, started
 from rehearsal.fieldwork import Record
 from surveys.models import Outcome
 
@@ -30,19 +30,6 @@ def down_the_line(records: list[Record], phone: Phone) -> list[Record]:
     for record in interviews(records):
         phone.invent(record, lambda _, codes: codes[0] if phone.chance(0.8) else phone.pick(codes), inked=0.9)
         phone.time(record, lambda name: 0.5 * phone.opinions.seconds[name], around=40)
-    return records
-
-
-def copying(records: list[Record], phone: Phone) -> list[Record]:
-    """Does three real interviews in each booth, and copies them with a few changes at a believable pace."""
-
-    def copy_of(original: Record) -> Choose:
-        return lambda name, codes: phone.pick(codes) if phone.chance(0.12) else original["answers"][name]
-
-    for booth in by_booth(interviews(records)):
-        for record in booth[3:]:
-            phone.invent(record, copy_of(phone.pick(booth[:3])), inked=0.75)
-            phone.time(record, lambda name: 0.75 * phone.opinions.seconds[name])
     return records
 
 

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from rehearsal.conduct.faking import BACKGROUND, Faking, own_pace, stereotype
-from rehearsal.conduct.phone import Phone, by_booth, interviews, last_calls, place_of, started
-from rehearsal.conduct.second_faking import like
+from benchmarks.conduct.first_set import BACKGROUND, Faking, own_pace, stereotype
+from benchmarks.conduct.second_set import like
+from rehearsal.faking import Phone, by_booth, interviews, last_calls, place_of, started
 from rehearsal.fieldwork import Record
 from surveys.models import Outcome
 

@@ -1,4 +1,4 @@
-"""A simulated interviewer's phone: what it shows of the questionnaire and the voter list, and what it records."""
+"""A simulated interviewer who fakes: what the phone shows them, what they can make it record, and the demo's way."""
 
 import base64
 from collections import defaultdict
@@ -109,3 +109,16 @@ def by_booth(records: Iterable[Record]) -> list[list[Record]]:
     for record in records:
         booths[record["booth"]].append(record)
     return list(booths.values())
+
+
+def copying(records: list[Record], phone: Phone) -> list[Record]:
+    """Does three real interviews in each booth, and copies them with a few changes at a believable pace."""
+
+    def copy_of(original: Record) -> Choose:
+        return lambda name, codes: phone.pick(codes) if phone.chance(0.12) else original["answers"][name]
+
+    for booth in by_booth(interviews(records)):
+        for record in booth[3:]:
+            phone.invent(record, copy_of(phone.pick(booth[:3])), inked=0.75)
+            phone.time(record, lambda name: 0.75 * phone.opinions.seconds[name])
+    return records

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from rehearsal.conduct.faking import BACKGROUND, Faking, home, own_pace, stereotype
-from rehearsal.conduct.phone import NO_ANSWER, Choose, Phone, by_booth, interviews, last_calls, place_of, started
+from benchmarks.conduct.first_set import BACKGROUND, Faking, home, own_pace, stereotype
+from rehearsal.faking import NO_ANSWER, Choose, Phone, by_booth, interviews, last_calls, place_of, started
 from rehearsal.fieldwork import Record
 from surveys.models import Ink, Outcome
 
