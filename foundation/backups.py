@@ -1,4 +1,7 @@
-"""Backups: a ZIP file of every table and stored file, without the keys. Either database restores from either."""
+"""Backups: a ZIP file of every table and stored file, without the keys. Either database restores from either.
+
+A table is lines of JSON: its columns' names, then its rows.
+"""
 
 import json
 import os
@@ -7,6 +10,7 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
+from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import msgspec
@@ -15,7 +19,8 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.models import Model
+from django.db.models import Field, JSONField, Model, TextField
+from django.db.models.functions import Cast
 
 from foundation.errors import InputError
 from foundation.inserting import insert_new
@@ -56,11 +61,23 @@ def _write(archive: ZipFile, models: list[type[Model]]) -> None:
                 with suppress(FileNotFoundError):
                     archive.write(file, f"files/{file.relative_to(settings.MEDIA_ROOT).as_posix()}")
         for model in models:
-            rows = model._base_manager.values(*(field.attname for field in model._meta.concrete_fields))
+            rows = model._base_manager.values_list(*map(_column, model._meta.concrete_fields))
             if model._meta.label == Upload._meta.label:  # their files are left out, and their previews may hold names
                 rows = rows.none()
             with archive.open(f"tables/{model._meta.db_table}.jsonl", "w", force_zip64=True) as table:
-                table.writelines(msgspec.json.encode(row) + b"\n" for row in rows.iterator(CHUNK))
+                table.write(msgspec.json.encode([field.attname for field in model._meta.concrete_fields]) + b"\n")
+                waiting = rows.iterator(CHUNK)
+                while some := list(islice(waiting, CHUNK)):
+                    table.write(msgspec.json.Encoder().encode_lines(some))
+
+
+def _column(field: Field) -> str | Cast:
+    """JSON travels as text, and is never parsed."""
+    return Cast(field.attname, TextField()) if isinstance(field, JSONField) else field.attname
+
+
+def _stored(field: Field, database: Any, value: Any) -> Any:
+    return value if isinstance(field, JSONField) else field.get_db_prep_save(field.to_python(value), database)
 
 
 def restore(path: Path) -> None:
@@ -78,9 +95,10 @@ def restore(path: Path) -> None:
         with transaction.atomic(), connection.cursor() as cursor:
             for model in models:
                 with archive.open(f"tables/{model._meta.db_table}.jsonl") as table:
-                    while rows := list(map(msgspec.json.decode, islice(table, CHUNK))):
-                        fields = model._meta.concrete_fields
-                        insert_new(model, ([field.to_python(row[field.attname]) for field in fields] for row in rows))
+                    rows = map(msgspec.json.decode, table)
+                    order = [*map(next(rows).index, (field.attname for field in model._meta.concrete_fields))]
+                    while some := [[row[place] for place in order] for row in islice(rows, CHUNK)]:
+                        insert_new(model, some, _stored)
             for statement in connection.ops.sequence_reset_sql(no_style(), models):
                 cursor.execute(statement)
             archive.extractall(settings.DATA, [name for name in archive.namelist() if name.startswith("files/")])

@@ -13,7 +13,7 @@ from tests.servers import POSTPOLL
 def contents(path):
     with ZipFile(path) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
-    return {name: sorted(data.splitlines()) if name.startswith("tables/") else data for name, data in files.items()}
+    return {name: sorted(data.splitlines()[1:]) if name.startswith("tables/") else data for name, data in files.items()}
 
 
 def test_a_backup_restores_whole_into_a_new_installation_without_the_key(transactional_db, field, sample, tmp_path):
