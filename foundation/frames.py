@@ -1,13 +1,17 @@
 """Query results as DataFrames."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+import msgspec
 import pandas as pd
-from django.db.models import Expression, QuerySet
+from django.db.models import Expression, QuerySet, TextField, Value
+from django.db.models.functions import Cast, Replace
 
 AT_ONCE = 5_000
+HEX_ID = Replace(Cast("id", TextField()), Value("-"), output_field=TextField())  # several times faster than a UUID
+Named = tuple[str, dict[str, Any]]
 
 
 def frame(rows: QuerySet, *fields: str, **renamed: str | Expression) -> pd.DataFrame:
@@ -15,13 +19,20 @@ def frame(rows: QuerySet, *fields: str, **renamed: str | Expression) -> pd.DataF
     return pd.DataFrame(list(rows.values_list(*fields, *renamed.values())), columns=[*fields, *renamed])
 
 
-def spread(objects: Iterable[dict[str, Any]], keys: Iterable[str], index: pd.Index) -> pd.DataFrame:
-    """A column for each of the keys that occurs. Objects are taken a few at a time, and equal texts share memory."""
-    waiting, columns, parts = iter(objects), sorted(keys), []
-    while some := list(islice(waiting, AT_ONCE)):
-        part = pd.DataFrame(some, columns=columns).dropna(axis=1, how="all")
-        for name in part.select_dtypes(exclude="number"):
-            codes, values = part[name].factorize()
-            part[name] = values.array.take(codes, allow_fill=True)
+def objects_in(rows: QuerySet, field: str) -> Iterator[Named]:
+    """Each row's `HEX_ID` and the object in its JSON field, fetched a few at a time."""
+    for name, text in rows.values_list(HEX_ID, Cast(field, TextField())).iterator(AT_ONCE):
+        yield name, msgspec.json.decode(text)
+
+
+def spread(objects: Iterable[Named], keys: Iterable[str], names: pd.Series) -> pd.DataFrame:
+    """A row for each of the names, and a column for each of the keys that occurs. Equal texts share memory."""
+    wanted, columns, parts = dict(zip(names.tolist(), names.index, strict=True)), sorted(keys), []
+    waiting = ((wanted[name], values) for name, values in objects if name in wanted)
+    while some := dict(islice(waiting, AT_ONCE)):
+        part = pd.DataFrame(list(some.values()), list(some), columns).dropna(axis=1, how="all")
+        for key in part.select_dtypes(exclude="number"):
+            codes, values = part[key].factorize()
+            part[key] = values.array.take(codes, allow_fill=True)
         parts.append(part)
-    return pd.concat(parts or [pd.DataFrame()]).set_axis(index)
+    return pd.concat(parts or [pd.DataFrame()]).reindex(names.index)

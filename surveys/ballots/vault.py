@@ -10,9 +10,8 @@ from uuid import UUID
 
 import msgspec
 from django.conf import settings
-from django.db.models import TextField
-from django.db.models.functions import Cast
 
+from foundation.frames import HEX_ID
 from foundation.models import Job
 from sampling.models import Wave
 from surveys.ballots import keys
@@ -54,5 +53,4 @@ def open_new(job: Job, wave_id: int) -> None:
     """Open ballots soon after they arrive, so that a projection need not wait for them."""
     wave = Wave.objects.get(pk=wave_id)
     sealed = wave.visits.accepted().interviews().exclude(paper=None)
-    rows = sealed.exclude(seal=b"").values_list(Cast("id", TextField()), "paper", "seal")
-    open_ballots(wave, [(visit.replace("-", ""), paper, bytes(seal)) for visit, paper, seal in rows], job.report)
+    open_ballots(wave, list(sealed.exclude(seal=b"").values_list(HEX_ID, "paper", "seal")), job.report)

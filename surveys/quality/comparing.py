@@ -1,6 +1,5 @@
 """The job that compares a wave's interviews and interviewers. It flags and ranks, and never changes what counts."""
 
-from collections.abc import Iterable
 from uuid import UUID
 
 import msgspec
@@ -9,7 +8,7 @@ import pandas as pd
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from foundation.frames import frame, spread
+from foundation.frames import HEX_ID, frame, objects_in, spread
 from foundation.models import Job
 from sampling.models import Wave
 from surveys.models import BoothOutcomes, Ink, Outcome, Standing, Visit
@@ -53,25 +52,24 @@ def compare(job: Job, wave_id: int) -> None:
 
 
 def _visits(wave: Wave) -> pd.DataFrame:
-    """Ids, times and JSON come as text, which is several times faster to fetch."""
+    """Times and flags come as text, which is several times faster to fetch."""
     visits = frame(
         wave.visits.real(),
         *["interviewer", "booth", "outcome", "voted", "ink"],
         *["clock_skew", "duration", "latitude", "longitude", "device"],
-        pk=Cast("id", TextField()),
+        pk=HEX_ID,
         seat="booth__booth__seat",
         state="booth__booth__seat__state",
         age_on_list="person__age",
-        **{name: Cast(name, TextField()) for name in ("started_at", "flags", "answers", "timings")},
+        **{name: Cast(name, TextField()) for name in ("started_at", "flags")},
     )
     visits["started_at"] = pd.to_datetime(visits.started_at, format="ISO8601", utc=True)
     return visits.astype(dict.fromkeys(["duration", "latitude", "longitude", "age_on_list"], float))
 
 
 def _measures(interviews: pd.DataFrame, wave: Wave) -> pd.DataFrame:
-    questions = questions_of(wave)
-    answers, timings = (_unpacked(interviews[name], questions) for name in ("answers", "timings"))
-    flags = _unpacked(interviews["flags"], ON_ARRIVAL)
+    stored, questions = wave.visits.interviews(), questions_of(wave)
+    answers, timings = (spread(objects_in(stored, name), questions, interviews.pk) for name in ("answers", "timings"))
     codes = similarity.answer_codes(answers)
     match, copied = similarity.closest_match(codes, interviews.interviewer.to_numpy(), interviews.booth.to_numpy())
     km, answered = similarity.km_from_booth(interviews), answers.count(axis=1)
@@ -84,7 +82,7 @@ def _measures(interviews: pd.DataFrame, wave: Wave) -> pd.DataFrame:
     age_gap = pd.to_numeric(answers.reindex(columns=["age"]).age, errors="coerce") - interviews.age_on_list
     return pd.DataFrame(
         {
-            **flags.reindex(columns=ON_ARRIVAL).notna(),
+            **{name: interviews["flags"].str.contains(f'"{name}":', regex=False) for name in ON_ARRIVAL},
             "inked": (interviews.ink == Ink.VISIBLE).where(interviews.ink != ""),
             "unproved": (interviews.ink == Ink.NOT_VISIBLE).where(interviews.voted.eq(True) & (interviews.ink != "")),
             "log_pace": pace,
@@ -104,10 +102,6 @@ def _measures(interviews: pd.DataFrame, wave: Wave) -> pd.DataFrame:
         },
         index=interviews.index,
     )
-
-
-def _unpacked(texts: pd.Series, keys: Iterable[str]) -> pd.DataFrame:
-    return spread(map(msgspec.json.decode, texts.tolist()), keys, texts.index)
 
 
 def _changed_flags(interviews: pd.DataFrame, measures: pd.DataFrame) -> dict[UUID, dict[str, str]]:

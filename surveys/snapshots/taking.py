@@ -12,7 +12,7 @@ from django.db.models import TextField
 from django.db.models.functions import Cast, Coalesce
 
 from elections.models import Candidate
-from foundation.frames import frame, spread
+from foundation.frames import HEX_ID, frame, objects_in, spread
 from sampling.draws.freezing import USUAL_ELECTORS
 from sampling.erasure import AGE_BAND
 from sampling.models import Person, SampledBooth, Wave
@@ -20,7 +20,7 @@ from surveys.ballots.vault import open_ballots
 from surveys.models import BallotPaper, Ink, Outcome, Snapshot
 from surveys.models.visits import INELIGIBLE
 from surveys.paper.matching import attach_marks
-from surveys.questionnaires.identifying import harmless_questions
+from surveys.questionnaires.identifying import APPARENT, harmless_questions
 from surveys.snapshots import storage
 
 Report = Callable[[float, str], None]
@@ -35,8 +35,7 @@ def take(wave: Wave, report: Report | None = None) -> Snapshot:
     attach_marks(wave.study)
     booths, people, lines = _booths(wave), _people(wave), _lines(wave)
     visits = _visits(wave).merge(booths, on="sampled_booth")
-    inputs = [table.to_numpy().tolist() for table in (booths, people, lines, visits[["digest", "seal", "paper"]])]
-    digest = hashlib.sha256(msgspec.msgpack.encode(inputs)).hexdigest()
+    digest = _digest(booths, people, lines, visits[["digest", "seal", "paper"]])
     if unchanged := wave.snapshots.filter(digest=digest).last():
         return unchanged
 
@@ -62,11 +61,19 @@ def take(wave: Wave, report: Report | None = None) -> Snapshot:
     snapshot = Snapshot(wave=wave, digest=digest, interviews=len(table), unopened=int(lost.sum()))
     storage.write(
         snapshot,
-        interviews=table.join(_answers(wave, interviews.answers, ballots.secret)),
-        nonrespondents=_nonrespondents(booths, people, visits),
+        interviews=table.join(_answers(wave, interviews.visit, ballots.secret)),
+        nonrespondents=_nonrespondents(wave, booths, people, visits),
     )
     snapshot.save()
     return snapshot
+
+
+def _digest(*tables: pd.DataFrame) -> str:
+    digest = hashlib.sha256()
+    for table in tables:
+        for _, column in table.items():
+            digest.update(msgspec.msgpack.encode(column.to_numpy(object, na_value=None).tolist()))
+    return digest.hexdigest()
 
 
 def _booths(wave: Wave) -> pd.DataFrame:
@@ -92,17 +99,18 @@ def _people(wave: Wave) -> pd.DataFrame:
 
 
 def _visits(wave: Wave) -> pd.DataFrame:
-    """In the order received. Ids, times and JSON come as text, which is several times faster to fetch."""
-    texts = {"visit": "id", "day": "field_day", "received": "received_at", "answers": "answers"}
+    """In the order received. Times come as text, which is several times faster to fetch."""
     visits = frame(
         wave.visits.accepted(),
         *["digest", "outcome", "voted", "ink", "seal", "form", "person", "paper"],
         sampled_booth="booth_id",
-        **{name: Cast(field, TextField()) for name, field in texts.items()},
+        visit=HEX_ID,
+        day=Cast("field_day", TextField()),
+        received=Cast("received_at", TextField()),
     )
     visits = visits.fillna({"person": 0, "paper": 0}).astype({"sampled_booth": int, "person": int, "paper": int})
-    visits["visit"] = [visit.replace("-", "") for visit in visits.visit.tolist()]
-    return visits.sort_values(["received", "digest"])
+    order = (visits.received + " " + visits.digest).tolist()
+    return visits.take(sorted(range(len(order)), key=order.__getitem__))
 
 
 def _lines(wave: Wave) -> pd.DataFrame:
@@ -157,17 +165,20 @@ def _ballots(wave: Wave, interviews: pd.DataFrame, report: Callable[[float], Non
     )
 
 
-def _answers(wave: Wave, clear: pd.Series, secret: pd.Series) -> pd.DataFrame:
-    both = zip(clear.tolist(), secret.tolist(), strict=True)
-    merged = (msgspec.json.decode(text) | sealed for text, sealed in both)
-    return spread(merged, harmless_questions(wave.forms.all()), clear.index).add_prefix(storage.ANSWER)
+def _answers(wave: Wave, visits: pd.Series, secret: pd.Series) -> pd.DataFrame:
+    """Of every status, since one may have been reviewed while the snapshot was being taken."""
+    sealed = dict(zip(visits.tolist(), secret.tolist(), strict=True))
+    clear = objects_in(wave.visits.interviews(), "answers")
+    merged = ((visit, answers | sealed.get(visit, {})) for visit, answers in clear)
+    return spread(merged, harmless_questions(wave.forms.all()), visits).add_prefix(storage.ANSWER)
 
 
-def _nonrespondents(booths: pd.DataFrame, people: pd.DataFrame, visits: pd.DataFrame) -> pd.DataFrame:
+def _nonrespondents(wave: Wave, booths: pd.DataFrame, people: pd.DataFrame, visits: pd.DataFrame) -> pd.DataFrame:
     settled = visits.person[visits.outcome.isin([Outcome.INTERVIEWED, *INELIGIBLE])]
     listed = people[people.sampled_booth.isin(visits.sampled_booth) & ~people.person.isin(settled)]
     unlisted = visits[(visits.person == 0) & ~visits.outcome.isin([Outcome.INTERVIEWED, *INELIGIBLE])]
-    apparent = pd.DataFrame(map(msgspec.json.decode, unlisted.answers), unlisted.index, ["age", "sex"])
+    noted = objects_in(wave.visits.filter(person=None).exclude(outcome=Outcome.INTERVIEWED), "answers")
+    apparent = spread(noted, APPARENT, unlisted.visit).reindex(columns=APPARENT)
     unlisted = unlisted.assign(list_age=pd.to_numeric(apparent.age, errors="coerce"), list_sex=apparent.sex)
     missed = pd.concat([listed.merge(booths, on="sampled_booth"), unlisted.sort_values("digest")], ignore_index=True)
     return _weighted(missed, visits)[PERSON]

@@ -66,13 +66,14 @@ def closest_match(codes: Codes, interviewer: NDArray, booth: NDArray) -> tuple[N
     for own in pd.Series(interviewer).groupby(interviewer).indices.values():
         own = own[np.argsort(booth[own], kind="stable")]
         for rows in np.array_split(own, -(-len(own) // BLOCK)):
-            block, answered = codes[rows], codes[rows] > 0
-            same = (block[:, None] == block) & answered
-            agreement = same.sum(2) / np.maximum((answered[:, None] | answered).sum(2), 1)
+            block = np.ascontiguousarray(codes[rows].T)  # questions first: sums over them are then quick
+            same = block[:, :, None] == np.where(block > 0, block, -1)[:, None]
+            blank = (block == 0).astype(np.float32)
+            agreement = same.sum(0, np.int16) / np.maximum(len(block) - blank.T @ blank, 1, dtype=float)
             np.fill_diagonal(agreement, 0)
             share[rows] = agreement.max(1)
             first, second = np.nonzero(agreement >= NEARLY)
-            evidence = (same[first, second] * np.minimum(surprise[rows[first]], surprise[rows[second]])).sum(1)
+            evidence = (same[:, first, second].T * np.minimum(surprise[rows[first]], surprise[rows[second]])).sum(1)
             suspect[rows[first[evidence > np.log(len(rows) ** 2 / 2 / CHANCE)]]] = True
     return share, suspect
 
