@@ -26,6 +26,7 @@ from rehearsal.setting_up import set_up
 from rehearsal.stats.country import two_elections
 from rehearsal.team import account, staff
 from sampling.stats.design import Design
+from surveys.ballots.symbols import small_png
 from surveys.follow_up import COMPARE
 
 Say = Callable[[str], None]
@@ -61,6 +62,9 @@ def _demo(name: str, history: pd.DataFrame, truth: pd.DataFrame, say: Say, count
     say("Inventing booths and voters, and drawing the sample")
     last_poll = study.field_day(timezone.now()) - timedelta(7 if counted else 1)
     rehearsal = set_up(study, history, truth, DESIGN, last_poll, rng)
+    if not counted:
+        for path in sorted(Path(__file__).with_name("symbols").glob("*.svg")):
+            study.symbols.create(name=path.stem, png=small_png(Source.from_path(path)))
     phones = staff(study, rehearsal.wave)
     result = Counter(seat["party"] for seat in winners(truth)) if counted else None
     if counted:

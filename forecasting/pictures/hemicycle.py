@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from foundation.charts.svg import MUTED, WIDTH, Chart, element, legend, line, picture, text
 
-OUTER, HOLLOW = 232, 0.42
-CENTRE_X, CENTRE_Y = WIDTH / 2, 262
+OUTER, HOLLOW = WIDTH / 2 - 8, 0.42
+CENTRE_X, CENTRE_Y = WIDTH / 2, OUTER + 30
 
 
 def hemicycle(benches: Sequence[tuple[str, int, str]], majority: int) -> Chart:

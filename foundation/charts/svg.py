@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-WIDTH = 480
+WIDTH = 400  # so that its text can be read on a phone
 LETTER_WIDTH = 6.9
 FAINT = "#d9dde3"
 MUTED = "#5d6673"
