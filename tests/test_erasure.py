@@ -8,7 +8,7 @@ from sampling.models import Person, SampledBooth, Wave
 from surveys import snapshots
 from surveys.estimates.responses import model_inputs
 from tests.cast import finish
-from tests.surveys.fieldwork import publish_markdown
+from tests.surveys.fieldwork import FORM, publish_markdown
 
 PERSONAL = ["North voter", "Lotus Lane", "XYZ0001", "Behind the well", "Call 555", "26.54321", "Second thoughts"]
 
@@ -85,3 +85,12 @@ def test_erasure_leaves_only_what_the_weights_need(sample, study, cast):
     assert Person.objects.filter(age=26, sex="female", probability=5 / 900).count() == 6
     assert not any(SampledBooth.objects.values_list("struck_off", flat=True))
     assert (Wave.objects.get().person_seed, Wave.objects.get().person_seed_hash) == ("", seed_hash)
+
+
+def test_a_pilots_free_text_costs_no_other_wave_its_closed_question(field, study, sample, director):
+    pilot = study.waves.create(name="Pilot")
+    publish_markdown(pilot, FORM.replace("select_one sex", "text"))
+    field.send(field.record(0))
+    finish(director, director.post(study.url("erase"), {"name": study.name}))
+    field.send(field.record(1))
+    assert sorted(snapshots.read(snapshots.take(sample.wave)).q_sex) == ["female", "male"]

@@ -29,7 +29,8 @@ class Batch:
         self.booths = setting.booth_facts(sender.study, sender.user, {record.booth for record in records})
         self.people = setting.person_facts({record.person for record in records if record.person})
         self.papers = setting.paper_seats({record.paper for record in records if record.paper})
-        self.outlives_erasure = strays.outlives_erasure(sender.study)
+        waves = {booth.wave for booth in self.booths.values()}
+        self.outlives_erasure = {wave: strays.outlives_erasure(sender.study, wave=wave) for wave in waves}
         self.interviewed = {pk for pk, person in self.people.items() if person.interviewed}
 
     def visit(self, record: Record) -> Visit:
@@ -71,7 +72,8 @@ class Batch:
         )
         if sender.study.erased_at:
             visit.latitude, visit.longitude, visit.note = None, None, ""
-            visit.answers = {name: answer for name, answer in record.answers.items() if self.outlives_erasure(name)}
+            kept = self.outlives_erasure[booth.wave]
+            visit.answers = {name: answer for name, answer in record.answers.items() if kept(name)}
         if record.practice:
             visit.status = Visit.Status.PRACTICE
             return visit

@@ -22,11 +22,11 @@ def secret_questions(study: Study) -> frozenset[str]:
     return frozenset(name for definition in definitions for name in secret_names(definition))
 
 
-def outlives_erasure(study: Study) -> Callable[[str], bool]:
+def outlives_erasure(study: Study, **which: int) -> Callable[[str], bool]:
     """Of a question's name. A phone that sends its work late must not bring back what was erased."""
     if not study.erased_at:
         return lambda name: True
-    return harmless_questions(FormVersion.objects.filter(wave__study=study)).__contains__
+    return harmless_questions(FormVersion.objects.filter(wave__study=study, **which)).__contains__
 
 
 def keep(study: Study, sender: User, strays: Iterable[Stray]) -> None:
