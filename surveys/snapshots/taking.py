@@ -35,7 +35,8 @@ def take(wave: Wave, report: Report | None = None) -> Snapshot:
     attach_marks(wave.study)
     booths, people, lines = _booths(wave), _people(wave), _lines(wave)
     visits = _visits(wave).merge(booths, on="sampled_booth")
-    digest = _digest(booths, people, lines, visits[["digest", "seal", "paper"]])
+    questions = sorted(harmless_questions(wave.forms.all()))
+    digest = _digest(booths, people, lines, visits[["digest", "seal", "paper"]], pd.DataFrame(questions))
     if unchanged := wave.snapshots.filter(digest=digest).last():
         return unchanged
 
@@ -61,7 +62,7 @@ def take(wave: Wave, report: Report | None = None) -> Snapshot:
     snapshot = Snapshot(wave=wave, digest=digest, interviews=len(table), unopened=int(lost.sum()))
     storage.write(
         snapshot,
-        interviews=table.join(_answers(wave, interviews.visit, ballots.secret)),
+        interviews=table.join(_answers(wave, questions, interviews.visit, ballots.secret)),
         nonrespondents=_nonrespondents(wave, booths, people, visits),
     )
     snapshot.save()
@@ -165,12 +166,12 @@ def _ballots(wave: Wave, interviews: pd.DataFrame, report: Callable[[float], Non
     )
 
 
-def _answers(wave: Wave, visits: pd.Series, secret: pd.Series) -> pd.DataFrame:
+def _answers(wave: Wave, questions: list[str], visits: pd.Series, secret: pd.Series) -> pd.DataFrame:
     """Of every status, since one may have been reviewed while the snapshot was being taken."""
     sealed = dict(zip(visits.tolist(), secret.tolist(), strict=True))
     clear = objects_in(wave.visits.interviews(), "answers")
     merged = ((visit, answers | sealed.get(visit, {})) for visit, answers in clear)
-    return spread(merged, harmless_questions(wave.forms.all()), visits).add_prefix(storage.ANSWER)
+    return spread(merged, questions, visits).add_prefix(storage.ANSWER)
 
 
 def _nonrespondents(wave: Wave, booths: pd.DataFrame, people: pd.DataFrame, visits: pd.DataFrame) -> pd.DataFrame:

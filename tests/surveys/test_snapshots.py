@@ -111,3 +111,11 @@ def test_unlisted_people_share_a_usual_booth_when_its_electors_are_unknown(field
     field.send(field.record(person=None), field.record(person=None))
     sample.wave.visits.update(status="accepted")
     assert snapshots.read(snapshots.take(sample.wave)).weight.tolist() == pytest.approx([4500, 4500])
+
+
+def test_a_new_questionnaire_changes_which_answers_the_snapshot_holds(field, sample):
+    field.send(field.record(answers={"sex": "female", "age": 30, "rooms": 2}))
+    sample.wave.visits.update(status="accepted")
+    assert list(by_person(sample.wave).filter(like="q_")) == ["q_age", "q_sex"]
+    publish_markdown(sample.wave, FORM.replace("select_one sex | sex", "text | sex").replace("| age |", "| rooms |"))
+    assert list(by_person(sample.wave).filter(like="q_")) == ["q_age", "q_rooms"]
