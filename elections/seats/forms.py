@@ -12,9 +12,21 @@ from foundation.models import Study
 
 MOST_CANDIDATES = 1000
 LINE = ("serial", "name", "party", "alliance")
+PUT_OFF = (Status.POSTPONED, Status.REPOLL)
 
 
-class SeatForm(forms.ModelForm):
+class PollForm(forms.ModelForm):
+    """A poll that is put off loses its old date, or the embargo would take that for the new one."""
+
+    def clean_status(self) -> str:
+        """`poll_date` must come before `status` among the fields."""
+        status = self.cleaned_data["status"]
+        if status in PUT_OFF and "status" in self.changed_data and "poll_date" not in self.changed_data:
+            self.cleaned_data["poll_date"] = None
+        return status
+
+
+class SeatForm(PollForm):
     class Meta:
         model = Seat
         fields = [
@@ -79,7 +91,8 @@ LineUp = cast(type[BaseLineUp], forms.formset_factory(CandidateForm, BaseLineUp,
 SeatBooths: type[forms.BaseInlineFormSet] = forms.inlineformset_factory(
     Seat,
     Booth,
-    fields=["status", "poll_date"],
+    PollForm,
+    fields=["poll_date", "status"],
     widgets={"poll_date": date_input("Polling date"), "status": forms.Select({"aria-label": "Status"})},
     extra=0,
     can_delete=False,
@@ -112,4 +125,4 @@ class SeatsChange(forms.Form):
 
     def changes(self) -> dict[str, Any]:
         changes = {field: value for field, value in self.cleaned_data.items() if value not in (None, "")}
-        return ({"poll_date": None} if "phase" in changes else {}) | changes
+        return ({"poll_date": None} if "phase" in changes or changes.get("status") in PUT_OFF else {}) | changes

@@ -89,3 +89,16 @@ def test_a_phases_date_moves_its_booths(study, sample, director):
     director.post(study.url("phases"), form | {"phases-0-poll_date": "2026-05-01", "add": ""})
     assert Seat.objects.get(pk=sample.seat.pk).booths.get().votes_on == date(2026, 5, 1)
     assert study.phases.count() == 2
+
+
+def test_a_poll_that_is_put_off_loses_its_old_date_so_that_the_embargo_waits(study, sample, director):
+    url, seat, booths = study.url("seat", sample.seat.pk), study.seats.filter(pk=sample.seat.pk), sample.seat.booths
+    study.seats.update(poll_date=date(2026, 4, 12))
+    booths.update(poll_date=date(2026, 4, 12))
+    director.post(url, fields_of(director.get(url)) | {"status": "postponed", "booths-0-status": "repoll"})
+    assert (seat.get().poll_date, booths.get().poll_date) == (None, None)
+    director.post(url, fields_of(director.get(url)) | {"poll_date": "2026-04-19"})
+    director.post(url, fields_of(director.get(url)) | {"name": "Renamed"})
+    assert seat.get().poll_date == date(2026, 4, 19)
+    director.post(study.url("seats"), {"all": "on", "status": "repoll"})
+    assert not study.seats.exclude(poll_date=None).exists()
