@@ -8,8 +8,9 @@ from foundation.errors import InputError
 from foundation.tables.layout import Source
 from foundation.uploads.importer import Importer, Preview
 from sampling.areas import active_booths
-from sampling.lists.matching import BoothFinder, code
+from sampling.lists.matching import BoothFinder
 from sampling.models import Person, SampledBooth
+from sampling.stats.list_entries import code
 from sampling.stats.parsed_lists import VOTER_LIST, VoterList, read_lists
 from sampling.voter_lists import drawn_people, length_warning, store_people
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from elections.stats.continuity import same_place
 from elections.stats.spellings import comparable
 from sampling.models import SampledBooth, Segment
+from sampling.stats.list_entries import code
 
 
 class BoothFinder:
@@ -32,11 +33,6 @@ class BoothFinder:
             and _means(place["seat"], seat.number, seat.name)
             and _means(place["constituency"], *constituency)
         )
-
-
-def code(number: str) -> str:
-    """Booth 007 is booth 7, and 12-a is 12A, but 12/1 is not 121."""
-    return " ".join(part.lstrip("0") for part in re.findall(r"\d+|[^\W\d]+", number.upper())).strip()
 
 
 def _means(text: str, number: str, name: str) -> bool:

@@ -1,4 +1,6 @@
-"""A voter's age and sex as lists print them."""
+"""A voter's age and sex, and a booth's number, as lists print them."""
+
+import re
 
 ADULT_AGES = range(18, 116)
 AGE_BREAKS = (26, 36, 46, 56)  # the bands of the non-response weights, and all that erasure leaves of an age
@@ -20,3 +22,8 @@ def read_sex(text: str) -> str:
 def read_age(text: str) -> int | None:
     """None for anything but an adult's age: real lists hold ages such as 0 and 328."""
     return int(text) if text.isdecimal() and len(text) <= 3 and int(text) in ADULT_AGES else None
+
+
+def code(number: str) -> str:
+    """Booth 007 is booth 7, and 12-a is 12A, but 12/1 is not 121."""
+    return " ".join(part.lstrip("0") for part in re.findall(r"\d+|[^\W\d]+", number.upper())).strip()

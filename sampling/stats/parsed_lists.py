@@ -8,7 +8,7 @@ import pandas as pd
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source, plain
 from foundation.tables.reading import read_table
-from sampling.stats.list_entries import read_age, read_sex
+from sampling.stats.list_entries import code, read_age, read_sex
 from sampling.stats.people import LONGEST_LIST
 
 DELETED = {"deleted", "delete", "deletion", "del", "d", "विलोपित", "विलोपन"}
@@ -17,7 +17,8 @@ PLACE = ["state", "seat", "constituency", "booth"]
 
 
 def _optional(name: str, *aliases: str, help: str = "", example: str = "") -> Column:
-    return Column(name, required=False, aliases=aliases, help=help, example=example, label=name in PLACE, longest=300)
+    label = name in PLACE and name != "booth"
+    return Column(name, required=False, aliases=aliases, help=help, example=example, label=label, longest=300)
 
 
 VOTER_LIST = Layout(
@@ -78,7 +79,9 @@ def read_lists(
     change = _each_distinct(rows.change, plain)
     _refuse(rows, ~change.isin(DELETED | KEPT), "change", "is not one of deleted, added, modified or blank")
     _refuse(rows, (rows.booth == "") & (rows.booth != "").any(), "booth", "is empty, though other rows give a booth")
+    spelt = {code(booth): booth for booth in rows.booth.unique()}
     rows = rows.assign(
+        booth=_each_distinct(rows.booth, lambda booth: spelt[code(booth)]),
         age=_each_distinct(rows.age, read_age).astype("Int64"),
         sex=_each_distinct(rows.sex, read_sex),
         deleted=change.isin(DELETED),

@@ -103,6 +103,11 @@ def test_a_place_typed_two_ways_is_one_list():
     assert len(one_list("number,name,ac_name,part_no\n1,A,12 - Kairana,7\n2,B,12 – KAIRANA,7\n").voters) == 2
 
 
+def test_booths_in_one_file_are_told_apart_by_their_numbers_not_their_spelling():
+    text = b"number,name,part_no\n1,A,121\n2,B,12/1\n3,C,12-1\n4,D,0121\n"
+    assert [listed.voters.name.tolist() for listed in read_lists([Source("a.csv", text)])] == [["A", "D"], ["B", "C"]]
+
+
 def test_ages_and_sexes_are_read_in_any_script_and_odd_ones_left_blank():
     voters = one_list("number,name,age,sex\n1,A,४५,पुरुष\n2,B,௪௫,பெண்\n3,C,0,?\n4,D,3o,third gender\n").voters
     assert voters.age.fillna(-1).tolist() == [45, 45, -1, -1]
