@@ -53,7 +53,7 @@ def read_table(
         cells, heading = (absent, "") if position is None else (coded.pop(position), header.names[position])
         values[column.name] = convert(replace(cells, codes=cells.codes[keep]), column, header, heading, index)
     frame = pd.DataFrame(values, index=index, copy=False)
-    frame.attrs["file"] = source.name
+    frame.attrs = {"file": source.name, "separator": header.grid.separator}
     return frame
 
 

@@ -1,6 +1,5 @@
 """A file's other columns, as answers to the wave's questionnaire or to one made from them."""
 
-import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,11 +11,13 @@ from foundation.tables.layout import Source, plain
 from foundation.tables.reading import refuse
 from sampling.models import Wave
 from surveys.imports import questionnaire
+from surveys.imports.marks import YES
 from surveys.imports.questionnaire import NO_ANSWER, Ask, Question
 from surveys.questionnaires.compiling import compile_form
 from surveys.stats.margins import spelling
 
 KEPT = ("select_one", "select_multiple", "integer", "decimal", "date", "acknowledge")
+TYPED = {"integer": "12000", "decimal": "1234.5", "date": "2024-04-19"}
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,12 @@ def read(wave: Wave, columns: pd.DataFrame, ask: Ask) -> Answers:
         if not (definition and question) or not _kept(heading, question, made is not None, ask):
             found.fates.append([heading, "Left out"])
             continue
-        reader = _reader(question, definition["lists"].get(question.get("list"), []))
+        reader = _reader(question, definition["lists"].get(question.get("list"), []), columns[heading])
         values = {cell: reader(cell) for cell in columns[heading].unique()}
         unreadable = [cell for cell, value in values.items() if value is None and cell.casefold() not in NO_ANSWER]
         cause = f"is not an answer that the questionnaire allows for {question['name']} ({question['type']})"
+        if example := TYPED.get(question["type"]):
+            cause += f", or can be read in two ways. Write it like {example}"
         refuse(columns, columns[heading].isin(unreadable), heading, cause)
         store = found.secret if question.get("secret") else found.clear
         for row, cell in zip(columns.index, columns[heading].tolist(), strict=True):
@@ -77,8 +80,10 @@ def _matched(headings: list[str], questions: list[Question]) -> dict[str, Questi
     return matched
 
 
-def _reader(question: Question, choices: list[dict[str, Any]]) -> Callable[[str], Any]:
-    """What reads one cell, giving None for what is not an answer."""
+def _reader(question: Question, choices: list[dict[str, Any]], cells: pd.Series) -> Callable[[str], Any]:
+    """What reads one of the cells, giving None for what is not an answer."""
+    if question["type"] in TYPED:
+        return questionnaire.typed(question["type"], cells).get
     codes = {spelling(label): choice["name"] for choice in choices for label in choice["label"]}
     codes |= {spelling(choice["name"]): choice["name"] for choice in choices}
     names = "|".join(map(re.escape, sorted(codes, key=len, reverse=True)))
@@ -95,17 +100,6 @@ def _reader(question: Question, choices: list[dict[str, Any]]) -> Callable[[str]
     readers: dict[str, Callable[[str], Any]] = {
         "select_one": lambda cell: codes.get(spelling(cell)) or codes.get(cell.removesuffix(".0")),
         "select_multiple": several,
-        "integer": lambda cell: int(number) if (number := _number(cell)) is not None and number % 1 == 0 else None,
-        "decimal": _number,
-        "date": lambda cell: cell[:10] if re.match(r"\d{4}-\d\d-\d\d", cell) else None,
-        "acknowledge": lambda cell: "OK",
+        "acknowledge": lambda cell: "OK" if plain(cell) in ("ok", *YES) else None,
     }
     return lambda cell: readers[question["type"]](cell) if cell else None
-
-
-def _number(cell: str) -> float | None:
-    try:
-        number = float(cell)
-    except ValueError:
-        return None
-    return number if math.isfinite(number) and abs(number) < 1e15 else None

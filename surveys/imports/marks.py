@@ -30,7 +30,7 @@ def read(study: Study, rows: pd.DataFrame, kind: str, warnings: list[str]) -> pd
     papers = current_papers(study.seats.filter(pk__in=rows["seat_id"].unique().tolist()))
     refuse(rows, ~rows["seat_id"].isin(papers), "seat", "this seat has no candidates yet")
     lines = {seat: _lines(paper) for seat, paper in papers.items()}
-    marks = rows["vote"].map(lambda mark: plain(mark.removesuffix(".0").lstrip("0") or mark))
+    marks = rows["vote"].map(lambda mark: _folded(mark.removesuffix(".0").lstrip("0") or mark))
     meant = pd.Series(
         [lines[seat].get(mark, ()) for seat, mark in zip(rows["seat_id"], marks, strict=True)], rows.index
     )
@@ -39,7 +39,7 @@ def read(study: Study, rows: pd.DataFrame, kind: str, warnings: list[str]) -> pd
     refuse(rows, matches > 1, "vote", "fits more than one candidate in this seat. Give the serial on the ballot")
     serials = meant.map(lambda found: next(iter(found), None)).astype("Int64")
 
-    voted, ink = rows["voted"].map(plain), rows["ink"].map(plain)
+    voted, ink = rows["voted"].map(_folded), rows["ink"].map(_folded)
     refuse(rows, ~voted.isin(VOTED), "voted", "must be yes, no or blank")
     refuse(rows, ~ink.isin(INK), "ink", "must be yes, no or blank")
     if kind == Wave.Kind.POST_POLL and (ink == "").all():
@@ -51,6 +51,11 @@ def read(study: Study, rows: pd.DataFrame, kind: str, warnings: list[str]) -> pd
         voted=pd.Series([VOTED[said] for said in voted], rows.index, object),
         ink=ink.map(INK),
     )
+
+
+def _folded(cell: str) -> str:
+    """Signs count in a number: -1 is a common code for a refusal, and 1/2 is not 12."""
+    return cell if plain(cell).isdecimal() else plain(cell)
 
 
 def _lines(paper: BallotPaper) -> dict[str, set[int]]:

@@ -15,6 +15,7 @@ from foundation.frames import frame
 from foundation.tables.layout import plain
 from foundation.tables.reading import refuse
 from sampling.models import Person, SampledBooth, Wave
+from sampling.stats.list_entries import code
 
 BOOTH = ["seat_id", "segment", "booth"]
 
@@ -72,8 +73,8 @@ def _in_drawn_booths(wave: Wave, rows: pd.DataFrame) -> pd.DataFrame:
     drawn: dict[tuple[int, str, str], set[int]] = {}
     for pk, seat, segment, number in wave.booths.values_list("pk", "booth__seat", "booth__segment", "booth__number"):
         for named in ("", _key(segment)):
-            drawn.setdefault((seat, named, _key(number)), set()).add(pk)
-    keys = zip(rows["seat_id"], rows["segment"].map(_key), rows["booth"].map(_key), strict=True)
+            drawn.setdefault((seat, named, code(number)), set()).add(pk)
+    keys = zip(rows["seat_id"], rows["segment"].map(_key), rows["booth"].map(code), strict=True)
     found = [drawn.get(key, set()) for key in keys]
     refuse(rows, [not each for each in found], "booth", "is not one of the booths drawn in this seat")
     refuse(rows, [len(each) > 1 for each in found], "segment", "is needed: two drawn booths have this number")

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
-from foundation.tables.layout import Source
+from foundation.tables.layout import Column, Source
+from foundation.tables.values import BadCell, reader
 from foundation.tables.writing import xlsx_bytes
 from surveys.stats.margins import spelling
 from surveys.stats.telling import is_telling
@@ -23,6 +25,7 @@ NO_ANSWER = ("", "na", "n/a")
 MOST_CHOICES = 100
 MOST_QUESTIONS = 300
 FEW_CODES = 6  # numbers with no more values than this are taken for choices
+STORED_AS: dict[str, Callable[[Any], Any]] = {"integer": int, "decimal": float, "date": str}
 FATES = {"keep": "Keep it", "seal": "Seal it, like a vote", "out": "Leave it out"}
 
 
@@ -57,11 +60,22 @@ def of_columns(columns: pd.DataFrame, earlier: dict[str, Any] | None, ask: Ask) 
     return Source("questionnaire made from the file.xlsx", xlsx_bytes(sheets))
 
 
+def typed(kind: str, cells: pd.Series) -> dict[str, Any]:
+    """The answer in each cell that is an integer, a decimal or a date. 50% is none: it could be 50 or 0.5."""
+    texts, found = [cell for cell in cells.unique() if "%" not in cell], {}
+    column = Column("", "date" if kind == "date" else "integer" if kind == "integer" else "number")
+    read = reader(column, texts, cells.attrs["separator"])
+    for cell in texts:
+        with suppress(BadCell):
+            found[cell] = STORED_AS[kind](read(cell))
+    return found
+
+
 def _kind(heading: str, given: pd.Series) -> str:
     distinct = pd.Series(given.unique())
     if distinct.empty or BOOKKEEPING.match(heading):
         return ""
-    numbers = pd.to_numeric(distinct[~distinct.str.casefold().isin(NO_ANSWER)], errors="coerce")
+    numbers = distinct[~distinct.str.casefold().isin(NO_ANSWER)].map(typed("decimal", given))
     if len(numbers) and numbers.notna().all() and (len(numbers) > FEW_CODES or heading.casefold().endswith("age")):
         return "integer" if (numbers % 1 == 0).all() else "decimal"
     return "select_one" if len(distinct) <= MOST_CHOICES else ""

@@ -95,7 +95,9 @@ def test_the_files_own_weights_are_kept(survey):
         ("seat", "9", "exactly one seat"),
         ("vote", "GREEN", "not a serial, party or candidate"),
         ("vote", "IND", "more than one candidate"),
+        ("vote", "-1", "not a serial, party or candidate"),
         ("ink", "perhaps", "yes, no or blank"),
+        ("ink", "-1", "yes, no or blank"),
         ("date", "2199-01-01", "future"),
     ],
 )
@@ -121,5 +123,54 @@ def test_rows_of_a_drawn_wave_join_the_people_drawn(field, sample, study, signed
 
     assert "not one of the booths drawn" in bring(False, booth=8).context["upload"].error
     assert "was not drawn" in bring(False, **{"list serial": 2}).context["upload"].error
-    bring(True)
+    sample.seat.booths.update(number="121")
+    assert "not one of the booths drawn" in bring(False, booth="12/1").context["upload"].error
+    bring(True, booth="0121")
     assert Visit.objects.accepted().get().person == sample.people[1]
+
+
+TYPED = """
+| survey |
+| | type | name | label |
+| | integer | income | Income |
+| | decimal | land | Land |
+| | date | moved | Moved |
+| | acknowledge | told | Told |
+| | select_one mood | mood | Mood |
+| choices |
+| | list_name | name | label |
+| | mood | 1 | Glad |
+| | mood | -1 | Refused |
+"""
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "answers"),
+    [
+        ("income", ["12.000", "8.500"], [8500, 12000]),
+        ("income", ["1,50,000", "NA"], [150000]),
+        ("land", ["1,5", "0,25"], [0.25, 1.5]),
+        ("land", ["1.500"], None),
+        ("land", ["50%"], None),
+        ("moved", ["25/04/2019", "01/05/2019"], ["2019-04-25", "2019-05-01"]),
+        ("moved", ["01/05/2019"], None),
+        ("moved", ["2019-13-45"], None),
+        ("told", ["OK", "NA"], ["OK"]),
+        ("told", ["no"], None),
+        ("mood", ["1", "-1"], ["-1", "1"]),
+    ],
+)
+def test_answers_are_read_as_any_other_table_is_or_refused(survey, study, column, cells, answers):
+    publish_markdown(survey.wave, TYPED)
+    text = f"state;seat;booth;vote;{column}\n" + "".join(f"North;1;7;RED;{cell}\n" for cell in cells)
+    files = {"a.csv": text.encode()}
+    page = upload(survey.director, study.url("upload-interviews"), files, bool(answers), wave=survey.wave.pk)
+    if answers:
+        assert sorted(value for visit in Visit.objects.all() for value in visit.answers.values()) == answers
+    else:
+        assert f"row 2, column “{column}”" in page.context["upload"].error
+
+
+def test_decimal_commas_make_a_question_of_numbers(survey):
+    survey.bring(interviews(20).assign(land=[f"{n},5" for n in range(20)]))
+    assert rows_of(survey.wave).q_land.sum() == 200
