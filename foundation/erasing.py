@@ -9,6 +9,7 @@ from django.utils.module_loading import autodiscover_modules
 from foundation import audit
 from foundation.models import Job, Study
 
+CHECKPOINTS = 15  # each waits up to 20 s for readers, such as a backup
 Eraser = Callable[[Study], None]
 _erasers: dict[str, Eraser] = {}
 
@@ -40,6 +41,16 @@ def erase(job: Job) -> None:
         Study.objects.filter(pk=job.study.pk).update(erased_at=timezone.now())
         audit.record(job.study, job.user, "Erased personal data")
     if not connection.in_atomic_block:
-        # Old versions of rows linger in SQLite's write-ahead log, and in PostgreSQL's tables until a vacuum.
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)" if connection.vendor == "sqlite" else "VACUUM")
+        _drop_old_rows()
+
+
+def _drop_old_rows() -> None:
+    """They linger in PostgreSQL's tables until a vacuum, and in SQLite's log, which cannot be cut while it is read."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("VACUUM")
+            return
+        for _ in range(CHECKPOINTS):
+            busy, *_pages = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            if not busy:
+                return

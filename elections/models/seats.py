@@ -11,6 +11,9 @@ class Status(models.TextChoices):
     CANCELLED = "cancelled"
 
 
+PUT_OFF = (Status.POSTPONED, Status.REPOLL)
+
+
 class Phase(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="phases")
     number = models.PositiveSmallIntegerField()

@@ -6,13 +6,13 @@ from django import forms
 from django.http import QueryDict
 
 from elections.models import Booth, Phase, Seat, Status
+from elections.models.seats import PUT_OFF
 from elections.stats.parties import party_mark
 from foundation.dates import date_input, plausible_year
 from foundation.models import Study
 
 MOST_CANDIDATES = 1000
 LINE = ("serial", "name", "party", "alliance")
-PUT_OFF = (Status.POSTPONED, Status.REPOLL)
 
 
 class PollForm(forms.ModelForm):

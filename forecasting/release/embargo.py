@@ -8,6 +8,7 @@ from django.utils.dateformat import format as format_date
 from django.utils.timezone import now
 
 from elections.models import Booth, Status
+from elections.models.seats import PUT_OFF
 from forecasting.models import Embargo, Run
 from foundation.models import Study
 
@@ -31,7 +32,7 @@ def out_of_date(embargo: Embargo) -> str:
     """Polls are postponed and repeated, and the embargo must follow them."""
     study, seats = embargo.study, embargo.study.seats.polling()
     booths = Booth.objects.filter(seat__in=seats).exclude(status=Status.CANCELLED)
-    undated = Q(status__in=[Status.POSTPONED, Status.REPOLL], poll_date=None)
+    undated = Q(status__in=PUT_OFF, poll_date=None)
     if seat := seats.filter(undated | Q(pk__in=booths.filter(undated).values("seat"))).first():
         return f"A poll in {seat} is postponed or to be repeated. Give its new date, or mark it cancelled."
     days = {*seats.values_list(Coalesce("poll_date", "phase__poll_date"), flat=True)} - {None}

@@ -57,7 +57,8 @@ def test_rows_leave_only_while_approved_and_only_for_whoever_asked(study, cast, 
 
 
 @pytest.mark.parametrize("kind", READERS)
-def test_an_export_has_nothing_telling_and_gives_the_tables_figures(survey, study, kind):
+def test_an_export_has_nothing_telling_and_gives_the_tables_figures(survey, study, kind, monkeypatch):
+    monkeypatch.setattr(np.random, "default_rng", lambda seed=1: np.random.Generator(np.random.PCG64(seed)))
     survey.bring(given := interviews(360))
     survey.weigh()
     rows, files = export(study, survey.analyst, survey.director, survey.wave, kind)
