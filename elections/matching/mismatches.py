@@ -1,5 +1,7 @@
 """What in one of a study's files has no counterpart in another, and what it probably is."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,6 +23,7 @@ class StateGap:
     state: str
     choices: list[str]
     guess: str
+    lacks: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -48,9 +51,19 @@ class Mismatches:
 
     @cached_property
     def census_states(self) -> list[StateGap]:
-        profiled = sorted(self.study.census.values_list("state", flat=True).distinct())
+        """States with no profile, or without a variable that most have, as when a second file follows a loan."""
+        held = set(self.study.census.values_list("state", "variable").distinct())
+        profiled = sorted({state for state, _ in held})
+        usual = sorted(name for name, count in Counter(name for _, name in held).items() if 2 * count > len(profiled))
         spare = [state for state in profiled if state not in self.states]
-        return [StateGap(s, profiled, closest(s, spare)) for s in self.states if profiled and s not in profiled]
+        gaps = []
+        for state in self.states if held else []:
+            if state not in profiled:
+                gaps.append(StateGap(state, profiled, closest(state, spare)))
+            elif lacks := [name for name in usual if (state, name) not in held]:
+                lenders = [other for other in profiled if any((other, name) in held for name in lacks)]
+                gaps.append(StateGap(state, lenders, "", lacks))
+        return gaps
 
     @cached_property
     def unsettled(self) -> tuple[dict[Key, str], dict[Key, str]]:

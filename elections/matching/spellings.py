@@ -29,7 +29,10 @@ def rename_past_state(study: Study, variant: str, standard: str) -> None:
 
 
 def lend_census(study: Study, lender: str, state: str) -> None:
-    shares = study.census.filter(state=lender).order_by("pk").values("variable", "category", "share")
+    """Give the state the lender's shares of each variable that it lacks."""
+    own = study.census.filter(state=state).values("variable")
+    lent = study.census.filter(state=lender).exclude(variable__in=own).order_by("pk")
+    shares = lent.values("variable", "category", "share")
     CensusShare.objects.bulk_create(CensusShare(study=study, state=state, **share) for share in shares)
 
 

@@ -47,6 +47,18 @@ def test_a_state_can_be_renamed_and_can_borrow_a_census(study, seats, director):
     assert frames.census(study).query("state == 'South'").share.tolist() == [0.4, 0.6]
 
 
+def test_a_state_that_borrowed_a_census_can_borrow_what_a_later_file_adds(study, seats, director):
+    heading = "state,variable,category,share\n"
+    give(director, study, "census", heading + "North,sex,F,0.4\nNorth,sex,M,0.6\nEast,sex,F,0.5\nEast,sex,M,0.5\n")
+    director.post(study.url("match-files"), {"part": "states", "census:South": "North"})
+    give(director, study, "census", heading + "North,caste,SC,1\nEast,caste,ST,1\n")
+    assert "South takes caste from" in director.get(study.url("match-files")).text
+    director.post(study.url("match-files"), {"part": "states", "census:South": "East"})
+    south = frames.census(study).query("state == 'South'")
+    assert sorted(zip(south.category, south.share, strict=True)) == [("F", 0.4), ("M", 0.6), ("ST", 1)]
+    assert "South takes" not in director.get(study.url("match-files")).text
+
+
 def test_a_party_cannot_be_renamed_to_one_that_does_not_stand(study, seats, director):
     give(director, study, "history", HISTORY.replace("RED", "Lal Dal"))
     assert director.post(study.url("match-files"), {"part": "parties", "party:Lal Dal": "PINK"}).status_code == 400
