@@ -59,14 +59,14 @@ def _as_tiles(
     states = defaultdict(list)
     for seat in sorted(seats, key=lambda seat: (-leading[seat["party"]], seat["party"], -seat["win"])):
         states[seat["state"]].append(seat)
-    columns = [top] * min(4, len(states))
+    columns = [top] * min(3, len(states))
     width = (WIDTH + BLOCK_GAP) / max(1, len(columns))
-    tile = TILE if len(columns) == 4 else 2 * TILE if len(seats) < 300 else 1.5 * TILE
+    tile = TILE if len(states) > 3 else 2 * TILE if len(seats) < 300 else 1.5 * TILE
     across, parts = int((width - BLOCK_GAP) // tile), []
     for state, own in sorted(states.items(), key=lambda item: -len(item[1])):
         column = columns.index(min(columns))
         left, y = column * width, columns[column] + 18
-        parts.append(text(left, y - 5, shorten(state, width - 4), font_size=12, tip=state))
+        parts.append(text(left, y - 5, shorten(state, width - BLOCK_GAP), font_size=12, tip=state))
         for place, seat in enumerate(own):
             x, down = left + tile * (place % across), y + tile * (place // across)
             parts.append(

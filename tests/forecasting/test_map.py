@@ -1,11 +1,14 @@
 import json
 import re
+from xml.etree import ElementTree
 
 import pytest
 
 from forecasting.maps.matching import match
 from forecasting.maps.shapes import read_shapes
 from forecasting.models import SeatMap
+from forecasting.pictures.seat_map import seat_map
+from foundation.charts.svg import LETTER_WIDTH, WIDTH
 from foundation.errors import InputError
 from foundation.tables.layout import Source
 from tests.cast import upload
@@ -28,6 +31,15 @@ def test_only_numbers_are_kept_from_a_map(desk, run):
     assert [shape[:2] for shape in shapes] == [["North", "1"], ["", ""]]
     assert all(re.fullmatch(r"[Mlz\d -]+", outline) for *_, outline in shapes)
     assert shapes[0][2] in page.text and "alert(1)" not in page.text
+
+
+def test_states_names_fit_whole_above_their_tiles():
+    states = ["Madhya Pradesh", "Himachal Pradesh", "Arunachal Pradesh", "Jammu & Kashmir", "Andhra Pradesh"]
+    seat = {"seat": "1", "name": "", "party": "A", "candidate": "", "win": 1, "basis": ""}
+    svg = ElementTree.fromstring(seat_map([seat | {"state": state} for state in states], {}, None).svg)
+    starts = {label[0].tail: float(label.get("x")) for label in svg.findall("{*}text[{*}title]")}
+    assert list(starts) == states
+    assert all(x + LETTER_WIDTH * len(state) <= WIDTH for state, x in starts.items())
 
 
 def test_areas_without_names_are_matched_by_number():
