@@ -7,7 +7,7 @@ from django.db.models.functions import Coalesce
 from django.utils.dateformat import format as format_date
 from django.utils.timezone import now
 
-from elections.models import Booth, Status
+from elections.models import Booth, Seat, Status
 from forecasting.models import Embargo, Run
 from foundation.models import Study
 
@@ -32,15 +32,23 @@ def out_of_date(embargo: Embargo) -> str:
     study, seats = embargo.study, embargo.study.seats.polling()
     booths = Booth.objects.filter(seat__in=seats).exclude(status=Status.CANCELLED)
     undated = Q(status__in=[Status.POSTPONED, Status.REPOLL], poll_date=None)
-    if seat := seats.filter(undated | Q(pk__in=booths.filter(undated).values("seat"))).first():
-        return f"A poll in {seat} is postponed or to be repeated. Give its new date, or mark it cancelled."
-    days = {*seats.values_list(Coalesce("poll_date", "phase__poll_date"), flat=True)} - {None}
-    days |= {*booths.exclude(poll_date=None).values_list("poll_date", flat=True)}
-    if days and max(days) > study.field_day(embargo.last_poll_closes):
-        return f"There is polling on {format_date(max(days), 'j F Y')}, after this last poll. Correct the times."
-    if days and min(days) < study.field_day(embargo.first_poll_closes):
-        return f"There is polling on {format_date(min(days), 'j F Y')}, before this first poll. Correct the times."
+    if poll := seats.filter(undated).first() or booths.filter(undated).first():
+        return (
+            f"The poll {_place(poll)} is {poll.get_status_display().lower()}. "
+            "Under Seats and candidates, give its new date or mark it cancelled."
+        )
+    first, last = study.field_day(embargo.first_poll_closes), study.field_day(embargo.last_poll_closes)
+    outside = seats.alias(day=Coalesce("poll_date", "phase__poll_date")).filter(Q(day__lt=first) | Q(day__gt=last))
+    poll = outside.first() or booths.filter(Q(poll_date__lt=first) | Q(poll_date__gt=last)).first()
+    if poll and (day := poll.poll_date if isinstance(poll, Booth) else poll.poll_date or poll.phase.poll_date):
+        where = f"{_place(poll)} on {format_date(day, 'j F Y')}"
+        side = "after the last" if day > last else "before the first"
+        return f"There is polling {where}, {side} poll of the embargo. Correct its times, or that date."
     return ""
+
+
+def _place(poll: Seat | Booth) -> str:
+    return f"at booth {poll.number} of {poll.seat}" if isinstance(poll, Booth) else f"in {poll}"
 
 
 def _local(moment: datetime, study: Study) -> str:

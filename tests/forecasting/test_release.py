@@ -99,9 +99,12 @@ def test_nothing_is_public_without_a_notified_time_or_once_a_poll_is_postponed(d
 def test_one_booths_repoll_holds_the_release_until_it_is_dated_within_the_embargo(director, run):
     assert released(director, run)
     booth = Booth.objects.filter(pk=Booth.objects.first().pk)
-    for day, shown in (None, False), (date(2026, 4, 21), False), (date(2026, 4, 20), True):
+    for day, shown in (None, False), (date(2026, 4, 1), False), (date(2026, 4, 21), False), (date(2026, 4, 20), True):
         booth.update(status=Status.REPOLL, poll_date=day)
         assert public(run) == shown
+        page = director.get(run.study.url("releases")).text
+        assert (f"at booth {booth.get().number} of {booth.get().seat}" in page) != shown
+        assert ("released, but hidden" in page) != shown
 
 
 def test_a_pre_election_run_is_public_until_48_hours_before_the_first_poll_closes(director, run, clock):
