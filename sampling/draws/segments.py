@@ -55,10 +55,10 @@ class SegmentImporter(StudyImporter):
 
     def preview(self, rows: pd.DataFrame) -> Preview:
         segments = rows[rows.segment != ""]
-        facts = [
-            f"{len(segments):,} segments in {rows.key.nunique():,} seats, with {rows.electors.sum():,} electors.",
-            f"{rows.booths.count():,} rows give a count of booths: {rows.booths.sum():,} in all.",
-        ]
+        facts = [f"{rows.booths.count():,} rows give a count of booths: {rows.booths.sum():,} in all."]
+        if len(segments):
+            seats, electors = segments.key.nunique(), segments.electors.sum()
+            facts.insert(0, f"{len(segments):,} segments in {seats:,} seats, with {electors:,} electors.")
         if unsized := (segments.electors.fillna(0) == 0).sum():
             self.warnings.append(f"{unsized:,} segments have no electors, and will be drawn as if of middling size.")
         return Preview.of(rows.drop(columns="key"), facts, self.warnings)
