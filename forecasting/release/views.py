@@ -33,6 +33,8 @@ class EmbargoForm(forms.ModelForm):
             plausible_year(moment)
         if not self.errors and given["first_poll_closes"] > given["last_poll_closes"]:
             raise forms.ValidationError("The last poll cannot close before the first.")
+        if not self.errors and given["notified_end"] and given["notified_end"] < given["last_poll_closes"]:
+            self.add_error("notified_end", "This is before the last poll closes. Give the new end, or leave it blank.")
         return given
 
 

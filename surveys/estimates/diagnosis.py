@@ -66,7 +66,8 @@ def _profile(states: list[StateSample], weights: np.ndarray) -> list[dict[str, A
         table = np.array(list(by_label.values()))
         if table.sum(axis=0).all():
             series = dict(zip(["Sample", "Weighted", "Census"], (table / table.sum(axis=0)).T.tolist(), strict=True))
-            profile.append({"title": name.capitalize(), "labels": list(by_label), "series": list(series.items())})
+            title = f"{name.capitalize()} ({table[:, 0].sum():,.0f} interviewed)"
+            profile.append({"title": title, "labels": list(by_label), "series": list(series.items())})
     return profile
 
 

@@ -2,6 +2,8 @@
 reader needs. It holds no vote share, so it can be shown at any time.
 """
 
+from collections import Counter
+
 from django.db.models import Count, Q
 
 from sampling.models import SampledBooth, Wave
@@ -24,6 +26,7 @@ KINDS = {
     Wave.Kind.EXIT_POLL: "An exit poll: voters were approached as they left the polling booth.",
     Wave.Kind.PRE_ELECTION: "A pre-election survey. Each person's choice counts by their chance of voting.",
 }
+NEARLY_ALL = 0.95  # a variable raked in fewer of the interviews is stated with their number
 
 
 def of_fieldwork(found: Respondents) -> Statement:
@@ -88,10 +91,17 @@ def _rates(wave: Wave, unlisted: int) -> str:
 
 
 def _weighting(found: Respondents) -> str:
-    used = dict.fromkeys(each.name for state in found.weighted.states for each in state.variables)
+    used, interviews = Counter[str](), len(found.people)
+    for state in found.weighted.states:
+        used.update({each.name: int(each.counts[:-1].sum()) for each in state.variables})
     sentences = ["Interviews were weighted for their chance of selection"]
     sentences[0] += ", and for non-response by booth, age and sex." if found.plan.nonresponse else "."
-    if census := [name for name in used if name not in (TURNOUT, RESULT)]:
+    census = [
+        name if known >= NEARLY_ALL * interviews else f"{name} (in {known:,} of the {interviews:,} interviews)"
+        for name, known in used.items()
+        if name not in (TURNOUT, RESULT)
+    ]
+    if census:
         sentences.append(f"They were then raked, by state, to the census shares of {', '.join(census)}.")
     if TURNOUT in used:
         sentences.append("They were calibrated to the official turnout of women and of men.")

@@ -53,7 +53,7 @@ def check_interview(visit: Visit, form: FormFacts | None, person: PersonFacts | 
     # The duration includes consent and the ink mark, and a wait there would hide hurried questions.
     seconds = sum(visit.timings.values()) if shown <= visit.timings.keys() else visit.duration
     if not at_desk and seconds is not None and seconds < FASTEST_SECONDS_A_QUESTION * len(shown):
-        yield "too_fast", f"{len(shown)} questions took {seconds:.0f} seconds."
+        yield "too_fast", f"{len(shown)} questions took {seconds:.0f} s."
     if (run := _longest_run(visit, form)) >= STRAIGHT_LINE:
         yield "straight_line", f"{run} questions in a row have the answer in the same position."
 

@@ -107,6 +107,12 @@ def test_one_booths_repoll_holds_the_release_until_it_is_dated_within_the_embarg
         assert ("released, but hidden" in page) != shown
 
 
+def test_a_later_last_poll_needs_the_bans_new_end(director, run):
+    moved = TIMES | {"last_poll_closes": "2026-04-25T18:00", "notified_end": "2026-04-20T18:30"}
+    assert "Give the new end" in director.post(run.study.url("releases"), moved).text
+    assert Embargo.objects.get().last_poll_closes.day == 20
+
+
 def test_a_pre_election_run_is_public_until_48_hours_before_the_first_poll_closes(director, run, clock):
     begins = datetime(2026, 4, 8, 12, 30, tzinfo=UTC)
     clock(begins - SECOND)

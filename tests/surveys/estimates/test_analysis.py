@@ -65,6 +65,13 @@ def test_a_real_difference_is_found_and_a_small_column_withheld(survey, study, g
     assert "Withheld, as each has fewer than 30 people: Jain." in page
 
 
+def test_a_variable_that_few_answered_is_stated_with_their_number(survey, study):
+    rows = interviews(540)
+    survey.bring(rows.assign(sex=rows.sex.where(rows.index % 10 == 0, "")))
+    assert "Sex (54 interviewed)" in survey.weigh().text
+    assert "sex (in 54 of the 540 interviews)" in survey.analyst.get(study.url("methods-report")).text
+
+
 def test_the_weights_page_sets_the_sample_beside_the_census(survey, given):
     page = survey.weigh()
     [profile] = page.context["overall"]["profile"]
