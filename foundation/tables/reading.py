@@ -143,7 +143,7 @@ def convert(cells: Coded, column: Column, header: Header, heading: str, index: p
 
 
 def commonest_spellings(labels: list[str], counts: np.ndarray) -> list[str]:
-    # Brackets count, since RSP(S) and RSPS are different parties.
-    keys = [(plain(label), "(" in label) for label in labels]
+    # Brackets count, since RSP(S) and RSPS are different parties. So do breaks in numbers: 1-1 is not 11.
+    keys = [(plain(label), "(" in label, *re.findall(r"\d+", label)) for label in labels]
     spelling = {keys[code]: labels[code] for code in np.argsort(-counts, kind="stable")[::-1]}
     return [spelling[key] for key in keys]

@@ -17,8 +17,7 @@ PLACE = ["state", "seat", "constituency", "booth"]
 
 
 def _optional(name: str, *aliases: str, help: str = "", example: str = "") -> Column:
-    label = name in PLACE and name != "booth"
-    return Column(name, required=False, aliases=aliases, help=help, example=example, label=label, longest=300)
+    return Column(name, required=False, aliases=aliases, help=help, example=example, label=name in PLACE, longest=300)
 
 
 VOTER_LIST = Layout(

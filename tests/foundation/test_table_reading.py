@@ -209,3 +209,9 @@ def test_any_file_is_read_or_refused_with_a_message(start, pieces, end):
         assert error.file == "booths.csv"
     else:
         assert len(frame) and frame.index.is_unique and list(frame)[:4] == list("abcd")
+
+
+def test_labels_that_differ_in_their_numbers_stay_apart():
+    layout = Layout("districts", [Column("district", label=True)])
+    table = read_table(Source("a.csv", b"district\nWard 1-1\nWard 1-1\nward 1/1\nWard 11\n"), layout)
+    assert table.district.tolist() == ["Ward 1-1", "Ward 1-1", "Ward 1-1", "Ward 11"]
