@@ -10,6 +10,7 @@ import pandas as pd
 from foundation.tables.layout import Column, Source
 from foundation.tables.values import BadCell, reader
 from foundation.tables.writing import xlsx_bytes
+from surveys.questionnaires.validation import INTEGER_DIGITS
 from surveys.stats.margins import spelling
 from surveys.stats.telling import is_telling
 
@@ -68,7 +69,7 @@ def typed(kind: str, cells: pd.Series) -> dict[str, Any]:
     for cell in texts:
         with suppress(BadCell):
             found[cell] = STORED_AS[kind](read(cell))
-    return found
+    return {cell: value for cell, value in found.items() if kind == "date" or abs(value) < 10**INTEGER_DIGITS}
 
 
 def _kind(heading: str, given: pd.Series) -> str:
