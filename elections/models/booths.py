@@ -52,7 +52,7 @@ class Booth(models.Model):
 
     @property
     def votes_on(self) -> date | None:
-        return self.poll_date or self.seat.poll_date or self.seat.phase.poll_date
+        return self.poll_date or self.seat.votes_on
 
 
 class BoothResult(models.Model):

@@ -1,3 +1,5 @@
+from datetime import date
+
 from django.db import models
 
 from foundation.dates import plausible_year
@@ -64,6 +66,10 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name or self.number}, {self.state}"
+
+    @property
+    def votes_on(self) -> date | None:
+        return self.poll_date or self.phase.poll_date
 
 
 class Candidate(models.Model):

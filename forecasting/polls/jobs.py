@@ -71,7 +71,7 @@ def run_scorecard(job: Job, folder_id: int) -> None:
     job.report(0.3, "Scoring each Friday")
     folder.scorecard = scorecard_of(folder)
     with job.saving():
-        folder_of(job, folder_id)
+        folder_of(job, folder_id)  # refuses if it was deleted meanwhile
         folder.save(update_fields=["scorecard"])
 
 
@@ -100,6 +100,6 @@ def add_own_estimate(job: Job, folder_id: int, wave_id: int, by_state: bool) -> 
     size = chosen.groupby("area").effective_n.first().round().clip(lower=1)
     poll = (100 * figures).round(2).assign(pollster=job.study.agency or "This study", size=size, **days).reset_index()
     file, _ = files.checked_file("polls", Source(f"{wave} (our estimate).csv", csv_bytes(poll)))
-    file.wave, file.data = wave, encrypt(job.study, file.source.data)
+    file.wave, file.data = wave, encrypt(job.study, bytes(file.data))
     with job.saving():
         files.add_file(folder, file)

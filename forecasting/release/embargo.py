@@ -41,7 +41,7 @@ def out_of_date(embargo: Embargo) -> str:
     first, last = study.field_day(embargo.first_poll_closes), study.field_day(embargo.last_poll_closes)
     outside = seats.alias(day=Coalesce("poll_date", "phase__poll_date")).filter(Q(day__lt=first) | Q(day__gt=last))
     poll = outside.first() or booths.filter(Q(poll_date__lt=first) | Q(poll_date__gt=last)).first()
-    if poll and (day := poll.poll_date if isinstance(poll, Booth) else poll.poll_date or poll.phase.poll_date):
+    if poll and (day := poll.votes_on):
         where = f"{_place(poll)} on {format_date(day, 'j F Y')}"
         side = "after the last" if day > last else "before the first"
         return f"There is polling {where}, {side} poll of the embargo. Correct its times, or that date."
