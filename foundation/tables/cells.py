@@ -54,12 +54,22 @@ class Grid:
         ]:
             if count > limit:
                 raise InputError(f"has more than the limit of {limit:,} {unit}", file=self.file)
-        # A stray quotation mark would swallow every row up to the next one. Skip what is sound: plain text, a mark
-        # inside a cell, a quoted part of one line, and quoted lines that end where their cell ends.
+        if (end := self.end_of_sound_quoting()) < len(self.data):
+            raise InputError(OPEN_QUOTE, file=self.file, row=self.line_at(end))
+
+    def end_of_sound_quoting(self) -> int:
+        """The offset of the first stray quotation mark, which would swallow every row up to the next one.
+
+        What is sound is plain text, a mark inside a cell, a quoted part of one line, and quoted lines that end where
+        their cell ends. Nothing follows the repeat, so it never backtracks, and its bound limits the memory it takes.
+        A possessive repeat would do both, but Debian 12's Python 3.11.2 matches those wrongly.
+        """
         edge = re.escape(self.separator.encode()) + rb"\n"
-        sound = rb'(?:[^"]++|(?<=[^%b "])"|"[^"\n]*+"|"[^"]*+"(?![^%b"]))*+' % (edge, edge)
-        if (found := re.match(sound, self.data)) and found.end() < len(self.data):
-            raise InputError(OPEN_QUOTE, file=self.file, row=self.line_at(found.end()))
+        sound = re.compile(rb'(?:[^"]+|(?<=[^%b "])"|"[^"\n]*"|"[^"]*"(?![^%b"])){1,1000}' % (edge, edge))
+        end = 0
+        while found := sound.match(self.data, end):
+            end = found.end()
+        return end
 
     def chunks(self, header: int) -> Iterator[pd.DataFrame]:
         """The rows under row `header` (counted from 0), some at a time, indexed as a spreadsheet numbers them."""

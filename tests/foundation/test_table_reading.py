@@ -92,6 +92,7 @@ def test_a_table_spread_over_sheets_is_refused_rather_than_half_read():
         (CLEAN.replace(",45", ",1,045"), "row 3: has more cells"),
         (CLEAN + "Goa,4,1\n" * 60 + "Goa,5,1,23,456\n", "row 65: has more cells"),
         (CLEAN.replace("007", '"007').replace(",3,", ',"3",'), "row 2: has a quotation mark"),
+        (CLEAN + '"Goa","4","1"\n' * 900 + 'Goa,"5,1\nGoa,"6",1\n', "row 905: has a quotation mark"),
         (CLEAN.replace("votes", "count"), "column “votes”: is missing. The file has state, booth, count"),
         (CLEAN.replace("votes", "votes,votes"), "column “votes”: is there twice"),
         ("state,booth,votes\n", "has no rows"),
