@@ -107,14 +107,32 @@ def finish(client, response):
     return client.get(response.url, follow=True)
 
 
-def upload(client, url, files, save=True, **options):
-    """Upload {name: bytes}; return the page that shows what was read or, once saved, the page after it."""
+def upload(client, url, files, save=True, answers=None, **options):
+    """Upload {name: bytes}; return the page that shows what was read or, once saved, the page after it.
+
+    `answers` are for the preview's questions, as in `reply`.
+    """
     sent = [SimpleUploadedFile(name, data) for name, data in files.items()]
     review = finish(client, client.post(url, {"files": sent, **options}))
+    if answers:
+        review = reply(client, review, answers)
     if not save:
         return review
+    assert not review.context["unanswered"], review.context["upload"].questions
     assert not review.context["upload"].error, review.context["upload"].error
     return finish(client, client.post(review.request["PATH_INFO"], {"save": ""}))
+
+
+def reply(client, review, answers):
+    """Answer a preview's questions, {words in the label: value}, and those that the answers bring up."""
+    while changes := {
+        f"answer-{place}": value
+        for place, question in enumerate(review.context["upload"].questions)
+        for words, value in answers.items()
+        if words in question["label"] and question["answer"] != value and value in dict(question["choices"])
+    }:
+        review = finish(client, client.post(review.request["PATH_INFO"], changes))
+    return review
 
 
 def saves(client, review):

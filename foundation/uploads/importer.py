@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from django import forms
@@ -14,13 +14,33 @@ PREVIEW_ROWS = 12
 
 
 @dataclass(frozen=True)
+class Question:
+    """Something for the user to settle in the preview. `choices` are pairs of a value and its words."""
+
+    label: str
+    choices: list[tuple[str, str]]
+    answer: str | None
+    topic: str = ""
+    note: str = ""
+    box: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+
+
+@dataclass(frozen=True)
 class Preview:
-    """What was read. It is stored in the database until the user decides, so it never holds a vote."""
+    """What was read. It is stored in the database until the user decides, so it holds nobody's vote."""
 
     facts: list[str]
     warnings: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
 
     @classmethod
     def of(cls, frame: Any, facts: list[str], warnings: list[str] | None = None) -> "Preview":
@@ -44,14 +64,30 @@ class Importer(ABC):
     options: dict[str, Any] = field(default_factory=dict)
     matches: dict[str, str] = field(default_factory=dict)
     report: Callable[[float, str], None] = lambda progress, message: None
-    questions: dict[str, dict[str, Any]] = field(default_factory=dict, init=False)
+    questions: dict[str, Question] = field(default_factory=dict, init=False)
 
-    def ask(self, label: str, choices: dict[str, str], default: str) -> str:
-        """While reading, settle what the file leaves open. The preview shows the question, and the user may differ."""
-        answer = self.options.get("answers", {}).get(label)
-        answer = answer if answer in choices else default
-        self.questions[label] = {"label": label, "choices": list(choices.items()), "answer": answer}
-        return answer
+    def ask(self, label: str, choices: dict[str, str], default: str, topic: str = "", note: str = "") -> str:
+        """While reading, settle what the file leaves open. The preview shows the question, and the user may differ.
+
+        The label identifies the question, so it is unique. Questions of one `topic` are shown together under it.
+        """
+        return self._put(Question(label, list(choices.items()), default, topic, note)) or ""
+
+    def insist(self, label: str, choices: dict[str, str], topic: str = "", note: str = "") -> str | None:
+        """Ask where no default is safe. This gives None until the user has chosen, and nothing is saved till then."""
+        return self._put(Question(label, list(choices.items()), None, topic, note))
+
+    def tick(self, label: str, default: bool = False, topic: str = "", note: str = "") -> bool:
+        """Ask with a box to tick."""
+        question = Question(label, [("yes", "Yes"), ("no", "No")], "yes" if default else "no", topic, note, box=True)
+        return self._put(question) == "yes"
+
+    def _put(self, question: Question) -> str | None:
+        given = self.options.get("answers", {}).get(question.label)
+        self.questions[question.label] = (
+            replace(question, answer=given) if given in dict(question.choices) else question
+        )
+        return self.questions[question.label].answer
 
     def fields(self) -> dict[str, forms.Field]:
         """Questions asked beside the file. Their answers, which must be JSON values, arrive as `options`."""

@@ -29,13 +29,14 @@ def _load(job: Job, upload_id: str) -> tuple[Upload, Importer]:
     return upload, import_string(upload.importer)(upload.study, upload.user, upload.options, upload.matches, job.report)
 
 
-def read(job: Job, upload_id: str) -> None:
+def read(job: Job, upload_id: str, notice: str = "") -> None:
     from foundation.tables.reading import headings
 
     upload, importer = _load(job, upload_id)
     sources = upload.sources()
     try:
         upload.preview, upload.error = asdict(importer.preview(importer.read(sources))), ""
+        upload.preview["warnings"][:0] = filter(None, [notice])
     except InputError as error:
         upload.preview, upload.error = None, str(error)
     if importer.layout:
@@ -43,12 +44,17 @@ def read(job: Job, upload_id: str) -> None:
             upload.headings = headings(sources[0], importer.layout)
     found = {"preview": upload.preview, "error": upload.error, "headings": upload.headings}
     with job.saving():
-        Upload.objects.filter(pk=upload.pk).update(questions=list(importer.questions.values()), **found)
+        Upload.objects.filter(pk=upload.pk).update(questions=list(map(asdict, importer.questions.values())), **found)
 
 
 def save(job: Job, upload_id: str) -> None:
     upload, importer = _load(job, upload_id)
-    content = importer.prepare(importer.read(upload.sources()))
+    content = importer.read(upload.sources())
+    shown = {question["label"]: question["answer"] for question in upload.questions}
+    if any(asked.answer is None or asked.answer != shown.get(label) for label, asked in importer.questions.items()):
+        read(job, upload_id, "Nothing is saved yet: the study has changed since this file was read. Check it again.")
+        return
+    content = importer.prepare(content)
     job.report(0.9, "Saving")
     with job.saving():
         _find(Upload.objects.select_for_update(), upload_id)  # a second press of Save may have gone to another worker

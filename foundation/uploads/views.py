@@ -1,5 +1,8 @@
 """The pages of an upload: choose files, check what was read, save."""
 
+import hashlib
+import json
+from collections import defaultdict
 from urllib.parse import urlsplit
 from uuid import UUID
 
@@ -72,6 +75,10 @@ def review(request: StudyRequest, study: Study, upload_id: UUID) -> HttpResponse
     if matching.is_valid():
         upload.matches, upload.preview = matching.cleaned_data, None
         return _read(upload)
+    revision = hashlib.sha256(json.dumps(upload.questions, sort_keys=True).encode()).hexdigest()
+    if request.POST.get("revision", revision) != revision:
+        messages.info(request, "Nothing was changed: that page was out of date. This is what the file now gives.")
+        return redirect(upload)
     # Only the answers that the user changed are fixed, since the other defaults may depend on them.
     changed = {
         question["label"]: answer
@@ -83,9 +90,14 @@ def review(request: StudyRequest, study: Study, upload_id: UUID) -> HttpResponse
         if "save" in request.POST:
             messages.info(request, "Nothing is saved yet: the file was read again with your answers.")
         return _read(upload)
-    if "save" in request.POST and upload.preview:
+    unanswered = sum(question["answer"] is None for question in upload.questions)
+    if "save" in request.POST and upload.preview and not unanswered:
         return _queue(upload, "save", f"Saving: {importer.title}")
+    topics = defaultdict(list)
+    for place, question in enumerate(upload.questions):
+        topics[question.get("topic") or "Check these"].append(question | {"name": f"answer-{place}"})
     context = {"upload": upload, "title": importer.title, "matching": matching}
+    context |= {"topics": list(topics.items()), "unanswered": unanswered, "revision": revision}
     return render(request, "foundation/uploads/review.html", context)
 
 
