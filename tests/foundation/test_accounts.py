@@ -2,9 +2,10 @@ import pytest
 from django.test import Client
 
 from foundation.accounts.directors import first_invitation
+from foundation.accounts.links import issue_link
 from foundation.accounts.tokens import issue_token
 from foundation.errors import InputError
-from foundation.models import Role, Study, User
+from foundation.models import Role, SignInLink, Study, User
 from foundation.studies.creating import start_study
 from foundation.team.members import account_for, add_member, remove_member
 from tests.cast import PASSWORD
@@ -75,3 +76,19 @@ def test_a_dismissed_director_cannot_use_the_links_they_issued(study, cast, sign
     add_member(study, cast.partner, Role.DIRECTOR)
     remove_member(cast.director.memberships.get(), cast.partner)
     assert client.post(link, NEW_PASSWORD).status_code == 410
+
+
+@pytest.mark.parametrize("by_link", [True, False])
+def test_a_new_password_ends_api_tokens_and_other_links_but_not_phones(study, cast, signed_in, client, by_link):
+    _, token = issue_token(cast.analyst, study, Role.ANALYST)
+    phone, _ = issue_token(cast.analyst, study, Role.INTERVIEWER)
+    spare = issue_link(cast.analyst, SignInLink.Purpose.PASSWORD)
+    runs, bearer = f"/api/v1/studies/{study.pk}/runs/", {"Authorization": f"Bearer {token}"}
+    assert Client().get(runs, headers=bearer).status_code == 200
+    if by_link:
+        client.post(f"/password/{issue_link(cast.analyst, SignInLink.Purpose.PASSWORD, study)}/", NEW_PASSWORD)
+    else:
+        signed_in("analyst").post("/account/password/", NEW_PASSWORD | {"old_password": PASSWORD})
+    assert Client().get(runs, headers=bearer).status_code == 403
+    assert Client().get(f"/password/{spare}/").status_code == 410
+    assert list(cast.analyst.devices.filter(revoked_at=None)) == [phone]
