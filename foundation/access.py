@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -58,7 +57,7 @@ def page(*roles: Role, menu: Menu | None = None) -> Callable[[View], View]:
                 raise PermissionDenied
             with timezone.override(study.zone):
                 try:
-                    with transaction.atomic() if request.method == "POST" else nullcontext():
+                    with study.changing() if request.method == "POST" else nullcontext():
                         return view(request, study, **kwargs)
                 except InputError as error:
                     return _explain(request, error)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 
@@ -34,12 +34,24 @@ def _erase_uploads(study: Study) -> None:
     study.jobs.filter(status=Job.Status.FAILED).update(message="The reason has been erased.")
 
 
+@erases("Reasons typed for setting work aside or replacing a booth")
+def _erase_reasons(study: Study) -> None:
+    study.audit_entries.exclude(reason="").update(reason="")
+    for job in study.jobs.filter(arguments__has_key="reason"):
+        job.arguments["reason"] = ""
+        job.save(update_fields=["arguments"])
+
+
 def erase(job: Job) -> None:
-    with job.saving():
-        for eraser in erasers().values():
-            eraser(job.study)
-        Study.objects.filter(pk=job.study.pk).update(erased_at=timezone.now())
-        audit.record(job.study, job.user, "Erased personal data")
+    with transaction.atomic():
+        # This lock waits for every change in flight, and holds later ones back: see Study.changing.
+        study = Study.objects.select_for_update().get(pk=job.study_id)
+        with job.saving():
+            for eraser in erasers().values():
+                eraser(study)
+            study.erased_at = timezone.now()
+            study.save(update_fields=["erased_at"])
+            audit.record(study, job.user, "Erased personal data")
     if not connection.in_atomic_block:
         _drop_old_rows()
 

@@ -14,7 +14,7 @@ AGE_BAND = Case(*(When(age__gte=first, then=first) for first in reversed((ADULT_
 def erase_people(study: Study) -> None:
     people = Person.objects.filter(booth__wave__study=study)
     people.update(serial=None, name="", relative="", house="", voter_id="", age=AGE_BAND)
-    SampledBooth.objects.filter(wave__study=study).update(struck_off=[])
+    SampledBooth.objects.filter(wave__study=study).update(struck_off=[], reason="")
 
 
 @erases("The seed that picked people")

@@ -1,16 +1,26 @@
+"""What fieldwork erases: from the visits that are stored, and from any that arrive afterwards."""
+
+from collections.abc import Collection
+
 from django.db import connection
 
 from foundation.erasing import erases
 from foundation.models import Study
-from surveys.models import BackCheck, Visit
+from surveys.models import BackCheck, FormVersion, Visit
 from surveys.questionnaires.identifying import harmless_questions
 
 JSON_FUNCTIONS = {"sqlite": ("json_each", "json_group_object"), "postgresql": ("jsonb_each", "jsonb_object_agg")}
+NO_PERSONAL_DATA = {"latitude": None, "longitude": None, "note": ""}
+UNLIKE_LIST = {"unlike_list": "The age or sex given is not the voter list's."}  # without the gap, which gives the age
 
 
 @erases("Locations, interviewers' notes and free-text answers")
 def erase_visits(study: Study) -> None:
-    Visit.objects.filter(wave__study=study).update(latitude=None, longitude=None, note="")
+    Visit.objects.filter(wave__study=study).update(**NO_PERSONAL_DATA)
+    unlike = list(Visit.objects.filter(wave__study=study, suspicion__gt=0, flags__has_key="unlike_list").only("flags"))
+    for visit in unlike:
+        visit.flags |= UNLIKE_LIST
+    Visit.objects.bulk_update(unlike, ["flags"], batch_size=200)
     each, gather = JSON_FUNCTIONS[connection.vendor]
     for wave in study.waves.all():
         harmless = list(harmless_questions(wave.forms.all())) or [""]
@@ -29,3 +39,16 @@ def erase_visits(study: Study) -> None:
 def erase_copies(study: Study) -> None:
     study.stray_records.all().delete()
     BackCheck.objects.filter(visit__wave__study=study).update(comparison=[])
+
+
+def erase_late_visits(study: Study, visits: Collection[Visit]) -> None:
+    """Keep visits that are about to be stored from bringing back what was erased. Call it within `study.changing()`."""
+    if not study.erased_at:
+        return
+    waves = {visit.wave_id for visit in visits}
+    harmless = {wave: harmless_questions(FormVersion.objects.filter(wave=wave)) for wave in waves}
+    for visit in visits:
+        vars(visit).update(NO_PERSONAL_DATA)
+        visit.answers = {name: answer for name, answer in visit.answers.items() if name in harmless[visit.wave_id]}
+        if "unlike_list" in visit.flags:
+            visit.flags |= UNLIKE_LIST

@@ -14,7 +14,6 @@ from forecasting.models import Embargo, Release, Scenario
 from forecasting.polls import examples
 from foundation.accounts.links import issue_link
 from foundation.accounts.tokens import issue_token
-from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run
 from foundation.models import Job, Role, SignInLink
 from rehearsal.team import account
@@ -112,7 +111,7 @@ def fill_the_pages(study):
     waiting = upload(director, study.url("upload-list-votes"), votes, save=False, **rule)
     finish(director, director.post(waiting.request["PATH_INFO"], {"save": ""}))
     upload(director, study.url("upload-list-votes"), votes, save=False, **rule)
-    enqueue(study, "forecasting.projecting.project", "Waiting", user=account(Role.DIRECTOR), delay=timedelta(1))
+    study.jobs.create(function="unused", title="Waiting", user=account(Role.DIRECTOR), due_at=now + timedelta(1))
 
 
 def pages(study):

@@ -1,12 +1,18 @@
+import re
+from concurrent.futures import ThreadPoolExecutor, wait
 from io import StringIO
 
 from django.core.management import call_command
+from django.db import connection
 
+from foundation.erasing import erasers
 from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
+from foundation.models import Study, User
 from sampling.models import Person, SampledBooth, Wave
 from surveys import snapshots
 from surveys.estimates.responses import model_inputs
+from surveys.intake.batch import Batch
 from tests.cast import finish
 from tests.surveys.fieldwork import FORM, publish_markdown
 
@@ -94,3 +100,80 @@ def test_a_pilots_free_text_costs_no_other_wave_its_closed_question(field, study
     finish(director, director.post(study.url("erase"), {"name": study.name}))
     field.send(field.record(1))
     assert sorted(snapshots.read(snapshots.take(sample.wave)).q_sex) == ["female", "male"]
+
+
+def erase_now(study):
+    enqueue(Study.objects.get(pk=study.pk), "foundation.erasing.erase", "Erasing")
+    run_due()
+
+
+def test_an_upload_that_was_read_before_erasure_and_stored_after_it_is_erased_too(field, study, monkeypatch):
+    prepare = Batch.__init__
+
+    def prepare_then_erase(*arguments):
+        prepare(*arguments)
+        erase_now(study)
+
+    monkeypatch.setattr(Batch, "__init__", prepare_then_erase)
+    record = field.record(note="call-me", latitude=26.54321, longitude=80, answers={"age": 77, "remark": "call-me"})
+    assert field.send(record, record | {"duration": 9}) == ["stored", "conflict"]
+    assert [words for words in ("call-me", "26.54321", "47 years") if words in dump()] == []
+
+
+def test_an_upload_that_arrives_while_erasure_runs_waits_for_it(transactional_db, field, study, monkeypatch):
+    record = field.record(note="call-me")
+
+    def upload():
+        statuses = field.send(record)
+        connection.close()
+        return statuses
+
+    with ThreadPoolExecutor(1) as pool:
+        sent = []
+        last_step = {"Last": lambda study: (sent.append(pool.submit(upload)), wait(sent, timeout=1))}
+        monkeypatch.setattr("foundation.erasing._erasers", erasers() | last_step)
+        erase_now(study)
+        assert sent[0].result() == ["stored"]
+    assert "call-me" not in dump()
+
+
+def test_saving_the_details_during_erasure_does_not_forget_it(study, director, monkeypatch):
+    roles_in = User.roles_in
+    monkeypatch.setattr(User, "roles_in", lambda user, study: (erase_now(study), roles_in(user, study))[1])
+    director.post(study.url("study-details"), {"name": "Renamed", "time_zone": "UTC"})
+    assert Study.objects.get(name="Renamed").erased_at
+
+
+def test_typed_reasons_are_shown_until_erasure_and_kept_nowhere_after_it(field, study, cast, sample, signed_in):
+    supervisor, director = signed_in("supervisor"), signed_in("director")
+    field.send(field.record())
+    supervisor.post(study.url("set-aside", cast.interviewer.pk), {"reason": "Says call-me never met her"})
+    sample.wave.booths.update(reason="Ask call-me")
+    study.jobs.create(function="sampling.draws.jobs.replace_booth", arguments={"reason": "call-me"}, status="done")
+    assert "call-me never met her" in director.get(study.url("audit-log"), {"search": "never met"}).text
+    erase_now(study)
+    assert "call-me" not in dump()
+    assert "1 visits" in director.get(study.url("audit-log")).text
+
+
+def test_no_flag_gives_the_listed_age_away_after_erasure(field, study, sample):
+    field.send(field.record(answers={"age": 77, "sex": "female"}))
+    assert "47 years" in sample.wave.visits.get().flags["unlike_list"]
+    erase_now(study)
+    assert not re.search(r"\d", sample.wave.visits.get().flags["unlike_list"])
+
+
+REQUIRED_TEXT = """
+| survey |
+| | type | name | label | required |
+| | integer | age | Age | yes |
+| | text | remark | Any remark | yes |
+"""
+
+
+def test_a_late_interview_is_not_doubted_for_what_erasure_removed(field, study, sample):
+    sample.booth.people.update(age=90)
+    erase_now(study)
+    field.form = publish_markdown(sample.wave, REQUIRED_TEXT)
+    field.send(field.record(answers={"age": 90, "remark": "call-me"}))
+    assert sample.wave.visits.values_list("status", "flags", "answers").get() == ("accepted", {}, {"age": 90})

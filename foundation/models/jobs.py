@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import models, transaction
+from django.db import models
 from django.utils import timezone
 
 from foundation.models.accounts import User
@@ -35,6 +35,15 @@ class Job(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
 
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "function", "arguments", "due_at"],
+                condition=models.Q(status="waiting", user=None),
+                name="a_scheduled_job_once",
+            )
+        ]
+
     def get_absolute_url(self) -> str:
         return self.study.url("job", self.pk)
 
@@ -48,7 +57,7 @@ class Job(models.Model):
     @contextmanager
     def saving(self) -> Iterator[None]:
         """Commit the job's results together with its completion, and only if the attempt is still this worker's."""
-        with transaction.atomic():
+        with self.study.changing():
             yield
             done = {"status": Job.Status.DONE, "progress": 1, "message": "", "finished_at": timezone.now()}
             if not self.this_attempt().update(destination=self.destination, **done):

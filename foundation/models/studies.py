@@ -1,8 +1,10 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
-from django.db import models
+from django.db import connection, models, transaction
 from django.urls import reverse
 
 
@@ -48,6 +50,21 @@ class Study(models.Model):
 
     def field_day(self, moment: datetime) -> date:
         return moment.astimezone(self.zone).date()
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Open a transaction that erasure cannot overlap, and in which `erased_at` is up to date.
+
+        SQLite runs one transaction at a time. On PostgreSQL any number share this lock, and only erasure excludes them.
+        """
+        lock = "FOR KEY SHARE" if connection.vendor == "postgresql" else ""
+        with transaction.atomic():
+            with connection.cursor() as cursor:  # plain SQL, because the ORM has no shared locks
+                cursor.execute(f"SELECT erased_at FROM foundation_study WHERE id = %s {lock}", [self.pk])
+                [erased_at] = cursor.fetchone()
+            if erased_at and not self.erased_at:
+                self.refresh_from_db(fields=["erased_at"])
+            yield
 
 
 class Membership(models.Model):

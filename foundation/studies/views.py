@@ -81,7 +81,10 @@ def audit_log(request: StudyRequest, study: Study) -> HttpResponse:
     entries = study.audit_entries.select_related("user")
     if words := request.GET.get("search", "").strip():
         entries = entries.filter(
-            Q(action__icontains=words) | Q(detail__icontains=words) | Q(user__name__icontains=words)
+            Q(action__icontains=words)
+            | Q(detail__icontains=words)
+            | Q(reason__icontains=words)
+            | Q(user__name__icontains=words)
         )
     context = {"page": paged(request, entries, 100), "search": words}
     return render(request, "foundation/studies/audit.html", context)

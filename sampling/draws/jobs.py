@@ -49,6 +49,8 @@ def replace_booth(job: Job, booth_id: int, reason: str) -> None:
         raise InputError(f"{lost} was not drawn in this wave, so it has no reserve.")
     draw.sample = with_reserve(draw, lost)
     with job.saving():
+        if job.study.erased_at:
+            reason = ""
         active = SampledBooth.objects.filter(pk=lost.pk, status=SampledBooth.Status.ACTIVE)
         if not active.update(status=SampledBooth.Status.REPLACED, reason=reason):
             raise InputError(f"{lost} has been replaced already.")
@@ -58,7 +60,7 @@ def replace_booth(job: Job, booth_id: int, reason: str) -> None:
         queue_linking(job.study, job.user)
         reserve = in_seat.exclude(pk__in=before).get()
         in_seat.filter(pk=reserve.pk).update(interviewer=lost.interviewer)
-        audit.record(job.study, job.user, "Replaced a booth", f"{lost} by booth {reserve.booth}: {reason}")
+        audit.record(job.study, job.user, "Replaced a booth", f"{lost} by booth {reserve.booth}", reason)
 
 
 def repeat(job: Job, draw_id: int) -> None:

@@ -12,9 +12,9 @@ BOOTH_DETAILS = ("seat_probability", "segment_probability", "booth_probability",
 def revisit(job: Job, wave_id: int) -> None:
     """Copy the earlier wave's booths and people, with their probabilities. Doing it again brings in what is new."""
     wave = job.study.waves.get(pk=wave_id)
-    if wave.revisits is None or job.study.erased_at:
-        raise InputError("There are no people to revisit.")
     with job.saving():
+        if wave.revisits is None or job.study.erased_at:
+            raise InputError("There are no people to revisit.")
         booths = _copy_booths(wave, wave.revisits)
         copies = Person.objects.filter(booth__wave=wave)
         named = set(copies.exclude(name="").values_list("earlier", flat=True))

@@ -28,9 +28,9 @@ class Batch:
         self.open = fieldwork_open(sender.study)
         self.booths = setting.booth_facts(sender.study, sender.user, {record.booth for record in records})
         self.people = setting.person_facts({record.person for record in records if record.person})
+        if sender.study.erased_at:  # only a band of ages is left, which no answer should be held to
+            self.people = {pk: person._replace(age=None) for pk, person in self.people.items()}
         self.papers = setting.paper_seats({record.paper for record in records if record.paper})
-        waves = {booth.wave for booth in self.booths.values()}
-        self.outlives_erasure = {wave: strays.outlives_erasure(sender.study, wave=wave) for wave in waves}
         self.interviewed = {pk for pk, person in self.people.items() if person.interviewed}
 
     def visit(self, record: Record) -> Visit:
@@ -70,10 +70,6 @@ class Batch:
             longitude=record.longitude,
             note=record.note,
         )
-        if sender.study.erased_at:
-            visit.latitude, visit.longitude, visit.note = None, None, ""
-            kept = self.outlives_erasure[booth.wave]
-            visit.answers = {name: answer for name, answer in record.answers.items() if kept(name)}
         if record.practice:
             visit.status = Visit.Status.PRACTICE
             return visit

@@ -7,6 +7,7 @@ import msgspec
 from django.db import transaction
 
 from foundation.errors import InputError
+from surveys.erasure import erase_late_visits
 from surveys.intake import strays
 from surveys.intake.batch import Batch, Sender
 from surveys.intake.records import Record, read_record
@@ -53,4 +54,5 @@ def prefer(stray: StrayRecord, visit: Visit) -> None:
         replacement.paper_id, replacement.seal = visit.paper_id, visit.seal
     if visit.status == Visit.Status.REJECTED:  # choosing between copies does not undo a rejection
         replacement.status, replacement.reviewed_by_id = visit.status, visit.reviewed_by_id
+    erase_late_visits(stray.study, [replacement])
     replacement.save(force_update=True)

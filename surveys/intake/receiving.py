@@ -5,10 +5,10 @@ from datetime import datetime
 from operator import attrgetter
 from typing import Literal, TypedDict
 
-from django.db import transaction
 from django.utils.timezone import now
 
 from foundation.inserting import insert_new
+from surveys.erasure import erase_late_visits
 from surveys.follow_up import follow_up
 from surveys.intake import strays
 from surveys.intake.batch import Batch, Sender
@@ -39,7 +39,8 @@ def receive(sent: Sequence[object], sender: Sender, at: datetime | None = None) 
     visits = {place: batch.visit(record) for place, record in records.items() if record.booth in batch.booths}
     causes |= dict.fromkeys(records.keys() - visits.keys(), "It names a booth that is not in this study.")
 
-    with transaction.atomic():
+    with sender.study.changing():
+        erase_late_visits(sender.study, visits.values())
         statuses = _store(visits)
         conflicts = {place: visits[place] for place, status in statuses.items() if status == "conflict"}
         if causes or conflicts:

@@ -7,13 +7,13 @@ from uuid import UUID
 
 from foundation.models import Study, User
 from surveys.ballots.seal import SEAL_BYTES
+from surveys.erasure import NO_PERSONAL_DATA
 from surveys.intake.records import Record
 from surveys.models import FormVersion, StrayRecord
 from surveys.questionnaires.identifying import harmless_questions
 from surveys.questionnaires.validation import secret_names
 
 SEAL_CHARACTERS = -(-SEAL_BYTES // 3) * 4  # in base64
-PERSONAL = {"latitude", "longitude", "note"}
 Stray = tuple[object, StrayRecord.Kind, str, UUID | None]  # what was sent, its kind, the cause, the visit it contests
 
 
@@ -22,21 +22,17 @@ def secret_questions(study: Study) -> frozenset[str]:
     return frozenset(name for definition in definitions for name in secret_names(definition))
 
 
-def outlives_erasure(study: Study, **which: int) -> Callable[[str], bool]:
-    """Of a question's name. A phone that sends its work late must not bring back what was erased."""
-    if not study.erased_at:
-        return lambda name: True
-    return harmless_questions(FormVersion.objects.filter(wave__study=study, **which)).__contains__
-
-
 def keep(study: Study, sender: User, strays: Iterable[Stray]) -> None:
-    """A resend adds nothing."""
-    secret, outlives, rows = secret_questions(study), outlives_erasure(study), []
-    fields = set(Record.__struct_fields__) - (PERSONAL if study.erased_at else set())
+    """Store each record once, without its votes and without whatever the study has erased."""
+    secret, rows = secret_questions(study), []
+    fields = set(Record.__struct_fields__).difference(NO_PERSONAL_DATA if study.erased_at else ())
+    harmless = harmless_questions(FormVersion.objects.filter(wave__study=study)) if study.erased_at else None
+
+    def kept(question: str) -> bool:
+        return question not in secret and (harmless is None or question in harmless)
+
     for sent, kind, cause, visit in strays:
-        content = json.dumps(
-            _without_votes(sent, fields, lambda name: name not in secret and outlives(name)), sort_keys=True
-        )
+        content = json.dumps(_without_votes(sent, fields, kept), sort_keys=True)
         rows.append(
             StrayRecord(
                 study=study,

@@ -32,6 +32,8 @@ def decide(study: Study, visits: QuerySet[Visit], accept: bool, by: User) -> int
 @transaction.atomic
 def note_back_check(study: Study, check: BackCheck, by: User) -> None:
     """A failed back-check puts its interview in the queue again. One that is denied stops counting meanwhile."""
+    if study.erased_at:
+        check.comparison = []
     check.save()
     audit.record(study, by, "Made a back-check", f"{check.visit_id}: {check.get_verdict_display()}")
     if check.verdict not in FAILED:
@@ -53,7 +55,7 @@ def set_aside(study: Study, interviewer: User, reason: str, by: User) -> None:
     SetAside.objects.get_or_create(study=study, interviewer=interviewer)
     counted = _work(study, interviewer).exclude(status__in=[Visit.Status.SET_ASIDE, Visit.Status.PRACTICE])
     count = counted.update(earlier_status=F("status"), status=Visit.Status.SET_ASIDE)
-    audit.record(study, by, "Set an interviewer's work aside", f"{interviewer}, {count} visits: {reason}")
+    audit.record(study, by, "Set an interviewer's work aside", f"{interviewer}, {count} visits", reason)
     follow_up(study, study.waves.values_list("pk", flat=True))
 
 

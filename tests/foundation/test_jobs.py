@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from foundation.errors import InputError
-from foundation.jobs.queue import enqueue
+from foundation.jobs.queue import enqueue, schedule
 from foundation.jobs.running import MAX_ATTEMPTS, claim, run_due
 from foundation.models import Job, Study
 from foundation.models.jobs import Superseded
@@ -85,7 +85,7 @@ def test_a_job_that_keeps_killing_its_worker_is_given_up(study):
 
 
 def test_a_delayed_job_waits(study):
-    queue(study, "New", delay=timedelta(minutes=1))
+    schedule(study, f"{__name__}.rename", "Later", timezone.now() + timedelta(minutes=1), name="New")
     run_due()
     assert Job.objects.get().status == "waiting"
 
@@ -97,7 +97,8 @@ def test_progress_is_visible_while_the_job_runs(transactional_db, study):
 
 
 def test_asking_for_a_delayed_job_now_brings_it_forward(study):
-    later = queue(study, "New", delay=timedelta(minutes=5))
+    schedule(study, f"{__name__}.rename", "Later", timezone.now() + timedelta(minutes=5), name="New")
+    later = Job.objects.get()
     assert queue(study, "New", destination="/account/") == later
     run_due()
     assert Job.objects.values_list("status", "destination").get() == ("done", "/account/")
