@@ -9,6 +9,7 @@ from surveys.ballots.seal import SEAL_BYTES
 from surveys.intake import setting, strays
 from surveys.intake.records import Record, digest_of
 from surveys.models import Outcome, Visit
+from surveys.models.visits import CONSENTING
 from surveys.quality import arrival, flags
 
 
@@ -66,8 +67,8 @@ class Batch:
             received_at=self.now,
             field_day=sender.study.field_day(self._true_start(record)),
             duration=record.duration,
-            latitude=record.latitude,
-            longitude=record.longitude,
+            latitude=record.latitude if record.outcome in CONSENTING else None,
+            longitude=record.longitude if record.outcome in CONSENTING else None,
             note=record.note,
         )
         if record.practice:

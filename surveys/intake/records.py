@@ -49,6 +49,9 @@ class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
     note: Text = ""
 
 
+VISIT_FIELDS = Record.__struct_fields__
+
+
 def read_record(sent: object) -> Record:
     """Raises ValueError, naming the field at fault."""
     record = msgspec.convert(sent, Record)

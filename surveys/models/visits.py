@@ -19,6 +19,7 @@ class Outcome(models.TextChoices):
 
 
 INELIGIBLE = (Outcome.MOVED, Outcome.DEAD)
+CONSENTING = (Outcome.INTERVIEWED, Outcome.PARTIAL)
 
 
 class Ink(models.TextChoices):
@@ -74,7 +75,7 @@ class Visit(models.Model):
     slip = models.CharField(max_length=32, blank=True, help_text="The code of a paper ballot.")
 
     started_at = models.DateTimeField(null=True, help_text="By the phone's clock.")
-    clock_skew = models.FloatField(default=0, help_text="Seconds by which that clock was behind on receipt.")
+    clock_skew = models.FloatField(default=0, help_text="Seconds by which that clock was behind at the start.")
     received_at = models.DateTimeField()
     field_day = models.DateField(help_text="In the study's time zone, with the skew corrected.")
     duration = models.FloatField(null=True, help_text="Seconds, by a monotonic clock.")

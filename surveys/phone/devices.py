@@ -11,14 +11,17 @@ from foundation.accounts.tokens import revoke
 from foundation.models import Device, Role, Study
 from foundation.responses import paged
 from sampling.areas import booths_for
+from sampling.models import SampledBooth
 
 
 def _phones(request: StudyRequest) -> QuerySet[Device]:
-    """A supervisor has the phones of those who work in their area."""
+    """A supervisor has the phones of those who work in their area, and of everyone who has no booths."""
     phones = request.study.devices.filter(role=Role.INTERVIEWER)
     if Role.DIRECTOR in request.roles or request.study.small_team:
         return phones
-    return phones.filter(user__in=booths_for(request.user, request.study).values("interviewer"))
+    own = booths_for(request.user, request.study)
+    assigned = SampledBooth.objects.filter(wave__study=request.study, interviewer__isnull=False)
+    return phones.filter(Q(user__in=own.values("interviewer")) | ~Q(user__in=assigned.values("interviewer")))
 
 
 @page(Role.DIRECTOR, Role.SUPERVISOR, menu=Menu("Fieldwork", 50, "Phones"))

@@ -79,15 +79,26 @@ def test_earlier_visits_come_without_answers_and_rejected_ones_not_at_all(caselo
     assert caseload()["booths"][0]["visits"] == []
 
 
-def test_a_supervisor_revokes_phones_in_their_own_area_only(caseload, study, signed_in):
+def test_a_supervisor_revokes_phones_in_their_own_area_only(caseload, study, fieldwork, signed_in):
     own = study.devices.get()
     elsewhere, _ = issue_token(second_interviewer(study), study, Role.INTERVIEWER)
+    SampledBooth.objects.filter(pk=fieldwork.other_booth.pk).update(interviewer=elsewhere.user)
     supervisor = signed_in("supervisor")
     assert list(supervisor.get(study.url("phones")).context["page"]) == [own]
     assert list(signed_in("director").get(study.url("phones"), {"search": "SECOND"}).context["page"]) == [elsewhere]
     assert supervisor.post(study.url("revoke-phone", elsewhere.pk)).status_code == 404
     assert "is revoked" in supervisor.post(study.url("revoke-phone", own.pk), follow=True).text
     assert caseload() == {"detail": "This token has been revoked.", "code": "revoked"}
+
+
+@pytest.mark.parametrize("on_the_team", [True, False])
+def test_a_phone_whose_owner_has_no_booths_can_still_be_revoked(caseload, study, cast, signed_in, on_the_team):
+    SampledBooth.objects.update(interviewer=None)
+    Membership.objects.filter(user=cast.interviewer).update(active=on_the_team)
+    phone, supervisor = study.devices.get(), signed_in("supervisor")
+    assert list(supervisor.get(study.url("phones")).context["page"]) == [phone]
+    supervisor.post(study.url("revoke-phone", phone.pk))
+    assert study.devices.get().revoked_at
 
 
 @pytest.fixture
