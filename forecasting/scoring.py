@@ -6,11 +6,12 @@ import pandas as pd
 
 from elections.importers.base import listed
 from elections.importers.results import ResultsImporter
+from elections.models import Seat, Status
 from elections.stats.continuity import found_by_name
 from forecasting.models import Result, Run, Score
 from forecasting.stats.scoring import score, winners
 from foundation import audit
-from foundation.models import Study
+from foundation.models import Job, Study
 from foundation.tables.layout import Source
 from foundation.tables.reading import refuse
 from foundation.uploads.importer import Preview
@@ -21,6 +22,16 @@ def save_results(study: Study, frame: pd.DataFrame) -> None:
     """`frame` is in the history layout, and replaces any result saved before."""
     Result.objects.update_or_create(study=study, defaults={"winners": winners(frame)})
     save_result(study, frame)
+    _score_runs(study)
+
+
+def score_again(job: Job) -> None:
+    if Result.objects.filter(study=job.study).exists():
+        with job.saving():
+            _score_runs(job.study)
+
+
+def _score_runs(study: Study) -> None:
     Score.objects.filter(run__study=study).delete()
     for run in Run.objects.filter(study=study).defer("draws", "seats", "extras").iterator(1):
         score_run(run)
@@ -28,7 +39,10 @@ def save_results(study: Study, frame: pd.DataFrame) -> None:
 
 def score_run(run: Run) -> None:
     result = Result.objects.filter(study=run.study_id).first()
-    if result and not run.settings.get("example") and (scored := score(run.summary, run.candidates, result.winners)):
+    if result is None or run.settings.get("example"):
+        return
+    cancelled = Seat.objects.filter(study=run.study_id, status=Status.CANCELLED).names()
+    if scored := score(run.summary, run.candidates, result.winners, cancelled):
         Score.objects.create(run=run, figures=scored[0], actual=scored[1])
 
 

@@ -10,6 +10,7 @@ from elections.seats.forms import LINE, LineUp, SeatBooths, SeatForm, SeatsChang
 from foundation import audit
 from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
+from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study
 from foundation.responses import paged
 
@@ -27,6 +28,8 @@ def seats(request: StudyRequest, study: Study) -> HttpResponse:
             done = f"Changed {chosen.update(**change.changes())} seat(s)"
         else:
             raise InputError("Tick some seats, and choose what to change.")
+        if "status" in change.changes():
+            _score_again(study)
         audit.record(study, request.user, done, ", ".join(f"{k}: {v}" for k, v in change.changes().items()))
         messages.success(request, f"{done}.")
         return redirect(request.get_full_path())
@@ -49,6 +52,11 @@ def _filtered(study: Study, query: QueryDict) -> QuerySet[Seat]:
         standing = Candidate.objects.filter(seat__study=study, name__icontains=words).values("seat")
         found = found.filter(Q(name__icontains=words) | Q(number=words) | Q(pk__in=standing))
     return found
+
+
+def _score_again(study: Study) -> None:
+    """Whether the count is complete depends on which polls are cancelled."""
+    enqueue(study, "forecasting.scoring.score_again", "Scoring the runs")
 
 
 def _remove(chosen: QuerySet[Seat]) -> int:
@@ -75,6 +83,8 @@ def seat(request: StudyRequest, study: Study, seat_id: int | None = None) -> Htt
             seat.candidates.all().delete()
             Candidate.objects.bulk_create(Candidate(seat=seat, **line) for line in line_up.lines())
             changed.append("candidates")
+        if "status" in changed:
+            _score_again(study)
         audit.record(study, request.user, f"Edited {seat}", ", ".join(changed))
         messages.success(request, "Saved.")
         return redirect(study.url("seat", seat.pk))

@@ -1,4 +1,5 @@
 from collections.abc import Collection
+from typing import Any
 
 from django.db import models
 
@@ -47,7 +48,7 @@ class RunQuerySet(models.QuerySet["Run"]):
 
     def seen_by(self, study: Study, roles: Collection[str]) -> "RunQuerySet":
         """A partner sees only what the director has shared."""
-        runs = self.light().filter(study=study)
+        runs = self.light().filter(study=study).select_related("study")
         return runs if Role.DIRECTOR in roles or Role.ANALYST in roles else runs.filter(release__isnull=False)
 
 
@@ -92,6 +93,19 @@ class Run(Immutable):
     @property
     def model_name(self) -> str:
         return MODEL_NAMES[self.model]
+
+    @property
+    def simulation(self) -> bool:
+        """Whether its interviews or its polls are invented."""
+        return self.study.is_demo or bool(self.settings.get("example"))
+
+    @property
+    def leading(self) -> list[dict[str, Any]]:
+        """Each seat's leader, with `first`, its chance of coming first.
+
+        A run from release 0.1.0 holds only `win`. In a district of several members that is the chance of any seat.
+        """
+        return [{"first": seat["win"] if seat["seats"] == 1 else None} | seat for seat in self.seats]
 
 
 class Score(models.Model):

@@ -27,16 +27,17 @@ def seat_map(seats: list[Seat], colours: Mapping[str, str], boundaries: SeatMap 
         key.append(element("rect", x=x, y=height + 5, width=11, height=11, rx=2, fill=MUTED, opacity=opacity))
         key.append(text(x + 16, height + 15, f"{label}: {least:.0%} or more" if least else label, fill=MUTED))
     title = "Who leads in each seat"
-    columns = ["state", "seat", "name", "party", "candidate", "win", "basis"]
+    columns = ["state", "seat", "name", "party", "candidate", "win", "basis", "first"]
     rows = [[seat[column] for column in columns] for seat in seats]
     return Chart(title, picture(title, height + 22, parts + key), columns, rows)
 
 
 def _paint(seat: Seat, colours: Mapping[str, str]) -> dict[str, Any]:
+    sureness = "" if seat["first"] is None else chance(seat["first"])
     return {
         "fill": colours.get(seat["party"], OTHERS),
-        "fill_opacity": next(opacity for least, opacity in SURENESS.values() if seat["win"] >= least),
-        "tip": f"{seat['name'] or seat['seat']}, {seat['state']}: {seat['party']} {chance(seat['win'])}",
+        "fill_opacity": next(opacity for least, opacity in SURENESS.values() if (seat["first"] or 0) >= least),
+        "tip": f"{seat['name'] or seat['seat']}, {seat['state']}: {seat['party']} {sureness}",
     }
 
 
@@ -57,7 +58,7 @@ def _as_tiles(
 ) -> tuple[list[Markup], float]:
     """Each state goes under the shortest of the columns, largest state first."""
     states = defaultdict(list)
-    for seat in sorted(seats, key=lambda seat: (-leading[seat["party"]], seat["party"], -seat["win"])):
+    for seat in sorted(seats, key=lambda seat: (-leading[seat["party"]], seat["party"], -(seat["first"] or 0))):
         states[seat["state"]].append(seat)
     columns = [top] * min(3, len(states))
     width = (WIDTH + BLOCK_GAP) / max(1, len(columns))

@@ -9,6 +9,7 @@ from django.db.models import Q, Sum
 from forecasting.models import PollFolder, Result, Run
 from forecasting.stats.polls.predictions import SEATS, VOTES
 from forecasting.stats.polls.scorecard import MOST_SEATS
+from forecasting.stats.scoring import ALL_BUT_DECLARED
 from foundation.models import Study
 from surveys.models import OfficialVotes
 
@@ -44,7 +45,7 @@ def own_predictions(folder: PollFolder, election_day: date) -> pd.DataFrame:
 def own_result(study: Study) -> pd.DataFrame | None:
     """None until every seat is declared, since part of a count says nothing of totals."""
     result = Result.objects.filter(study=study).first()
-    if result is None or len(result.winners) < 0.99 * study.seats.count():
+    if result is None or len(result.winners) < ALL_BUT_DECLARED * study.seats.polling().count():
         return None
     votes = dict(OfficialVotes.objects.filter(study=study).values_list("party").annotate(Sum("votes")))
     seats, cast = Counter(winner["party"] for winner in result.winners), sum(votes.values())

@@ -181,14 +181,18 @@ class Report:
     def _benches(self) -> list[tuple[str, int, str]]:
         """Whole seats, rounded as they are everywhere else on the page, with what is left over as Others."""
         left, benches = self.summary["house"], []
-        for side in self.sides[:MOST_BENCHES]:
+        sides = self.summary["sides"]
+        organised = [side for side in sides if side["name"] != INDEPENDENT][:MOST_BENCHES]
+        independents = [side | {"name": "Independents"} for side in sides if side["name"] == INDEPENDENT]
+        # Rounding can overfill the house. Then the smallest parties give way, and not the independents.
+        for side in organised[:2] + independents + organised[2:]:
             if seats := min(left, int(side["seats"] + 0.5)):
                 benches.append((side["name"], seats, side["colour"]))
                 left -= seats
         return benches + [("Others", left, OTHERS)] * bool(left)
 
     def _map(self) -> Chart:
-        return seat_map(self.run.seats, self.colours, SeatMap.objects.filter(study=self.run.study_id).first())
+        return seat_map(self.run.leading, self.colours, SeatMap.objects.filter(study=self.run.study_id).first())
 
     def _parties(self) -> Chart:
         ranges = [

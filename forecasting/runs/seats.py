@@ -28,7 +28,7 @@ def seats(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
         if (not state or seat["state"] == state["state"]) and wanted in plain(f"{seat['name']} {seat['candidate']}")
     ]
     if request.GET.get("order") == "close":
-        listed.sort(key=lambda seat: seat["win"])
+        listed.sort(key=lambda seat: seat["first"] or 0)
     context: dict[str, Any] = {"page": paged(request, listed, 100), "state": state}
     if state:
         shares = [
@@ -62,7 +62,7 @@ def _seats(report: Report) -> list[Record]:
     return [
         seat
         | {"place": place, "colour": report.colours.get(seat["party"]), "won": won.get((seat["state"], seat["seat"]))}
-        for place, seat in enumerate(report.run.seats)
+        for place, seat in enumerate(report.run.leading)
     ]
 
 

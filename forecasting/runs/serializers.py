@@ -28,7 +28,8 @@ class SeatSerializer(serializers.Serializer):
     name = serializers.CharField(allow_blank=True)
     party = serializers.CharField(help_text="The favourite's.")
     candidate = serializers.CharField(allow_blank=True)
-    win = serializers.FloatField()
+    win = serializers.FloatField(help_text="Its chance of winning the seat or, in a district, at least one of them.")
+    first = serializers.FloatField(allow_null=True, help_text="Its chance of coming first.")
     basis = serializers.CharField(allow_blank=True, help_text="seat, state, history or unopposed.")
 
 
@@ -47,11 +48,23 @@ class CandidateSerializer(serializers.Serializer):
 
 
 class RunSerializer(serializers.ModelSerializer):
+    simulation = serializers.BooleanField(help_text="Its interviews or its polls are invented.")
     headline = StandingSerializer(many=True)
 
     class Meta:
         model = Run
-        fields = ["id", "name", "model", "created_at", "phase", "interviews", "seed", "inputs_hash", "headline"]
+        fields = [
+            "id",
+            "name",
+            "simulation",
+            "model",
+            "created_at",
+            "phase",
+            "interviews",
+            "seed",
+            "inputs_hash",
+            "headline",
+        ]
 
 
 class FullRunSerializer(RunSerializer):
@@ -61,7 +74,7 @@ class FullRunSerializer(RunSerializer):
     sides = PartySerializer(many=True, source="summary.sides", help_text="Alliances, and the parties in none.")
     states = serializers.ListField(child=serializers.DictField(), source="summary.states")
     leans = serializers.ListField(child=serializers.DictField(), source="summary.leans")
-    seats = SeatSerializer(many=True)
+    seats = SeatSerializer(many=True, source="leading")
 
     class Meta(RunSerializer.Meta):
         fields = [*RunSerializer.Meta.fields, "house", "majority", "parties", "sides", "states", "leans", "seats"]
@@ -70,6 +83,7 @@ class FullRunSerializer(RunSerializer):
 class TeamRunSerializer(FullRunSerializer):
     blocs = serializers.ListField(child=serializers.DictField(), source="summary.blocs")
     notes = serializers.ListField(child=serializers.CharField(), source="summary.notes")
+    extras = serializers.DictField(help_text="A model's own notes, tables and charts.")
 
     class Meta(RunSerializer.Meta):
         fields = [*FullRunSerializer.Meta.fields, "blocs", "notes", "extras"]
@@ -77,9 +91,8 @@ class TeamRunSerializer(FullRunSerializer):
 
 class PublishedRunSerializer(FullRunSerializer):
     study = serializers.CharField(source="study.name")
-    simulation = serializers.BooleanField(source="study.is_demo")
     released_at = serializers.DateTimeField(source="release.released_at")
     methods = serializers.JSONField(source="release.statement")
 
     class Meta(RunSerializer.Meta):
-        fields = ["study", "simulation", "released_at", *FullRunSerializer.Meta.fields, "methods"]
+        fields = ["study", "released_at", *FullRunSerializer.Meta.fields, "methods"]

@@ -102,6 +102,7 @@ def tally(
         "party",
         "candidate",
         "win",
+        "first",
         "own_weight",
     ]
     columns = [*SEAT_KEY, "serial", "party", "alliance", "candidate", "share", "low", "high", "win", "expected"]
@@ -116,6 +117,9 @@ def _with_chances(simulation: Simulation, won: np.ndarray) -> pd.DataFrame:
     rows[["win", "expected"]] = 0.0
     rows.loc[simulation.rows, "win"] = np.array([np.count_nonzero(row) for row in won]) / won.shape[1]
     rows.loc[simulation.rows, "expected"] = won.sum(axis=1, dtype=np.int32) / won.shape[1]
+    rows["first"] = rows.win
+    if (rows.seats > 1).any():  # in a district, `win` is the chance of any of its seats
+        rows.loc[simulation.rows, "first"] = (seats_won(simulation, FIRST_PAST_THE_POST) > 0).mean(axis=1)
     able = rows.iloc[simulation.rows].query("party != @NOTA")
     rows["leads"] = rows.index.isin(able.groupby(SEAT_KEY).share.idxmax())
     return rows

@@ -1,6 +1,7 @@
 """A run against the result."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from typing import Any
 
 import pandas as pd
@@ -26,12 +27,15 @@ def winners(results: pd.DataFrame) -> list[Record]:
     return kept.astype(object).where(kept.notna(), None).to_dict("records")
 
 
-def score(summary: Record, candidates: list[Record], declared: list[Record]) -> tuple[Record, Record] | None:
+def score(
+    summary: Record, candidates: list[Record], declared: list[Record], cancelled: Collection[tuple[str, str]] = ()
+) -> tuple[Record, Record] | None:
     """A run's figures over the declared seats, and who really won them. None if it has none of those seats.
 
     Brier: the squared error of the chances, summed over a seat's candidates and averaged over seats.
     Misplaced: half the summed error in parties' seats, as a share of the seats.
     Covered: how many 90% ranges held, among parties with 4% of the house now or before, once all but 1% is declared.
+    A seat whose poll is `cancelled` will never be declared, so it is not waited for.
     """
     standing = defaultdict(list)
     for candidate in candidates:
@@ -50,7 +54,7 @@ def score(summary: Record, candidates: list[Record], declared: list[Record]) -> 
         party = (found or winner)["party"]
         won.append([winner["state"], winner["seat"], party, (found or {}).get("alliance") or party])
     parties = Counter(party for _, _, party, _ in won)
-    complete = len(declared) >= ALL_BUT_DECLARED * summary["house"]
+    complete = len(declared) >= ALL_BUT_DECLARED * len(standing.keys() - cancelled)
     listed = {each["name"]: each for each in summary["parties"]}
     main = [
         (listed.get(party, {"low": 0, "high": 0}), parties[party])

@@ -35,7 +35,7 @@ def test_only_numbers_are_kept_from_a_map(desk, run):
 
 def test_states_names_fit_whole_above_their_tiles():
     states = ["Madhya Pradesh", "Himachal Pradesh", "Arunachal Pradesh", "Jammu & Kashmir", "Andhra Pradesh"]
-    seat = {"seat": "1", "name": "", "party": "A", "candidate": "", "win": 1, "basis": ""}
+    seat = {"seat": "1", "name": "", "party": "A", "candidate": "", "win": 1, "first": 1, "basis": ""}
     svg = ElementTree.fromstring(seat_map([seat | {"state": state} for state in states], {}, None).svg)
     starts = {label[0].tail: float(label.get("x")) for label in svg.findall("{*}text[{*}title]")}
     assert list(starts) == states
