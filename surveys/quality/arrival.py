@@ -36,7 +36,10 @@ def check_place(visit: Visit, booth: BoothFacts, person: PersonFacts | None, at_
             yield "wrong_day", f"Made {days} days after the booth voted."
 
 
-def check_interview(visit: Visit, form: FormFacts | None, person: PersonFacts | None, at_desk: bool) -> Flags:
+def check_interview(
+    visit: Visit, form: FormFacts | None, person: PersonFacts | None, at_desk: bool, broken: list[str] | None = None
+) -> Flags:
+    """`broken` lists the questionnaire's rules that the answers break, if the sender has checked them already."""
     if visit.ink == Ink.VISIBLE and visit.voted is False:
         yield "ink", "The ink mark was seen, but the person says they did not vote."
     if person and (differences := list(_unlike(visit, person))):
@@ -47,7 +50,9 @@ def check_interview(visit: Visit, form: FormFacts | None, person: PersonFacts | 
         return
     if not form.latest:
         yield "old_form", f"It used version {form.number} of the questionnaire."
-    if broken := form.rules.problems(visit.answers, visit.field_day, complete=not at_desk):
+    if broken is None:
+        broken = form.rules.problems(visit.answers, visit.field_day, complete=not at_desk)
+    if broken:
         yield "answers", " ".join(broken[:5])
     shown = form.asked.intersection(visit.answers)
     # The duration includes consent and the ink mark, and a wait there would hide hurried questions.
