@@ -10,7 +10,7 @@ from foundation.errors import InputError
 from surveys.erasure import erase_late_visits
 from surveys.intake import strays
 from surveys.intake.batch import Batch, Sender
-from surveys.intake.records import Record, read_record
+from surveys.intake.records import VISIT_FIELDS, Record, read_record
 from surveys.models import StrayRecord, Visit
 
 FIELD_NAMES = {
@@ -22,7 +22,7 @@ FIELD_NAMES = {
 
 
 def as_sent(visit: Visit) -> dict[str, Any]:
-    fields = {name: visit.serializable_value(name) for name in Record.__struct_fields__ if name != "practice"}
+    fields = {name: visit.serializable_value(name) for name in VISIT_FIELDS if name != "practice"}
     fields |= {"seal": bytes(visit.seal) or None, "slip": visit.slip or None}
     return msgspec.to_builtins(Record(**fields, practice=visit.status == Visit.Status.PRACTICE))
 
@@ -31,9 +31,7 @@ def differences(visit: Visit, copy: dict[str, Any]) -> list[str]:
     """What differs, by name only: a supervisor sees no opinions."""
     held, other = read_record(as_sent(visit)), read_record(copy)
     questions = [name for name in held.answers | other.answers if held.answers.get(name) != other.answers.get(name)]
-    fields = [
-        f for f in Record.__struct_fields__ if f != "answers" and (getattr(held, f) or 0) != (getattr(other, f) or 0)
-    ]
+    fields = [f for f in VISIT_FIELDS if f != "answers" and (getattr(held, f) or 0) != (getattr(other, f) or 0)]
     return [*(f"the answer to “{name}”" for name in questions), *(FIELD_NAMES.get(f, f"the {f}") for f in fields)]
 
 

@@ -8,8 +8,9 @@ from uuid import UUID
 from foundation.models import Study, User
 from surveys.ballots.seal import SEAL_BYTES
 from surveys.erasure import NO_PERSONAL_DATA
-from surveys.intake.records import Record
+from surveys.intake.records import VISIT_FIELDS
 from surveys.models import FormVersion, StrayRecord
+from surveys.models.visits import CONSENTING
 from surveys.questionnaires.identifying import harmless_questions
 from surveys.questionnaires.validation import secret_names
 
@@ -25,7 +26,7 @@ def secret_questions(study: Study) -> frozenset[str]:
 def keep(study: Study, sender: User, strays: Iterable[Stray]) -> None:
     """Store each record once, without its votes and without whatever the study has erased."""
     secret, rows = secret_questions(study), []
-    fields = set(Record.__struct_fields__).difference(NO_PERSONAL_DATA if study.erased_at else ())
+    fields = set(VISIT_FIELDS).difference(NO_PERSONAL_DATA if study.erased_at else ())
     harmless = harmless_questions(FormVersion.objects.filter(wave__study=study)) if study.erased_at else None
 
     def kept(question: str) -> bool:
@@ -55,4 +56,7 @@ def _without_votes(sent: object, fields: set[str], kept: Callable[[str], bool]) 
         record[key] = {name: value for name, value in given.items() if kept(name)}
     if not (isinstance(record.get("seal"), str) and len(record["seal"]) == SEAL_CHARACTERS):
         record.pop("seal", None)
+    if record.get("outcome") not in CONSENTING:
+        record.pop("latitude", None)
+        record.pop("longitude", None)
     return record
