@@ -9,6 +9,7 @@ from elections.booth_files import in_force
 from elections.models import BoothFile, BoothFrame, BoothResult, Candidate, SeatCensusShare, Status
 from elections.stats import booth_lists, layouts
 from elections.stats.census import combined
+from elections.stored_files import booth_file
 from foundation.frames import frame
 from foundation.models import Study
 from foundation.tables.layout import Layout
@@ -62,8 +63,7 @@ def booths(study: Study, state: str) -> pd.DataFrame:
 def read_booth_frame(stored: BoothFile | None) -> pd.DataFrame:
     if stored is None:
         return booth_lists.empty()
-    with stored.file.open("rb") as file:
-        return booth_lists.unpack(file.read())
+    return booth_lists.unpack(booth_file(stored).read())
 
 
 def _frame(rows: QuerySet, layout: Layout, **fields: str) -> pd.DataFrame:

@@ -10,7 +10,6 @@ from statistics import mode
 from typing import Any
 
 import pandas as pd
-from django.core.files.base import ContentFile
 from django.db import transaction
 
 from elections import frames
@@ -32,7 +31,10 @@ from elections.seats.completing import DETAILS, complete_seats
 from elections.stats import booth_lists, layouts
 from elections.stats.layouts import SEAT_KEY
 from elections.stats.phases import phase_numbers
+from elections.stored_files import booth_file
 from foundation.models import Study
+from foundation.private_files import overwrite
+from foundation.stored_files import checksummed
 from foundation.tables.layout import Layout
 from foundation.tables.reading import refuse
 
@@ -123,16 +125,22 @@ def save_crosswalk(study: Study, frame: pd.DataFrame) -> None:
 
 @transaction.atomic
 def save_booths(study: Study, frame: pd.DataFrame, kind: type[BoothFrame | PastBooths] = BoothFrame) -> None:
-    """Write a new file for each state in the frame: its list so far, with the frame's seats or segments replaced."""
-    earlier = in_force(kind.objects.filter(study=study))
+    """Write a new file for each state in the frame: its list so far, with the frame's seats or segments replaced.
+
+    Where the list so far is lost, the frame is the whole list. Any lost file that had the same booths is put back.
+    """
+    files = kind.objects.filter(study=study)
+    earlier = {state: stored for state, stored in in_force(files).items() if booth_file(stored).is_whole()}
     for state, rows in frame.assign(segment=frame.get("segment", "")).groupby("state", sort=False):
         if state in earlier:
             rows = booth_lists.updated(frames.read_booth_frame(earlier[state]), rows.assign(name=rows.get("name", "")))
         data = booth_lists.pack(rows)
         digest = hashlib.sha256(data).hexdigest()
+        for same in files.filter(sha256=digest):
+            overwrite(booth_file(same).path, data)
         if state not in earlier or earlier[state].sha256 != digest:
-            stored = kind(study=study, state=state, sha256=digest, booths=len(rows), seats=rows.seat.nunique())
-            stored.file.save(f"{digest[:24]}.npz", ContentFile(data))
+            fields = {"sha256": digest, "booths": len(rows), "seats": rows.seat.nunique()}
+            kind.objects.create(study=study, state=state, file=checksummed(data, ".npz"), **fields)
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from foundation.disk import disk_fault
 from foundation.jobs.running import due
 
 LONGEST_WAIT = timedelta(minutes=5)
@@ -16,7 +17,7 @@ LONGEST_WAIT = timedelta(minutes=5)
 
 @login_not_required
 def health(request: HttpRequest) -> HttpResponse:
-    parts = [*_database(), _broker()]
+    parts = [*_database(), _disk(), _broker()]
     page = render_to_string("foundation/health.html", {"parts": parts})
     return HttpResponse(page, status=200 if all(well for _, well, _ in parts) else 503)
 
@@ -29,6 +30,12 @@ def _database() -> list[tuple[str, bool, str]]:
     wait = timezone.now() - oldest.due_at if oldest else timedelta()
     waiting = f"Has waited {wait.total_seconds():,.0f} s." if oldest else "None is waiting."
     return [("Database", True, "Answers."), ("Oldest waiting job", wait < LONGEST_WAIT, waiting)]
+
+
+def _disk() -> tuple[str, bool, str]:
+    if fault := disk_fault():
+        return "Disk", False, f"{fault} Phones keep any interviews that cannot be stored."
+    return "Disk", True, "Has room."
 
 
 def _broker() -> tuple[str, bool, str]:

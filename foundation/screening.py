@@ -1,17 +1,22 @@
 """Refusals that no view should have to think of: of what no database can hold, and of addresses that lead nowhere."""
 
+import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils.deprecation import MiddlewareMixin
 
+from foundation.disk import FULL, is_disk_full
 from foundation.errors import InputError
+from foundation.jobs.rebuilding import Rebuildable
+from foundation.models import User
 
 LARGEST_ID = 2**63 - 1
 UNSTORABLE = "The text holds a NUL character or broken Unicode, which cannot be stored."
+OWN_FAULT = "Postpoll hit a fault of its own, and what you just sent was not saved. The server's log has the details."
 
 
 class Screening(MiddlewareMixin):
@@ -26,12 +31,23 @@ class Screening(MiddlewareMixin):
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        """For pages outside a study, such as a released run while its ballot key is away."""
+        """An InputError gets here from pages outside a study, such as a released run while its ballot key is away."""
+        if isinstance(error, Rebuildable):
+            job = error.start(cast(User, request.user))
+            return _refusal(request, 503, str(error)) if _is_api(request) else redirect(job)
         return _refusal(request, 400, str(error)) if isinstance(error, InputError) else None
 
 
 def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
     return _refusal(request, 404, "Not found.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """The page is drawn without the request, because finding its user needs the database."""
+    status, message = (507, FULL) if is_disk_full(sys.exception()) else (500, OWN_FAULT)
+    if _is_api(request):
+        return JsonResponse({"detail": message}, status=status)
+    return render(None, "500.html", {"message": message}, status=status)
 
 
 def is_storable(value: object) -> bool:

@@ -28,6 +28,7 @@ FEATURES = [
 PREFIXES = {"urlpatterns": "studies/<int:study_id>/", "api": "api/v1/", "site": ""}
 
 handler404 = "foundation.screening.not_found"
+handler500 = "foundation.screening.server_error"
 urlpatterns = [
     *(
         path(prefix, include(getattr(import_module(f"{feature}.urls"), group, [])))

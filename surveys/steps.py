@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from foundation.access import DESK
 from foundation.models import Device, Role, Study, User
 from foundation.steps import Step, steps_for
-from surveys.ballots.keys import fieldwork_open
+from surveys.ballots.keys import fieldwork_open, key_fault
 from surveys.models import Analysis, BackCheck, FormVersion, Symbol, Visit
 from surveys.quality.back_check_views import back_checks_for
 from surveys.quality.queues import WAITING, flagged_visits, strays_for
@@ -14,6 +14,8 @@ from surveys.quality.queues import WAITING, flagged_visits, strays_for
 @steps_for(Role.DIRECTOR)
 def before_fieldwork(study: Study, user: User) -> Iterator[Step]:
     wave = study.waves.last()
+    if fault := key_fault(study):
+        yield Step(0, "Restore the ballot key", study.url("ballot-key"), False, fault)
     yield Step(
         50, "Choose the questionnaire", study.url("questionnaires"), FormVersion.objects.filter(wave=wave).exists()
     )

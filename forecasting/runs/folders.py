@@ -3,32 +3,28 @@
 import io
 import zipfile
 
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
-
 from forecasting.models import Run
 from forecasting.stats.folder import Project, table_files
 from forecasting.stats.settings import parse_settings, settings_toml
+from forecasting.stored_files import tables_file
 from foundation.models import Job, Study
 from foundation.packing import pack, unpack
 from foundation.tables.layout import Source
-from surveys.ballots.keys import decrypt, encrypt
 
 
 def store_tables(study: Study, project: Project, inputs_hash: str) -> str:
     """Runs on the same data share one file."""
     earlier = Run.objects.filter(study=study, inputs_hash=inputs_hash).exclude(folder="")
-    if name := earlier.values_list("folder", flat=True).first():
-        return name
-    packed = encrypt(study, pack(**project.tables))
-    return default_storage.save(f"projects/{study.pk}/{inputs_hash}", ContentFile(packed))
+    file = tables_file(earlier.values_list("folder", flat=True).first() or f"projects/{study.pk}/{inputs_hash}")
+    if not file.is_whole():
+        file.write(study, pack(**project.tables))
+    return file.name
 
 
 def build_download(job: Job, run_id: int) -> Source:
     """The very tables, settings and seed of the run, so that `postpoll project` repeats its numbers."""
     run = Run.objects.light().get(study=job.study, pk=run_id)
-    with default_storage.open(run.folder) as stored:
-        project, file = Project(**unpack(decrypt(stored.read()))), io.BytesIO()
+    project, file = Project(**unpack(tables_file(run.folder).read())), io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, data in table_files(project).items():
             archive.writestr(name, data)

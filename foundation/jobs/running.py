@@ -13,7 +13,9 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from foundation.disk import FULL, is_disk_full
 from foundation.errors import InputError
+from foundation.jobs.rebuilding import Rebuildable
 from foundation.models.jobs import Job, Superseded
 
 MAX_ATTEMPTS = 4
@@ -40,11 +42,11 @@ def run(job_id: int) -> None:
                 _perform(job)
         except InputError as error:
             _fail(job, str(error))
-        except (Superseded, OperationalError, InterfaceError):
-            log.warning("Job %s was interrupted; it is left to the next attempt", job.pk, exc_info=True)
-        except Exception:
-            log.exception("Job %s failed", job.pk)
-            _fail(job, f"Postpoll hit a fault of its own and saved nothing. The server's log has it as job {job.pk}.")
+        except Rebuildable as lost:
+            lost.start(job.user)
+            _fail(job, str(lost))
+        except Exception as error:
+            _explain(job, error)
 
 
 def claim(job_id: int) -> Job | None:
@@ -60,11 +62,22 @@ def claim(job_id: int) -> Job | None:
 
 def _perform(job: Job) -> None:
     if job.attempt > MAX_ATTEMPTS:
-        raise InputError("The work was interrupted again and again. Ask whoever runs the server to check its memory.")
+        raise InputError("The work was interrupted again and again. Have the server's memory and disk checked.")
     import_string(job.function)(job, **job.arguments)
     if job.status != Job.Status.DONE:
         with job.saving():
             pass
+
+
+def _explain(job: Job, error: Exception) -> None:
+    if is_disk_full(error):
+        log.error("Job %s failed: the disk is full", job.pk)
+        _fail(job, FULL)
+    elif isinstance(error, Superseded | OperationalError | InterfaceError):
+        log.warning("Job %s was interrupted; it is left to the next attempt", job.pk, exc_info=error)
+    else:
+        log.error("Job %s failed", job.pk, exc_info=error)
+        _fail(job, f"Postpoll hit a fault of its own and saved nothing. The server's log has it as job {job.pk}.")
 
 
 def _fail(job: Job, message: str) -> None:

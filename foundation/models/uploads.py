@@ -6,6 +6,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db import models, transaction
 
+from foundation.errors import InputError
 from foundation.models.accounts import User
 from foundation.models.studies import Study
 from foundation.tables.layout import Source
@@ -36,7 +37,10 @@ class Upload(models.Model):
         return settings.UPLOAD_FOLDER / str(self.pk)
 
     def sources(self) -> list[Source]:
-        return [Source(name, (self.folder / str(place)).read_bytes()) for place, name in enumerate(self.names)]
+        try:
+            return [Source(name, (self.folder / str(place)).read_bytes()) for place, name in enumerate(self.names)]
+        except FileNotFoundError:
+            raise InputError("is no longer on the server. Upload it again", file=", ".join(self.names)) from None
 
     def discard(self) -> None:
         transaction.on_commit(partial(shutil.rmtree, self.folder, ignore_errors=True))

@@ -13,6 +13,7 @@ from foundation.tables.layout import Source
 from rehearsal.models import Plan
 from rehearsal.stats.budget import Costs, candidates
 from rehearsal.stats.planning import PastElection, compare_designs
+from rehearsal.stored_files import election_file
 from sampling.draws.seat_frames import strata
 
 MOST_INTERVIEWS = 500_000
@@ -46,9 +47,8 @@ def _past_election(plan: Plan, states: list[str]) -> PastElection:
         raise InputError("The planner rehearses on the previous results. Upload them, and the candidates, first.")
     if not plan.election_before:
         return PastElection.of(result)
-    with plan.election_before.open("rb") as file:
-        name = "The election before"
-        before = read_history(Source(name, file.read()))
+    name = "The election before"
+    before = read_history(Source(name, election_file(plan).read()))
     before["state"] = before.state.map({state: closest(state, states) for state in before.state.unique()})
     old, new = (dict(zip(zip(t.state, t.seat, strict=True), t.name, strict=True)) for t in (before, result))
     redrawn = redrawn_states(old, new)

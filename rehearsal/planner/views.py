@@ -14,6 +14,7 @@ from foundation.charts.scatter import Point, scatter
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study
+from foundation.stored_files import checksummed
 from rehearsal.models import Plan
 from sampling.stats.design import Design
 from sampling.waves.designing import adopt
@@ -47,7 +48,9 @@ class PlanForm(forms.ModelForm):
 
     def clean_election_before(self) -> Any:
         """False tells Django to clear the stored file."""
-        return self.files.get("election_before") or ("keep" in self.data and self.instance.election_before)
+        if given := self.files.get("election_before"):
+            return checksummed(given.read())
+        return "keep" in self.data and self.instance.election_before
 
 
 @page(Role.DIRECTOR)

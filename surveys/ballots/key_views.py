@@ -29,6 +29,7 @@ class CheckForm(forms.Form):
 def ballot_key(request: StudyRequest, study: Study) -> HttpResponseBase:
     download = DownloadForm(request.POST if "download" in request.POST else None, prefix="download")
     check = CheckForm(request.POST, request.FILES) if "check" in request.POST else CheckForm()
+    fault = keys.key_fault(study)
     if download.is_valid():
         backup = keys.make_backup(study, download.cleaned_data["passphrase"])
         audit.record(study, request.user, "Downloaded the ballot key")
@@ -37,6 +38,9 @@ def ballot_key(request: StudyRequest, study: Study) -> HttpResponseBase:
         keys.check_backup(study, check.cleaned_data["backup"].read(MAX_BACKUP_BYTES), check.cleaned_data["passphrase"])
         audit.record(study, request.user, "Opened a test ballot with the key's backup")
         messages.success(request, "The backup opened a test ballot.")
+        if fault:
+            audit.record(study, request.user, "Restored the ballot key", fault)
+            messages.success(request, "The key is back on this server.")
         return redirect("ballot-key", study.pk)
-    state = {"present": keys.key_is_present(study), "open": keys.fieldwork_open(study)}
+    state = {"fault": fault, "open": keys.fieldwork_open(study)}
     return render(request, "surveys/ballots/key.html", {"download": download, "check": check, **state})

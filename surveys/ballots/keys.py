@@ -4,9 +4,10 @@ import base64
 import hashlib
 import os
 import uuid
+from contextlib import suppress
 from pathlib import Path
-from typing import cast
 
+from cryptography.exceptions import InvalidTag, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -23,6 +24,15 @@ from surveys.models import BallotKey
 
 FINGERPRINT_BYTES, NONCE_BYTES = 8, 12
 PASSPHRASE_ROUNDS = 600_000  # OWASP's figure for PBKDF2 with SHA-256
+RESTORE_KEY = "The director can restore it on the Ballot key page."
+
+
+class KeyAway(InputError):
+    """The key's file is missing, damaged or another key's."""
+
+
+class Undecryptable(InputError):
+    """What was stored is damaged. The key is not at fault."""
 
 
 def public_key(study: Study) -> str:
@@ -37,8 +47,14 @@ def private_key(study: Study) -> ec.EllipticCurvePrivateKey:
     return _load(_fingerprint(public_key(study)))
 
 
-def key_is_present(study: Study) -> bool:
-    return _path(_fingerprint(public_key(study))).exists()
+def key_fault(study: Study) -> str:
+    """What is wrong with the study's key on this server, if anything. It makes no key."""
+    try:
+        if stored := BallotKey.objects.filter(study=study).first():
+            _load(_fingerprint(stored.public_key))
+    except KeyAway as fault:
+        return str(fault).removesuffix(RESTORE_KEY).strip()
+    return ""
 
 
 def fieldwork_open(study: Study) -> bool:
@@ -59,7 +75,7 @@ def make_backup(study: Study, passphrase: str) -> bytes:
 
 
 def check_backup(study: Study, backup: bytes, passphrase: str) -> None:
-    """Open a test ballot with the backup. That opens fieldwork, and puts the key back if the server has lost it."""
+    """Open a test ballot with the backup. That opens fieldwork, and puts the key back if the server's is at fault."""
     try:
         key = pkcs12.load_key_and_certificates(backup, passphrase.encode())[0]
     except ValueError:
@@ -79,8 +95,14 @@ def encrypt(study: Study, data: bytes) -> bytes:
 
 
 def decrypt(blob: bytes) -> bytes:
-    body = FINGERPRINT_BYTES + NONCE_BYTES
-    return _cipher(blob[:FINGERPRINT_BYTES]).decrypt(blob[FINGERPRINT_BYTES:body], memoryview(blob)[body:], None)
+    fingerprint, body = blob[:FINGERPRINT_BYTES], FINGERPRINT_BYTES + NONCE_BYTES
+    try:
+        with suppress(InvalidTag, ValueError):
+            return _cipher(fingerprint).decrypt(blob[FINGERPRINT_BYTES:body], memoryview(blob)[body:], None)
+    except KeyAway:
+        if fingerprint in map(_fingerprint, BallotKey.objects.values_list("public_key", flat=True)):
+            raise
+    raise Undecryptable("These stored figures are damaged, or were saved under a wrong key. Work them out again.")
 
 
 def _cipher(fingerprint: bytes) -> AESGCM:
@@ -89,22 +111,39 @@ def _cipher(fingerprint: bytes) -> AESGCM:
 
 
 def _load(fingerprint: bytes) -> ec.EllipticCurvePrivateKey:
+    """A wrong key must never be used: it would find every ballot damaged, and store what the right one cannot open."""
+    path = _path(fingerprint)
     try:
-        return cast(
-            ec.EllipticCurvePrivateKey, serialization.load_pem_private_key(_path(fingerprint).read_bytes(), None)
-        )
+        key = serialization.load_pem_private_key(path.read_bytes(), None)
+        if isinstance(key, ec.EllipticCurvePrivateKey) and _fingerprint(_public(key)) == fingerprint:
+            return key
+        fault = "holds a different key"
     except FileNotFoundError:
-        raise InputError(
-            "The ballot key is not on this server. The director can restore it on the Ballot key page."
-        ) from None
+        fault = "is missing"
+    except OSError as error:
+        fault = f"cannot be read ({error.strerror})"
+    except (ValueError, TypeError, UnsupportedAlgorithm):
+        fault = "is damaged"
+    raise KeyAway(f"The ballot key is not on this server: keys/{path.name} {fault}. {RESTORE_KEY}")
 
 
 def _keep(key: ec.EllipticCurvePrivateKey) -> str:
-    point = key.public_key().public_bytes(serialization.Encoding.X962, serialization.PublicFormat.UncompressedPoint)
-    public = base64.b64encode(point).decode()
-    pem = key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    write_once(_path(_fingerprint(public)), pem)
+    """Whatever else is in the key's place is set aside, since it may be the last copy of another key."""
+    public = _public(key)
+    try:
+        _load(_fingerprint(public))
+    except KeyAway:
+        path = _path(_fingerprint(public))
+        with suppress(FileNotFoundError):
+            path.rename(path.with_suffix(f".set-aside-{uuid.uuid4().hex[:8]}"))
+        form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+        write_once(path, key.private_bytes(*form))
     return public
+
+
+def _public(key: ec.EllipticCurvePrivateKey) -> str:
+    point = key.public_key().public_bytes(serialization.Encoding.X962, serialization.PublicFormat.UncompressedPoint)
+    return base64.b64encode(point).decode()
 
 
 def _fingerprint(public: str) -> bytes:

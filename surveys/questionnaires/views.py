@@ -15,6 +15,7 @@ from foundation.responses import attachment
 from foundation.tables.layout import Source
 from surveys.models import FormVersion
 from surveys.questionnaires.describing import language_chosen, outline, summary
+from surveys.stored_files import questionnaire_file
 
 READERS = (Role.DIRECTOR, Role.SUPERVISOR, Role.ANALYST)
 
@@ -59,8 +60,8 @@ def download(request: StudyRequest, study: Study, version_id: int) -> FileRespon
     version = _version(study, version_id)
     if not version.file:
         raise Http404
-    with version.file.open() as file:
-        return _workbook(Source(f"version-{version.number}{Path(version.file.name).suffix}", file.read()))
+    file = questionnaire_file(version)
+    return _workbook(Source(f"version-{version.number}{Path(file.name).suffix}", file.read()))
 
 
 @page(*READERS)

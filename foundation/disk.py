@@ -1,0 +1,39 @@
+"""Whether the disk that holds the data can take more."""
+
+import errno
+import shutil
+import sqlite3
+import tempfile
+
+from django.conf import settings
+from django.db import OperationalError
+
+RESERVE = 200 * 2**20  # or a twentieth of a small disk
+POSTGRESQL_FULL = "53100"
+FULL = (
+    "The server's disk is full, so this was not saved. Try again once whoever runs it has freed some space."
+)
+
+
+def disk_fault() -> str:
+    """Writing is tried too, because a disk with room may be read-only, over its quota or out of inodes."""
+    for folder in (settings.DATA, *(each for each in (settings.MEDIA_ROOT, settings.UPLOAD_FOLDER) if each.exists())):
+        try:
+            total, _, free = shutil.disk_usage(folder)
+            if free < min(RESERVE, total / 20):
+                return f"The disk is full, or nearly: {free / 2**20:,.0f} MB are free."
+            with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
+                probe.write(b"\0")
+        except OSError as error:
+            return f"The data folder cannot be written: {error.strerror}."
+    return ""
+
+
+def is_disk_full(error: BaseException | None) -> bool:
+    """Whether the error came of a full disk: this machine's, or PostgreSQL's."""
+    if isinstance(error, OperationalError):
+        code = getattr(error.__cause__, "sqlite_errorcode", None)
+        if code == sqlite3.SQLITE_IOERR_SHMSIZE:  # it found no room for the index of its log
+            return True
+        return code == sqlite3.SQLITE_FULL or getattr(error.__cause__, "sqlstate", None) == POSTGRESQL_FULL
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)

@@ -1,0 +1,50 @@
+"""The files of questionnaires, snapshots, tables and downloads."""
+
+from collections.abc import Iterator
+
+from django.db.models import Exists, OuterRef
+
+from foundation.stored_files import StoredFile, lists_files
+from surveys.ballots.encrypted_files import EncryptedFile
+from surveys.models import Analysis, Download, FormVersion, Snapshot, Visit
+
+
+def questionnaire_file(version: FormVersion) -> StoredFile:
+    holds = f"the XLSForm of a questionnaire's version {version.number}"
+    return StoredFile(str(version.file.name), holds, "Interviews and tables do not need it.")
+
+
+def snapshot_file(snapshot: Snapshot, replaceable: bool = False) -> EncryptedFile:
+    holds = "a wave's interviews as they stood when it was weighted or projected"
+    again = "Or weight or project again, and use the new tables or run. No interview is lost."
+    return EncryptedFile(f"snapshots/{snapshot.wave_id}-{snapshot.digest}", holds, again, replaceable)
+
+
+def analysis_file(analysis: Analysis) -> EncryptedFile:
+    return EncryptedFile(str(analysis.file.name), "a wave's weights", replaceable=True)
+
+
+def book_file(analysis: Analysis) -> EncryptedFile:
+    return EncryptedFile(str(analysis.book.name), "a book of tables", replaceable=True)
+
+
+def download_file(download: Download) -> EncryptedFile:
+    """It is not made again unasked: two maskings of the same rows tell more than the one that the director approved."""
+    return EncryptedFile(str(download.file.name), "an approved download", "Or ask for it again.", replaceable=True)
+
+
+@lists_files
+def _files() -> Iterator[StoredFile]:
+    yield from map(questionnaire_file, FormVersion.objects.only("file", "number"))
+    yield from map(download_file, Download.objects.only("file"))
+    for analysis in Analysis.objects.only("file", "book"):
+        yield from (analysis_file(analysis), book_file(analysis))
+
+
+@lists_files
+def _snapshots() -> Iterator[StoredFile]:
+    """A snapshot can be taken again only while the wave is as it was."""
+    later = Snapshot.objects.filter(wave=OuterRef("wave"), pk__gt=OuterRef("pk"))
+    arrived = Visit.objects.filter(wave=OuterRef("wave"), received_at__gt=OuterRef("created_at"))
+    for snapshot in Snapshot.objects.only("wave", "digest").annotate(old=Exists(later) | Exists(arrived)):
+        yield snapshot_file(snapshot, replaceable=not snapshot.old)
