@@ -116,7 +116,9 @@ class SeatsChange(forms.Form):
     poll_date = forms.DateField(required=False, widget=date_input("Polling date"), validators=[plausible_year])
     status = forms.ChoiceField(choices=[("", "No change"), *Status.choices], required=False)
     provisional = forms.NullBooleanField(
-        label="Line-up", widget=forms.Select(choices=[("", "No change"), ("False", "Final"), ("True", "Provisional")])
+        label="Line-up",
+        required=False,
+        widget=forms.Select(choices=[("", "No change"), ("False", "Final"), ("True", "Provisional")]),
     )
 
     def __init__(self, study: Study, *args: Any) -> None:

@@ -18,10 +18,9 @@ from surveys.ballots import proofs
 from surveys.ballots.seal import Ballot
 from surveys.models import Slip
 from surveys.paper import double_entry, slips
-from surveys.paper.codes import spaced
+from surveys.paper.codes import BLANK, spaced
 from surveys.paper.matching import attach_marks
 
-BLANK = "-"  # An empty box would let a hasty Enter pass over a question.
 RECEIPTS = {
     Slip.State.ONCE: (
         messages.INFO,

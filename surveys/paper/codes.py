@@ -5,6 +5,7 @@ import secrets
 
 from foundation.errors import InputError
 
+BLANK = "-"  # is typed for what the paper leaves blank, since an empty box would let a hasty Enter pass over it
 _DAMM = (
     *("0317598642", "7092154863", "4206871359", "1750983426", "6123045978"),
     *("3674209581", "5869720134", "8945362017", "9438617205", "2581436790"),

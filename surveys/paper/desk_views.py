@@ -1,6 +1,7 @@
 """Keying a paper questionnaire. It bears the person and the slip's code, so a supervisor keys it, never a clerk."""
 
 import uuid
+from collections.abc import Iterable
 from datetime import date, datetime, time
 from typing import Any
 
@@ -18,15 +19,28 @@ from foundation.errors import InputError
 from foundation.models import Role, Study, User
 from foundation.responses import paged
 from sampling.areas import booths_for
-from sampling.models import SampledBooth, Wave
+from sampling.models import Person, SampledBooth, Wave
 from surveys.intake.batch import Sender
 from surveys.intake.receiving import receive
 from surveys.intake.records import read_record
 from surveys.models import FormVersion, Ink, Outcome, Visit
 from surveys.paper import slips
-from surveys.paper.matching import attach_marks
+from surveys.paper.codes import BLANK
+from surveys.paper.matching import attach_marks, naming_a_slip
 
 ANSWERED = (Outcome.INTERVIEWED, Outcome.PARTIAL)
+# The first two are numbered as the consent question's Yes and No.
+OUTCOMES = list(dict.fromkeys([Outcome.INTERVIEWED, Outcome.REFUSED, *Outcome]))
+UNCHOSEN, LEFT_BLANK = ("", "Choose…"), (BLANK, f"{BLANK}. Blank on the paper")
+
+
+def _numbered(choices: Iterable[tuple[str, Any]]) -> list[tuple[str, str]]:
+    """As on the printed questionnaire. The page's script reads each choice's number from its label."""
+    return [(value, f"{number}. {label}") for number, (value, label) in enumerate(choices, 1)]
+
+
+def _listed(person: Person, interviewed: bool) -> str:
+    return f"{f'{person.serial}. ' if person.serial else ''}{person.name}{' (already interviewed)' * interviewed}"
 
 
 class VisitForm(forms.Form):
@@ -34,14 +48,16 @@ class VisitForm(forms.Form):
 
     id = forms.UUIDField(widget=forms.HiddenInput, initial=uuid.uuid4)
     answers = forms.JSONField(widget=forms.HiddenInput, required=False)
-    person = forms.TypedChoiceField(coerce=int, empty_value=None, widget=forms.Select({"autofocus": True}))
+    person = forms.TypedChoiceField(coerce=int, empty_value=None)
     interviewer = forms.ModelChoiceField(User.objects.none(), empty_label=None)
     day = forms.DateField(widget=date_input())
-    outcome = forms.ChoiceField(choices=Outcome.choices)
-    voted = forms.NullBooleanField(
-        label="Did you vote?", widget=forms.Select(choices=[("", "No answer"), ("true", "Yes"), ("false", "No")])
+    outcome = forms.ChoiceField(choices=_numbered((outcome.value, outcome.label) for outcome in OUTCOMES))
+    voted = forms.ChoiceField(
+        label="Did you vote?",
+        choices=[UNCHOSEN, *_numbered([("true", "Yes"), ("false", "No"), ("unsaid", "No answer")]), LEFT_BLANK],
+        required=False,
     )
-    ink = forms.ChoiceField(label="Ink mark", choices=[("", "Not recorded"), *Ink.choices], required=False)
+    ink = forms.ChoiceField(label="Ink mark", choices=[UNCHOSEN, *_numbered(Ink.choices), LEFT_BLANK], required=False)
     slip = forms.CharField(
         label="Code on the ballot slip",
         required=False,
@@ -52,18 +68,18 @@ class VisitForm(forms.Form):
         super().__init__(data, initial=initial, label_suffix="")
         self.booth, self.study = booth, booth.wave.study
         done = set(booth.visits.real().interviews().values_list("person", flat=True))
-        people = [
-            (person.pk, f"{person.serial or ''} {person.name}{' (already interviewed)' if person.pk in done else ''}")
-            for person in booth.people.order_by("serial")
-        ]
+        people = [(person.pk, _listed(person, person.pk in done)) for person in booth.people.order_by("serial")]
         interviewers = self.study.memberships.filter(role=Role.INTERVIEWER).values("user")
         credited = User.objects.filter(Q(pk__in=interviewers) | Q(pk=keyer.pk)).order_by("name")
         self.fields["interviewer"].queryset = credited  # type: ignore[attr-defined]
-        self.fields["person"].choices = [("", "Choose…"), *people]  # type: ignore[attr-defined]
+        self.fields["person"].choices = [UNCHOSEN, *people]  # type: ignore[attr-defined]
         if booth.wave.kind == Wave.Kind.EXIT_POLL:
             del self.fields["person"]
         if booth.wave.kind != Wave.Kind.POST_POLL:
             del self.fields["voted"], self.fields["ink"]
+
+    def is_answered(self) -> bool:
+        return self.data.get("outcome") in ANSWERED
 
     def clean_day(self) -> date:
         if not date(2000, 1, 1) <= self.cleaned_data["day"] <= self.study.field_day(timezone.now()):
@@ -71,9 +87,9 @@ class VisitForm(forms.Form):
         return self.cleaned_data["day"]
 
     def clean_slip(self) -> str:
-        if not self.cleaned_data["slip"]:
-            return ""
-        advice = "If the paper really says so, leave it empty: the interview is then kept without a vote."
+        if self.cleaned_data["slip"] in ("", BLANK) or not self.is_answered():
+            return self.cleaned_data["slip"]
+        advice = f"If the paper really says so, type {BLANK}: the interview is then kept without a vote."
         try:
             slip = slips.find(self.study, self.cleaned_data["slip"])
         except InputError as error:
@@ -81,6 +97,14 @@ class VisitForm(forms.Form):
         if slip.batch.paper.seat_id != self.booth.booth.seat_id:
             raise forms.ValidationError(f"That slip was printed for another seat. {advice}")
         return slip.code
+
+    def clean(self) -> None:
+        """Whether an interview's vote counts rests on these boxes, so a hasty Enter must not pass over one."""
+        for name in ("voted", "ink", "slip"):
+            if self.cleaned_data.get(name) == BLANK:
+                self.cleaned_data[name] = ""
+            elif self.cleaned_data.get(name) == "" and self.cleaned_data.get("outcome") == Outcome.INTERVIEWED:
+                self.add_error(name, f"Key what the paper says, or {BLANK} if it is blank.")
 
     def record(self, version: FormVersion) -> dict[str, Any]:
         """As a phone would send it."""
@@ -90,7 +114,9 @@ class VisitForm(forms.Form):
         record = {"id": str(given["id"]), "booth": self.booth.pk, "person": given.get("person")}
         record |= {"outcome": given["outcome"], "started_at": started_at}
         if given["outcome"] in ANSWERED:
-            voted = self.booth.wave.kind == Wave.Kind.EXIT_POLL or given.get("voted")
+            voted = self.booth.wave.kind == Wave.Kind.EXIT_POLL or {"true": True, "false": False}.get(
+                given.get("voted", "")
+            )
             record |= {"form": version.pk, "answers": given["answers"] or {}, "slip": given["slip"]}
             record |= {"voted": voted, "ink": given.get("ink", "")}
         return record
@@ -142,7 +168,25 @@ def _keep(request: StudyRequest, form: VisitForm, version: FormVersion) -> None:
         attach_marks(form.study, record["slip"])
     if status == "conflict":
         messages.warning(request, "This page had already been saved with other answers. Both are kept for review.")
-    elif flags := Visit.objects.get(pk=record["id"]).flags:
-        messages.warning(request, f"Saved, and flagged for review. {' '.join(flags.values())}")
+        return
+    visit = Visit.objects.get(pk=record["id"])
+    flagged = f"flagged for review. {' '.join(visit.flags.values())}" if visit.flags else ""
+    if loss := _why_no_vote(visit, form):
+        messages.warning(request, f"Kept, but {loss}{f' It is {flagged}' if flagged else ''}")
+    elif flagged:
+        messages.warning(request, f"Saved, and {flagged}")
     else:
         messages.success(request, "Saved. Key the next one.")
+
+
+def _why_no_vote(visit: Visit, form: VisitForm) -> str:
+    """What in the keying keeps a vote from counting, if anything does."""
+    if visit.slip and naming_a_slip(form.study).filter(slip=visit.slip).exclude(pk=visit.pk).exists():
+        return "neither vote counts while another interview has the same slip code. Both are under Slips to trace."
+    if visit.outcome != Outcome.INTERVIEWED:
+        return "the vote on its slip does not count, since the interview was broken off." if visit.slip else ""
+    if not visit.slip:
+        return "without a vote, since it has no slip code."
+    if "ink" in form.fields and not visit.ink:
+        return "its vote cannot count, since the ink mark was left blank."
+    return ""

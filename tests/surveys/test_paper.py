@@ -168,6 +168,7 @@ def test_a_keyed_questionnaire_is_stored_once_checked_and_credited_to_its_interv
     client, url = signed_in("supervisor"), study.url("key-questionnaire", sample.booth.pk)
     paper = {"id": uuid.uuid4(), "person": sample.people[0].pk, "interviewer": cast.interviewer.pk, "day": "2026-04-10"}
     paper |= {"outcome": "interviewed", "answers": '{"age": 999, "before": "leftwards"}', "slip": spaced(codes[0])}
+    paper |= {"voted": "true", "ink": "visible"}
     assert "digit of the code is wrong" in client.post(url, paper | {"slip": "00005725"}).text
     assert client.post(url, paper | {"answers": "[1]"}).status_code == 400
     for _ in range(2):
@@ -183,7 +184,7 @@ def test_a_questionnaire_and_its_slip_are_keyed_by_keyboard(study, field, sample
     sign_in(tab, "supervisor")
     tab.goto(study.url("key-questionnaire", sample.booth.pk) + "?day=2026-04-11")
     tab.locator("[data-question=age]").wait_for()
-    tab.keyboard.type(f"181\n\n\n\n2\n३१\nNo remark\nY\nV\n{codes[0]}\n\n")
+    tab.keyboard.type(f"181\n\n\n\n2\n३१\nNo remark\n1\n1\n{codes[0]}\n\n")
     tab.get_by_text("Saved. Key the next one.").wait_for()
     visit = Visit.objects.get()
     assert (visit.person, visit.voted, visit.ink) == (sample.people[1], True, "visible")

@@ -1,10 +1,15 @@
 // Small behaviours that pages ask for with data attributes, since the content security policy allows no inline script.
 
 document.addEventListener("click", (event) => {
-  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  const question = event.target.closest("button, a")?.closest("[data-confirm]")?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
   if (event.target.closest("[data-print]")) print();
 });
+
+// A browser refuses to send a form with a faulty box, and says nothing if that box is folded away.
+document.addEventListener("invalid", ({ target }) => {
+  for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+}, { capture: true });
 
 document.addEventListener("change", ({ target }) => {
   if ("submit" in target.dataset) target.form.requestSubmit();

@@ -1,16 +1,18 @@
 // Keying a paper questionnaire without the mouse: type a choice's number, and Enter moves on.
-import { plainDigits } from "../phone/digits.js";
 import { Form } from "../phone/form.js";
+import { chooseByTyping } from "./codes.js";
 import { Sheet } from "./sheet.js";
 
+const ACKNOWLEDGING = [{ name: "OK", label: ["OK"] }];
 const definition = JSON.parse(document.getElementById("definition").textContent);
 const questions = new Map(definition.questions.filter(({ list }) => list).map((question) => [question.name, question]));
 const page = document.getElementById("keying");
 const { answers, day, outcome } = page.elements;
 const answered = document.getElementById("answered");
+const overrun = document.getElementById("overrun");
 const sheet = new Sheet(document.getElementById("questions"), { changed: draw, adapt: asPrinted });
 let form = start(JSON.parse(answers.value || "{}") ?? {});
-let typed = "";
+let hasAnswers = answered.hasAttribute("data-keyed");
 
 function start(given) {
   return new Form(definition, { given, today: day.value || undefined });
@@ -19,7 +21,8 @@ function start(given) {
 function draw() {
   sheet.draw(form);
   answers.value = JSON.stringify(form.answers());
-  answered.hidden = !["interviewed", "partial"].includes(outcome.value);
+  // Disabled, so that the browser neither checks nor sends what does not apply.
+  answered.hidden = answered.disabled = !["interviewed", "partial"].includes(outcome.value);
 }
 
 /** Choices in the paper's order, under the paper's numbers. */
@@ -33,51 +36,41 @@ function asPrinted(view) {
 }
 
 function printedChoices(name) {
-  return definition.lists[questions.get(name)?.list] ?? [];
+  return definition.lists[questions.get(name)?.list] ?? ACKNOWLEDGING;
 }
 
-/** In a list of ten or more, digits run together; a space then separates the choices of a multiple answer. */
-function choose(question, key) {
-  const choices = printedChoices(question.dataset.question);
-  const boxes = [...question.querySelectorAll(".choice input")];
-  const multiple = boxes[0]?.type === "checkbox";
-  if (key !== " ") typed = choices.length > 9 && Number(typed + key) <= choices.length ? typed + key : key;
-  if (multiple && choices.length > 9 && key !== " ") return;
-  const box = boxes.find(({ value }) => value === choices[typed - 1]?.name);
-  box?.focus();
-  box?.click();
-  if (multiple) typed = "";
-}
-
+const STOPS = "select, input:not([type=hidden]), textarea, button.primary";
 const isOpen = (control) => control.matches(":enabled") && control.offsetParent !== null;
 
 function focusAfter(current) {
-  const stops = [...page.querySelectorAll("select, input:not([type=hidden], [type=search]), textarea, button.primary")];
+  const stops = [...page.querySelectorAll(STOPS)];
   const group = current.closest(".question") ?? current;
-  const next = stops.slice(stops.indexOf(current) + 1).find((stop) => !group.contains(stop) && isOpen(stop));
-  next?.focus();
-  next?.scrollIntoView({ block: "center" });
+  moveTo(stops.slice(stops.indexOf(current) + 1).find((stop) => !group.contains(stop) && isOpen(stop)));
+}
+
+function focusIn(part) {
+  moveTo([...part.querySelectorAll(STOPS)].find(isOpen));
+}
+
+function moveTo(stop) {
+  stop?.focus();
+  stop?.scrollIntoView({ block: "center" });
+  if (stop?.type === "text") stop.select();
 }
 
 page.addEventListener("keydown", (event) => {
-  const { target } = event;
-  const key = plainDigits(event.key);
-  const question = target.matches(".choice input") && target.closest(".question");
-  const waiting = typed && target.type === "checkbox";
-  if (question && (/^\d$/.test(key) || (key === " " && waiting))) {
+  const { target, key } = event;
+  if (key === "Enter" && !target.matches(event.shiftKey ? "button, textarea" : "button")) {
     event.preventDefault();
-    choose(question, key);
-  } else if (key === "Enter" && !target.matches("button, textarea")) {
-    event.preventDefault();
-    if (question && waiting) choose(question, " ");
-    typed = "";
     focusAfter(target);
+  } else if (target.matches("button.primary") && /^\S$/u.test(key) && !event.ctrlKey && !event.metaKey) {
+    overrun.hidden = false;
   }
 });
 
-page.addEventListener("focusout", ({ target, relatedTarget }) => {
-  if (!target.closest(".question")?.contains(relatedTarget)) typed = "";
-});
+// Typing past the last box means that the keying is out of step, so Save waits until the cursor has been back.
+page.addEventListener("focusout", () => (overrun.hidden = true));
+for (const kind of ["input", "change"]) answered.addEventListener(kind, () => (hasAnswers = true));
 
 day.addEventListener("change", () => {
   const calculated = new Set(definition.questions.filter((question) => "calculation" in question).map(({ name }) => name));
@@ -85,16 +78,26 @@ day.addEventListener("change", () => {
   draw();
 });
 
-// The paper may really break a rule. Then it is saved as written, and flagged for review.
-page.addEventListener("submit", (event) => {
-  if (answered.hidden) return;
+/** Whether all that was typed will be saved, or the keyer agrees otherwise. If not, the cursor goes to the cause. */
+function isReady() {
+  if (!overrun.hidden) return false;
+  const unmatched = [...page.querySelectorAll(".unmatched")].find((message) => message.offsetParent);
+  if (unmatched) {
+    focusIn(unmatched.parentElement);
+    return false;
+  }
+  if (answered.hidden) return !hasAnswers || confirm("With this outcome, the answers will be left out. Save it so?");
+  // The paper may really break a rule. Then it is saved as written, and flagged for review.
   const problems = sheet.problems().filter(({ kind }) => kind !== "required" || outcome.value === "interviewed");
   const unreadable = problems.find(({ kind }) => kind === "invalid");
   const question = `${problems.length} answer(s) are missing or not allowed. Is that what the paper says?`;
-  if (unreadable || (problems.length && !confirm(question))) {
-    event.preventDefault();
-    (unreadable ?? problems[0]).node.querySelector("input, textarea")?.focus();
-  }
-});
+  if (!unreadable && (!problems.length || confirm(question))) return true;
+  focusIn((unreadable ?? problems[0]).node);
+  return false;
+}
+
+page.addEventListener("submit", (event) => isReady() || event.preventDefault());
 outcome.addEventListener("change", draw);
+chooseByTyping(page, printedChoices);
 draw();
+moveTo(page.querySelector("[aria-invalid]:enabled") ?? page.querySelector(STOPS));
