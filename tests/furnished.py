@@ -35,13 +35,14 @@ OTHER_ARGUMENTS = {
 }
 
 
-def furnish(name):
+def furnish(name, awkward=True):
     """`ids` has a value for each argument of a URL. All fieldwork is in the North, the supervisor's area."""
-    mark = f"=<x-{name} a='\"'>"
+    mark = f"=<x-{name} a='\"'>" if awkward else name
     study = Study.objects.create(name=mark, agency=mark, sponsor=mark)
     cast = hire(study, name)
     sample = draw(study, cast)
-    _rename(study, mark)
+    if awkward:
+        _rename(study, mark)
     sample.wave.refresh_from_db()
     sample.wave.design = Design()
     sample.wave.save()
