@@ -17,7 +17,9 @@ from surveys.intake.batch import Sender
 from surveys.intake.receiving import Receipt, receive
 from surveys.intake.records import MAX_BATCH, Record
 
-RECORD, RECEIPT = (msgspec.json.schema_components([kind])[1][kind.__name__] for kind in (Record, Receipt))
+SCHEMAS = msgspec.json.schema_components([Record, Receipt])[1]
+RECORD, RECEIPT = SCHEMAS["Record"], SCHEMAS["Receipt"]
+RECORD["properties"]["clock"] = {"anyOf": [{"type": "null"}, SCHEMAS["Clock"]]}  # in place of a reference
 DEVICE_TIME = OpenApiParameter(
     "X-Device-Time", datetime, OpenApiParameter.HEADER, description="The sender's clock now, to correct its times by."
 )

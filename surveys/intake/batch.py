@@ -1,12 +1,15 @@
 """Turning records into visits, with the flags that they earn on arrival."""
 
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from uuid import UUID
 
 from foundation.models import Device, Study, User
 from surveys.ballots.keys import fieldwork_open
 from surveys.ballots.seal import SEAL_BYTES
 from surveys.intake import setting, strays
+from surveys.intake.dating import date_visit
 from surveys.intake.records import Record, digest_of
 from surveys.models import Outcome, Visit
 from surveys.models.visits import CONSENTING
@@ -20,12 +23,13 @@ class Sender:
     device: Device | None = None
     device_time: datetime | None = None  # the phone's clock at the moment of sending
     desk: bool = False  # keyed from paper or imported, so that assignment and speed mean nothing
+    problems: Mapping[UUID, list[str]] = field(default_factory=dict)  # an import's check, which saw answers not kept
 
 
 class Batch:
     def __init__(self, records: list[Record], sender: Sender, now: datetime) -> None:
         self.sender, self.now = sender, now
-        self.skew = now - sender.device_time if sender.device_time else timedelta()
+        self.skew = (now - sender.device_time).total_seconds() if sender.device_time else None
         self.open = fieldwork_open(sender.study)
         self.booths = setting.booth_facts(sender.study, sender.user, {record.booth for record in records})
         self.people = setting.person_facts({record.person for record in records if record.person})
@@ -45,6 +49,7 @@ class Batch:
         paper = record.paper if self.papers.get(record.paper or 0) == booth.seat else None
         usable = paper is not None and len(record.seal or b"") == SEAL_BYTES
         unusable, record.seal = bool(record.seal) and not usable, record.seal if usable else None
+        dating = date_visit(record, self.now, self.skew, sender.desk)
         visit = Visit(
             id=record.id,
             digest=digest_of(record),
@@ -63,9 +68,9 @@ class Batch:
             seal=record.seal or b"",
             slip=record.slip or "",
             started_at=record.started_at,
-            clock_skew=self.skew.total_seconds(),
+            clock_skew=dating.skew,
             received_at=self.now,
-            field_day=sender.study.field_day(self._true_start(record)),
+            field_day=sender.study.field_day(dating.start),
             duration=record.duration,
             latitude=record.latitude if record.outcome in CONSENTING else None,
             longitude=record.longitude if record.outcome in CONSENTING else None,
@@ -75,8 +80,13 @@ class Batch:
             visit.status = Visit.Status.PRACTICE
             return visit
         visit.flags = dict(arrival.check_place(visit, booth, person, sender.desk))
+        if dating.doubt > arrival.CLOCK_TOLERANCE.total_seconds():
+            visit.flags["clock"] = (
+                f"The phone's clock was changed, so the time may be {dating.doubt / 3600:,.1f} hours out."
+            )
         if record.outcome == Outcome.INTERVIEWED:
-            visit.flags.update(arrival.check_interview(visit, form, person, sender.desk))
+            broken = sender.problems.get(record.id)
+            visit.flags.update(arrival.check_interview(visit, form, person, sender.desk, broken))
             if visit.person_id in self.interviewed:
                 visit.flags["repeat"] = "This person has another accepted interview. If both are, the later counts."
             if visit.person_id:
@@ -85,15 +95,6 @@ class Batch:
             visit.flags["ballot"] = "The seal is damaged, or is not on a ballot paper of this seat."
         self._judge(visit, booth)
         return visit
-
-    def _true_start(self, record: Record) -> datetime:
-        """The start by the server's clock. If the phone's was reset in between, receipt is the best guess."""
-        ago = self.now - record.started_at - self.skew if record.started_at else timedelta()
-        return (
-            self.now - ago
-            if timedelta() <= ago <= (timedelta.max if self.sender.desk else timedelta(365))
-            else self.now
-        )
 
     def _judge(self, visit: Visit, booth: setting.BoothFacts) -> None:
         if not self.open:

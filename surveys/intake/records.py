@@ -26,6 +26,15 @@ else:
     OutcomeCode, InkCode = Literal[*Outcome.values], Literal["", *Ink.values]
 
 
+class Clock(msgspec.Struct, kw_only=True):
+    """What the sender knows of its clock at the start of a visit. It may differ from one sending to the next."""
+
+    skew: Annotated[float, Meta(ge=-1e11, le=1e11, description="Seconds behind the server at the contact before.")]
+    set_back: Annotated[bool, Meta(description="Whether it has been seen to go backwards since that contact.")] = False
+    earliest: Annotated[datetime, Meta(tz=True, description="The earliest that the start can be, in server time.")]
+    age: Annotated[float, Meta(ge=0, description="The fewest seconds that can have passed since the start.")] = 0
+
+
 class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
     """One visit. The sender makes the id, so sending it again is safe."""
 
@@ -47,9 +56,10 @@ class Record(msgspec.Struct, kw_only=True, omit_defaults=True):
     longitude: Annotated[float, Meta(ge=-180, le=180)] | None = None
     practice: bool = False
     note: Text = ""
+    clock: Clock | None = None
 
 
-VISIT_FIELDS = Record.__struct_fields__
+VISIT_FIELDS = tuple(name for name in Record.__struct_fields__ if name != "clock")
 
 
 def read_record(sent: object) -> Record:
@@ -63,4 +73,5 @@ def read_record(sent: object) -> Record:
 
 
 def digest_of(record: Record) -> str:
-    return hashlib.sha256(msgspec.json.encode(record, order="sorted")).hexdigest()
+    visit = msgspec.structs.replace(record, clock=None)
+    return hashlib.sha256(msgspec.json.encode(visit, order="sorted")).hexdigest()

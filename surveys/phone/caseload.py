@@ -6,11 +6,12 @@ from datetime import date, datetime
 from typing import Any, TypedDict
 from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
+from django.utils.timezone import now
 
 from elections.models import Status
 from foundation.models import Device
-from sampling.models import Person, SampledBooth
+from sampling.models import Person, SampledBooth, Wave
 from surveys.ballots.keys import fieldwork_open, public_key
 from surveys.ballots.papers import current_papers, for_phone
 from surveys.models import FormVersion, SlipBatch, Visit
@@ -43,6 +44,8 @@ class AssignedBooth(TypedDict):
     seat: str
     votes_on: date | None
     interval: int | None
+    first_voter: int | None
+    approached: int
     paper: int | None
     slips: bool
     people: list[ListedPerson]
@@ -58,6 +61,7 @@ class WaveInHand(TypedDict):
 
 class Caseload(TypedDict):
     owner: str
+    now: datetime
     agency: str
     open: bool
     public_key: str
@@ -92,6 +96,9 @@ def caseload(device: Device, have: Collection[str] = ()) -> Caseload:
     people = _by_booth(Person.objects.filter(booth__in=own).order_by("serial", "pk"), ListedPerson)
     counted = Visit.objects.filter(booth__in=own).standing()
     visits = _by_booth(counted.order_by("received_at", "started_at"), EarlierVisit)
+    # A visit that was rejected, or keyed from paper, still used up its place in an exit poll's count.
+    made = Visit.objects.filter(booth__in=[sampled for sampled in own if sampled.wave.kind == Wave.Kind.EXIT_POLL])
+    approached = dict(made.real().values_list("booth").annotate(Count("pk")))
 
     def describe(sampled: SampledBooth) -> AssignedBooth:
         booth, is_own = sampled.booth, not lent
@@ -103,6 +110,8 @@ def caseload(device: Device, have: Collection[str] = ()) -> Caseload:
             seat=str(booth.seat),
             votes_on=booth.votes_on,
             interval=sampled.interval,
+            first_voter=sampled.first_voter,
+            approached=approached.get(sampled.pk, 0),
             paper=papers[booth.seat_id].pk if booth.seat_id in papers else None,
             slips=(sampled.wave_id, booth.seat_id) in printed,
             people=people[sampled.pk],
@@ -113,6 +122,7 @@ def caseload(device: Device, have: Collection[str] = ()) -> Caseload:
     new_papers = for_phone(paper for paper in papers.values() if f"paper-{paper.pk}" not in have)
     return Caseload(
         owner=owner(device),
+        now=now(),
         agency=study.agency or study.name,
         open=fieldwork_open(study),
         public_key=public_key(study),
