@@ -10,9 +10,7 @@ from django.db import OperationalError
 
 RESERVE = 200 * 2**20  # or a twentieth of a small disk
 POSTGRESQL_FULL = "53100"
-FULL = (
-    "The server's disk is full, so this was not saved. Try again once whoever runs it has freed some space."
-)
+FULL = "The server's disk is full, so this was not saved. Try again once whoever runs it has freed some space."
 
 
 def disk_fault() -> str:

@@ -22,9 +22,7 @@ from foundation.errors import InputError
 from foundation.private_files import overwrite
 
 CHECKSUM_DIGITS = 24
-CHECKSUM = re.compile(
-    rf"[0-9a-f]{{{CHECKSUM_DIGITS}}}(?=[._]|$)"
-)  # Django lengthens a taken name after “_”
+CHECKSUM = re.compile(rf"[0-9a-f]{{{CHECKSUM_DIGITS}}}(?=[._]|$)")  # Django lengthens a taken name after “_”
 PUT_BACK = "Whoever runs the server can put it back from a backup, with “postpoll restore --files”."
 
 
