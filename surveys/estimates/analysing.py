@@ -16,14 +16,23 @@ from surveys.estimates.coding import items_of, replicate_count
 from surveys.estimates.diagnosis import diagnose
 from surveys.estimates.respondents import prepare, with_result
 from surveys.estimates.storage import packed
-from surveys.models import Analysis
+from surveys.models import Analysis, Snapshot
 from surveys.stats.tables import Coded
 from surveys.stats.variance import Replicated
 
 
 def analyse(job: Job, wave_id: int) -> None:
     wave = job.study.waves.get(pk=wave_id)
-    snapshot = snapshots.take(wave, job.report)
+    _analyse(job, snapshots.take(wave, job.report))
+
+
+def analyse_again(job: Job, wave_id: int) -> None:
+    """The same interviews as last time, for when only the way of reading them has changed."""
+    _analyse(job, Analysis.objects.get(wave__study=job.study, wave=wave_id).snapshot)
+
+
+def _analyse(job: Job, snapshot: Snapshot) -> None:
+    wave = snapshot.wave
     if not snapshot.interviews:
         raise InputError(f"{wave} has no accepted interviews to weight yet.")
     job.report(0.55, "Weighting")

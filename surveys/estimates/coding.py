@@ -8,9 +8,11 @@ import pandas as pd
 
 from sampling.models import Person, Wave
 from surveys import snapshots
+from surveys.estimates.questions import question_items
 from surveys.estimates.respondents import Respondents
-from surveys.questionnaires.categories import mappings, questions_of
-from surveys.stats.items import Item, ballots, categorical, of_question
+from surveys.questionnaires.categories import mappings
+from surveys.questionnaires.reading import Reader
+from surveys.stats.items import Item, ballots, categorical
 
 REPLICATES = 200
 FEWEST_REPLICATES = 50
@@ -39,14 +41,11 @@ def _items(found: Respondents) -> Iterator[Item]:
             listed = wave.study.census.filter(variable=mapping.variable).order_by("pk")
             groups = {category: category for category in listed.values_list("category", flat=True)}
             item = categorical(f"census_{mapping.variable}", label, found.categories[mapping.variable], groups)
-            yield replace(item, secret=bool(mapping.question.get("secret")))
+            yield replace(item, secret=mapping.question["secret"], source=mapping.question["name"])
     if wave.kind == Wave.Kind.POST_POLL:
         yield categorical("voted", "Says they voted", people["voted"], {"True": "Yes", "False": "No"})
         yield categorical("ink", "Ink mark", people["ink"], {"yes": "Visible", "no": "Not visible", "": "Not shown"})
-    for name, question in questions_of(wave).items():
-        if f"q_{name}" in people:
-            for item in of_question(question, question["choices"], people[f"q_{name}"]):
-                yield replace(item, name=f"q_{item.name}")
+    yield from question_items(Reader(wave, people))
 
 
 def _switching(before: Wave, found: Respondents) -> Iterator[Item]:

@@ -9,7 +9,8 @@ from foundation.errors import InputError
 from foundation.models import Study
 from sampling.models import Wave
 from surveys.models import Analysis, WeightingPlan
-from surveys.questionnaires.categories import mappable_questions
+from surveys.questionnaires.categories import chances_by_choice, mappable_questions
+from surveys.questionnaires.meanings import folded
 from surveys.stats.options import Weighting
 
 MOST_LIKELIHOOD_ANSWERS = 12
@@ -52,30 +53,32 @@ class OptionsForm(forms.Form):
         ):
             if not given.exists():
                 self.fields[name].disabled, self.fields[name].help_text = True, f"Upload {what} first."
-        self.likelihoods = {
-            name: question
+        self.likelihoods = [
+            question
             for wave in study.waves.filter(kind=Wave.Kind.PRE_ELECTION)
-            for name, question in mappable_questions(wave).items()
+            for question in mappable_questions(wave).values()
             if 0 < len(question["choices"]) <= MOST_LIKELIHOOD_ANSWERS
-        }
+        ]
         if self.likelihoods:
             self._ask_about_likelihood()
 
     def _ask_about_likelihood(self) -> None:
         self.fields["likelihood_question"] = forms.ChoiceField(
-            choices=[("", "None"), *((name, each["label"][0]) for name, each in self.likelihoods.items())],
+            choices=[("", "None"), *{each["name"]: each["label"][0] for each in self.likelihoods}.items()],
             required=False,
             label="Before the vote, the question on how likely people are to vote",
             help_text="Save to give each of its answers a chance. Official turnout, if uploaded, sets their average.",
         )
-        for code, label in self.likelihoods.get(self.plan.likelihood_question, {}).get("choices", {}).items():
-            self.fields[f"chance-{code}"] = forms.FloatField(
-                required=False,
-                min_value=0.01,
-                max_value=1,
-                initial=self.plan.chances.get(code),
-                label=f"Chance of voting, up to 1, for “{label}”",
-            )
+        for question in (each for each in self.likelihoods if each["name"] == self.plan.likelihood_question):
+            chances = chances_by_choice(question, self.plan.chances)
+            for key, label in question["choices"].items():
+                self.fields[f"chance-{folded(label)}"] = forms.FloatField(
+                    required=False,
+                    min_value=0.01,
+                    max_value=1,
+                    initial=chances.get(key),
+                    label=f"Chance of voting, up to 1, for “{label}”",
+                )
 
     def clean(self) -> None:
         given = self.cleaned_data

@@ -12,7 +12,14 @@ from sampling.models import Wave
 from surveys import snapshots
 from surveys.estimates.coverage import Coverage, coverage
 from surveys.models import Snapshot, WeightingPlan
-from surveys.questionnaires.categories import categorise, columns_needed
+from surveys.questionnaires.categories import (
+    PAST_VOTE,
+    categorise,
+    chances_by_choice,
+    columns_needed,
+    mappable_questions,
+)
+from surveys.questionnaires.reading import Reader
 from surveys.stats import nonresponse, official
 from surveys.stats.clusters import Clusters
 from surveys.stats.items import Item, ballots, categorical
@@ -21,7 +28,6 @@ from surveys.stats.precision import Precision, precision
 from surveys.stats.variance import Linearised
 from surveys.stats.weighting import Weighted, Weighting, weigh
 
-PAST_VOTE = "past_vote"  # a question of this name, whose codes are parties, reaches the pooled model
 RESERVED = ["state", "seat", "booth", "ink", "vote", "weight", "wave", "turnout"]
 
 
@@ -94,7 +100,9 @@ def prepare(snapshot: Snapshot, answers: bool = False) -> Respondents:
         categories[official.TURNOUT], rows = official.turnout_margin(people, census, turnout)
         margins.append(rows)
     census, notes = _applicable(wave, pd.concat(margins, ignore_index=True), covered)
-    chances = _chances(people, plan, turnout, notes) if wave.kind == Wave.Kind.PRE_ELECTION else np.ones(len(people))
+    chances = np.ones(len(people))
+    if wave.kind == Wave.Kind.PRE_ELECTION:
+        chances = _chances(wave, people, plan, turnout, notes)
     return Respondents(snapshot, plan, people, categories, census, replace(options, variables=()), chances, notes)
 
 
@@ -136,8 +144,13 @@ def _applicable(wave: Wave, census: pd.DataFrame, covered: Coverage) -> tuple[pd
     return pd.concat([census[~census["state"].isin(covered.partial_states)], parts], ignore_index=True), notes
 
 
-def _chances(people: pd.DataFrame, plan: WeightingPlan, turnout: pd.DataFrame, notes: list[str]) -> np.ndarray:
-    stated = people.get(f"q_{plan.likelihood_question}", pd.Series("", people.index)).map(plan.chances).astype(float)
+def _chances(
+    wave: Wave, people: pd.DataFrame, plan: WeightingPlan, turnout: pd.DataFrame, notes: list[str]
+) -> np.ndarray:
+    stated, name = pd.Series(np.nan, people.index), plan.likelihood_question
+    if f"q_{name}" in people and (question := mappable_questions(wave).get(name)):
+        given = Reader(wave, people).answers(name, question["versions"])
+        stated = given.map(chances_by_choice(question, plan.chances)).astype(float)
     if stated.isna().all() and turnout.empty:
         notes.append("Everyone counts as equally likely to vote. Give a likelihood question or turnout in the options.")
     filled = stated.fillna(stated.mean() if stated.notna().any() else 1.0)

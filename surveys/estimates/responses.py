@@ -1,22 +1,30 @@
 """What a projection takes from the fieldwork."""
 
+from typing import Any
+
 import pandas as pd
 
+from foundation.tables.layout import plain
 from sampling.models import Wave
-from surveys.estimates.respondents import PAST_VOTE, prepare
+from surveys.estimates.respondents import RESERVED, prepare
 from surveys.models import Snapshot
+from surveys.questionnaires.categories import PAST_VOTE, mappable_questions
+from surveys.questionnaires.reading import Reader
 
 
-def model_inputs(snapshot: Snapshot) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+def model_inputs(snapshot: Snapshot, recall: str = PAST_VOTE) -> tuple[pd.DataFrame, pd.DataFrame | None]:
     """A project folder's `responses`, weighted but not yet raked, and the census that applies to them.
 
     `responses.attrs["notes"]` says what was left undone. Rows are sorted by content, so their order tells nothing.
+    `recall` names a further question that asks for a past vote.
     """
-    found = prepare(snapshot)
+    found = prepare(snapshot, answers=recall not in ("", PAST_VOTE))
     raked_on = [name for name in found.categories if name in set(found.census["variable"])]
     responses = found.people[["state", "seat", "booth", "ink", "vote", "weight"]].join(found.categories[raked_on])
-    if f"q_{PAST_VOTE}" in found.people:
-        responses[PAST_VOTE] = found.people[f"q_{PAST_VOTE}"].fillna("").astype(str)
+    reader, questions = Reader(snapshot.wave, found.people), mappable_questions(snapshot.wave)
+    for name in dict.fromkeys([PAST_VOTE, recall]):
+        if name in questions and name in reader.histories and name not in (*RESERVED, *raked_on):
+            responses[name] = _parties(reader, questions[name])
     if snapshot.wave.kind != Wave.Kind.POST_POLL:
         responses["ink"] = "yes"
     if snapshot.wave.kind == Wave.Kind.PRE_ELECTION:
@@ -24,3 +32,15 @@ def model_inputs(snapshot: Snapshot) -> tuple[pd.DataFrame, pd.DataFrame | None]
     responses = responses.sort_values(list(responses), ignore_index=True)
     responses.attrs["notes"] = found.notes
     return responses, found.census.reset_index(drop=True) if len(found.census) else None
+
+
+def _parties(reader: Reader, question: dict[str, Any]) -> pd.Series:
+    """Each person's recalled party: the one that their choice's label or code names, or else just the label."""
+    past = reader.wave.study.past_results.values_list("party", flat=True).distinct()
+    parties, codes = {plain(party): party for party in past if plain(party)}, question["history"].own_codes()
+    names = {
+        key: parties.get(plain(label)) or parties.get(plain(codes[key])) or label
+        for key, label in question["choices"].items()
+    }
+    given = reader.answers(question["name"], question["versions"])
+    return given.map(names).fillna(given).fillna("").astype(str)

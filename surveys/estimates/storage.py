@@ -5,21 +5,25 @@ from functools import lru_cache
 from io import BytesIO
 
 import numpy as np
-from django.core.files.storage import default_storage
 
+from foundation.jobs.rebuilding import Rebuildable
 from foundation.models import Study
-from surveys.ballots.keys import decrypt, encrypt
+from foundation.stored_files import Lost, StoredFile
+from surveys.ballots.keys import encrypt
 from surveys.models import Analysis
 from surveys.stats.clusters import Clusters
 from surveys.stats.items import Item
 from surveys.stats.tables import Coded
 from surveys.stats.variance import Replicated
+from surveys.stored_files import analysis_file
 
 
 def packed(study: Study, coded: Coded) -> bytes:
     """A line of JSON that describes the items, then the arrays one after another."""
     items, variance = coded.items.values(), coded.variance
-    described = [[i.name, i.label, i.answers, i.secret, i.of_voters, i.numbers is not None] for i in items]
+    described = [
+        [i.name, i.label, i.answers, i.secret, i.of_voters, i.numbers is not None, i.source, i.note] for i in items
+    ]
     arrays = [variance.weights, variance.replicates, variance.clusters.of_row, variance.clusters.strata, coded.voting]
     for item in items:
         arrays += [item.codes.astype(np.min_scalar_type(-len(item.answers) - 2))]
@@ -32,17 +36,23 @@ def packed(study: Study, coded: Coded) -> bytes:
 
 
 def coded_of(analysis: Analysis) -> Coded:
-    return _unpacked(analysis.wave.study, str(analysis.file.name))
+    try:
+        return _unpacked(analysis_file(analysis))
+    except Lost as lost:
+        wave, function = analysis.wave, "surveys.estimates.analysing.analyse"
+        back = f"{wave.study.url('tables')}?wave={wave.pk}"
+        raise Rebuildable(lost, wave.study, function, f"Weighting {wave} again", back, wave_id=wave.pk) from None
 
 
 @lru_cache(maxsize=2)
-def _unpacked(study: Study, name: str) -> Coded:
-    with default_storage.open(name) as stored:
-        file = BytesIO(decrypt(stored.read()))
+def _unpacked(stored: StoredFile) -> Coded:
+    file = BytesIO(stored.read())
     described = json.loads(file.readline())
     weights, replicates, of_row, strata, voting = (np.load(file) for _ in range(5))
     items = {
-        key: Item(key, label, tuple(answers), np.load(file), secret, of_voters, np.load(file) if numeric else None)
-        for key, label, answers, secret, of_voters, numeric in described
+        key: Item(
+            key, label, tuple(answers), np.load(file), secret, of_voters, np.load(file) if numeric else None, *rest
+        )
+        for key, label, answers, secret, of_voters, numeric, *rest in described
     }
     return Coded(items, Replicated(weights, replicates, Clusters(of_row, strata)), voting)

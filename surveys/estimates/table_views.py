@@ -10,12 +10,14 @@ from foundation.charts.colours import PALETTE, party_colours
 from foundation.charts.intervals import Interval, intervals
 from foundation.charts.svg import Chart
 from foundation.jobs.queue import enqueue
+from foundation.jobs.rebuilding import Rebuildable
 from foundation.models import Study
 from foundation.responses import attachment
-from surveys.ballots.keys import decrypt
+from foundation.stored_files import Lost
 from surveys.estimates.forms import TableForm
 from surveys.estimates.views import wave_context
 from surveys.models import Analysis
+from surveys.stored_files import book_file
 
 if TYPE_CHECKING:
     from surveys.stats.tables import Figure, Table
@@ -59,16 +61,17 @@ def switching(request: StudyRequest, study: Study) -> HttpResponse:
 @page(*DESK)
 def book(request: StudyRequest, study: Study, wave_id: int) -> HttpResponseBase:
     analysis = get_object_or_404(Analysis, wave__study=study, wave=wave_id)
+    function, back = "surveys.estimates.book.build", f"{study.url('tables')}?wave={wave_id}"
     if request.method == "POST":
-        function, back = "surveys.estimates.book.build", f"{study.url('tables')}?wave={wave_id}"
         return redirect(
             enqueue(study, function, "Making the book", user=request.user, destination=back, wave_id=wave_id)
         )
     if not analysis.book:
         raise Http404
-    with analysis.book.open() as stored:
-        workbook = decrypt(stored.read())
-    return attachment("book-of-tables.xlsx", workbook)
+    try:
+        return attachment("book-of-tables.xlsx", book_file(analysis).read())
+    except Lost as lost:
+        raise Rebuildable(lost, study, function, "Making the lost book again", back, wave_id=wave_id) from None
 
 
 def _as_csv(table: "Table") -> FileResponse:

@@ -10,9 +10,11 @@ from foundation.models import Job
 from foundation.tables.layout import Source
 from surveys import snapshots
 from surveys.estimates.coding import items_of, replicate_count
+from surveys.estimates.questions import question_of
 from surveys.estimates.respondents import Respondents, prepare, with_result
 from surveys.exports.archive import Rows, archive
-from surveys.questionnaires.categories import mappings, questions_of
+from surveys.questionnaires.categories import mappings
+from surveys.questionnaires.meanings import histories
 from surveys.stats import disclosure
 from surveys.stats.items import Item
 from surveys.stats.telling import is_telling
@@ -50,7 +52,7 @@ def pseudonymous(found: Respondents) -> Rows:
     order = rng.permutation(len(weights))
     replicates = exact.replicates[order]
     replicates *= (weights / exact.weights)[order, None]
-    hidden = wave.study.small_team and questions_of(wave).get(found.plan.likelihood_question, {}).get("secret")
+    hidden = wave.study.small_team and (asked := histories(wave).get(found.plan.likelihood_question)) and asked.secret
     return Rows(
         [replace(item, codes=item.codes[order], numbers=None) for item in items],
         weights[order],
@@ -62,7 +64,7 @@ def pseudonymous(found: Respondents) -> Rows:
 
 def _safe_items(found: Respondents) -> tuple[list[Item], list[str]]:
     wave = found.snapshot.wave
-    questions = questions_of(wave)
+    questions = {name: history.latest.question for name, history in histories(wave).items()}
     telling = {name for name in questions if is_telling(name)}
     # Two sets of bands for one number would together be narrower than either.
     banded = {each.question["name"] for each in mappings(wave) if each.question and each.bands}
@@ -70,15 +72,11 @@ def _safe_items(found: Respondents) -> tuple[list[Item], list[str]]:
     items = {
         name: item if name == "state" else disclosure.without_rare_answers(item)
         for name, item in items_of(found).items()
-        if _question(name) not in telling | banded | derived and not (item.secret and wave.study.small_team)
+        if question_of(item) not in telling | banded | derived and not (item.secret and wave.study.small_team)
     }
     listed = [item for name, item in items.items() if ON_VOTER_LIST.fullmatch(name)]
     listed.sort(key=lambda item: (item.name == "phase", "age" in item.name.casefold()))
     items |= {item.name: item for item in disclosure.crowded(found.states, listed)}
-    kept = set(map(_question, items))
+    kept = set(map(question_of, items.values()))
     asked = [name for name, question in questions.items() if question["type"] not in ("note", "group")]
     return list(items.values()), [name for name in asked if name not in kept]
-
-
-def _question(item: str) -> str:
-    return item.removeprefix("q_").split("/")[0] if item.startswith("q_") else ""

@@ -13,9 +13,10 @@ from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Job, Study, User
 from foundation.tables.layout import Source
-from surveys.ballots.keys import decrypt, encrypt
+from surveys.ballots.keys import encrypt
 from surveys.models import Download
 from surveys.models.downloads import KEPT_FOR
+from surveys.stored_files import download_file
 
 
 def ask(
@@ -63,8 +64,7 @@ def build(job: Job, download_id: int) -> None:
 def collect(download: Download) -> Source:
     if not download.ready:
         raise InputError("This file has not been approved, is not ready yet, or has expired.")
-    with download.file.open() as stored:
-        data = decrypt(stored.read())
+    data = download_file(download).read()
     detail = f"{download.title}; SHA-256 {hashlib.sha256(data).hexdigest()}"
     audit.record(download.study, download.analyst, "Downloaded rows", detail)
     return Source(download.name, data)

@@ -89,7 +89,9 @@ def _codebook(items: dict[str, Item]) -> pd.DataFrame:
         counted = enumerate(zip(item.answers, item.counts().tolist(), strict=True), start=1)
         entries += [(name, item.label, code, answer, count) for code, (answer, count) in counted]
         entries.append((name, item.label, None, "(blank)", int((item.codes < 0).sum())))
-    return pd.DataFrame(entries, columns=["column", "question", "code", "answer", "people"]).convert_dtypes()
+    codebook = pd.DataFrame(entries, columns=["column", "question", "code", "answer", "people"])
+    notes = codebook["column"].map({name: item.note for name, item in items.items()})
+    return codebook.assign(note=notes.mask(codebook["column"].duplicated())).convert_dtypes()
 
 
 def _stata(own: pd.DataFrame, items: dict[str, Item], replicates: pd.DataFrame) -> bytes:

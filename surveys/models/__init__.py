@@ -3,6 +3,6 @@ from surveys.models.downloads import Download
 from surveys.models.estimates import Analysis, OfficialTurnout, OfficialVotes, WeightingPlan
 from surveys.models.papers import BallotPaper, Lettering, Symbol
 from surveys.models.quality import BackCheck, BoothOutcomes, SetAside, Standing
-from surveys.models.questionnaires import CategoryMap, FormVersion
+from surveys.models.questionnaires import CategoryMap, FormVersion, Verdict
 from surveys.models.slips import Slip, SlipBatch, SlipEntry
 from surveys.models.visits import Ink, Outcome, StrayRecord, Visit

@@ -29,3 +29,20 @@ class CategoryMap(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["wave", "variable"], name="one_map_a_variable")]
+
+
+class Verdict(models.Model):
+    """What the director said of a version's new words for a question or, if there is a `code`, for a choice."""
+
+    class Kind(models.TextChoices):
+        SAME = "same", "A respelling"
+        NEW = "new", "A new meaning"
+        UNRELATED = "unrelated", "A new meaning, not to be used for weights"
+
+    version = models.ForeignKey(FormVersion, models.CASCADE, related_name="verdicts")
+    question = models.TextField()
+    code = models.TextField(blank=True)
+    kind = models.CharField(max_length=12, choices=Kind)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["version", "question", "code"], name="one_verdict_a_change")]

@@ -14,7 +14,7 @@ from sampling.models import Wave
 from surveys.models import BoothOutcomes, Ink, Outcome, Standing, Visit
 from surveys.quality.flags import suspicion
 from surveys.quality.rates import dispositions_by_booth
-from surveys.questionnaires.categories import questions_of
+from surveys.questionnaires.meanings import histories
 from surveys.stats import similarity
 from surveys.stats.interviewers import standings
 
@@ -68,7 +68,7 @@ def _visits(wave: Wave) -> pd.DataFrame:
 
 
 def _measures(interviews: pd.DataFrame, wave: Wave) -> pd.DataFrame:
-    stored, questions = wave.visits.interviews(), questions_of(wave)
+    stored, questions = wave.visits.interviews(), histories(wave)
     answers, timings = (spread(objects_in(stored, name), questions, interviews.pk) for name in ("answers", "timings"))
     codes = similarity.answer_codes(answers)
     match, copied = similarity.closest_match(codes, interviews.interviewer.to_numpy(), interviews.booth.to_numpy())

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any
 from foundation.tables.layout import plain
 from sampling.models import Wave
 from surveys.models import CategoryMap
+from surveys.questionnaires.meanings import NUMBERS, folded, histories
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MAPPABLE = ("select_one", "integer", "decimal", "calculate")
+MAPPABLE = {"select_one", *NUMBERS}
+PAST_VOTE = "past_vote"  # a question of this name, whose choices are parties, reaches the pooled model
 
 _SAME = [
     {"f", "female", "woman"},
@@ -36,12 +38,12 @@ class Mapping:
     variable: str
     census: list[str]
     question: dict[str, Any] | None
-    categories: dict[str, str]  # by choice code
+    categories: dict[str, str]  # by the choice's key
     chosen: bool  # by a person, rather than by default
 
     def category(self, answer: Any) -> str:
-        if self.question and self.question["choices"]:
-            return self.categories.get(answer, "")
+        if answer in self.categories:
+            return self.categories[answer]
         if isinstance(answer, str) and not answer.isdecimal():
             return _matching([answer], self.census)
         return next((name for name, (low, high) in self.bands.items() if low <= float(answer) < high), "")
@@ -63,24 +65,24 @@ class Mapping:
         """The census categories that no answer leads to."""
         if self.question and self.question["type"] == "calculate":
             return []
-        reached = self.categories.values() if self.categories else self.bands
+        reached = [*self.categories.values(), *(self.bands if self.question and self.question["numeric"] else ())]
         return [category for category in self.census if category not in reached]
 
 
-def questions_of(wave: Wave) -> dict[str, dict[str, Any]]:
-    """The questions of every version, so that one since dropped keeps its answers, each with all its `choices`."""
-    questions: dict[str, dict[str, Any]] = {}
-    for definition in wave.forms.values_list("definition", flat=True):
-        for question in definition["questions"]:
-            earlier = questions.get(question["name"], {})
-            listed = {each["name"]: each["label"][0] for each in definition["lists"].get(question.get("list"), [])}
-            secret = earlier.get("secret") or question.get("secret")
-            questions[question["name"]] = question | {"choices": earlier.get("choices", {}) | listed, "secret": secret}
-    return questions
-
-
 def mappable_questions(wave: Wave) -> dict[str, dict[str, Any]]:
-    return {name: question for name, question in questions_of(wave).items() if question["type"] in MAPPABLE}
+    """Those of every version, each with the `versions` in which weights may use it and its `choices` there, by key."""
+    questions = {}
+    for name, history in histories(wave).items():
+        usable = [each for each in history.meanings if each.weighted_on and each.question["type"] in MAPPABLE]
+        if asked := {version: question for each in usable for version, question in each.asked.items()}:
+            questions[name] = asked[max(asked)] | {
+                "versions": sorted(asked),
+                "choices": {choice.key: choice.label for choice in history.offered(asked)},
+                "numeric": any(question["type"] in NUMBERS for question in asked.values()),
+                "secret": history.secret,
+                "history": history,
+            }
+    return questions
 
 
 def mappings(wave: Wave) -> list[Mapping]:
@@ -95,8 +97,10 @@ def mappings(wave: Wave) -> list[Mapping]:
         row = chosen.get(variable)
         question = questions.get(row.question if row else _matching([variable], list(questions)))
         choices = question["choices"] if question else {}
-        by_code = {code: _default(code, label, categories) for code, label in choices.items()}
-        by_code |= {code: to for code, to in (row.categories if row else {}).items() if to in (*categories, "")}
+        codes = question["history"].own_codes() if question else {}
+        by_code = {key: _default(codes[key], label, categories) for key, label in choices.items()}
+        saved = row.categories if row else {}
+        by_code |= {code: to for code, to in saved.items() if code in choices and to in (*categories, "")}
         found.append(Mapping(variable, categories, question, by_code, chosen=bool(row)))
     return found
 
@@ -108,13 +112,25 @@ def columns_needed(wave: Wave) -> list[str]:
 
 def categorise(wave: Wave, answers: "pd.DataFrame") -> "pd.DataFrame":
     """From a snapshot's `q_` columns, a column for each census variable that a question gives; "" for no category."""
-    categorised = answers[[]].copy()
+    from surveys.questionnaires.reading import Reader
+
+    categorised, reader = answers[[]].copy(), Reader(wave, answers)
     for mapping in mappings(wave):
-        if mapping.question and (column := f"q_{mapping.question['name']}") in answers:
-            given = answers[column].astype(object)
+        if mapping.question and (name := mapping.question["name"]) in reader.histories:
+            given = reader.answers(name, mapping.question["versions"]).astype(object)
             category_of = {answer: mapping.category(answer) for answer in given.dropna().unique()}
             categorised[mapping.variable] = given.map(category_of).fillna("").astype(str)
     return categorised
+
+
+def chances_by_choice(question: dict[str, Any], chances: dict[str, float]) -> dict[str, float]:
+    """Chances of voting are kept by label, since they serve every wave and version. This gives them by key."""
+    return {
+        choice.key: chances[label]
+        for choice in question["history"].choices
+        for wording in choice.wordings
+        if (label := folded(next(iter(wording.values())))) in chances
+    }
 
 
 def _default(code: str, label: str, categories: list[str]) -> str:
@@ -124,7 +140,7 @@ def _default(code: str, label: str, categories: list[str]) -> str:
 
 def _matching(words: list[str], names: list[str]) -> str:
     """The first of `names` that means the same as a word, trying the words in turn."""
-    for word in map(_singular, words):
+    for word in map(_singular, filter(None, words)):
         for meanings in ({word}, *(same for same in _SAME if word in same)):
             if found := next((name for name in names if _singular(name) in meanings), None):
                 return found

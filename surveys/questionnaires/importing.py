@@ -1,17 +1,28 @@
 """Uploading an XLSForm."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 
 from foundation.tables.layout import Source
 from foundation.uploads.importer import PREVIEW_ROWS, Importer, Preview
 from sampling.models import Wave
+from surveys.questionnaires.changes import NEW, changes_in, described, record
 from surveys.questionnaires.compiling import Compiled, compile_form
 from surveys.questionnaires.describing import summary
 from surveys.questionnaires.findings import MOST_SHOWN
+from surveys.questionnaires.identifying import KINDS
+from surveys.questionnaires.meanings import Change
 from surveys.questionnaires.versions import publish
+
+TOPIC = "New words: a respelling, or a new meaning?"
+
+
+class Content(NamedTuple):
+    source: Source
+    compiled: Compiled
+    verdicts: dict[Change, str]
 
 
 class QuestionnaireImporter(Importer):
@@ -28,11 +39,14 @@ class QuestionnaireImporter(Importer):
     def wave(self) -> Wave:
         return self.study.waves.get(pk=self.options["wave"])
 
-    def read(self, sources: list[Source]) -> tuple[Source, Compiled]:
-        return sources[0], compile_form(sources[0])
+    def read(self, sources: list[Source]) -> Content:
+        compiled, latest = compile_form(sources[0]), self.wave.forms.last()
+        changes = changes_in(self.wave, latest.number + 1, compiled.definition) if latest else {}
+        verdicts = {change: self.ask(described(change), options, NEW, TOPIC) for change, options in changes.items()}
+        return Content(sources[0], compiled, verdicts)
 
-    def preview(self, content: tuple[Source, Compiled]) -> Preview:
-        definition, latest = content[1].definition, self.wave.forms.last()
+    def preview(self, content: Content) -> Preview:
+        definition, latest = content.compiled.definition, self.wave.forms.last()
         changes = list(_changes(latest.definition, definition)) if latest else []
         rows = [
             [str(question["row"]), question["name"], question["type"], question["label"][0]]
@@ -40,11 +54,14 @@ class QuestionnaireImporter(Importer):
             if "label" in question
         ]
         facts = [f"{definition['title']}, for {self.wave}.", summary(definition)]
-        warnings = (changes + content[1].warnings)[:MOST_SHOWN]
+        warnings = (changes + content.compiled.warnings)[:MOST_SHOWN]
         return Preview(facts, warnings, ["Row", "Name", "Type", "Label"], rows[:PREVIEW_ROWS])
 
-    def save(self, content: tuple[Source, Compiled]) -> str:
-        return self.study.url("questionnaire", publish(self.wave, *content).pk)
+    def save(self, content: Content) -> str:
+        version = publish(self.wave, content.source, content.compiled)
+        if content.verdicts:
+            record(version, content.verdicts)
+        return self.study.url("questionnaire", version.pk)
 
 
 def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
@@ -59,12 +76,13 @@ def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
             dropped.append(name)
         elif before.get("secret") and not after.get("secret"):
             yield f"{name} was secret, and would now be stored in clear."
-        elif before["type"] != after["type"]:
-            yield f"{name} changes from {before['type']} to {after['type']}. A new name would keep the answers apart."
-        elif "list" in before:
+        elif (before["type"] in KINDS) != (after["type"] in KINDS):
+            change = f"{name} changes from {before['type']} to {after['type']}"
+            yield f"{change}, so none of its answers will reach tables or weights. Give it a new name."
+        elif "list" in before and "list" in after:
             codes = {choice["label"][0]: choice["name"] for choice in old["lists"][before["list"]]}
             now = {choice["label"][0]: choice["name"] for choice in new["lists"][after["list"]]}
             if moved := [label for label, code in now.items() if codes.get(label, code) != code]:
-                yield f"In {name}, “{moved[0]}” has a new code, so old and new answers will not add up."
+                yield f"In {name}, “{moved[0]}” has a new code. Its old and new answers will be added up."
     if dropped:
         yield f"No longer asked, though earlier answers are kept: {', '.join(dropped)[:500]}."

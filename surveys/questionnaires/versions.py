@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from django.core.files.base import ContentFile
 from django.db import transaction
 
+from foundation.stored_files import checksummed
 from foundation.tables.layout import Source
 from sampling.models import Wave
 from surveys.models import FormVersion
@@ -23,12 +23,11 @@ def publish(wave: Wave, source: Source, compiled: Compiled | None = None) -> For
             return latest
         number = latest.number + 1 if latest else 1
         suffix = Path(source.name).suffix.lower()
-        name = f"wave-{wave.pk}-version-{number}{suffix if suffix in ('.md', '.xls', '.ods') else '.xlsx'}"
         return wave.forms.create(
             number=number,
             definition=compiled.definition,
             warnings=compiled.warnings,
-            file=ContentFile(source.data, name),
+            file=checksummed(source.data, suffix if suffix in (".md", ".xls", ".ods") else ".xlsx"),
         )
 
 

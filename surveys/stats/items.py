@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,6 +21,8 @@ class Item:
     secret: bool = False  # it came out of the sealed ballot
     of_voters: bool = False  # it is a vote, so a table of it counts voters only
     numbers: np.ndarray | None = None  # before banding, for means
+    source: str = ""  # the question that it codes, since two items may divide the same answers differently
+    note: str = ""  # what a reader of its figures should know
 
     def counts(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         return np.bincount(self.codes[rows] + 1, minlength=len(self.answers) + 1)[1:]
@@ -86,26 +87,9 @@ def _cuts(ascending: np.ndarray) -> list[float]:
     return cuts
 
 
-def of_question(question: Mapping[str, Any], choices: Mapping[str, str], given: pd.Series) -> list[Item]:
-    """One item, or one for each choice where several may be ticked. Text, dates and places give none."""
-    name, kind = question["name"], question["type"]
-    label = " ".join(question.get("label", [""])[0].split()) or name
-    if kind == "select_one":
-        items = [categorical(name, label, given, choices)]
-    elif kind == "select_multiple":
-        codes, found = pd.factorize(given.mask(given == ""))
-        ticked = [set(str(each).split()) for each in found]
-        items = [
-            Item(
-                f"{name}/{code}",
-                f"{label} {text}",
-                ("Yes", "No"),
-                np.array([*(code not in t for t in ticked), -1])[codes],
-            )
-            for code, text in choices.items()
-        ]
-    elif kind in ("integer", "decimal", "calculate"):
-        items = [numeric(name, label, given)]
-    else:
-        items = []
-    return [replace(item, secret=bool(question.get("secret"))) for item in items if (item.codes >= 0).any()]
+def ticks(given: pd.Series, offered: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """For each choice of a question with several: 0 if ticked, 1 if `offered` and not ticked, and otherwise -1."""
+    codes, found = pd.factorize(given)
+    chosen = [set(each.split()) for each in found]
+    answers = {key: np.array([*(key not in each for each in chosen), -1])[codes] for key in offered}
+    return {key: np.where(offered[key] | (each == 0), each, -1) for key, each in answers.items()}

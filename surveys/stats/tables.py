@@ -55,6 +55,7 @@ class Table:
     answers: list[str]
     columns: list[TableColumn]  # the first is everyone
     test: RaoScott | None
+    notes: list[str]
 
 
 def tabulate(coded: Coded, name: str, by: str = "", within: Mapping[str, str] | None = None) -> Table:
@@ -82,7 +83,14 @@ def tabulate(coded: Coded, name: str, by: str = "", within: Mapping[str, str] | 
         if (shown.sum() - 1) * (len(item.answers) - 1) <= MOST_CONTRASTS:
             test = rao_scott(variance, answers, groups.keeping(shown).codes)
     title = f"{item.label}, by {groups.label}" if by else item.label
-    return Table(title, base, [] if columns[0].withheld else list(item.answers), columns, test)
+    return Table(
+        title,
+        base,
+        [] if columns[0].withheld else list(item.answers),
+        columns,
+        test,
+        [each.note for each in (item, groups) if each.note],
+    )
 
 
 def _shortened(item: Item, rows: np.ndarray, groups: Item | None) -> Item:

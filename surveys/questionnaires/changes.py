@@ -1,0 +1,43 @@
+"""Putting a version's changes to the director, and keeping the verdicts."""
+
+from sampling.models import Wave
+from surveys.models import FormVersion, Verdict, WeightingPlan
+from surveys.questionnaires.categories import PAST_VOTE, columns_needed
+from surveys.questionnaires.meanings import Change, Definition, definitions_of, recorded, trace
+
+Options = dict[str, str]
+SAME, NEW, UNRELATED = (kind.value for kind in (Verdict.Kind.SAME, Verdict.Kind.NEW, Verdict.Kind.UNRELATED))
+
+
+def changes_in(wave: Wave, number: int, definition: Definition) -> dict[Change, Options]:
+    """The new wordings of that version, published or not, each with the verdicts that it can have."""
+    earlier = {version: each for version, each in definitions_of(wave).items() if version < number}
+    judge, met = recorded(wave), []
+
+    def noting(change: Change) -> str:
+        met.append(change)
+        return judge(change) if change.version < number else NEW
+
+    trace(earlier | {number: definition}, noting)
+    weighted_on = {*columns_needed(wave), WeightingPlan.of(wave.study).likelihood_question, PAST_VOTE}
+    return {change: _options(change, weighted_on) for change in met if change.version == number}
+
+
+def described(change: Change) -> str:
+    subject = f"{change.question}, choice {change.code}" if change.code else change.question
+    return f"{subject}: was {change.before}; is now {change.after}"
+
+
+def record(version: FormVersion, verdicts: dict[Change, str]) -> None:
+    version.verdicts.all().delete()
+    Verdict.objects.bulk_create(
+        Verdict(version=version, question=change.question, code=change.code, kind=kind)
+        for change, kind in verdicts.items()
+    )
+
+
+def _options(change: Change, weighted_on: set[str]) -> Options:
+    options = {NEW: "A new meaning: keep the answers apart"}
+    if not change.code and change.question in weighted_on:
+        options = {NEW: "A new meaning, still used for weights", UNRELATED: "A new meaning, not to be used for weights"}
+    return options | ({SAME: "A respelling: add the answers up"} if change.addable else {})

@@ -1,0 +1,216 @@
+"""What each question and choice meant in each version of a questionnaire.
+
+People answer the words, not the code. So words that an earlier version had keep their meaning, whatever their code is
+now, and other words have a new meaning unless the director's verdict is that they are a respelling.
+"""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+from unicodedata import normalize
+
+from sampling.models import Wave
+from surveys.models import Verdict
+
+Definition = dict[str, Any]
+Wording = dict[str, str]  # by language, the form's first language first
+NUMBERS = {"integer", "decimal", "calculate"}
+_CALCULATION = "calculation"  # counts as one more language of a question's wording
+
+
+@dataclass(frozen=True)
+class Change:
+    """New words for a question or, if there is a `code`, for one of its choices."""
+
+    version: int
+    question: str
+    code: str
+    before: str
+    after: str
+    addable: bool = True  # false where the two types of answer cannot be added up
+
+
+Judge = Callable[[Change], str]
+
+
+@dataclass(eq=False)
+class Choice:
+    """One meaning of a choice. Its `key` is its first code, with the version too if that code had meant another."""
+
+    key: str
+    label: str = ""
+    wordings: list[Wording] = field(default_factory=list)
+    codes: dict[int, str] = field(default_factory=dict)  # by version
+
+
+@dataclass(eq=False)
+class Meaning:
+    """One meaning of a question, as each of the versions that had it asked it."""
+
+    weighted_on: bool = True
+    asked: dict[int, dict[str, Any]] = field(default_factory=dict)  # by version
+    wordings: list[Wording] = field(default_factory=list)
+
+    @property
+    def question(self) -> dict[str, Any]:
+        return self.asked[max(self.asked)]
+
+
+@dataclass
+class History:
+    """All that one question's name has stood for."""
+
+    name: str
+    meanings: list[Meaning] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list)
+    listed: dict[int, dict[str, Choice]] = field(default_factory=dict)  # by version and code
+    rows: dict[int, list[dict[str, Any]]] = field(default_factory=dict)  # of the choices sheet, by version
+
+    @property
+    def latest(self) -> Meaning:
+        return max(self.meanings, key=lambda meaning: max(meaning.asked))
+
+    @property
+    def secret(self) -> bool:
+        return any(question.get("secret") for meaning in self.meanings for question in meaning.asked.values())
+
+    def offered(self, versions: Iterable[int]) -> list[Choice]:
+        """The choices of those versions, in the order of the latest, then those that it had dropped."""
+        lists = (self.listed.get(version, {}) for version in sorted(versions, reverse=True))
+        return list(dict.fromkeys(choice for listed in lists for choice in listed.values()))
+
+    def own_codes(self) -> dict[str, str]:
+        """By key, each choice's latest code, or "" if that code has stood for another too and so says nothing."""
+        uses = Counter(code for choice in self.choices for code in set(choice.codes.values()))
+        latest = {choice.key: choice.codes[max(choice.codes)] for choice in self.choices}
+        return {key: code if uses[code] == 1 else "" for key, code in latest.items()}
+
+    def add_question(self, version: int, question: dict[str, Any], wording: Wording, judge: Judge) -> None:
+        kind = question["type"]
+        alike = (m for m in self.meanings if m.question["type"] == kind and _has(m.wordings, wording))
+        meaning = max(alike, key=lambda meaning: max(meaning.asked), default=None)
+        if meaning is None:
+            verdict: str = Verdict.Kind.NEW
+            if self.meanings:
+                last = self.latest
+                before, after = _contrast(last.wordings[-1], wording)
+                if (was := last.question["type"]) != kind:
+                    before, after = f"{before} ({was})", f"{after} ({kind})"
+                addable = was == kind or {was, kind} <= NUMBERS
+                verdict = judge(Change(version, self.name, "", before, after, addable))
+                meaning = last if addable and verdict == Verdict.Kind.SAME else None
+            if meaning is None:
+                self.meanings.append(meaning := Meaning(weighted_on=verdict != Verdict.Kind.UNRELATED))
+        meaning.asked[version] = question
+        meaning.wordings.append(wording)
+
+    def add_choices(self, version: int, rows: list[dict[str, Any]], languages: list[str], judge: Judge) -> None:
+        wordings = {row["name"]: _wording(row["label"], languages) for row in rows}
+        previous = self.listed[max(self.listed)] if self.listed else {}
+        by_code, by_text = defaultdict(list), defaultdict(list)
+        for choice in reversed(self.choices):
+            for code in set(choice.codes.values()):
+                by_code[code].append(choice)
+            for text in {folded(text) for wording in choice.wordings for text in wording.values()}:
+                by_text[text].append(choice)
+
+        def sharing_a_text(code: str) -> list[Choice]:
+            return [choice for text in wordings[code].values() for choice in by_text[folded(text)]]
+
+        found: dict[str, Choice] = {}
+
+        def take(code: str, choice: Choice) -> None:
+            found[code], choice.codes[version] = choice, code
+
+        # Those that kept their code go first, since two choices of one list can have the same label.
+        for candidates in (by_code.__getitem__, sharing_a_text):
+            for code in [code for code in wordings if code not in found]:
+                free = (choice for choice in candidates(code) if version not in choice.codes)
+                if same := next((choice for choice in free if _has(choice.wordings, wordings[code])), None):
+                    take(code, same)
+        for code in [code for code in wordings if code not in found]:
+            near = [*sharing_a_text(code), *([previous[code]] if code in previous else [])]
+            earlier = next((choice for choice in near if version not in choice.codes), None)
+            change = earlier and Change(version, self.name, code, *_contrast(earlier.wordings[-1], wordings[code]))
+            if earlier and change and judge(change) == Verdict.Kind.SAME:
+                take(code, earlier)
+            else:
+                self.choices.append(Choice(f"{code}@{version}" if by_code[code] else code))
+                take(code, self.choices[-1])
+        for code, choice in found.items():
+            choice.label = next(iter(wordings[code].values()))
+            choice.wordings.append(wordings[code])
+        self.listed[version], self.rows[version] = {code: found[code] for code in wordings}, rows
+
+
+def trace(definitions: dict[int, Definition], judge: Judge) -> dict[str, History]:
+    """The history of each question, given the definitions by version. `judge` settles each change."""
+    found: dict[str, History] = {}
+    for version, definition in sorted(definitions.items()):
+        languages = [language["name"] for language in definition["languages"]]
+        for question in definition["questions"]:
+            if question["type"] not in ("group", "note"):
+                wording = _wording(question.get("label", [""]), languages)
+                if "calculation" in question:
+                    wording[_CALCULATION] = json.dumps(question["calculation"])
+                history = found.setdefault(question["name"], History(question["name"]))
+                history.add_question(version, question, wording, judge)
+                if "list" in question:
+                    history.add_choices(version, definition["lists"][question["list"]], languages, judge)
+    return found
+
+
+def recorded(wave: Wave) -> Judge:
+    """The director's verdicts. A change that has none is taken for a new meaning."""
+    rows = Verdict.objects.filter(version__wave=wave).values_list("version__number", "question", "code", "kind")
+    kinds = {(version, question, code): kind for version, question, code, kind in rows}
+    return lambda change: kinds.get((change.version, change.question, change.code), Verdict.Kind.NEW)
+
+
+def definitions_of(wave: Wave) -> dict[int, Definition]:
+    return dict(wave.forms.values_list("number", "definition"))
+
+
+def histories(wave: Wave) -> dict[str, History]:
+    return trace(definitions_of(wave), recorded(wave))
+
+
+def folded(text: str) -> str:
+    """Without what cannot change a meaning: capitals, spacing and a closing stop."""
+    return " ".join(normalize("NFKC", text).casefold().split()).rstrip(" .?:।") or text
+
+
+def _wording(texts: list[str], languages: list[str]) -> Wording:
+    """A missing translation was filled with the first language's text, and is left out again here."""
+    pairs = zip(languages, texts, strict=False)
+    return {language: text for place, (language, text) in enumerate(pairs) if not place or text != texts[0]}
+
+
+def _has(wordings: list[Wording], wording: Wording) -> bool:
+    """Whether it is one of them. One that lacked a translation cannot vouch for a change in that translation."""
+    if wording in wordings:
+        return True
+    agreeing = [each for each in wordings if not _differences(each, wording)]
+    return bool(agreeing) and wording.keys() & set().union(*wordings) <= set().union(*agreeing)
+
+
+def _differences(old: Wording, new: Wording) -> list[tuple[str, str, str]]:
+    """Each language's two texts, where they differ. A translation that only one of them has is no difference."""
+    pairs = [(language, old[language], text) for language, text in new.items() if language in old]
+    (old_first, old_text), (new_first, new_text) = next(iter(old.items())), next(iter(new.items()))
+    if old_first not in new and new_first not in old:  # The first language was renamed.
+        pairs.insert(0, (new_first, old_text, new_text))
+    return [pair for pair in pairs if folded(pair[1]) != folded(pair[2])]
+
+
+def _contrast(old: Wording, new: Wording) -> tuple[str, str]:
+    """The two wordings for a person to compare: the first language, and any other in which they differ."""
+    before, after = (f"“{text}”" if (text := next(iter(each.values()))) else "a calculation" for each in (old, new))
+    for language, old_text, new_text in _differences(old, new):
+        if language == _CALCULATION:
+            after += " with another formula"
+        elif language != next(iter(new)):
+            before, after = f"{before}, in {language} “{old_text}”", f"{after}, in {language} “{new_text}”"
+    return before, after

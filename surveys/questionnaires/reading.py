@@ -1,0 +1,103 @@
+"""Reading each stored answer by the version that it was given on."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from sampling.models import Wave
+from surveys.models import FormVersion, Slip
+from surveys.questionnaires.evaluation import CHOICE, THIS, TODAY, evaluator
+from surveys.questionnaires.logic import names_in
+from surveys.questionnaires.meanings import Choice, History, definitions_of, histories
+from surveys.questionnaires.validation import secret_names
+from surveys.questionnaires.values import as_truth
+
+UNKNOWN = 0  # in place of a version's number
+
+
+@dataclass(frozen=True)
+class Reader:
+    wave: Wave
+    people: pd.DataFrame  # a snapshot's columns
+
+    @cached_property
+    def histories(self) -> dict[str, History]:
+        return {name: history for name, history in histories(self.wave).items() if f"q_{name}" in self.people}
+
+    def versions(self, name: str) -> np.ndarray:
+        """The version in which each person was asked that question. A secret one may have been on an older slip."""
+        history, versions = self.histories[name], self._interviewed_on.copy()
+        for rows, version, secret in self._slips if history.secret else ():
+            if name in secret:
+                versions[rows] = version
+        if len(history.meanings) == 1 and all(history.own_codes().values()):  # Every version would read it alike.
+            versions[versions == UNKNOWN] = max(history.latest.asked)
+        return versions
+
+    def answers(self, name: str, among: Collection[int]) -> pd.Series:
+        """Those given in the versions `among`, with each code replaced by the key of the choice that it stood for."""
+        history, given, versions = self.histories[name], self.people[f"q_{name}"], self.versions(name)
+        if not history.listed:
+            return given.where(np.isin(versions, list(among)))
+        meant = np.full(len(given), None, object)
+        for meaning in history.meanings:
+            for version in meaning.asked.keys() & set(among):
+                rows = versions == version
+                codes, found = pd.factorize(given[rows])
+                values = list(found)
+                if listed := history.listed.get(version):
+                    several = meaning.asked[version]["type"] == "select_multiple"
+                    values = [_keys(str(value).split() if several else [str(value)], listed) for value in values]
+                meant[rows] = np.array([*values, None], object)[codes]
+        return pd.Series(meant, given.index, object)
+
+    def offered(self, name: str, among: Collection[int]) -> dict[str, np.ndarray]:
+        """For each choice's key, who had it on their list: it was in their version, and passed any choice filter."""
+        history, versions = self.histories[name], self.versions(name)
+        offered = {choice.key: np.zeros(len(versions), bool) for choice in history.offered(among)}
+        for meaning in history.meanings:
+            for version in meaning.asked.keys() & set(among):
+                rows = np.flatnonzero(versions == version)
+                passing = self._passing(meaning.asked[version].get("filter"), history.rows[version], rows)
+                for row, passes in zip(history.rows[version], passing, strict=True):
+                    offered[history.listed[version][row["name"]].key][rows] |= passes
+        return offered
+
+    def _passing(self, tree: list | None, choices: list[dict], rows: np.ndarray) -> list[np.ndarray | bool]:
+        """Who of `rows` each choice passes the filter for. One that reads free text, not held here, lets all pass."""
+        names = list(dict.fromkeys(names_in(tree)))
+        if tree is None or any(f"q_{name}" not in self.people for name in names):
+            return [True] * len(choices)
+        used = self.people[[f"q_{name}" for name in names]].iloc[rows].astype(object)
+        used = used.where(used.notna(), "").assign(day=self.people["field_day"].iloc[rows].astype(str))
+        codes, cases = pd.factorize(pd.Series(list(used.itertuples(index=False, name=None)), dtype=object))
+        scopes = [dict(zip([*names, TODAY], case, strict=True)) | {THIS: ""} for case in cases]
+        passes = evaluator(tree)
+        return [np.array([as_truth(passes(s | {CHOICE: choice})) for s in scopes], bool)[codes] for choice in choices]
+
+    @cached_property
+    def _interviewed_on(self) -> np.ndarray:
+        numbers = dict(self.wave.forms.values_list("pk", "number"))
+        named = self.people.get("form", pd.Series(0, self.people.index)).astype(float).map(numbers)
+        return named.fillna(UNKNOWN).to_numpy(int)
+
+    @cached_property
+    def _slips(self) -> list[tuple[np.ndarray, int, frozenset[str]]]:
+        """For each questionnaire printed on slips, perhaps another wave's: who used one, its version, its secrets."""
+        used: dict[int, list[str]] = {}
+        slips = Slip.objects.filter(study=self.wave.study_id, visit__wave=self.wave).exclude(batch__form=None)
+        for form, visit in slips.values_list("batch__form", "visit"):
+            used.setdefault(form, []).append(visit.hex)
+        own, found = definitions_of(self.wave) if used else {}, []
+        for form in FormVersion.objects.filter(pk__in=used):
+            same = (number for number, definition in own.items() if definition == form.definition)
+            version = form.number if form.wave_id == self.wave.pk else next(same, UNKNOWN)
+            found.append((self.people["visit"].isin(used[form.pk]).to_numpy(), version, secret_names(form.definition)))
+        return found
+
+
+def _keys(codes: list[str], listed: dict[str, Choice]) -> str | None:
+    return " ".join(listed[code].key for code in codes if code in listed) or None
