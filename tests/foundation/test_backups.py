@@ -4,8 +4,9 @@ from zipfile import ZipFile
 
 import pytest
 
-from foundation.backups import back_up, restore
+from foundation.backups import back_up
 from foundation.errors import InputError
+from foundation.restoring import restore
 from surveys import snapshots
 from tests.servers import POSTPOLL
 

@@ -1,13 +1,14 @@
 from datetime import timedelta
 
-from foundation.jobs.queue import enqueue
+from django.utils import timezone
+
 from tests.servers import free_port
 
 
 def test_health_fails_on_a_stuck_job_or_a_silent_broker(study, client, settings):
     settings.REDIS_URL = ""
     assert client.get("/health/").status_code == 200
-    job = enqueue(study, "unused", "Secret title", delay=-timedelta(minutes=10))
+    job = study.jobs.create(function="unused", title="Secret title", due_at=timezone.now() - timedelta(minutes=10))
     page = client.get("/health/")
     assert (page.status_code, "waited 60" in page.text, "Secret" in page.text) == (503, True, False)
     job.delete()

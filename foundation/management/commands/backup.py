@@ -12,7 +12,13 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
+        parser.add_argument("--allow-lost", action="store_true", help="succeed though stored files are gone for good")
 
-    def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        back_up(file)
-        self.stdout.write(f"Wrote {file}. It holds voters' names, so guard it. It holds no ballot key.")
+    def handle(self, *args: Any, file: Path, allow_lost: bool, **options: Any) -> None:
+        findings = back_up(file, allow_lost)
+        for reason in findings.unchecked:
+            self.stderr.write(f"Encrypted files were saved unchecked. {reason}")
+        for message in findings.lost:
+            self.stderr.write(message)
+        without = f", without {len(findings.lost):,} lost file(s)" if findings.lost else ""
+        self.stdout.write(f"Wrote {file}{without}. It holds voters' names, so guard it. It holds no ballot key.")

@@ -3,7 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from foundation.backups import restore
+from foundation.backups import check_files
+from foundation.restoring import restore, restore_files
 
 
 class Command(BaseCommand):
@@ -12,7 +13,13 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
+        parser.add_argument("--files", action="store_true", help="only put lost stored files back, on a server in use")
 
-    def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        restore(file)
-        self.stdout.write("Restored. Each director now restores their study's key on its Ballot key page.")
+    def handle(self, *args: Any, file: Path, files: bool, **options: Any) -> None:
+        if files:
+            self.stdout.write(f"Put back {restore_files(file):,} file(s).")
+        else:
+            restore(file)
+            self.stdout.write("Restored. Each director now restores their study's key on its Ballot key page.")
+        for message in check_files().lost:
+            self.stderr.write(f"Not in this backup: {message}")
