@@ -36,7 +36,7 @@ def test_health_fails_when_a_disk_with_room_takes_no_file(db, client, monkeypatc
 
 def test_a_phone_is_told_that_nothing_was_stored_and_can_send_again(transactional_db, field):
     field.client.raise_request_exception = False
-    record = field.record(note="long " * 200, answers={"remark": "long " * 4000})
+    record = field.record(answers={f"remark{n}": "long " * 100 for n in range(20)})
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             fill, free = ["VACUUM", "PRAGMA max_page_count = 1"], "PRAGMA max_page_count = 1000000"
