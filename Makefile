@@ -1,15 +1,25 @@
 PYTHON ?= python3
 VENV ?= .venv
+SYSTEM_PYTHON ?= /usr/bin/python3
+OLDEST_TESTS ?= tests/foundation/test_table_*.py tests/foundation/test_uploads.py tests/foundation/test_jobs.py \
+	tests/foundation/test_worker.py
 BIN = $(VENV)/bin
 PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint
+.PHONY: demo test test-oldest lint
 
 demo: $(VENV)/installed
 	POSTPOLL_DATA=$${POSTPOLL_DATA:-data} $(BIN)/postpoll demo --port $(or $(PORT),8000)
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest -q -rsfE --numprocesses auto --maxprocesses 4
+
+# On the system's own Python, with each library at exactly its lower bound. `OLDEST_TESTS=tests` runs them all.
+test-oldest: $(VENV)/installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(SYSTEM_PYTHON) $(VENV)/oldest
+	sed 's/>=/==/' requirements.txt | $(BIN)/uv pip install --quiet --system-certs --python $(VENV)/oldest \
+		--requirement - hypothesis playwright axe-playwright-python
+	$(VENV)/oldest/bin/pytest -q -rsfE $(OLDEST_TESTS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
