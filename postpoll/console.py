@@ -6,6 +6,7 @@ import sys
 from django.core.management import execute_from_command_line
 
 from foundation.errors import InputError
+from foundation.tables.notes import notes_to
 
 
 def main() -> None:
@@ -13,6 +14,7 @@ def main() -> None:
     # The matrices here are small, so BLAS threads only compete with the web process and the other workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        execute_from_command_line(sys.argv)
+        with notes_to(lambda note: print(f"Warning: {note}", file=sys.stderr)):
+            execute_from_command_line(sys.argv)
     except InputError as error:
         sys.exit(f"Error: {error}")

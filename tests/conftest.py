@@ -6,6 +6,7 @@ from django.core.cache import cache
 
 from elections.stats.layouts import read_history
 from foundation.tables.layout import Source
+from foundation.tables.notes import notes_to
 
 pytest_plugins = ["tests.cast", "tests.browser", "tests.surveys.fieldwork"]
 
@@ -23,6 +24,14 @@ def reference_data():
 def lok_sabha(reference_data):
     """`lok_sabha(2019)` is that year's real result."""
     return lambda year: read_history(Source.from_path(reference_data / f"india/results/lok_sabha_{year}.csv"))
+
+
+@pytest.fixture
+def notes():
+    """What the table reader has told of the rows and cells that are not data."""
+    told = []
+    with notes_to(told.append):
+        yield told
 
 
 @pytest.fixture(autouse=True)

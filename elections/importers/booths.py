@@ -44,7 +44,7 @@ class BoothsImporter(StudyImporter):
 
     def layout_of(self, source: Source, layout: Layout) -> Layout:
         """A state's own list seldom names the state."""
-        if "state" in layout.match(headings(source, layout), self.matches):
+        if "state" in layout.match(headings(source, layout, self.matches), self.matches):
             return layout
         return replace(layout, columns=[replace(c, required=False) if c.name == "state" else c for c in layout.columns])
 

@@ -97,7 +97,7 @@ class DatesImporter(StudyImporter):
     layout = DATES
 
     def read(self, sources: list[Source]) -> pd.DataFrame:
-        matches, names = dict(self.matches), headings(sources[0], DATES)
+        matches, names = dict(self.matches), headings(sources[0], DATES, self.matches)
         dated = sorted((name for name in names if re.search("date", name, re.IGNORECASE)), reverse=True)
         if dated and "poll_date" not in DATES.match(names, matches):
             matches["poll_date"] = self.ask("This election's dates are in", {name: name for name in dated}, dated[0])

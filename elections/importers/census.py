@@ -20,7 +20,7 @@ PARTS = Layout(
         STATE,
         Column("phase", required=False, help="Give a phase, a region or a seat on each row", example="1"),
         Column("region", required=False, label=True),
-        Column("seat", required=False, aliases=SEAT.aliases),
+        Column("seat", required=False, aliases=SEAT.aliases, identifies="place"),
         *CENSUS.columns[1:],
     ),
 )

@@ -12,7 +12,7 @@ from elections.importers.booths import BoothsImporter
 from elections.models import PastBooths
 from elections.stats import booth_lists, form20
 from elections.stats.booth_lists import TEXT, VOTES
-from elections.stats.checks import with_party_marks
+from elections.stats.checks import check_booth_votes
 from elections.stats.layouts import BOOTH_HISTORY, BOOTHS, INDEPENDENT
 from foundation.errors import InputError
 from foundation.tables.layout import Layout, Source
@@ -52,7 +52,7 @@ class PastBoothsImporter(BoothsImporter):
         lists = []
         for place, source in enumerate(sources):
             self.report(0.8 * place / len(sources), f"Reading {source.name}")
-            found = BY_PARTY.match(headings(source, BY_PARTY), self.matches)
+            found = BY_PARTY.match(headings(source, BY_PARTY, self.matches), self.matches)
             if "seat" not in found:
                 frame = self.sheet(source)
             elif "party" in found:
@@ -68,7 +68,7 @@ class PastBoothsImporter(BoothsImporter):
         return booth_lists.joined(lists)
 
     def by_party(self, source: Source) -> pd.DataFrame:
-        rows = with_party_marks(
+        rows = check_booth_votes(
             self.respelt(self.with_state(read_table(source, self.layout_of(source, BY_PARTY), self.matches)))
         )
         key = [name for name in TEXT if name != "name"]
@@ -82,7 +82,7 @@ class PastBoothsImporter(BoothsImporter):
         return rows.drop_duplicates(key).drop(columns=["party", "votes"]).join(votes, on=key)
 
     def sheet(self, source: Source) -> pd.DataFrame:
-        sheet = form20.read(source)
+        sheet = form20.read(source, self.matches)
         key = (
             self.options["seat"].split("|", 1)[::-1]
             if self.options.get("seat")

@@ -9,11 +9,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from elections.stats.checks import without_postal_votes
 from elections.stats.layouts import BOOTHS, INDEPENDENT, MOST_PEOPLE, NOTA, SEAT_KEY, Matches
-from elections.stats.parties import short_name
+from elections.stats.parties import party_mark, short_name
 from foundation import packing
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source, plain
+from foundation.tables.not_data import kind_of
+from foundation.tables.notes import note
 from foundation.tables.reading import headings, read_table, refuse
 
 VOTES = "votes_"
@@ -29,18 +32,22 @@ def read(
     layout: Layout = BOOTHS,
 ) -> pd.DataFrame:
     """A further column counts as past votes if it is headed by one of `parties`, or `votes_` and any party."""
-    names = headings(source, layout)
+    names = headings(source, layout, matches)
     ours = layout.match(names, matches).values()
     known = {plain(party): party for party in (INDEPENDENT, NOTA, "OTHER", "OTHERS", *parties)}
     votes = {}
     for name in sorted(names):
-        party = name[len(VOTES) :] if name.lower().startswith(VOTES) else known.get(plain(short_name(name)))
-        if party and name not in ours:
-            votes[VOTES + party] = name
+        party = party_mark(name[len(VOTES) :]) if name.lower().startswith(VOTES) else known.get(plain(short_name(name)))
+        if not party or name in ours:
+            continue
+        if kind := kind_of(party):
+            note(source.name, f"the column “{name}” is left out as {kind}")
+        elif votes.setdefault(VOTES + party, name) != name:
+            cause = f"holds the votes of {party}, and so does “{votes[VOTES + party]}”. Add them up in one column"
+            raise InputError(cause, file=source.name, column=name)
     columns = [Column(name, "number", required=False, minimum=0, maximum=MOST_PEOPLE) for name in votes]
-    return read_table(
-        source, replace(layout, columns=(*layout.columns, *columns)), {**(matches or {}), **votes}, progress
-    )
+    layout = replace(layout, columns=(*layout.columns, *columns))
+    return without_postal_votes(read_table(source, layout, {**(matches or {}), **votes}, progress))
 
 
 def check(frame: pd.DataFrame) -> pd.DataFrame:

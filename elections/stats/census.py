@@ -8,7 +8,8 @@ import pandas as pd
 from elections.stats.layouts import CENSUS, STATE, Matches
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source
-from foundation.tables.reading import headings, read_table, refuse
+from foundation.tables.not_data import NO_VALUE, Kind, kind_of
+from foundation.tables.reading import headings, leave_out, read_table, refuse
 
 RELIGIONS = {
     "hindus": "Hindu",
@@ -21,7 +22,7 @@ RELIGIONS = {
 }
 # Nobody gives these as an answer, so weighting could never meet a share for them.
 UNKNOWN = {"unclassified", "not stated", "age not stated", "not_stated"}
-SUBTOTALS = {"total", "all", "all ages", "persons"}
+SUBTOTALS = {"all", "all ages", "all adults", "all persons", "persons"}
 PERSONS = Layout(
     "census",
     (STATE, Column("persons", "number", aliases=("population", "count", "adults"), minimum=0)),
@@ -54,15 +55,30 @@ def read(source: Source, matches: Matches = None) -> pd.DataFrame:
 def as_shares(frame: pd.DataFrame, area: Sequence[str]) -> pd.DataFrame:
     """Shares may be fractions, percentages or counts. They come back summing to 1 for each area and variable."""
     refuse(frame, frame.duplicated([*area, "variable", "category"]), "category", "is given twice for this place")
+    refuse_subtotals(frame, "category")
     total = frame.groupby([*area, "variable"]).share.transform("sum")
     whole = total.between(0.97, 1.03) | total.between(97, 103) | (total > 1000)
     refuse(frame, ~whole, "share", "the shares of this place and variable do not add up to 1, or to 100%")
+    unknown = frame.category.str.lower().isin(UNKNOWN | NO_VALUE) | frame.category.str.fullmatch(r"-9+|9{3,}")
+    frame = leave_out(frame, unknown, "category", "people of no known category")
+    total = frame.groupby([*area, "variable"]).share.transform("sum")
+    refuse(frame, total == 0, "share", "nobody in this place has a known category of this variable")
     return frame.assign(share=frame.share / total)
+
+
+def refuse_subtotals(frame: pd.DataFrame, column: str) -> None:
+    subtotals = [cell for cell in frame[column].unique() if cell.lower() in SUBTOTALS or kind_of(cell) is Kind.TOTAL]
+    refuse(
+        frame,
+        frame[column].isin(subtotals),
+        column,
+        "is a subtotal, so its persons would count twice. Remove such rows",
+    )
 
 
 def from_persons(source: Source, matches: Matches) -> pd.DataFrame:
     """Each further column is a variable, and each row counts the persons in one combination of categories."""
-    names = headings(source, PERSONS)
+    names = headings(source, PERSONS, matches)
     variables = [name for name in names if name not in PERSONS.match(names, matches).values()]
     if not variables:
         raise InputError("has no column to divide its persons by, such as sex or age", file=source.name)
@@ -70,8 +86,7 @@ def from_persons(source: Source, matches: Matches) -> pd.DataFrame:
     frame = read_table(source, replace(PERSONS, columns=(*PERSONS.columns, *columns), keep_others=False), matches)
     refuse(frame, frame.duplicated(["state", *variables]), "persons", "this combination is counted twice")
     for name in variables:
-        subtotal = frame[name].str.lower().isin(SUBTOTALS)
-        refuse(frame, subtotal, name, "is a subtotal, so its persons would count twice. Remove such rows")
+        refuse_subtotals(frame, name)
     variables = [name for name in variables if frame[name][frame[name] != ""].nunique() > 1] or variables
     counts = frame.melt(["state", "persons"], variables, "variable", "category")
     counts["variable"] = counts.variable.str.lower()

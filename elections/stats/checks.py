@@ -1,11 +1,16 @@
 """What must hold across the rows of an election table. Each check returns the table, ready for use."""
 
+import re
+
 import pandas as pd
 
-from elections.stats.layouts import NOTA, SEAT_KEY
-from elections.stats.parties import party_mark
+from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
+from elections.stats.parties import is_nota, party_mark
 from foundation.tables.layout import plain
-from foundation.tables.reading import refuse
+from foundation.tables.notes import note, quoted
+from foundation.tables.reading import leave_out, refuse
+
+POSTAL = re.compile(r"postal( ballots?)?( votes)?\W*", re.IGNORECASE)
 
 
 def check_seats(frame: pd.DataFrame) -> pd.DataFrame:
@@ -39,5 +44,39 @@ def check_crosswalk(frame: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
+def check_booth_votes(frame: pd.DataFrame) -> pd.DataFrame:
+    """A row for each booth and party."""
+    frame = with_party_marks(without_postal_votes(frame))
+    return without_sums(frame, [name for name in (*SEAT_KEY, "segment", "booth") if name in frame])
+
+
+def without_postal_votes(frame: pd.DataFrame) -> pd.DataFrame:
+    postal = [booth for booth in frame.booth.unique() if POSTAL.fullmatch(booth)]
+    return leave_out(frame, frame.booth.isin(postal), "booth", "postal votes, which belong to no booth")
+
+
+def without_sums(frame: pd.DataFrame, contest: list[str]) -> pd.DataFrame:
+    """Find totals under a name that a party could have: wherever it stands, its votes are the sum of the others'.
+
+    A party can have exactly half the votes, so the rows are left out only if the name too suggests a total.
+    """
+    votes = frame.votes.astype(float)
+    contests = votes.groupby([frame[name] for name in contest], sort=False, dropna=False)
+    half = (2 * votes == contests.transform("sum")) & (votes > 0)
+    if not half.any():
+        return frame
+    always = half.groupby(frame.party).transform("all")
+    named = always & frame.party.str.casefold().isin(["all", "sum", "overall"])
+    if (doubtful := always & ~named & (contests.transform("size") > 2)).any():
+        text = f"{quoted(frame.party[doubtful])} has as many votes as all the rest. If that is a total, remove it"
+        note(frame.attrs.get("file", ""), text, frame.index[doubtful].tolist())
+    return leave_out(frame, named, "party", "a total")
+
+
 def with_party_marks(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.assign(party=frame.party.map({party: party_mark(party) for party in frame.party.unique()}))
+    """IND and NOTA, however they are spelt. Some files give NOTA as the name of an independent."""
+    party = frame.party.map({party: party_mark(party) for party in frame.party.unique()})
+    if "candidate" in frame:
+        names = frame.candidate[party.isin(["", INDEPENDENT])]
+        party[names.index[names.isin(list(filter(is_nota, names.unique())))]] = NOTA
+    return frame.assign(party=party)

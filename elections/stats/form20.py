@@ -9,13 +9,16 @@ import pandas as pd
 from rapidfuzz import fuzz, process
 from scipy.optimize import linear_sum_assignment
 
-from elections.stats.layouts import BOOTH, BOOTH_NAME, ELECTORS, MOST_PEOPLE, NOTA, SEAT_KEY
-from elections.stats.parties import party_mark
+from elections.stats.checks import without_postal_votes
+from elections.stats.layouts import BOOTH, BOOTH_NAME, ELECTORS, MOST_PEOPLE, NOTA, SEAT_KEY, Matches
+from elections.stats.parties import is_nota
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source
+from foundation.tables.not_data import kind_of
 from foundation.tables.reading import headings, read_table
 
 SHEET = Layout("Form 20", (BOOTH, BOOTH_NAME, ELECTORS))
+ABOUT_THE_BOOTH = [column.name for column in SHEET.columns]
 NUMBERED = re.compile(r"\d+[-.):_\s]+(?=[^\W\d])")
 NOT_A_CANDIDATE = re.compile(
     r"\b(total|(fe)?male|others?|voters?|votes?|electors|rejected|tendered|turnout|no)\b", re.IGNORECASE
@@ -36,12 +39,14 @@ class Sheet:
         return [NUMBERED.sub("", heading, count=1) for heading in self.votes]
 
 
-def read(source: Source) -> Sheet:
-    names = headings(source, SHEET)
-    others = [name for name in names if name not in SHEET.match(names).values()]
-    candidates = [name for name in others if NUMBERED.match(name) or party_mark(name) == NOTA]
+def read(source: Source, matches: Matches = None) -> Sheet:
+    chosen = {name: heading for name, heading in (matches or {}).items() if heading and name in ABOUT_THE_BOOTH}
+    names = headings(source, SHEET, chosen)
+    others = [name for name in names if name not in SHEET.match(names, chosen).values()]
+    possible = [name for name in others if not kind_of(NUMBERED.sub("", name, count=1))]
+    candidates = [name for name in possible if NUMBERED.match(name) or is_nota(name)]
     if len(candidates) < 2:
-        candidates = [name for name in others if party_mark(name) == NOTA or not NOT_A_CANDIDATE.search(name)]
+        candidates = [name for name in possible if is_nota(name) or not NOT_A_CANDIDATE.search(name)]
     totals = [
         name
         for name in others
@@ -50,7 +55,7 @@ def read(source: Source) -> Sheet:
     # Numbered by position, so that a heading cannot collide with one of our own column names.
     counted = {f"#{place}": name for place, name in enumerate([*candidates, *totals[:1]])}
     counts = [Column(key, "integer", blank=True, minimum=0, maximum=MOST_PEOPLE) for key in counted]
-    frame = read_table(source, Layout(SHEET.name, (*SHEET.columns, *counts)), counted)
+    frame = without_postal_votes(read_table(source, Layout(SHEET.name, (*SHEET.columns, *counts)), chosen | counted))
     if len(candidates) < 2:
         raise InputError("has no column of votes for each candidate", file=source.name)
     numbers = frame[list(counted)].fillna(0).astype("int64").rename(columns=counted)
@@ -59,11 +64,7 @@ def read(source: Source) -> Sheet:
         with_nota = votes.sum(axis=1)
         without = with_nota - votes[[name for name in candidates if is_nota(name)]].sum(axis=1)
         miscounted = frame.index[(numbers[totals[0]] != with_nota) & (numbers[totals[0]] != without)].tolist()
-    return Sheet(frame[["booth", "name", "electors"]], votes, miscounted)
-
-
-def is_nota(heading: str) -> bool:
-    return party_mark(NUMBERED.sub("", heading, count=1)) == NOTA
+    return Sheet(frame[ABOUT_THE_BOOTH], votes, miscounted)
 
 
 def segment_in(file: str) -> str:

@@ -16,22 +16,32 @@ NOTA = "NOTA"
 SEAT_KEY = ["state", "seat"]
 MOST_PEOPLE = 2_000_000_000
 
-STATE = Column("state", aliases=("state name", "state/UT", "st name"), example="Bihar", label=True, longest=100)
+STATE = Column(
+    "state", aliases=("state name", "state/UT", "st name"), example="Bihar", label=True, longest=100, identifies="place"
+)
 SEAT = Column(
     "seat",
     aliases=("seat no", "constituency no", "constituency code", "PC no", "PC code"),
     help="The seat's number in its state",
     example="1",
     longest=100,
+    identifies="place",
 )
 SEGMENT = Column(
-    "segment", required=False, aliases=("segment no", "AC no"), help="The assembly segment", example="4", longest=100
+    "segment",
+    required=False,
+    aliases=("segment no", "AC no"),
+    help="The assembly segment",
+    example="4",
+    longest=100,
+    identifies="place",
 )
 BOOTH = Column(
     "booth",
     aliases=("booth no", "part no", "PS no", "polling station no", "serial no of polling station"),
     example="12A",
     longest=100,
+    identifies="place",
 )
 BOOTH_NAME = Column(
     "name",
@@ -39,6 +49,7 @@ BOOTH_NAME = Column(
     aliases=("booth name", "part name", "PS name", "polling station name", "polling station"),
     example="Primary School Rampur, Room 1",
     longest=500,
+    identifies="other",
 )
 PARTY = Column(
     "party",
@@ -47,6 +58,7 @@ PARTY = Column(
     example="ABC",
     label=True,
     longest=200,
+    identifies="party",
 )
 VOTES = Column(
     "votes", "integer", aliases=("total votes", "votes polled"), minimum=0, maximum=MOST_PEOPLE, example="48210"
@@ -61,7 +73,12 @@ ELECTORS = Column(
     example="1650000",
 )
 SEAT_DETAILS = (
-    Column("name", required=False, aliases=("seat name", "constituency name", "constituency", "PC name", "AC name")),
+    Column(
+        "name",
+        required=False,
+        aliases=("seat name", "constituency name", "constituency", "PC name", "AC name"),
+        identifies="other",
+    ),
     Column(
         "reservation", required=False, aliases=("constituency type",), help="GEN, SC or ST", example="GEN", label=True
     ),
@@ -73,8 +90,8 @@ SEAT_DETAILS = (
     ELECTORS,
 )
 CANDIDATE_DETAILS = (
-    Column("candidate", required=False, aliases=("candidate name",), example="Asha Devi"),
-    Column("alliance", required=False, label=True),
+    Column("candidate", required=False, aliases=("candidate name",), example="Asha Devi", identifies="candidate"),
+    Column("alliance", required=False, label=True, identifies="other"),
 )
 
 HISTORY = Layout("results", (STATE, SEAT, PARTY, VOTES, *CANDIDATE_DETAILS, *SEAT_DETAILS))
@@ -122,7 +139,7 @@ CROSSWALK = Layout(
     "crosswalk",
     (
         STATE,
-        Column("old_seat", help="The seat's number at the previous election", example="1"),
+        Column("old_seat", help="The seat's number at the previous election", example="1", identifies="place"),
         replace(SEAT, aliases=("new seat",), help="A seat of this election that took some of its electors"),
         Column("share", "number", minimum=0, maximum=1, help="Of the old seat's electors", example="0.6"),
     ),
@@ -153,10 +170,10 @@ def read_candidates(source: Source, matches: Matches = None) -> pd.DataFrame:
 
 
 def read_booth_history(source: Source, matches: Matches = None) -> pd.DataFrame:
-    from elections.stats.checks import with_party_marks
+    from elections.stats.checks import check_booth_votes
     from foundation.tables.reading import read_table
 
-    return with_party_marks(read_table(source, BOOTH_HISTORY, matches))
+    return check_booth_votes(read_table(source, BOOTH_HISTORY, matches))
 
 
 def read_crosswalk(source: Source, matches: Matches = None) -> pd.DataFrame:

@@ -1,10 +1,11 @@
 """The short names of India's main parties. The Commission's result pages give them in full, and TCPD does not."""
 
+import re
+
 from foundation.tables.layout import plain
 
 NAMES = {
     "IND": ("IND", "Independent", "Independents", "निर्दलीय"),
-    "NOTA": ("NOTA", "None of the Above", "नोटा"),
     "AAP": ("Aam Aadmi Party",),
     "AD": ("Apna Dal",),
     "ADMK": ("All India Anna Dravida Munnetra Kazhagam",),
@@ -48,10 +49,18 @@ NAMES = {
     "YSRCP": ("Yuvajana Sramika Rythu Congress Party",),
 }
 SHORT = {plain(name): short for short, names in NAMES.items() for name in names}
+# Without spaces or punctuation. Sheets number the line, repeat it in brackets, and file it under the independents.
+_NONE = r"nota|noneof(the)?above(candidates)?|noneofthese(candidates)?|नोटा|(इन|उपरोक्त|उपर्युक्त)मेंसेकोई(भी)?नहीं?"
+NONE_OF_THE_ABOVE = re.compile(rf"\d*({_NONE})({_NONE}|ind|independent|निर्दलीय)*(votes)?")
+
+
+def is_nota(name: str) -> bool:
+    """Whether a party, a candidate or a heading is none of the above, however it is spelt."""
+    return NONE_OF_THE_ABOVE.fullmatch(re.sub(r"[\[\],]", "", plain(name))) is not None
 
 
 def short_name(party: str) -> str:
-    return SHORT.get(plain(party), party)
+    return "NOTA" if is_nota(party) else SHORT.get(plain(party), party)
 
 
 def party_mark(party: str) -> str:

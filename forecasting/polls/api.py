@@ -18,6 +18,7 @@ from foundation.access import DESK
 from foundation.api.endpoint import Endpoint, valid
 from foundation.api.jobs import JobSerializer
 from foundation.tables.layout import Source
+from foundation.tables.notes import notes_to
 
 
 class PollFileSerializer(serializers.ModelSerializer):
@@ -104,7 +105,10 @@ class Files(DeskEndpoint):
         from forecasting.polls.files import add_file, checked_file
 
         folder, given = folder_in(self.study, folder_id), valid(PollFileSerializer, request.data)
-        file, _ = checked_file(given["kind"], Source(given["name"], given["csv"].encode()))
+        notes: list[str] = []
+        with notes_to(notes.append):
+            file, _ = checked_file(given["kind"], Source(given["name"], given["csv"].encode()))
+        file.facts = " ".join([file.facts, *notes])
         with transaction.atomic():
             add_file(folder, file)
             audit.record(self.study, self.user, f"Uploaded: {KINDS[file.kind].title}", "Through the API")
@@ -146,5 +150,8 @@ class Allocate(DeskEndpoint):
 
         given = valid(VotesSerializer, request.data)
         rule = SeatRule(given["rule"], given["threshold"], given["first_divisor"])
-        allocation = allocate(read_list_votes(Source("csv", given["csv"].encode())), rule)
-        return Response({"rows": allocation.rows.drop(columns="votes").to_dict("records"), "notes": allocation.notes})
+        notes: list[str] = []
+        with notes_to(notes.append):
+            allocation = allocate(read_list_votes(Source("csv", given["csv"].encode())), rule)
+        notes += allocation.notes
+        return Response({"rows": allocation.rows.drop(columns="votes").to_dict("records"), "notes": notes})

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from elections.stats.layouts import NOTA, Matches
+from elections.stats.checks import without_sums
+from elections.stats.layouts import Matches
+from elections.stats.parties import is_nota
 from forecasting.stats.polls.layouts import LIST_VOTES
 from forecasting.stats.polls.polls import REST
+from forecasting.stats.polls.tables import blank_votes, note_blank_votes
 from forecasting.stats.rule_options import SeatRule
 from forecasting.stats.seat_rules import claim, share_out
 from foundation.tables.layout import Source
@@ -42,20 +45,24 @@ def checked(votes: pd.DataFrame) -> pd.DataFrame:
         refuse(votes, votes[column].notna() & (votes[column] != first), column, "differs from the district's first row")
         votes[column] = first
     refuse(votes, votes.seats.isna(), "seats", "is empty on every row of this district")
-    return votes
+    twice = blank_votes(votes.party) & (votes.blank > 0)
+    refuse(votes, twice, "party", "this district's blank votes are in the column “blank” too. Give them once")
+    note_blank_votes(votes)
+    return without_sums(votes, ["district"])
 
 
 def allocate(votes: pd.DataFrame, rule: SeatRule) -> Allocation:
     """`votes` has district, seats, party and votes, and optionally blank and threshold.
 
-    NOTA and a row called Others count towards the threshold and win nothing. A tied seat is given to the list with
-    more votes, or else to the first listed, and reported, since the law may call for lots.
+    NOTA and rows called Blank or Others count towards the threshold and win nothing. A tied seat goes to the list
+    with more votes, or else to the first listed, and reported, since the law may call for lots.
     """
     votes = votes.assign(**{column: np.nan for column in ("blank", "threshold") if column not in votes})
     counted = votes.votes.to_numpy(float)
     valid = votes.groupby("district").votes.transform("sum").to_numpy(float) + votes.blank.astype(float).fillna(0)
     passed = counted >= votes.threshold.fillna(rule.threshold) * valid * (1 - EXACT)
-    admitted = passed & (counted > 0) & (votes.party != NOTA) & ~votes.party.str.casefold().isin(REST)
+    nobody = [party for party in votes.party.unique() if is_nota(party) or party.casefold() in REST]
+    admitted = passed & (counted > 0) & ~votes.party.isin(nobody) & ~blank_votes(votes.party)
     refuse(
         votes, ~admitted.groupby(votes.district).transform("any"), "votes", "no party here has enough votes for a seat"
     )

@@ -13,6 +13,7 @@ from forecasting.stats.settings import Settings, read_settings
 from foundation.errors import InputError
 from foundation.tables.layout import ENDINGS, Column, Layout, Source
 from foundation.tables.reading import read_table
+from surveys.stats.given_weights import WEIGHT, check_weights
 
 RESPONSES = Layout(
     "responses",
@@ -22,7 +23,7 @@ RESPONSES = Layout(
         layouts.BOOTH,
         Column("ink", blank=True, choices=("yes", "no"), help="Blank if the finger was not shown"),
         Column("vote", "integer", blank=True, minimum=1, help="The candidate's serial"),
-        Column("weight", "number", required=False, minimum=0, help="Before raking"),
+        WEIGHT,
         Column("wave", required=False),
     ),
     keep_others=True,
@@ -30,7 +31,7 @@ RESPONSES = Layout(
 READERS: dict[str, Callable[[Source], pd.DataFrame]] = {
     "history": layouts.read_history,
     "candidates": layouts.read_candidates,
-    "responses": lambda source: read_table(source, RESPONSES),
+    "responses": lambda source: check_weights(read_table(source, RESPONSES)),
     "census": layouts.read_census,
     "booth_history": layouts.read_booth_history,
     "crosswalk": layouts.read_crosswalk,

@@ -32,6 +32,8 @@ class Column:
 
     `required`: the file must have it. `blank`: its cells may be empty all the same. `label`: its cells name groups,
     so those that differ only in case or punctuation take their commonest spelling. `longest`: in characters.
+    `identifies`: its cells say what each row is of, so that a total, or a party such as "Rejected", shows a row that
+    is not data. A "list" is a party in a table where blank votes count towards a threshold, and are kept.
     """
 
     name: str
@@ -46,6 +48,7 @@ class Column:
     example: str = ""
     label: bool = False
     longest: int = 32_767
+    identifies: Literal["", "place", "party", "list", "candidate", "other"] = ""
 
     @property
     def may_be_blank(self) -> bool:
@@ -82,7 +85,8 @@ class Layout:
             for spelling in column.spellings():
                 if column.name not in chosen and spelling in free:
                     chosen[column.name] = free.pop(spelling)
-        return {column.name: chosen[column.name] for column in self.columns if chosen.get(column.name) in headings}
+        present = set(headings) - {""}  # An empty cell must not pass for the heading of a column that is left out.
+        return {column.name: chosen[column.name] for column in self.columns if chosen.get(column.name) in present}
 
 
 def plain(words: str) -> str:

@@ -2,11 +2,12 @@
 
 Text comes back as str with "" for blank, numbers as float64 with NaN, dates as datetime64 with NaT, and whole numbers
 as int64, or as nullable Int64 where the column may be blank. The index is the row number that a spreadsheet shows.
+Rows that are not data, and marks that are read as empty cells, are told of through `foundation.tables.notes`.
 """
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -15,22 +16,10 @@ from numpy.typing import ArrayLike
 from foundation.errors import InputError
 from foundation.tables.header import Header, find_header
 from foundation.tables.layout import Column, Layout, Source, plain
+from foundation.tables.not_data import missing_in
+from foundation.tables.notes import note, quoted
+from foundation.tables.rows import Coded, Rows
 from foundation.tables.values import BadCell, reader, tidy
-
-TOTAL = re.compile(r"(grand ?)?totals?( evm)?( votes( polled)?)?\W*|postal ballot votes|कुल( योग)?|योग", re.IGNORECASE)
-FOOTNOTE = re.compile(r"(grand )?total\b|(source|notes?|disclaimer) ?:|\*|```", re.IGNORECASE)
-FOOTER_ROWS = 10
-
-
-@dataclass(frozen=True)
-class Coded:
-    """A column as its distinct cells and each row's position among them, so that a cell is parsed only once."""
-
-    codes: np.ndarray
-    texts: list[str]
-
-    def equals(self, text: str) -> np.ndarray:
-        return np.array([cell == text for cell in self.texts], dtype=bool)[self.codes]
 
 
 def read_table(
@@ -43,9 +32,10 @@ def read_table(
     header = find_header(source, layout, matches)
     columns, positions = locate(header, layout, matches)
     rows, coded = gather(header, sorted({0, *positions.values()}), progress)
-    keep = data_rows(header, coded, sorted(set(positions.values())))
+    placed = {positions[column.name]: column for column in columns if column.name in positions}
+    keep = Rows(header, rows, coded, placed).with_data()
     if not keep.any():
-        raise InputError("has no rows under its headings", file=source.name)
+        raise InputError("has no rows of data under its headings", file=source.name)
     index, values = pd.Index(rows[keep]), {}
     absent = Coded(np.zeros(len(rows), dtype=np.int32), [""])
     for column in columns:
@@ -57,9 +47,9 @@ def read_table(
     return frame
 
 
-def headings(source: Source, layout: Layout | None = None) -> list[str]:
-    """The file's column headings. A layout helps to tell them from a title."""
-    return list(filter(None, find_header(source, layout or Layout("", ())).names))
+def headings(source: Source, layout: Layout | None = None, matches: Mapping[str, str] | None = None) -> list[str]:
+    """The file's column headings. A layout and its matches help to tell them from a title."""
+    return list(filter(None, find_header(source, layout or Layout("", ()), matches).names))
 
 
 def refuse(frame: pd.DataFrame, mask: ArrayLike, column: str, cause: str) -> None:
@@ -67,6 +57,16 @@ def refuse(frame: pd.DataFrame, mask: ArrayLike, column: str, cause: str) -> Non
     rows = frame.index[pd.array(mask, dtype="boolean").to_numpy(dtype=bool, na_value=False)]
     if len(rows):
         raise InputError(cause, file=frame.attrs.get("file", ""), row=int(rows[0]), column=column)
+
+
+def leave_out(frame: pd.DataFrame, mask: pd.Series, column: str, what: str) -> pd.DataFrame:
+    """The frame without the rows where `mask` is true, which `column` shows to be `what` and not data."""
+    if not mask.any():
+        return frame
+    if mask.all():
+        refuse(frame, mask, column, f"is {what}, and so is every other row")
+    note(frame.attrs.get("file", ""), f"left out as {what} ({quoted(frame[column][mask])})", frame.index[mask].tolist())
+    return frame[~mask].copy()
 
 
 def locate(header: Header, layout: Layout, matches: Mapping[str, str] | None) -> tuple[list[Column], dict[str, int]]:
@@ -112,24 +112,11 @@ def gather(
     }
 
 
-def data_rows(header: Header, coded: dict[int, Coded], wanted: list[int]) -> np.ndarray:
-    """Which rows hold data: not empty ones, headings repeated on each page, or the totals and notes underneath."""
-    keep = ~np.all([coded[position].equals("") for position in wanted or [0]], axis=0)
-    if len(wanted) > 1:
-        keep &= ~np.all([coded[position].equals(header.names[position]) for position in wanted], axis=0)
-    for row in np.flatnonzero(keep)[::-1][:FOOTER_ROWS]:
-        cells = [column.texts[column.codes[row]] for column in coded.values()]
-        first = next(filter(None, cells))
-        if not (TOTAL.fullmatch(first) or (FOOTNOTE.match(first) and "" in cells[:3])):
-            break
-        keep[row] = False
-    return keep
-
-
 def convert(cells: Coded, column: Column, header: Header, heading: str, index: pd.Index) -> pd.Series:
     codes, used = pd.factorize(cells.codes)
     texts = [cells.texts[code] for code in used.tolist()]
-    read = reader(column, texts, header.grid.separator)
+    missing = missing_in(column, texts)
+    read = reader(column, texts, missing, header.grid.separator)
     values: list = []
     try:
         values += map(read, texts)
@@ -137,6 +124,12 @@ def convert(cells: Coded, column: Column, header: Header, heading: str, index: p
         cell, row = texts[len(values)], index[np.argmax(codes == len(values))]
         cause = f"“{cell[:60]}” {error}" if cell else str(error)
         raise InputError(cause, file=header.grid.file, row=int(row), column=heading) from None
+    if missing:
+        text = f"{quoted(sorted(missing))} under “{heading}” is read as an empty cell"
+        note(header.grid.file, text, index[cells.among(missing)].tolist())
+    if (column.identifies or column.label) and "NA" in values:
+        text = f"“NA” under “{heading}” is read as a name, and not as a missing value"
+        note(header.grid.file, text, index[cells.among(["NA"])].tolist())
     if column.label:
         values = commonest_spellings(values, np.bincount(codes))
     return pd.Series(pd.Series(values, dtype=column.dtype).array.take(codes), index=index, dtype=column.dtype)

@@ -7,12 +7,13 @@ shows that 01/05/2019 is in May, and 0,5 that 1,234 is not a thousand.
 import math
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from foundation.tables.layout import Column, plain
+from foundation.tables.not_data import is_missing_code
 
-NO_VALUE = {"-", "–", "—", "na", "n/a", "n.a.", "nan", "null"}
 SHEET_ERRORS = {"#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#N/A"}
 SHEET_DAY_ZERO = date(1899, 12, 30)
 
@@ -52,8 +53,8 @@ def western_digits(cell: str) -> str:
     return "".join(str(unicodedata.decimal(letter, letter)) for letter in cell).replace("−", "-").replace("．", ".")
 
 
-def reader(column: Column, cells: list[str], separator: str) -> Callable[[str], object]:
-    """The function that reads one of this column's tidied cells, given all of them."""
+def reader(column: Column, cells: list[str], missing: set[str], separator: str) -> Callable[[str], object]:
+    """The function that reads one of this column's tidied cells, given all of them and those that mean no value."""
     if column.kind == "text":
         read = text_reader(column)
     elif column.kind == "date":
@@ -63,7 +64,7 @@ def reader(column: Column, cells: list[str], separator: str) -> Callable[[str], 
     blank, longest = ("", column.longest) if column.kind == "text" else (None, 60)
 
     def read_cell(cell: str) -> object:
-        if not cell or cell == "#N/A" or (blank is None and cell.lower() in NO_VALUE):
+        if not cell or cell in missing:
             if column.may_be_blank:
                 return blank
             raise BadCell("stands where a value is needed" if cell else "is empty")
@@ -99,10 +100,21 @@ def number_reader(column: Column, cells: list[str], separator: str) -> Callable[
         text = re.sub("[. ']", "", text).replace(",", ".") if mark == "," else re.sub("[, ']", "", text)
         return float(text) / (100 if cell.endswith("%") and column.maximum != 100 else 1)
 
+    def others(cell: str) -> Iterator[float]:
+        for other in cells:
+            if other != cell:
+                with suppress(BadCell):
+                    yield as_typed(other)
+
     def read(cell: str) -> float:
         value = float(cell) if cell.isdecimal() else as_typed(cell)
         if not math.isfinite(value) or (column.kind == "integer" and abs(value) >= 2**53):
             raise BadCell("is too large")
+        if cell.startswith(("999", "-99", "−99")) and is_missing_code(cell, value, others(cell)):
+            remedy = f" If it is a true figure, write it as the text {cell}{mark or '.'}00" * (value > 0)
+            raise BadCell(
+                f"looks like a code for a missing value. Give the figure, or empty the cell.{remedy}".rstrip(".")
+            )
         if column.kind == "integer" and not value.is_integer():
             raise BadCell("is not a whole number")
         if column.minimum is not None and value < column.minimum:

@@ -20,7 +20,13 @@ MOST_ROWS = 3000
 TEAM = Layout(
     "team",
     (
-        Column("name", aliases=("full name", "interviewer", "interviewer name"), example="Asha Devi", longest=150),
+        Column(
+            "name",
+            aliases=("full name", "interviewer", "interviewer name"),
+            example="Asha Devi",
+            longest=150,
+            identifies="other",
+        ),
         Column(
             "role",
             required=False,

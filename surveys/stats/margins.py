@@ -58,9 +58,12 @@ class Variable:
         if not counts[:-1].any():
             return notes
         for label, count, share, found in zip(self.labels, counts[:-1], self.shares, sample, strict=True):
-            if 0 < count < THIN and share > THIN_GROWTH * found:
+            if 0 < count < THIN and share > THIN_GROWTH * found > 0:
                 group = f"{self.name} “{label}” ({share:.1%} of the census)"
                 notes.append(f"only {count} interviewed in {group}, so its weight rose {THIN_GROWTH:g} times at most.")
+        if (weightless := (counts[:-1] > 0) & (sample == 0) & (self.shares > 0)).any():
+            labels = ", ".join(f"“{label}”" for label in compress(self.labels, weightless))
+            notes.append(f"everyone in {self.name} {labels} has a weight of 0, so the other categories stand in.")
         if (empty := (counts[:-1] == 0) & (self.shares > 0)).any():
             labels = ", ".join(f"“{label}”" for label in compress(self.labels, empty))
             group = f"{self.name} {labels} ({self.shares[empty].sum():.1%} of the census)"

@@ -16,11 +16,11 @@ from forecasting.stats.polls.layouts import OTHERS
 from forecasting.stats.polls.polls import ABOUT, parties_of
 from forecasting.stats.polls.settings import PollSettings
 from forecasting.stats.polls.swing import Habits, Step, fit_habits
+from forecasting.stats.polls.tables import blank_votes
 from foundation.errors import InputError
 from foundation.tables.layout import plain
 
 WORTH_NAMING = 0.03
-BLANKS = ("blank", "blanks", "blankvotes")
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ def largest_parties(result: pd.DataFrame) -> list[str]:
 def with_districts(standing: pd.DataFrame, districts: pd.DataFrame | None, settings: PollSettings) -> pd.DataFrame:
     """Add each district's `seats`, and mark as `pooled` the rows that stand for many lists or for blank votes."""
     lumps = [OTHERS, INDEPENDENT] if settings.nationwide else [OTHERS] if settings.rule.by_list else []
-    standing = standing.assign(pooled=standing.party.isin(lumps) | standing.party.map(plain).isin(BLANKS))
+    standing = standing.assign(pooled=standing.party.isin(lumps) | blank_votes(standing.party))
     if districts is None:
         if settings.rule.by_list:
             raise InputError("a list rule needs a file of districts, with the number of seats that each fills")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from elections.stats.layouts import Matches, read_candidates, read_crosswalk
+from elections.stats.layouts import Matches, read_crosswalk
 from forecasting.stats.polls import tables
 from forecasting.stats.polls.polls import combine, read_polls
 from forecasting.stats.polls.predictions import read_actual, read_predictions
@@ -18,7 +18,7 @@ from foundation.tables.layout import ENDINGS, Source
 READERS: dict[str, Callable[[Source, Matches], pd.DataFrame]] = {
     "polls": read_polls,
     "results": tables.read_results,
-    "candidates": read_candidates,
+    "candidates": tables.read_candidates,
     "crosswalk": read_crosswalk,
     "districts": tables.read_districts,
     "economy": tables.read_economy,

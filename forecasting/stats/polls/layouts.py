@@ -16,7 +16,8 @@ KINDS = ("poll", "vote model", "seat model", "bookmaker")
 
 SEAT = replace(election.SEAT, required=False, help="Leave it out if each state is one district")
 STATE = replace(election.STATE, aliases=(*election.STATE.aliases, "province", "county"), example="North")
-PARTY = replace(election.PARTY, help="", example="Harbour")
+PARTY = replace(election.PARTY, help="", example="Harbour", identifies="list")
+OUTCOME = replace(PARTY, aliases=("outcome",), identifies="")  # "Majority" may be an answer to a question.
 YEAR = Column("year", "integer", aliases=("election",), minimum=1800, maximum=2200, example="2022")
 MEASURE = Column(
     "measure", aliases=("market",), help="votes, seats, or a question such as “most seats”", example="votes"
@@ -40,7 +41,9 @@ REMARKS = (
 POLLS = Layout(
     "polls",
     (
-        Column("pollster", label=True, aliases=("firm", "polling firm", "agency"), example="Compass"),
+        Column(
+            "pollster", label=True, aliases=("firm", "polling firm", "agency"), example="Compass", identifies="other"
+        ),
         Column("start", "date", required=False, aliases=("start date", "fieldwork start"), example="2026-04-01"),
         Column("end", "date", aliases=("date", "end date", "fieldwork end"), help="Of fieldwork", example="2026-04-03"),
         Column("size", "number", False, aliases=("n", "sample", "sample size"), minimum=1, maximum=1e7, example="1200"),
@@ -76,6 +79,12 @@ RESULTS = Layout(
         *election.SEAT_DETAILS,
     ),
 )
+CANDIDATES = replace(
+    election.CANDIDATES,
+    columns=[
+        replace(each, identifies="list") if each.name == "party" else each for each in election.CANDIDATES.columns
+    ],
+)
 DISTRICTS = Layout(
     "districts",
     (
@@ -84,7 +93,7 @@ DISTRICTS = Layout(
         Column(
             "seats", "integer", False, aliases=("members",), minimum=1, maximum=2000, help="1 if blank", example="9"
         ),
-        Column("name", required=False),
+        Column("name", required=False, identifies="other"),
     ),
     keep_others=True,
 )
@@ -109,7 +118,7 @@ PREDICTIONS = Layout(
         Column("kind", required=False, choices=KINDS, help="Follows from the measure if blank"),
         Column("date", "date", aliases=("time",), help="With the time of day, if it matters", example="2026-04-03"),
         MEASURE,
-        replace(PARTY, aliases=("outcome",), help="Or an answer to the question"),
+        replace(OUTCOME, help="Or an answer to the question"),
         Column("value", "number", False, minimum=0, help="Per cent of votes, seats, or a chance", example="38.5"),
         Column("low", "number", False, minimum=0, help="Of its range"),
         Column("high", "number", False, minimum=0),
@@ -120,14 +129,14 @@ ACTUAL = Layout(
     "actual",
     (
         MEASURE,
-        replace(PARTY, aliases=("outcome",), help="List every party, or the rest as Others; and every answer"),
+        replace(OUTCOME, help="List every party, or the rest as Others; and every answer"),
         Column("value", "number", minimum=0, help="Votes or seats; 1 for the answer that came true", example="37.8"),
     ),
 )
 LIST_VOTES = Layout(
     "list votes",
     (
-        Column("district", label=True, example="North"),
+        Column("district", label=True, example="North", identifies="place"),
         Column("seats", "integer", blank=True, minimum=1, maximum=2000, help="That the district fills", example="9"),
         replace(PARTY, label=False),
         election.VOTES,

@@ -1,16 +1,20 @@
 """The one poll importer. A row is a poll, or its part in one area or voter group; each further column is a party."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from elections.stats.layouts import Matches
+from elections.stats.layouts import NOTA, Matches
+from elections.stats.parties import is_nota
 from forecasting.stats.polls.layouts import MOST_PARTIES, OTHERS, POLLS, REMARKS
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source, plain
-from foundation.tables.reading import read_table, refuse
+from foundation.tables.not_data import Kind, kind_of
+from foundation.tables.notes import note, quoted
+from foundation.tables.reading import leave_out, read_table, refuse
 
 ABOUT = ["pollster", "start", "end", "size", "area", "group", "weight"]
 USUAL_SIZE = 1000
@@ -19,6 +23,14 @@ ROUNDING = 1.04
 EVERYONE = {"all", "allvoters", "total"}
 EVERYWHERE = {"all", "total", "national", "nation", "nationwide"}
 REST = {"other", "others", "oth", "rest"}
+NO_CHOICE = re.compile(
+    r"(would|will)notvote|(wouldnt|wont)vote|notvoting|novote|didnotvote|nonvoters|abstain|abstentions?|refused|noanswer"
+    r"|undecided|dontknow|donotknow|notsure|unsure|cantsay|dk(na|ref)?|none"
+)
+NOT_A_POLL = re.compile(
+    r"(poll(ing)?)?(average|mean|median)|pollofpolls"
+    r"|\d*(actual|(actual)?results?|(last|previous)?(general)?election(results?)?)\d*"
+)
 
 
 def read_polls(source: Source, matches: Matches = None) -> pd.DataFrame:
@@ -28,7 +40,13 @@ def read_polls(source: Source, matches: Matches = None) -> pd.DataFrame:
     voters are among the poll's Others. `size` becomes the number of decided voters, or NaN if the file does not tell.
     """
     columns = figure_columns(source, POLLS, matches)
-    parties = [name for name in columns if plain(name) not in REST]
+    unchosen = [name for name in columns if NO_CHOICE.fullmatch(plain(name)) or kind_of(name) is Kind.VOID]
+    blank = [name for name in columns if kind_of(name) is Kind.BLANK]
+    others = [name for name in columns if plain(name) in REST]
+    parties = [name for name in columns if name not in (*unchosen, *blank, *others)]
+    for names, whom in [(unchosen, "the undecided"), (blank, OTHERS)]:
+        if names:
+            note(source.name, f"the figures under {quoted(names)} are no party's, and are counted with {whom}")
     if not 2 <= len(parties) <= MOST_PARTIES:
         raise InputError(f"needs a column for each party, from 2 to {MOST_PARTIES} of them", file=source.name)
     if twice := [name for name in columns if name.endswith(" (2)") or list(map(plain, columns)).count(plain(name)) > 1]:
@@ -51,9 +69,9 @@ def read_polls(source: Source, matches: Matches = None) -> pd.DataFrame:
     refuse(frame, frame.start > frame.end, "start", "the fieldwork starts after it ends")
     refuse(frame, np.arange(len(frame)) >= MOST_POLLS, "", f"a file may hold {MOST_POLLS:,} polls at most")
 
-    rest = frame[[name for name in columns if name not in parties]].sum(axis=1, min_count=1)
+    rest = frame[others].sum(axis=1, min_count=1) + frame[blank].sum(axis=1)
     complete = frame[parties].notna().all(axis=1) & rest.notna()
-    decided = (named + rest).where(complete, np.maximum(whole - frame.undecided.fillna(0), named))
+    decided = (named + rest).where(complete, np.maximum(whole - frame[["undecided", *unchosen]].sum(axis=1), named))
     size = np.fmin(frame["size"], total) if counted else frame["size"]
     polls = frame[ABOUT].assign(
         start=frame.start.fillna(frame.end),
@@ -64,13 +82,16 @@ def read_polls(source: Source, matches: Matches = None) -> pd.DataFrame:
     )
     polls[parties] = frame[parties].div(decided, axis=0)
     polls[OTHERS] = (1 - named / decided).clip(lower=0)
-    return polls.drop_duplicates()
+    nota = next(filter(is_nota, parties), NOTA)
+    return (polls if NOTA in polls else polls.rename(columns={nota: NOTA})).drop_duplicates()
 
 
 def read_figures(source: Source, matches: Matches, names: list[str], most: int | None) -> pd.DataFrame:
     about = [replace(column, maximum=most) if column.name == "undecided" else column for column in POLLS.columns]
     figures = [Column(name, "number", blank=True, minimum=0, maximum=most) for name in names]
-    return read_table(source, replace(POLLS, columns=[*about, *figures], keep_others=False), matches)
+    frame = read_table(source, replace(POLLS, columns=[*about, *figures], keep_others=False), matches)
+    summaries = [pollster for pollster in frame.pollster.unique() if NOT_A_POLL.fullmatch(plain(pollster))]
+    return leave_out(frame, frame.pollster.isin(summaries), "pollster", "an average or a result, and not a poll")
 
 
 def figure_columns(source: Source, layout: Layout, matches: Matches) -> list[str]:
@@ -81,7 +102,13 @@ def figure_columns(source: Source, layout: Layout, matches: Matches) -> list[str
     further = further.drop(columns=[column.name for column in layout.columns])
     numbers = {name: cells.str.fullmatch(r"[\d.,' ]+%?").sum() for name, cells in further.items()}
     words = {name: cells.str.contains(r"[^\W\d]{4}").sum() for name, cells in further.items()}
-    return [name for name in further if numbers[name] > words[name] and plain(name) not in REMARKS]
+    figures = [name for name in further if numbers[name] > words[name] and plain(name) not in REMARKS]
+    tallies = [
+        name for name in figures if kind_of(name) in (Kind.TOTAL, Kind.TALLY) and not NO_CHOICE.fullmatch(plain(name))
+    ]
+    for name in tallies:
+        note(source.name, f"the column “{name}” is left out as {kind_of(name)}")
+    return [name for name in figures if name not in tallies]
 
 
 def parties_of(polls: pd.DataFrame) -> list[str]:

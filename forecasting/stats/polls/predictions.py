@@ -9,7 +9,8 @@ import pandas as pd
 from elections.stats.layouts import Matches
 from forecasting.stats.polls.layouts import ACTUAL, PREDICTIONS
 from foundation.tables.layout import Source, plain
-from foundation.tables.reading import read_table, refuse
+from foundation.tables.not_data import Kind, kind_of
+from foundation.tables.reading import leave_out, read_table, refuse
 
 VOTES, SEATS = "votes", "seats"
 MEASURES = dict.fromkeys(("vote", "votes", "votepct", "voteshare", "share"), VOTES) | {"seat": SEATS, "seats": SEATS}
@@ -19,7 +20,7 @@ NUMBER = r"(\d+(?:[.,]\d+)?)"
 def read_predictions(source: Source, matches: Matches = None) -> pd.DataFrame:
     """predictor, kind, time, measure, party, value, low, high. Votes, chances and odds become fractions."""
     frame = read_table(source, PREDICTIONS, matches)
-    frame["measure"] = measures(frame)
+    frame = parties_only(frame.assign(measure=measures(frame)))
     frame["time"] = frame.date + time_of_day(source, matches).reindex(frame.index, fill_value=pd.Timedelta(0))
 
     quoted = frame.odds != ""
@@ -65,7 +66,7 @@ def implied_chance(odds: str) -> float:
 def read_actual(source: Source, matches: Matches = None) -> pd.DataFrame:
     """measure, party, value. Votes may be counts, or percentages that need not list the others."""
     frame = read_table(source, ACTUAL, matches)
-    frame["measure"] = measures(frame)
+    frame = parties_only(frame.assign(measure=measures(frame)))
     refuse(
         frame, frame.assign(party=frame.party.map(plain)).duplicated(["measure", "party"]), "party", "is listed twice"
     )
@@ -87,3 +88,10 @@ def measures(frame: pd.DataFrame) -> pd.Series:
     return frame.measure.map(
         lambda name: MEASURES.get(plain(name), " ".join(name.casefold().replace("_", " ").split()))
     )
+
+
+def parties_only(frame: pd.DataFrame) -> pd.DataFrame:
+    """Without totals and the like among votes and seats. Blank votes are part of the whole, and a question is free."""
+    counts = [party for party in frame.party.unique() if kind_of(party) not in (None, Kind.BLANK)]
+    found = frame.measure.isin([VOTES, SEATS]) & frame.party.isin(counts)
+    return leave_out(frame, found, "party", "a count that is no party's")

@@ -4,11 +4,14 @@ from dataclasses import replace
 
 import pandas as pd
 
-from elections.stats.layouts import INDEPENDENT, SEAT_KEY, Matches
-from forecasting.stats.polls.layouts import DISTRICTS, ECONOMY, OTHERS, RESULTS
+from elections.stats.checks import check_candidates, with_party_marks, without_sums
+from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY, Matches
+from forecasting.stats.polls.layouts import CANDIDATES, DISTRICTS, ECONOMY, OTHERS, RESULTS
 from forecasting.stats.polls.polls import REST, figure_columns
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Source
+from foundation.tables.not_data import Kind, kind_of
+from foundation.tables.notes import note, quoted
 from foundation.tables.reading import read_table, refuse
 
 
@@ -18,9 +21,28 @@ def read_results(source: Source, matches: Matches = None) -> pd.DataFrame:
     refuse(results, results.year.isna() & results.year.notna().any(), "year", "is empty")
     results["year"] = results.year.fillna(0).astype(int)
     results["party"] = results.party.mask(results.party.str.casefold().isin(REST), OTHERS)
+    results["party"] = results.party.mask(with_party_marks(results).party == NOTA, NOTA)
+    results = without_sums(results, ["year", *SEAT_KEY])
+    note_blank_votes(results)
     again = results.duplicated(["year", *SEAT_KEY, "party", "candidate"]) & ~results.party.isin([INDEPENDENT, OTHERS])
     refuse(results, again, "party", "is in this seat twice in one election. Is the year or the seat missing?")
     return results
+
+
+def read_candidates(source: Source, matches: Matches = None) -> pd.DataFrame:
+    candidates = check_candidates(read_table(source, CANDIDATES, matches))
+    note_blank_votes(candidates)
+    return candidates
+
+
+def blank_votes(parties: pd.Series) -> pd.Series:
+    return parties.isin([party for party in parties.unique() if kind_of(party) is Kind.BLANK])
+
+
+def note_blank_votes(frame: pd.DataFrame) -> None:
+    if (blank := blank_votes(frame.party)).any():
+        text = f"{quoted(frame.party[blank])} is read as blank votes, which count towards a threshold and win nothing"
+        note(frame.attrs["file"], text, frame.index[blank].tolist())
 
 
 def read_districts(source: Source, matches: Matches = None) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source
 from foundation.tables.reading import read_table, refuse
 from foundation.tables.writing import csv_text
+from surveys.stats.given_weights import WEIGHT, check_weights
 from surveys.stats.margins import spelling
 from surveys.stats.weighting import Weighting, weigh
 
@@ -27,13 +28,10 @@ class Command(BaseCommand):
         census = read_census(Source.from_path(options["census"]))
         source = Source.from_path(options["responses"])
         variables = {spelling(name): Column(name, blank=True) for name in census["variable"].unique()}
-        weight = Column("weight", "number", required=False, minimum=0)
-        layout = Layout("responses", (STATE, weight, *variables.values()), keep_others=True)
-        responses = read_table(source, layout)
+        layout = Layout("responses", (STATE, WEIGHT, *variables.values()), keep_others=True)
+        responses = check_weights(read_table(source, layout))
         if responses["weight"].isna().all():
             responses = responses.drop(columns="weight")
-        else:
-            refuse(responses, responses["weight"].isna(), "weight", "is empty, while other rows have a weight")
         if not set(map(spelling, census["state"].unique())) & set(map(spelling, responses["state"].unique())):
             refuse(responses, responses["state"] != "", "state", "the census has none of this file's states")
         weighted = weigh(responses, census, weighting)

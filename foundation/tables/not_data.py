@@ -1,0 +1,115 @@
+"""The words and codes that stand where data should be: totals, votes for nobody, and marks of a missing value.
+
+A pattern must match a whole cell, so that parties such as Total Reform and Blank Slate are read as any other.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+
+from foundation.tables.layout import Column
+
+
+class Kind(StrEnum):
+    TOTAL = "a total"
+    BLANK = "blank votes"
+    VOID = "invalid votes"
+    TALLY = "a count of electors or turnout"
+
+
+_VOTES = r"(votes?|ballots?|(ballot )?papers?|voters?)"
+_TOTAL = r"((grand|sub|state|seat|district|constituency|national|overall) ?)?totals?|totaa?le?|कुल|(कुल |महा ?)?योग"
+_VOID = r"spoilt|spoiled|invalid|rejected|void|null|nul|nuls|(votos )?nulos|informal|disqualified|cancell?ed"
+_BLANK = r"blanks?|blancs|((votos?|vots?) )?en blanco?|(votes|votos) blanco?s"
+WORDS = {
+    Kind.TOTAL: rf"{_TOTAL}|(all|both) (india|states|seats|districts|constituencies|booths|parties|candidates|sexes)",
+    Kind.BLANK: _BLANK,
+    Kind.VOID: rf"({_VOID}|{_BLANK})( ((and|or) )?({_VOID}|{_BLANK}))*|अस्वीकृत|अवैध",
+    Kind.TALLY: r"((registered|eligible) )?(electors|electorate|voters)|registered|(voter )?turn ?out|abstentions?"
+    rf"|did not vote|non ?voters|majority|(winning )?margin|(?!vote$){_VOTES}|valid|tendered|postal|evm votes",
+}
+# Such as "No. of rejected votes", "Total valid votes polled" and "Turnout (%)".
+_PATTERN = re.compile(
+    rf"((grand )?total )??((no|number) of )?({_VOTES} )?"
+    rf"({'|'.join(f'(?P<{kind.name}>{words})' for kind, words in WORDS.items())})"
+    rf"( {_VOTES}){{0,2}}( (polled|cast|counted|secured))?( मत)?",
+    re.IGNORECASE,
+)
+_PUNCTUATION = re.compile(r"[\s_.,:*%&()/–-]+")
+_BEGINS_WITH_TOTAL = re.compile(r"(?:grand|sub)?[ -]?total\b[\s:(–-]*(?:(?:for|of|in) )?(.*?)\)?", re.IGNORECASE)
+_ENDS_WITH_TOTAL = re.compile(r"(.*?[^\s:(–-])[\s:(–-]+(?:sub[ -]?)?total\)?:?", re.IGNORECASE)
+LONGEST_PHRASE = 120
+
+NO_VALUE = frozenset(
+    {"-", "--", "---", "–", "—", ".", "..", "...", "?", "na", "n/a", "n.a.", "n.a", "#n/a", "<na>", "nan", "null"}
+    | {"(blank)", "not available", "not applicable", "missing"}
+)
+_NUMERIC_CODE = re.compile(r"-9+(\.0)?|9{6,}")
+_ABBREVIATION = re.compile(r"[A-Z]{1,3}")
+
+
+def kind_of(cell: str) -> Kind | None:
+    """What a cell counts, if it stands where a party should be and is none."""
+    found = _PATTERN.fullmatch(_PUNCTUATION.sub(" ", cell).strip()) if len(cell) <= LONGEST_PHRASE else None
+    return next(kind for kind in Kind if found[kind.name]) if found else None
+
+
+def kinds_in(column: Column, cells: Sequence[str]) -> dict[str, Kind]:
+    """Which of a column's distinct cells show that their rows are not data."""
+    of_votes = column.identifies in ("party", "list", "candidate")
+    kinds = {}
+    for cell in cells:
+        if cell in ("NULL", "null") or cell.lower() == "(blank)":  # Exports write these for an empty cell.
+            continue
+        if (kind := None if cell.isdecimal() else kind_of(cell)) and (of_votes or kind is Kind.TOTAL):
+            kinds[cell] = kind
+    if with_total := [cell for cell in cells if "total" in cell.lower() and len(cell) <= LONGEST_PHRASE]:
+        known = {cell.casefold() for cell in cells} - {""}
+        for cell in with_total:
+            # No place has such a name. Anything else must be the total of a name in its column, as "RED Total" is.
+            found = _BEGINS_WITH_TOTAL.fullmatch(cell) or _ENDS_WITH_TOTAL.fullmatch(cell)
+            if found and (column.identifies == "place" or found[1].casefold() in known):
+                kinds.setdefault(cell, Kind.TOTAL)
+    if column.identifies == "place":
+        kinds |= {
+            cell: Kind.TOTAL
+            for cell in cells
+            if cell.lower() in ("all", "overall", "sum") and not (cell.isupper() and _among_abbreviations(cell, cells))
+        }
+        if all(cell in kinds for cell in cells if cell) and "" not in cells:
+            return {}  # With nothing for it to be the total of, "All" is the one district.
+    return kinds
+
+
+def missing_in(column: Column, cells: Sequence[str]) -> set[str]:
+    """Which of a column's distinct cells mark a missing value. Free text has no such marks but a spreadsheet's."""
+    if column.kind != "text":
+        return {cell for cell in cells if cell.lower() in NO_VALUE}
+    if not (column.identifies or column.label or column.choices):
+        return {"#N/A"}.intersection(cells)
+    words = NO_VALUE | {"none"} if column.identifies else NO_VALUE
+    marks = {cell for cell in cells if cell.lower() in words or _NUMERIC_CODE.fullmatch(cell)}
+    return marks - {"NA"} if "NA" in marks and _na_is_a_name(column, cells) else marks
+
+
+def _na_is_a_name(column: Column, cells: Sequence[str]) -> bool:
+    """R writes NA for a missing value, but it also stands for Navarre and for several parties."""
+    if column.choices:
+        return False
+    if column.identifies == "place":
+        return _among_abbreviations("NA", cells)
+    return column.identifies in ("party", "list") or not column.may_be_blank or "" in cells
+
+
+def _among_abbreviations(cell: str, cells: Sequence[str]) -> bool:
+    others = [other for other in cells if other not in ("", cell)]
+    return bool(others) and all(map(_ABBREVIATION.fullmatch, others))
+
+
+def is_missing_code(cell: str, value: float, others: Iterable[float]) -> bool:
+    """Whether a number is a survey's code for no answer: -99 and 999999 always, 999 when it dwarfs its column."""
+    if value < 0:
+        return re.fullmatch(r"-9{2,}", f"{value:.15g}") is not None
+    if not re.fullmatch(r"9{3,}", cell):
+        return False
+    return len(cell) > 5 or (len(rest := list(others)) > 1 and value > 10 * max(rest))
