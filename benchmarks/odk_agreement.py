@@ -1,85 +1,132 @@
-"""Compare our evaluators with ODK's own on the WHO verbal autopsy form, over random answers.
+"""Compare the phone's and the server's questionnaire engines with JavaRosa, the engine of ODK Collect.
 
-    npm install --prefix FOLDER @getodk/xforms-engine@0.22.0 jsdom@24
-    python -m benchmarks.odk_agreement FOLDER [--interviews 100] [--seed 1] [--form XLSFORM]
+    python -m benchmarks.odk_agreement [--expressions 20000] [--forms 2000] [--seed 1]
+    python -m benchmarks.odk_agreement --form XLSFORM [--forms 50]
+    python -m benchmarks.odk_agreement --record --expressions 600 --forms 60
 
-Both engines get the same answers. Some are left blank or break their constraint, and some are changed afterwards. At
-the end of each interview every question is compared: is it asked, and does its answer meet its constraint?
+Needs Node and a JDK, 17 or later. JavaRosa is inside the validator that pyxform ships. A form agrees if the same
+questions are asked, read-only and at fault, with the same choices and answers. --record keeps JavaRosa's results for
+the tests.
 """
 
 import argparse
 import json
-import os
+import re
 import subprocess
 import sys
 from collections import Counter
-from datetime import date
+from datetime import UTC, date, datetime
 from pathlib import Path
+from random import Random
 
+from pyxform.validators.odk_validate import ODK_VALIDATE_PATH
 from pyxform.xls2xform import convert
 
+from benchmarks import odk_cases, odk_departures
 from foundation.tables.layout import Source
 from surveys.questionnaires.compiling import compile_form
-from surveys.questionnaires.validation import Rules
+from surveys.questionnaires.parsing import parse
+from tests.surveys.questionnaires import engines, named_cases
+from tests.surveys.questionnaires.xlsforms import xlsform
 
-DRIVER = Path(__file__).parent / "peers" / "odk_agreement.mjs"
-INTERVIEWS_A_PROCESS = 20  # ODK's engine does not free a finished interview, and 200 exhaust Node's memory.
+DRIVER = Path(__file__).parent / "peers" / "JavaRosaDriver.java"
+RECORD = Path(engines.__file__).with_name("javarosa.json")
 
 
-def drive(modules: Path, task: dict) -> list[dict]:
-    command = ["node", "--experimental-detect-module", "--no-warnings", str(DRIVER), str(modules.resolve())]
-    in_utc = os.environ | {"TZ": "UTC"}
-    done = subprocess.run(command, input=json.dumps(task).encode(), stdout=subprocess.PIPE, check=True, env=in_utc)
-    return json.loads(done.stdout)
+def case_of(rows: list[dict], entries: list | None = None) -> dict:
+    source = xlsform(*rows, choices=odk_cases.CHOICES)
+    xform = convert(source.data.decode(), file_type=".md").xform
+    return {"rows": rows, "entries": entries, "definition": compile_form(source).definition, "xform": xform}
+
+
+def ask_javarosa(cases: list[dict], expressions: list[str]) -> None:
+    """Gives each case its `javarosa`. The expressions are evaluated on the first."""
+    paths = [re.sub(r"\$\{(\w+)\}", r" /data/\1 ", text) for text in expressions]
+    tasks = [
+        {"xform": case.pop("xform"), "entries": case["entries"], "expressions": [] if place else paths}
+        for place, case in enumerate(cases)
+    ]
+    command = ["java", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-cp", ODK_VALIDATE_PATH, str(DRIVER)]
+    done = subprocess.run(command, input="\n".join(map(json.dumps, tasks)).encode(), stdout=subprocess.PIPE, check=True)
+    for case, line in zip(cases, done.stdout.splitlines(), strict=True):
+        case["javarosa"] = json.loads(line)
+
+
+def invent(options: argparse.Namespace, today: date) -> tuple[list[dict], list[str]]:
+    rng = Random(options.seed)
+    rows = [row for row, _ in odk_cases.ANSWERED]
+    answered = case_of(rows, [[row["name"], answer] for row, answer in odk_cases.ANSWERED])
+    if options.form:
+        real = {"definition": compile_form(Source.from_path(options.form)).definition}
+        real["xform"] = convert(options.form).xform
+        invented, named, expressions = [dict(real) for _ in range(options.forms)], [], []
+    else:
+        invented = [case_of(odk_cases.small_form(rng)) for _ in range(options.forms)]
+        named = [case_of(*case) for case in named_cases.FORMS]
+        names = [f"${{{row['name']}}}" for row in rows]
+        expressions = named_cases.EXPRESSIONS.copy()
+        expressions += [odk_cases.expression(rng, names, rng.randint(1, 4)) for _ in range(options.expressions)]
+    for case in invented:
+        case["entries"] = odk_cases.entries(rng, case["definition"], today)
+    return [answered, *named, *invented], list(dict.fromkeys(expressions))
+
+
+def report(what: str, results: list[tuple[object, dict, str]], refused: int) -> int:
+    """Each result has what was tried, each engine's differences, and any departure that we mean to make."""
+    print(f"{len(results):,} {what}, besides {refused:,} on which JavaRosa stops with an error")
+    for engine in ("phone", "server"):
+        print(f"  the {engine} agrees on {sum(not found[engine] for _, found, _ in results):,}")
+    differing = [result for result in results if any(result[1].values())]
+    for reason, count in Counter(reason or "UNEXPLAINED" for _, _, reason in differing).most_common():
+        print(f"  {count:,} differ: {reason}")
+    unexplained = [f"    {tried}\n      {found}" for tried, found, reason in differing if not reason]
+    print(*sorted(unexplained, key=len)[:12], sep="\n")
+    return len(unexplained)
+
+
+def record(cases: list[dict], texts: dict[str, str], today: date) -> None:
+    def lines(items: list) -> str:
+        return "[\n" + ",\n".join(json.dumps(item, ensure_ascii=False) for item in items) + "\n]"
+
+    kept = [{key: case[key] for key in ("rows", "entries", "javarosa")} for case in cases]
+    parts = (
+        f'"choices": {lines(odk_cases.CHOICES)}, "expressions": {lines(list(texts.items()))}, "forms": {lines(kept)}'
+    )
+    RECORD.write_text(f'{{"today": "{today}", {parts}}}\n', encoding="utf-8")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("modules", type=Path)
-    parser.add_argument("--interviews", type=int, default=100)
+    parser.add_argument("--expressions", type=int, default=20_000)
+    parser.add_argument("--forms", type=int, default=2_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--form", type=Path)
+    parser.add_argument("--record", action="store_true")
     options = parser.parse_args()
-    path = options.form or Path(os.environ["POSTPOLL_REFERENCE_DATA"]) / "xlsforms" / "whova_form.xlsx"
-    definition = compile_form(Source.from_path(path)).definition
-    task = {"definition": definition, "xform": convert(path).xform}
-    interviews = []
-    for done in range(0, options.interviews, INTERVIEWS_A_PROCESS):
-        count = min(INTERVIEWS_A_PROCESS, options.interviews - done)
-        interviews += drive(options.modules, task | {"count": count, "seed": options.seed * 100_003 + done})
+    today = datetime.now(UTC).date()
+    cases, expressions = invent(options, today)
+    ask_javarosa(cases, expressions)
 
-    rules = Rules(definition)
-    questions = [q for q in definition["questions"] if q["type"] not in ("group", "calculate")]
-    shown, stored = {q["name"] for q in questions}, {q["name"] for q in questions if q["type"] != "note"}
-    differences: Counter[tuple[str, str]] = Counter()
-    times_asked: Counter[str] = Counter()
-    for interview in interviews:
-        odk, phone, answers = interview["odk"], interview["phone"], interview["answers"]
-        today = date.fromisoformat(interview["today"])
-        asked = {rule.name for rule in rules.follow(answers, today, [])[1]}
-        broken = {line.split(":")[0] for line in rules.problems(answers, today, complete=False)}
-        times_asked.update(odk["asked"])
-        for check, names in {
-            "phone, skip logic": set(phone["asked"]) ^ (shown & set(odk["asked"])),
-            "server, skip logic": asked ^ (stored & set(odk["asked"])),
-            "phone, constraints": set(phone["broken"]) ^ set(odk["broken"]),
-            "server, constraints": broken ^ set(odk["broken"]),
-        }.items():
-            differences.update((check, name) for name in names)
-
-    count, given = len(interviews), sum(interview["given"] for interview in interviews)
-    varied = sum(0 < times_asked[name] < count for name in shown)
-    never = sum(times_asked[name] == 0 for name in shown)
-    print(f"{count} interviews, {given:,} answers, {count * len(shown):,} decisions to ask or skip")
-    print(f"{len(shown)} questions: {varied} were both asked and skipped, {never} were never asked")
-    print(f"{sum(len(interview['odk']['broken']) for interview in interviews):,} answers broke a constraint")
-    print(f"Differences from ODK: {differences.total()}")
-    for (check, name), times in differences.most_common(20):
-        print(f"  {check}: {name}, {times} times")
-    for engine in ("Postpoll", "ODK"):
-        opening, answering = (sum(each["milliseconds"][engine][part] for each in interviews) for part in (0, 1))
-        print(f"{engine}: {opening / count:.1f} ms of CPU to open the form, {answering / given:.2f} ms an answer")
-    sys.exit(1 if differences else 0)
+    results = [case["javarosa"].pop("texts", None) for case in cases][0]
+    texts = {text: result for text, result in zip(expressions, results, strict=True) if result is not None}
+    wrong = engines.wrong_texts(cases[0], texts, str(today))
+    by_text = []
+    for text in texts:
+        found = {engine: wrong[engine].get(text) for engine in wrong}
+        reason = odk_departures.in_expression(cases[0], today, parse(text)) if any(found.values()) else ""
+        by_text.append((text, found, reason))
+    run = [case for case in cases if "refused" not in case["javarosa"]]
+    by_form = []
+    for case, found in zip(run, engines.differences(run, str(today)), strict=True):
+        differing = {*found["phone"], *found["server"]}
+        reason = odk_departures.in_form(case, today, differing) if differing and not options.form else ""
+        by_form.append(((case.get("rows"), case["entries"][:20]), found, reason))
+    unexplained = report("expressions", by_text, len(expressions) - len(texts))
+    unexplained += report("forms", by_form, len(cases) - len(run))
+    if options.record:
+        kept = [case for case, (_, _, reason) in zip(run, by_form, strict=True) if not reason]
+        record(kept, {text: texts[text] for text, _, reason in by_text if not reason}, today)
+    sys.exit(1 if unexplained else 0)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ from pyxform import aliases
 
 from foundation.errors import InputError
 from foundation.tables.layout import Source, plain
-from surveys.questionnaires import logic, secrecy
+from surveys.questionnaires import logic, pitfalls, secrecy
+from surveys.questionnaires.editions import EDITION
 from surveys.questionnaires.findings import Findings
 from surveys.questionnaires.logic import Question
 from surveys.questionnaires.parsing import branches, parse
@@ -62,8 +63,9 @@ def compile_form(source: Source) -> Compiled:
     findings.refuse_if_faulty()
     order = logic.evaluation_order(questions, findings)
     secrecy.check(questions, lists, findings)
-    findings.refuse_if_faulty()
     logic.point_out_missing_choices(questions, lists, findings)
+    findings.refuse_if_faulty()
+    pitfalls.point_out(questions, findings)
     for language in languages.names:
         if rows := [element[ROW] for element, _ in elements if language in languages.lacking(element.get("label"))]:
             listed = ", ".join(rows[:10]) + (f" and {len(rows) - 10:,} more" if len(rows) > 10 else "")
@@ -74,7 +76,7 @@ def compile_form(source: Source) -> Compiled:
         raise InputError(
             f"comes to more than {LARGEST_DEFINITION:,} characters, too much for a phone", file=source.name
         )
-    return Compiled({**definition, "order": order}, findings.warnings)
+    return Compiled({**definition, "order": order, "edition": EDITION}, findings.warnings)
 
 
 def _flatten(
@@ -106,7 +108,8 @@ def _question(element: Element, languages: Languages, findings: Findings) -> Que
 
     written = {
         "relevant": bind.get("relevant"),
-        "required": bind.get("required") if kind not in ("group", "note", "calculate") else None,
+        "required": bind.get("required") if kind not in ("group", "calculate") else None,
+        "read_only": bind.get("readonly") if kind != "note" else None,
         "constraint": bind.get("constraint"),
         "calculation": "once(today())" if element["type"] == "today" else bind.get("calculate"),
         "filter": element.get("choice_filter"),
@@ -115,10 +118,11 @@ def _question(element: Element, languages: Languages, findings: Findings) -> Que
     for key, text in written.items():
         if text:
             with findings.at(row, logic.COLUMNS[key]):
-                said = aliases.yes_no.get(str(text).lower()) if key in ("required", "relevant") else None
+                said = aliases.yes_no.get(str(text).lower()) if key in ("required", "relevant", "read_only") else None
                 question[key] = parse(str(text)) if said is None else said
-    if question.get("required") is False:
-        del question["required"]
+    for key in ("required", "read_only"):
+        if question.get(key) is False:
+            del question[key]
     if "default" in element and not element.get("_dynamic_default"):
         question["default"] = str(element["default"]).removesuffix(" 00:00:00")
 
@@ -131,7 +135,7 @@ def _question(element: Element, languages: Languages, findings: Findings) -> Que
     if "label" not in question and kind not in ("group", "calculate") and "calculation" not in question:
         findings.fault("the question has no label", row, "label")
 
-    if "calculation" in question or aliases.yes_no.get(str(bind.get("readonly")).lower()):
+    if "calculation" in question:
         question["read_only"] = True
     if control.get("appearance"):
         question["appearance"] = str(control["appearance"])

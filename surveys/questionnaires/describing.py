@@ -1,5 +1,6 @@
 """A compiled questionnaire in words, for people who read it on a page or on paper."""
 
+from decimal import Decimal
 from typing import Any
 
 from surveys.questionnaires.functions import OPERATORS
@@ -56,6 +57,8 @@ def in_words(tree: Tree, labels: dict[str, dict[str, str]], nested: bool = False
         case ["=" | "!=" | "selected" as test, ["$", question], str(code)]:
             tree = [test, ["$", question], labels.get(question, {}).get(code, code)]
     if not isinstance(tree, list):
+        if isinstance(tree, float):
+            return f"{Decimal(repr(tree)).normalize():f}"
         return f"“{tree}”" if isinstance(tree, str) else as_text(tree)
     name, *arguments = tree
     if name in ("$", "."):

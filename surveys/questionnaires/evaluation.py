@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from surveys.questionnaires.answers import recalled
 from surveys.questionnaires.functions import FUNCTIONS, OPERATORS
 from surveys.questionnaires.parsing import Tree
 from surveys.questionnaires.values import Value, as_truth
@@ -36,7 +37,7 @@ def evaluator(tree: Tree) -> Evaluator:
     if name == "or":
         return lambda scope: any(as_truth(argument(scope)) for argument in arguments)
     if name == "once":
-        return lambda scope: arguments[0](scope) if scope[THIS] == "" else scope[THIS]
+        return lambda scope: arguments[0](scope) if scope[THIS] == "" else recalled(scope[THIS], arguments[0](scope))
     apply = OPERATORS.get(name) or FUNCTIONS[name].apply
     if len(arguments) == 2:  # Most of any form, and twice as fast without the list.
         left, right = arguments

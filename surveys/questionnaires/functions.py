@@ -1,17 +1,30 @@
-"""The operators and functions that a questionnaire may use, as ODK defines them."""
+"""The operators and functions that a questionnaire may use, as JavaRosa, the engine of ODK Collect, has them."""
 
 import math
 import operator
 import re
 from collections.abc import Callable
+from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
 import re2
 
-from surveys.questionnaires.values import LONGEST_TEXT, Value, as_date, as_number, as_text, as_truth, equal, words
+from surveys.questionnaires.values import (
+    LONGEST_TEXT,
+    SPACES,
+    Value,
+    as_days,
+    as_number,
+    as_text,
+    as_truth,
+    day_at,
+    equal,
+    words,
+)
 
 MANY = 500
+MOST_PLACES = 30
 
 
 class Function(NamedTuple):
@@ -40,36 +53,54 @@ def _numeric(operation: Callable[..., float]) -> Callable[..., Value]:
 
 
 def _divide(left: float, right: float) -> float:
-    return left / right if right else left * math.inf
+    return left / right if right else left * math.copysign(math.inf, right)
 
 
 def _whole(rounding: Callable[[float], int]) -> Callable[..., Value]:
-    return _numeric(lambda number: float(rounding(number)) if math.isfinite(number) else number)
+    return _numeric(lambda number: math.copysign(rounding(number), number) if math.isfinite(number) else number)
 
 
 def _round(number: float, places: float = 0) -> float:
-    scale = float(10 ** int(abs(places))) if abs(places) <= 15 else math.nan
-    if places < 0:
-        return math.floor(number / scale + 0.5) * scale
-    return math.floor(number * scale + 0.5) / scale
+    """Rounds the decimal digits, so that 1.005 becomes 1.01. A half goes towards plus infinity."""
+    if not math.isfinite(number):
+        return number
+    if abs(_position(places)) > MOST_PLACES:
+        return math.nan
+    context = Context(prec=400, rounding=ROUND_HALF_DOWN if number < 0 else ROUND_HALF_UP)
+    return float(Decimal(repr(number)).quantize(Decimal(1).scaleb(-_position(places)), context=context)) + 0.0
 
 
 def _extreme(pick: Callable[..., float]) -> Callable[..., Value]:
-    return _numeric(lambda *numbers: math.nan if any(map(math.isnan, numbers)) else pick(numbers))
+    return _numeric(lambda *numbers: pick((each + 0.0 for each in numbers if not math.isnan(each)), default=math.nan))
 
 
 def _position(value: Value) -> int:
     number = as_number(value)
-    return 0 if math.isnan(number) else int(max(-LONGEST_TEXT, min(number, LONGEST_TEXT)))
+    return 0 if math.isnan(number) else int(max(-2 * LONGEST_TEXT, min(number, 2 * LONGEST_TEXT)))
 
 
 def _selected_at(answer: Value, position: Value) -> Value:
-    chosen, index = words(answer), as_number(position)
-    return chosen[int(index)] if 0 <= index < len(chosen) else ""
+    chosen, index = words(answer), _position(position)
+    return chosen[index] if 0 <= index < len(chosen) else ""
+
+
+def _utf16(value: Value) -> bytes:
+    """Java measures text in UTF-16, where an emoji takes two places."""
+    return as_text(value).encode("utf-16-le", "surrogatepass")
+
+
+def _substring(text: Value, start: Value, end: Value = math.inf) -> Value:
+    return _utf16(text)[2 * _position(start) : 2 * _position(end)].decode("utf-16-le", "ignore")
+
+
+def _date(value: Value) -> Value:
+    if isinstance(value, str):
+        return day_at(as_days(value))
+    return value if math.isnan(value) else day_at(math.modf(value)[1])
 
 
 def _format_date(value: Value, layout: Value) -> Value:
-    if not (day := as_date(value)):
+    if not (day := day_at(as_days(value))):
         return ""
     parts = {"Y": day[:4], "y": day[2:4], "m": day[5:7], "n": day[5:7].lstrip("0"), "d": day[8:]}
     parts["e"] = day[8:].lstrip("0")
@@ -92,16 +123,16 @@ OPERATORS: dict[str, Callable[..., Value]] = {
 }
 
 FUNCTIONS: dict[str, Function] = {
-    "selected": Function(2, 2, lambda answer, choice: as_text(choice).strip(" ") in [answer, *words(answer)]),
+    "selected": Function(2, 2, lambda answer, choice: f" {as_text(choice).strip(SPACES)} " in f" {as_text(answer)} "),
     "selected-at": Function(2, 2, _selected_at),
     "count-selected": Function(1, 1, lambda answer: len(words(answer))),
     "true": Function(0, 0, lambda: True),
     "false": Function(0, 0, lambda: False),
     "not": Function(1, 1, lambda value: not as_truth(value)),
     "boolean": Function(1, 1, as_truth),
-    "boolean-from-string": Function(1, 1, lambda value: as_text(value) in ("true", "1")),
+    "boolean-from-string": Function(1, 1, lambda value: as_text(value).lower() in ("true", "1")),
     "if": Function(3, 3, lambda condition, then, otherwise: then if as_truth(condition) else otherwise),
-    "coalesce": Function(2, 2, lambda first, second: second if first == "" else first),
+    "coalesce": Function(2, 2, lambda first, second: second if first == "" or first != first else first),
     "number": Function(1, 1, as_number),
     "int": Function(1, 1, _whole(math.trunc)),
     "floor": Function(1, 1, _whole(math.floor)),
@@ -112,18 +143,18 @@ FUNCTIONS: dict[str, Function] = {
     "min": Function(1, MANY, _extreme(min)),
     "max": Function(1, MANY, _extreme(max)),
     "string": Function(1, 1, as_text),
-    "string-length": Function(1, 1, lambda value: len(as_text(value))),
-    "normalize-space": Function(1, 1, lambda value: " ".join(words(value))),
+    "string-length": Function(1, 1, lambda value: len(_utf16(value)) // 2),
+    "normalize-space": Function(1, 1, lambda value: " ".join(re.findall(f"[^{SPACES}]+", as_text(value)))),
     "concat": Function(1, MANY, lambda *values: "".join(map(as_text, values))[:LONGEST_TEXT]),
-    "substr": Function(2, 3, lambda text, start, end=LONGEST_TEXT: as_text(text)[_position(start) : _position(end)]),
+    "substr": Function(2, 3, _substring),
     "contains": Function(2, 2, lambda text, part: as_text(part) in as_text(text)),
     "starts-with": Function(2, 2, lambda text, part: as_text(text).startswith(as_text(part))),
     "ends-with": Function(2, 2, lambda text, part: as_text(text).endswith(as_text(part))),
     "regex": Function(
         2, 2, lambda text, regex: bool(pattern(regex).fullmatch(as_text(text).encode(errors="replace").decode()))
     ),
-    "date": Function(1, 1, as_date),
-    "decimal-date-time": Function(1, 1, as_number),
+    "date": Function(1, 1, _date),
+    "decimal-date-time": Function(1, 1, lambda value: "" if value == "" else as_days(value)),
     "format-date": Function(2, 2, _format_date),
 }
 

@@ -13,7 +13,7 @@ Question = dict[str, Any]
 Lists = dict[str, list[dict[str, Any]]]
 
 # The keys of a question that hold a tree, and the XLSForm columns that they come from.
-COLUMNS = {key: key for key in ("relevant", "required", "constraint", "calculation", "default")}
+COLUMNS = {key: key for key in ("relevant", "required", "constraint", "calculation", "default", "read_only")}
 COLUMNS["filter"] = "choice_filter"
 TEXTS = ("label", "hint", "constraint_message", "required_message")
 
@@ -52,7 +52,8 @@ def check_names(questions: list[Question], lists: Lists, findings: Findings) -> 
 def _misplaced(question: Question, key: str, lists: Lists) -> Iterator[str]:
     tree = question.get(key)
     if key in question and (
-        (key == "filter" and "list" not in question) or (question["type"] == "group" and key != "relevant")
+        (key == "filter" and "list" not in question)
+        or (question["type"] == "group" and key not in ("relevant", "read_only"))
     ):
         yield f"a row of type {question['type']} cannot have this"
         return
@@ -76,9 +77,7 @@ def evaluation_order(questions: list[Question], findings: Findings) -> list[int]
     positions = {question["name"]: at for at, question in enumerate(questions) if question["type"] != "group"}
     needs = {}
     for position, question in enumerate(questions):
-        names = [
-            name for key in ("relevant", "calculation", "default", "filter") for name in names_in(question.get(key))
-        ]
+        names = [name for key in ("relevant", "calculation", "filter") for name in names_in(question.get(key))]
         needs[position] = [positions[name] for name in names] + ([question["group"]] if "group" in question else [])
     try:
         return list(TopologicalSorter(needs).static_order())
@@ -105,7 +104,13 @@ def point_out_missing_choices(questions: list[Question], lists: Lists, findings:
                     )
                 else:
                     exists = code in numbers[selects[name]["list"]]
-                if not exists:
+                if exists:
+                    continue
+                if spelt := [each for each in sorted(offered) if as_number(each) == as_number(code)]:
+                    findings.fault(
+                        f"the choice of {name} is written “{spelt[0]}”, not “{code}”", question["row"], column
+                    )
+                else:
                     findings.warn(f"“{code}” is not one of the choices of {name}", question["row"], column)
 
 

@@ -31,8 +31,8 @@ _TOKEN = re.compile(
 _PRECEDENCE = {"or": 1, "and": 2, "=": 3, "!=": 3, "<": 4, "<=": 4, ">": 4, ">=": 4}
 _PRECEDENCE |= {"+": 5, "-": 5, "*": 6, "div": 6, "mod": 6}
 _UNARY = 7
-# What RE2 and JavaScript would read differently: flags, named groups, POSIX classes and the rarer escapes.
-_UNPORTABLE = re.compile(r"\(\?(?!:)|\[\^?\]|\[:|\\[^\WdDwWsSbBnrt_]|[\^$][*+?{]|\\[bB][*+?{]")
+# What RE2, JavaScript and Java would read differently: flags, named groups, classes in classes and the rarer escapes.
+_UNPORTABLE = re.compile(r"\(\?(?!:)|\[\^?\]|\[:|\\[^\WdDwWsSbBnrt_]|[\^$][*+?{]|\\[bB][*+?{]|&&")
 _TOO_DEEP = f"the expression is nested more than {DEEPEST_NESTING} deep; split it over several calculate rows"
 
 

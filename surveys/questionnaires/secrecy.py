@@ -6,7 +6,7 @@ import re
 from surveys.ballots.seal import PADDED_BYTES
 from surveys.questionnaires.findings import Findings
 from surveys.questionnaires.logic import Lists, Question, references
-from surveys.questionnaires.validation import INTEGER_DIGITS
+from surveys.questionnaires.values import INTEGER_DIGITS
 
 _LARGEST_SERIAL = 9999
 _ASKS_FOR_A_VOTE = re.compile(r"(^|_)vote(d_?for)?($|_?(19|20)\d\d|_(choice|last|party|for))|pastvote", re.IGNORECASE)
@@ -27,6 +27,9 @@ def check(questions: list[Question], lists: Lists, findings: Findings) -> None:
                 findings.warn(f"{name} seems to ask for a vote, but is not marked secret", row, "secret")
         elif kind not in ("select_one", "select_multiple", "integer", "note", "group") or "calculation" in question:
             findings.fault("only a choice or a whole number can be secret: nothing else is sure to fit", row, "secret")
+        elif kind == "note" and "required" in question:
+            cause = "a secret note cannot be required: stopping there would show what was answered"
+            findings.fault(cause, row, "secret")
         elif kind not in ("note", "group") and _sealed_size(longest) <= PADDED_BYTES:
             longest[name] = _longest_answer(question, lists)
             if _sealed_size(longest) > PADDED_BYTES:

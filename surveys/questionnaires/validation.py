@@ -3,43 +3,14 @@
 Supervisors read the problems, and they outlive erasure, so none quotes an answer.
 """
 
-import math
-import re
-from collections.abc import Callable
 from datetime import date
 from typing import Any, NamedTuple
 
+from surveys.questionnaires.answers import KINDS, calculated, entered, stored
+from surveys.questionnaires.editions import current_questions
 from surveys.questionnaires.evaluation import CHOICE, THIS, TODAY, Evaluator, Scope, evaluator
-from surveys.questionnaires.values import LONGEST_TEXT, Value, as_text, as_truth, days
-
-INTEGER_DIGITS = 15
-_GEOPOINT = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?) (-?[0-9]+(?:\.[0-9]+)?)(?: -?[0-9]+(?:\.[0-9]+)?){0,2}")
-
-
-def _is_number(answer: Any) -> bool:
-    return type(answer) in (int, float) and abs(answer) < 10**INTEGER_DIGITS
-
-
-def _is_text(answer: Any) -> bool:
-    return isinstance(answer, str) and len(answer) <= LONGEST_TEXT
-
-
-def _is_place(answer: Any) -> bool:
-    place = _GEOPOINT.fullmatch(answer) if _is_text(answer) else None
-    return place is not None and abs(float(place[1])) <= 90 and abs(float(place[2])) <= 180
-
-
-_KINDS: dict[str, tuple[Callable[[Any], bool], str]] = {
-    "select_one": (_is_text, "a choice"),
-    "select_multiple": (_is_text, "a list of choices"),
-    "integer": (lambda answer: _is_number(answer) and answer % 1 == 0, "a whole number"),
-    "decimal": (_is_number, "a number"),
-    "text": (_is_text, "text"),
-    "date": (lambda answer: isinstance(answer, str) and not math.isnan(days(answer)), "a date"),
-    "acknowledge": (lambda answer: answer == "OK", "an acknowledgement"),
-    "geopoint": (_is_place, "a location"),
-    "calculate": (lambda answer: _is_number(answer) or _is_text(answer), "a number or text"),
-}
+from surveys.questionnaires.values import INTEGER_DIGITS as INTEGER_DIGITS
+from surveys.questionnaires.values import Day, Value, as_truth, equal
 
 
 class _Rule(NamedTuple):
@@ -53,59 +24,99 @@ class _Rule(NamedTuple):
     choice_filter: Evaluator | None
     required: Evaluator | None
     constraint: Evaluator | None
+    shown: bool
+    locks: list[Evaluator]  # Its own read_only and its groups'.
+    default: Any
 
 
 class Rules:
     """A questionnaire's clear questions, compiled for checking many interviews."""
 
     def __init__(self, definition: dict[str, Any]) -> None:
-        questions = definition["questions"]
+        questions = current_questions(definition)
         lists: dict[str, dict[str, list[dict]]] = {name: {} for name in definition["lists"]}
         for name, choices in definition["lists"].items():
             for choice in choices:
                 lists[name].setdefault(choice["name"], []).append(choice)
         self.secret = secret_names(definition)
         self.rules = [
-            self._rule(position, questions[position], lists)
+            self._rule(position, questions, lists)
             for position in definition["order"]
-            if not questions[position].get("secret") and questions[position]["type"] != "note"
+            if not questions[position].get("secret") and not _only_words(questions[position])
         ]
         self.names = frozenset(rule.name for rule in self.rules if rule.kind != "group")
 
     @staticmethod
-    def _rule(position: int, question: dict[str, Any], lists: dict[str, dict[str, list[dict]]]) -> _Rule:
+    def _rule(position: int, questions: list[dict[str, Any]], lists: dict[str, dict[str, list[dict]]]) -> _Rule:
+        question = questions[position]
         relevant, calculation, choice_filter, required, constraint = (
             evaluator(question[key]) if key in question else None
             for key in ("relevant", "calculation", "filter", "required", "constraint")
         )
         name, kind, choices = question["name"], question["type"], lists.get(question.get("list", ""))
-        group = question.get("group")
-        return _Rule(position, name, kind, group, relevant, calculation, choices, choice_filter, required, constraint)
+        enclosing = [question]
+        while "group" in enclosing[-1]:
+            enclosing.append(questions[enclosing[-1]["group"]])
+        locks = [evaluator(row["read_only"]) for row in enclosing if "read_only" in row and not calculation]
+        shown = kind != "calculate" and ("label" in question or not calculation)
+        group, default = question.get("group"), question.get("default", "")
+        return _Rule(
+            position,
+            name,
+            kind,
+            group,
+            relevant,
+            calculation,
+            choices,
+            choice_filter,
+            required,
+            constraint,
+            shown,
+            locks,
+            default,
+        )
 
     def problems(self, answers: dict[str, Any], today: date, complete: bool = True) -> list[str]:
         """What a reviewer should know of answers given on that day. A partial interview is not `complete`."""
+        found = self._problems(answers, today, complete, {})
+        if not found:
+            return found
+        # A phone that ran release 0.1.0 held a true or false result as text, and asked what followed from that.
+        as_text = {name: answer for name, answer in answers.items() if answer in ("true", "false")}
+        return min(found, self._problems(answers, today, complete, as_text), key=len) if as_text else found
+
+    def follow(self, answers: dict[str, Any], today: date, found: list[str]) -> tuple[dict[str, Value], list[_Rule]]:
+        """The answers that count and the questions that were due. What does not count is added to `found`."""
+        scope, asked = self._follow(answers, today, found, {})
+        return {name: stored(value) for name, value in scope.items() if name in self.names}, asked
+
+    def _problems(self, answers: dict[str, Any], today: date, complete: bool, as_text: dict[str, str]) -> list[str]:
         found = []
         for name in sorted(answers.keys() - self.names):
             cause = "a secret answer was sent outside the seal" if name in self.secret else "not in this questionnaire"
             found.append(f"{name[:80]}: {cause}")
-        scope, asked = self.follow(answers, today, found)
+        scope, asked = self._follow(answers, today, found, as_text)
         # Constraints may look ahead, so they wait until every answer is in the scope.
         for rule in asked:
-            answer = scope[THIS] = scope.get(rule.name, "")
-            if answer != "":
+            value = scope[THIS] = scope.get(rule.name, "")
+            if value != "":
                 if rule.constraint and not as_truth(rule.constraint(scope)):
                     found.append(f"{rule.name}: the answer breaks the question’s constraint")
+                if rule.locks and self._overrides_lock(rule, answers[rule.name], scope):
+                    found.append(f"{rule.name}: answered, but was read-only")
             elif complete and rule.required and answers.get(rule.name, "") == "" and as_truth(rule.required(scope)):
-                found.append(f"{rule.name}: required, but not answered")
+                cause = "this note should have stopped the interview" if rule.kind == "note" else "but not answered"
+                found.append(f"{rule.name}: required, {cause}")
         return found
 
-    def follow(self, answers: dict[str, Any], today: date, found: list[str]) -> tuple[Scope, list[_Rule]]:
-        """The answers that count and the questions that were due. What does not count is added to `found`."""
-        scope: Scope = {TODAY: today.isoformat()}
+    def _follow(
+        self, answers: dict[str, Any], today: date, found: list[str], as_text: dict[str, str]
+    ) -> tuple[Scope, list[_Rule]]:
+        scope: Scope = {TODAY: Day(today)}
         asked = []
         skipped_groups = set()
         for rule in self.rules:
-            position, name, kind, group, relevant, calculation, choices, _, _, _ = rule
+            position, name, kind, group, relevant, calculation, choices, _, _, _, shown, _, _ = rule
             answer = "" if kind == "group" else answers.get(name, "")
             if group in skipped_groups or (relevant and not as_truth(relevant(scope))):
                 skipped_groups.add(position)
@@ -114,18 +125,31 @@ class Rules:
                 continue
             if kind == "group":
                 continue
-            if answer != "" and not _KINDS[kind][0](answer):
-                found.append(f"{name}: the answer is not {_KINDS[kind][1]}")
+            is_valid, wanted = KINDS["calculate" if calculation else kind]
+            if answer != "" and not is_valid(answer):
+                found.append(f"{name}: the answer is not {wanted}")
             elif calculation:
                 scope[THIS] = answer
-                scope[name] = stored(calculation(scope), kind)
-            elif choices is not None and answer != "":
+                value = calculated(calculation(scope), kind)
+                scope[name] = as_text.get(name, value) if isinstance(value, bool) else value
+            elif answer == "":
+                scope[name] = ""
+            elif choices is not None:
                 scope[name] = self._offered(rule, choices, answer, scope, found)
             else:
-                scope[name] = answer
-            if kind != "calculate":
+                scope[name] = entered(answer, kind)
+            if shown:
                 asked.append(rule)
         return scope, asked
+
+    def _overrides_lock(self, rule: _Rule, answer: Value, scope: Scope) -> bool:
+        """What only a later answer locks was open when it was asked. A worked-out default could be anything."""
+        if not any(as_truth(lock(scope)) for lock in rule.locks):
+            return False
+        if isinstance(rule.default, list) or equal(answer, rule.default):
+            return False
+        earlier = {each.name: scope.get(each.name, "") for each in self.rules if each.position < rule.position}
+        return any(as_truth(lock(earlier | {TODAY: scope[TODAY]})) for lock in rule.locks)
 
     @staticmethod
     def _offered(rule: _Rule, choices: dict[str, list[dict]], answer: str, scope: Scope, found: list[str]) -> str:
@@ -143,16 +167,11 @@ class Rules:
         return " ".join(offered)
 
 
-def stored(result: Value, kind: str) -> Value:
-    """A calculation's result as an answer."""
-    if isinstance(result, bool):
-        return as_text(result)
-    if isinstance(result, str):
-        return result
-    if not _is_number(result):
-        return ""
-    return math.trunc(result) if kind == "integer" else result
+def _only_words(question: dict[str, Any]) -> bool:
+    return question["type"] == "note" and not question.keys() & {"required", "calculation", "default"}
 
 
 def secret_names(definition: dict[str, Any]) -> frozenset[str]:
-    return frozenset(q["name"] for q in definition["questions"] if q.get("secret") and q["type"] in _KINDS)
+    return frozenset(
+        q["name"] for q in definition["questions"] if q.get("secret") and q["type"] not in ("group", "note")
+    )

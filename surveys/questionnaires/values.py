@@ -1,57 +1,93 @@
-"""XPath's conversions between text, numbers and truth values. The phone's expressions.js does the same."""
+"""Conversions between text, numbers, truth values and dates, as JavaRosa makes them. So does expressions.js."""
 
 import math
 import re
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
+
+
+class Day(str):
+    """A date, written 2024-05-31. Unlike text that looks the same, it is also a number: its days since 1970."""
+
 
 Value = str | float | bool
 
 LONGEST_TEXT = 10_000
-_NUMBER = re.compile(r"[ \t\r\n]*-?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)[ \t\r\n]*")
+INTEGER_DIGITS = 15
+TINY = 1e-12  # Numbers that differ by less are equal.
+SPACES = " \t\n\v\f\r"
+_NUMBER = re.compile(r"-?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
-_WORD = re.compile(r"[^ \t\r\n]+")
-_EPOCH = date(1970, 1, 1).toordinal()
+_MOMENT = re.compile(
+    r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})(T[0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]{3})?)?(?:Z|[+-][0-9]{2}:[0-9]{2})?)?"
+)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_EPOCH_DAY = _EPOCH.toordinal()
 
 
 def days(text: str) -> float:
     """Days since 1970 of a date written 2024-05-31, or NaN."""
     try:
-        return float(date.fromisoformat(text).toordinal() - _EPOCH) if _DATE.fullmatch(text) else math.nan
+        return float(date.fromisoformat(text).toordinal() - _EPOCH_DAY) if _DATE.fullmatch(text) else math.nan
     except ValueError:
         return math.nan
 
 
 def as_number(value: Value) -> float:
-    if isinstance(value, str):
-        return float(value) if _NUMBER.fullmatch(value) else days(value)
-    return float(value)
+    if not isinstance(value, str):
+        return float(value)
+    if isinstance(value, Day):
+        return days(value)
+    digits = value.replace(",", ".").strip(SPACES)
+    return float(digits) if _NUMBER.fullmatch(digits) else math.nan
+
+
+def as_days(value: Value) -> float:
+    """As `as_number`, but text may also be a date, as in 2024-5-31, or a date and a time."""
+    if not (isinstance(value, str) and (found := _MOMENT.fullmatch(value))):
+        return as_number(value)
+    try:
+        moment = datetime.fromisoformat("{}-{:0>2}-{:0>2}{}".format(*found.groups("")))
+    except ValueError:
+        return math.nan
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) / timedelta(days=1)
+
+
+def day_at(count: float) -> str:
+    """The Day that is `count` days after 1970 began, or "" if there is none."""
+    if not 1 <= count + _EPOCH_DAY < date.max.toordinal() + 1:
+        return ""
+    return Day(date.fromordinal(math.floor(count) + _EPOCH_DAY))
 
 
 def as_text(value: Value) -> str:
     if isinstance(value, str):
-        return value
+        return str(value)
     if isinstance(value, bool):
         return "true" if value else "false"
     if math.isnan(value):
         return "NaN"
     if math.isinf(value):
         return "Infinity" if value > 0 else "-Infinity"
-    return format(Decimal(repr(value)).normalize(), "f") if value else "0"
+    if abs(value) < 10**INTEGER_DIGITS and abs(value - int(value)) < TINY:
+        return str(int(value))
+    return java_text(value)
+
+
+def java_text(number: float) -> str:
+    """A finite number as Java writes it: 12.0, 0.25, 1.0E-4."""
+    if number == 0 or 1e-3 <= abs(number) < 1e7:
+        return repr(float(number) + 0.0)
+    digits, power = f"{Decimal(repr(number)).normalize():E}".split("E")
+    return f"{digits}{'' if '.' in digits else '.0'}E{int(power)}"
 
 
 def as_truth(value: Value) -> bool:
-    return bool(value) and value == value  # NaN is false
-
-
-def as_date(value: Value) -> str:
-    """A date, or a count of days since 1970, written 2024-05-31; "" if it is neither."""
-    ordinal = as_number(value) + _EPOCH
-    return date.fromordinal(int(ordinal)).isoformat() if 1 <= ordinal <= date.max.toordinal() else ""
+    return value != "" if isinstance(value, str) else abs(value) > TINY
 
 
 def words(value: Value) -> list[str]:
-    return _WORD.findall(as_text(value))
+    return [word for word in as_text(value).split(" ") if word]
 
 
 def equal(left: Value, right: Value) -> bool:
@@ -59,4 +95,4 @@ def equal(left: Value, right: Value) -> bool:
         return left == right
     if isinstance(left, bool) or isinstance(right, bool):
         return as_truth(left) == as_truth(right)
-    return as_number(left) == as_number(right)
+    return abs(as_number(left) - as_number(right)) < TINY

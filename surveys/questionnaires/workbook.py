@@ -16,6 +16,8 @@ from foundation.errors import InputError
 from foundation.tables import workbooks
 from foundation.tables.layout import Source, plain
 from surveys.questionnaires.findings import Findings
+from surveys.questionnaires.shown_cells import Shown, shown_cells
+from surveys.questionnaires.values import as_number
 
 ROW = "postpoll_row"
 LARGEST_FILE = 5 * 2**20
@@ -31,6 +33,7 @@ METADATA = {"start", "end", "deviceid", "subscriberid", "simserial", "phonenumbe
 
 _RULES = ("relevant", "relevance", "required", "constraint", "calculation", "calculate", "choice_filter", "secret")
 _RULE_HEADINGS = {plain(heading): heading for heading in _RULES}
+_WORDING = re.compile("^(label|hint|caption)|message|msg|title", re.IGNORECASE)
 _FIRST_HEADINGS = {"survey": {"type"}, "choices": {"listname"}, "settings": {"formtitle", "formid", "defaultlanguage"}}
 
 
@@ -75,11 +78,13 @@ def read_sheets(source: Source) -> DefinitionData:
     if not source.data.startswith(workbooks.SIGNATURES):
         raise InputError("is not a workbook. Save the XLSForm as .xlsx", file=source.name)
     sheets = {title.strip().lower(): text for title, text in workbooks.sheets(source.name, source.data).items()}
+    shown = {title.strip().lower(): cells for title, cells in shown_cells(source, max(MOST_ROWS.values()) + 2).items()}
     if len(sheets) == 1:
-        sheets = dict(zip(["survey"], sheets.values(), strict=True))
+        [(title, sheet)] = sheets.items()
+        sheets, shown = {"survey": sheet}, {"survey": shown.get(title, {})}
     book: dict[str, Any] = {"sheet_names": list(sheets)}
     for name in sheets.keys() & MOST_ROWS.keys():
-        book[name], book[f"{name}_header"] = _records(name, sheets[name], source.name)
+        book[name], book[f"{name}_header"] = _records(name, sheets[name], shown.get(name, {}), source.name)
     return DefinitionData(**book)
 
 
@@ -100,13 +105,13 @@ def as_workbook(source: Source) -> Source:
     return Source(source.name.removesuffix(".md") + ".xlsx", xlsx_bytes(sheets))
 
 
-def _records(name: str, sheet: bytes, file: str) -> tuple[list[dict[str, str]], list[dict[str, None]]]:
+def _records(name: str, sheet: bytes, shown: Shown, file: str) -> tuple[list[dict[str, str]], list[dict[str, None]]]:
     """Rows keyed by heading. Empty ones stand in for any title, so that pyxform's row numbers are the sheet's."""
     if len(sheet) > LARGEST_SHEET:
         raise InputError(f"the “{name}” sheet holds more than {LARGEST_SHEET // 2**20} MB of text", file=file)
-    text = io.StringIO(sheet.decode().replace("\xa0", " ").replace("\0", ""), newline="")
+    lines = io.StringIO(sheet.decode().replace("\xa0", " ").replace("\0", ""), newline="")
     try:
-        rows = [[cell.strip() for cell in row] for row in islice(csv.reader(text), MOST_ROWS[name] + 2)] or [[]]
+        rows = [[cell.strip() for cell in row] for row in islice(csv.reader(lines), MOST_ROWS[name] + 2)] or [[]]
     except csv.Error as error:
         raise InputError(f"the “{name}” sheet has a cell that is too long", file=file) from error
     expected = _FIRST_HEADINGS.get(name, set())
@@ -116,11 +121,20 @@ def _records(name: str, sheet: bytes, file: str) -> tuple[list[dict[str, str]], 
     if len(named) < sum(map(bool, headings)):
         repeated = next(heading for heading in named if headings.count(heading) > 1)
         raise InputError(f"the “{name}” sheet has this heading twice", file=file, row=top + 1, column=repeated)
+    for (row, column), text in shown.items():
+        if top < row < len(rows) and column < len(headings):
+            rows[row][column] = _as_shown(rows[row][column], text, headings[column])
     records = [
         {heading: cell for heading, cell in zip(headings, row, strict=False) if heading and cell}
         for row in rows[top + 1 :]
     ]
     return (list(filter(None, records)) if name == "settings" else [{} for _ in range(top)] + records), [named]
+
+
+def _as_shown(held: str, shown: str, heading: str) -> str:
+    """Wording is what the sheet shows. A code or a rule is too, as in 007, unless that would change its value."""
+    same = shown == held.upper() or ("," not in shown and as_number(shown) == as_number(held))
+    return shown if same or _WORDING.search(heading) else held
 
 
 def _check_headings(book: DefinitionData, findings: Findings) -> None:

@@ -14,7 +14,7 @@ def on_phone(body, data=None):
     """What the JavaScript function `body` returns, given `data`, `Form`, `evaluate`, `asText` and `readSlipCode`."""
     if not shutil.which("node"):
         pytest.skip("Node is not on the PATH")
-    modules = {"Form": "form.js", "evaluate, asText": "expressions.js", "readSlipCode": "slip-code.js"}
+    modules = {"Form": "form.js", "evaluate": "expressions.js", "asText": "values.js", "readSlipCode": "slip-code.js"}
     script = "".join(f'import {{ {names} }} from "{(PHONE / file).as_uri()}";' for names, file in modules.items())
     script += 'import { readFileSync } from "node:fs";'
     script += f"console.log(JSON.stringify(((data) => {{ {body} }})(JSON.parse(readFileSync(0)))));"

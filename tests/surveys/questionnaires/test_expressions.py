@@ -10,7 +10,7 @@ from foundation.errors import InputError
 from surveys.questionnaires.evaluation import CHOICE, THIS, TODAY, evaluator
 from surveys.questionnaires.functions import CONTEXTUAL, FUNCTIONS, OPERATORS
 from surveys.questionnaires.parsing import DEEPEST_NESTING, LONGEST_EXPRESSION, branches, parse
-from surveys.questionnaires.values import LONGEST_TEXT, as_text
+from surveys.questionnaires.values import LONGEST_TEXT, Day, as_text
 from tests.surveys.node import on_phone
 
 SHARED = json.loads(Path(__file__).with_name("vectors.json").read_text(encoding="utf-8"))
@@ -22,12 +22,12 @@ fuzzing = settings(max_examples=EXAMPLES, deadline=None, database=None, suppress
 def by_server(text):
     tree = parse(text)
     columns = {branch[1]: "" for branch in branches(tree) if branch[0] == "@"}
-    context = {TODAY: SHARED["today"], THIS: SHARED["current"], CHOICE: {"name": "", "columns": columns}}
+    context = {TODAY: Day(SHARED["today"]), THIS: SHARED["current"], CHOICE: {"name": "", "columns": columns}}
     return as_text(evaluator(json.loads(json.dumps(tree, allow_nan=False)))(SHARED["answers"] | context))
 
 
 def by_phone(texts):
-    body = "const scope = { ...data, answers: new Map(Object.entries(data.answers)) };"
+    body = "const scope = { ...data, values: new Map(Object.entries(data.answers)) };"
     body += "return data.trees.map((tree) => asText(evaluate(tree, scope)));"
     return dict(zip(texts, on_phone(body, SHARED | {"trees": [parse(text) for text in texts]}), strict=True))
 

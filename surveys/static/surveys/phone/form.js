@@ -1,40 +1,9 @@
 // One interview's way through a questionnaire: what to ask next, what counts as answered, and what is wrong.
 
-import { plainDigits } from "./digits.js";
-import { LONGEST_TEXT, asText, days, evaluate } from "./expressions.js";
-
-const isNumber = (value) => typeof value === "number" && Math.abs(value) < 1e15;
-
-function isPlace(value) {
-  const [latitude, longitude] = value.split(" ");
-  return /^-?\d+(\.\d+)?( -?\d+(\.\d+)?){1,3}$/.test(value) && Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180;
-}
-
-const IS_VALID = {
-  integer: (value) => isNumber(value) && Number.isInteger(value),
-  decimal: isNumber,
-  text: (value) => value.length <= LONGEST_TEXT,
-  date: (value) => !Number.isNaN(days(value)),
-  acknowledge: (value) => value === "OK",
-  geopoint: isPlace,
-};
-
-/** What was typed, as it is stored. Text that is no number stays text, so that it can be shown and corrected. */
-function typed(value, type) {
-  if (type === "acknowledge") return value ? "OK" : "";
-  const text = Array.isArray(value) ? value.join(" ") : asText(value ?? "").trim();
-  if (type === "date" || type === "geopoint") return plainDigits(text);
-  if (type !== "integer" && type !== "decimal") return text;
-  const digits = plainDigits(text);
-  return /^-?(\d+\.?\d*|\.\d+)$/.test(digits) && isNumber(Number(digits)) ? Number(digits) : text;
-}
-
-/** A calculation's result as an answer. */
-function stored(result, type) {
-  if (typeof result !== "number") return asText(result);
-  if (!isNumber(result)) return "";
-  return type === "integer" ? Math.trunc(result) : result;
-}
+import { calculated, entered, stored, typed } from "./answers.js";
+import { currentQuestions } from "./editions.js";
+import { evaluate } from "./expressions.js";
+import { asText, asTruth, words } from "./values.js";
 
 /** The same order for the same seed, so that a resumed interview shows what it showed before (FNV-1a, Mulberry32). */
 function shuffled(items, seed) {
@@ -53,46 +22,48 @@ function localDay() {
   return new Date(now - now.getTimezoneOffset() * 60000).toISOString().slice(0, 10);
 }
 
+// The methods that start with an underscore are private. Chrome 80 has private fields, but no private methods.
 export class Form {
   #definition;
   #seed;
   #today;
   #positions = new Map();
   #entered; // Kept when a question is skipped, so that undoing a slip of the finger loses nothing.
-  #answers; // Only what is relevant, valid and on offer.
+  #values; // Only what is relevant, valid and on offer, as expressions read it.
   #relevant;
+  #typing = null; // The question being answered, and what had been entered before it.
 
   constructor(definition, { given = {}, seed = "", today = localDay(), language = 0 } = {}) {
-    this.#definition = definition;
+    this.#definition = { ...definition, questions: currentQuestions(definition) };
     this.#seed = seed;
     this.#today = today;
     this.language = language;
-    this.#entered = new Map(Object.entries(given));
     definition.questions.forEach(({ name, type }, position) => type !== "group" && this.#positions.set(name, position));
-    this.#update();
+    this._start(given);
   }
 
   /** What to save in a draft. It never holds a secret answer. */
   get given() {
-    return this.#select(this.#entered, false);
+    return Object.fromEntries([...this.#entered].filter(([name]) => this._belongs(name, false)));
   }
 
   answers() {
-    return this.#select(this.#answers, false);
+    return this._answers(false);
   }
 
   secretAnswers() {
-    return this.#select(this.#answers, true);
+    return this._answers(true);
   }
 
   forgetSecrets() {
-    this.#entered = new Map(Object.entries(this.given));
-    this.#update();
+    this._start(this.given);
   }
 
+  /** Each key replaces the last until the interview moves on, so that once() does not keep the 3 of 30. */
   set(name, value) {
-    this.#entered.set(name, typed(value, this.#question(name).type));
-    this.#update();
+    if (this.#typing?.name !== name) this.#typing = { name, before: this.#entered };
+    this.#entered = new Map(this.#typing.before).set(name, typed(value, this._question(name).type));
+    this._update();
   }
 
   steps({ secret = false } = {}) {
@@ -102,115 +73,157 @@ export class Form {
   }
 
   next(name, options) {
+    this._leave(name);
     const from = this.#positions.get(name) ?? -1;
     return this.steps(options).find((step) => this.#positions.get(step) > from) ?? null;
   }
 
   previous(name, options) {
+    this._leave(name);
     const from = this.#positions.get(name) ?? Infinity;
     return this.steps(options).reverse().find((step) => this.#positions.get(step) < from) ?? null;
   }
 
   view(name) {
-    const question = this.#question(name);
+    const question = this._question(name);
     const { type, appearance = "", secret = false } = question;
-    const offered = this.#offered(question);
+    const offered = this._offered(question);
     const choices = question.randomize ? shuffled(offered, `${this.#seed} ${name}`) : offered;
-    const value = this.#answers.get(name) ?? (question.list ? "" : (this.#entered.get(name) ?? ""));
+    const value = this._answer(name);
     return {
       name,
       type,
       appearance,
       secret,
-      label: this.#text(question.label),
-      hint: this.#text(question.hint),
-      section: this.#section(question),
-      required: this.#isRequired(question),
-      readOnly: Boolean(question.read_only),
-      value: type === "select_multiple" ? value.split(" ").filter(Boolean) : value,
-      choices: choices.map((choice) => ({ name: choice.name, label: this.#text(choice.label) })),
+      label: this._text(question.label),
+      hint: this._text(question.hint),
+      section: this._section(question),
+      required: this._holds(question.required ?? false),
+      readOnly: this._isReadOnly(question),
+      value: type === "select_multiple" ? words(value) : value,
+      choices: choices.map((choice) => ({ name: choice.name, label: this._text(choice.label) })),
     };
   }
 
   problem(name) {
-    const question = this.#question(name);
-    if (this.#answers.has(name)) {
-      const holds = this.#evaluate(question.constraint ?? true, { current: this.#answers.get(name) });
-      return holds ? null : { kind: "constraint", message: this.#text(question.constraint_message) };
+    const question = this._question(name);
+    if (this.#values.has(name)) {
+      const holds = this._holds(question.constraint ?? true, { current: this.#values.get(name) });
+      return holds ? null : { kind: "constraint", message: this._text(question.constraint_message) };
     }
-    if (!question.list && (this.#entered.get(name) ?? "") !== "") return { kind: "invalid", message: "" };
-    return this.#isRequired(question) ? { kind: "required", message: this.#text(question.required_message) } : null;
+    if (this._answer(name) !== "" && !this._isReadOnly(question)) return { kind: "invalid", message: "" };
+    const required = this._holds(question.required ?? false);
+    return required ? { kind: "required", message: this._text(question.required_message) } : null;
   }
 
-  #question(name) {
+  /** A later answer can put an earlier question at fault, so all are checked again before the interview ends. */
+  firstProblem() {
+    return this.steps().find((name) => this.problem(name)) ?? null;
+  }
+
+  _question(name) {
     return this.#definition.questions[this.#positions.get(name)];
   }
 
-  #select(values, secret) {
-    const belongs = ([name]) => this.#positions.has(name) && Boolean(this.#question(name).secret) === secret;
-    return Object.fromEntries([...values].filter(belongs));
+  _belongs(name, secret) {
+    return this.#positions.has(name) && Boolean(this._question(name).secret) === secret;
   }
 
-  #evaluate(tree, context) {
-    return evaluate(tree, { answers: this.#answers, today: this.#today, current: "", ...context });
+  /** As it is stored, or as it was typed if it is not valid. */
+  _answer(name) {
+    const question = this._question(name);
+    const asTyped = !question.list && !("calculation" in question);
+    return asTyped ? (this.#entered.get(name) ?? "") : stored(this.#values.get(name) ?? "");
   }
 
-  #isRequired(question) {
-    return Boolean(this.#evaluate(question.required ?? false));
+  _answers(secret) {
+    const names = [...this.#values.keys()].filter((name) => this._belongs(name, secret));
+    return Object.fromEntries(names.map((name) => [name, this._answer(name)]).filter(([, answer]) => answer !== ""));
   }
 
-  #offered({ list, filter = true }) {
-    return list ? this.#definition.lists[list].filter((choice) => this.#evaluate(filter, { choice })) : [];
+  _leave(name) {
+    if (this.#typing?.name === name) this.#typing = null;
   }
 
-  #update() {
-    this.#answers = new Map();
+  _evaluate(tree, context) {
+    return evaluate(tree, { values: this.#values, today: this.#today, current: "", ...context });
+  }
+
+  _holds(tree, context) {
+    return asTruth(this._evaluate(tree, context));
+  }
+
+  _isReadOnly(question) {
+    const group = this.#definition.questions[question.group];
+    return this._holds(question.read_only ?? false) || Boolean(group && this._isReadOnly(group));
+  }
+
+  _offered({ list, filter }) {
+    const choices = list ? this.#definition.lists[list] : [];
+    return filter === undefined ? choices : choices.filter((choice) => this._holds(filter, { choice }));
+  }
+
+  /** Defaults are worked out before anything is answered, so they can read only other defaults. */
+  _start(given) {
+    this.#entered = new Map();
+    this.#values = new Map();
+    this.#typing = null;
+    const rows = this.#definition.questions.filter((question) => "default" in question);
+    const isFixed = (question) => !Array.isArray(question.default);
+    for (const { name, type, default: tree } of [...rows.filter(isFixed), ...rows.filter((row) => !isFixed(row))]) {
+      const answer = typed(stored(calculated(this._evaluate(tree), type)), type);
+      if (answer === "") continue;
+      this.#entered.set(name, answer);
+      this.#values.set(name, entered(answer, type));
+    }
+    for (const [name, answer] of Object.entries(given)) this.#entered.set(name, answer);
+    this._update();
+  }
+
+  _update() {
+    this.#values = new Map();
     this.#relevant = new Set();
     for (const position of this.#definition.order) {
       const question = this.#definition.questions[position];
       if ("group" in question && !this.#relevant.has(question.group)) continue;
-      if (!this.#evaluate(question.relevant ?? true)) continue;
+      if (!this._holds(question.relevant ?? true)) continue;
       this.#relevant.add(position);
-      const answer = question.type === "group" ? "" : this.#answer(question);
-      if (answer !== "") this.#answers.set(question.name, answer);
+      const value = question.type === "group" ? "" : this._value(question);
+      if (value !== "") this.#values.set(question.name, value);
     }
   }
 
-  #answer(question) {
+  _value(question) {
     const { name, type } = question;
-    if ("default" in question && !this.#entered.has(name)) {
-      const initial = typed(stored(this.#evaluate(question.default), type), type);
-      if (initial !== "") this.#entered.set(name, initial);
-    }
-    const entered = this.#entered.get(name) ?? "";
+    const answer = this.#entered.get(name) ?? "";
     if ("calculation" in question) {
-      const result = stored(this.#evaluate(question.calculation, { current: entered }), type);
-      if (question.calculation[0] === "once") this.#entered.set(name, result);
-      return result;
+      const value = calculated(this._evaluate(question.calculation, { current: answer }), type);
+      if (question.calculation[0] === "once") this.#entered.set(name, stored(value));
+      return value;
     }
-    if (entered === "") return "";
-    if (!question.list) return IS_VALID[type]?.(entered) ? entered : "";
-    const offered = new Set(this.#offered(question).map((choice) => choice.name));
-    const codes = type === "select_multiple" ? new Set(entered.split(" ")) : [entered];
+    if (answer === "") return "";
+    if (!question.list) return entered(answer, type);
+    const offered = new Set(this._offered(question).map((choice) => choice.name));
+    const codes = type === "select_multiple" ? new Set(answer.split(" ")) : [answer];
     return [...codes].filter((code) => offered.has(code)).join(" ");
   }
 
-  #section(question) {
+  _section(question) {
     const group = this.#definition.questions[question.group];
-    return group ? this.#text(group.label) || this.#section(group) : "";
+    return group ? this._text(group.label) || this._section(group) : "";
   }
 
-  #text(translations) {
-    return (translations?.[this.language] ?? "").replace(/\$\{([^{}\s]+)\}/g, (_, name) => this.#quote(name));
+  _text(translations) {
+    return (translations?.[this.language] ?? "").replace(/\$\{([^{}\s]+)\}/g, (_, name) => this._quote(name));
   }
 
   /** An answer as it reads inside a label: a choice by its wording, not its code. */
-  #quote(name) {
-    const question = this.#question(name);
-    const answer = asText(this.#answers.get(name) ?? "");
+  _quote(name) {
+    const question = this._question(name);
+    const answer = asText(this.#values.get(name) ?? "");
     if (!question.list) return answer;
     const codes = question.type === "select_multiple" ? answer.split(" ") : [answer];
-    const chosen = this.#offered(question).filter((choice) => codes.includes(choice.name));
+    const chosen = this._offered(question).filter((choice) => codes.includes(choice.name));
     return chosen.map((choice) => choice.label[this.language]).join(", ");
   }
 }

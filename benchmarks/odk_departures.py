@@ -1,0 +1,69 @@
+"""Where we mean to differ from JavaRosa, because it is plainly wrong or holds less than we do."""
+
+import math
+from collections.abc import Iterable
+from datetime import date
+
+from surveys.questionnaires.evaluation import CHOICE, THIS, Scope, evaluator
+from surveys.questionnaires.logic import COLUMNS
+from surveys.questionnaires.parsing import Tree, branches
+from surveys.questionnaires.validation import Rules
+from surveys.questionnaires.values import Value, as_days, as_number, as_text, days
+from tests.surveys.node import on_phone
+from tests.surveys.questionnaires.engines import INTERVIEWS
+
+LARGEST_JAVA_INTEGER = 2**31 - 1
+LARGE = "whole numbers of ten digits or more, which JavaRosa caps or writes with an exponent"
+
+
+def in_form(case: dict, today: date, differing: set[str]) -> str:
+    """A departure that any rule meets at any point of the interview, or ""."""
+    questions = case["definition"]["questions"]
+    for scope in _scopes(case, today, range(len(case["entries"]) + 1)):
+        for question in questions:
+            for choice in case["definition"]["lists"].get(question.get("list"), [{}]):
+                context = scope | {THIS: scope.get(question["name"], ""), CHOICE: choice}
+                if reason := _first((question.get(key) for key in COLUMNS), context):
+                    return reason
+            if question["type"] == "integer" and scope.get(question["name"]) in (math.inf, -math.inf):
+                return LARGE
+    once = {q["name"] for q in questions if isinstance(q.get("calculation"), list) and q["calculation"][0] == "once"}
+    return "JavaRosa's once() can keep a value that a skip or a filter hides" if once & differing else ""
+
+
+def in_expression(case: dict, today: date, tree: Tree) -> str:
+    if "scope" not in case:
+        [case["scope"]] = _scopes(case, today, [len(case["entries"])])
+    return _first([tree], case["scope"])
+
+
+def _scopes(case: dict, today: date, counts: Iterable[int]) -> list[Scope]:
+    """What expressions read after each count of entries."""
+    begun = [{"definition": case["definition"], "entries": case["entries"][:count]} for count in counts]
+    rules = Rules(case["definition"])
+    states = on_phone(INTERVIEWS, {"cases": begun, "today": str(today)})
+    return [rules._follow(state["answers"], today, [], {})[0] for state in states]
+
+
+def _first(trees: Iterable[Tree], scope: Scope) -> str:
+    for branch in (branch for tree in trees for branch in branches(tree) if branch[0] not in ("$", "@")):
+        if reason := _reason(branch[0], [evaluator(part)(scope) for part in branch[1:]], evaluator(branch)(scope)):
+            return reason
+    return ""
+
+
+def _reason(name: str, arguments: list[Value], result: Value) -> str:
+    if (name == "max" and as_number(result) <= 0) or (name == "min" and result == math.inf):
+        return "JavaRosa's max() is never 0 or less, nor its min() infinite"
+    if name == "round" and len(arguments) == 2 and as_number(arguments[0]) < 0 and as_number(arguments[1]) <= -1:
+        return "JavaRosa rounds a negative number wrongly to tens or hundreds"
+    if name == "substr" and any(ord(letter) > 0xFFFF for letter in as_text(arguments[0])):
+        return "JavaRosa's substr() can cut an emoji in half"
+    count = as_days(arguments[0]) if name in ("date", "format-date") else math.nan
+    if name == "date" and isinstance(arguments[0], str) and count % 1 > 0:
+        return "our dates have no time of day"
+    if count < days("1583-01-01") or count > days("9999-12-31"):
+        return "dates before 1583 or after 9999"
+    if not isinstance(result, str) and abs(result) > LARGEST_JAVA_INTEGER and math.isfinite(result):
+        return LARGE
+    return ""

@@ -1,0 +1,78 @@
+"""An answer as it is stored, and as expressions read it. The phone's answers.js does the same."""
+
+import math
+import re
+from collections.abc import Callable
+from typing import Any
+
+from surveys.questionnaires.values import INTEGER_DIGITS, LONGEST_TEXT, Day, Value, days, java_text
+
+_GEOPOINT = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?) (-?[0-9]+(?:\.[0-9]+)?)(?: -?[0-9]{1,15}(?:\.[0-9]+)?){0,2}")
+_NEARLY_WHOLE = 1e-9
+
+
+def _is_number(answer: Any) -> bool:
+    return type(answer) in (int, float) and abs(answer) < 10**INTEGER_DIGITS
+
+
+def _is_text(answer: Any) -> bool:
+    return isinstance(answer, str) and len(answer) <= LONGEST_TEXT
+
+
+def _is_date(answer: Any) -> bool:
+    return isinstance(answer, str) and not math.isnan(days(answer))
+
+
+def _is_place(answer: Any) -> bool:
+    place = _GEOPOINT.fullmatch(answer) if _is_text(answer) else None
+    return place is not None and abs(float(place[1])) <= 90 and abs(float(place[2])) <= 180
+
+
+KINDS: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "select_one": (_is_text, "a choice"),
+    "select_multiple": (_is_text, "a list of choices"),
+    "integer": (lambda answer: _is_number(answer) and answer % 1 == 0, "a whole number"),
+    "decimal": (_is_number, "a number"),
+    "text": (_is_text, "text"),
+    "note": (_is_text, "text"),
+    "date": (_is_date, "a date"),
+    "acknowledge": (lambda answer: answer == "OK", "an acknowledgement"),
+    "geopoint": (_is_place, "a location"),
+    "calculate": (lambda answer: _is_number(answer) or _is_text(answer), "a number or text"),
+}
+
+
+def entered(answer: Value, kind: str) -> Value:
+    """The value of a valid answer to a question of that kind."""
+    if kind == "date":
+        return Day(answer)
+    if kind == "geopoint":
+        return " ".join(java_text(float(part)) for part in str(answer).split(" "))
+    return answer
+
+
+def calculated(result: Value, kind: str) -> Value:
+    """The value that a calculation's result leaves in a row of that kind."""
+    if isinstance(result, str | bool) or math.isinf(result):
+        return result
+    if math.isnan(result):
+        return ""
+    if abs(result) < 10**INTEGER_DIGITS and (kind == "integer" or abs(result - int(result)) < _NEARLY_WHOLE):
+        return int(result)
+    return result
+
+
+def recalled(answer: Value, fresh: Value) -> Value:
+    """The value that once() stored. Storing lost its type, so it takes that of a fresh result."""
+    if isinstance(fresh, bool) and answer in (0, 1, "0", "1", "false", "true"):
+        return answer in (1, "1", "true")
+    return Day(answer) if _is_date(answer) and (type(fresh) is not str or not fresh) else answer
+
+
+def stored(value: Value) -> Value:
+    """True and false are stored as 1 and 0, as ODK Collect sends them."""
+    if isinstance(value, bool):
+        return int(value)
+    if isinstance(value, str):
+        return str(value)
+    return value if _is_number(value) else ""

@@ -1,0 +1,59 @@
+// Conversions between text, numbers, truth values and dates, as JavaRosa makes them. So does the server's values.py.
+// A date is a Date at midnight UTC. Unlike text that looks the same, it is also a number: its days since 1970.
+
+export const LONGEST_TEXT = 10000;
+export const LARGEST_NUMBER = 1e15;
+const TINY = 1e-12; // Numbers that differ by less are equal.
+const DAY = 86400000;
+const MOMENT = /^(\d{4})-(\d\d?)-(\d\d?)(?:T((?:[01]\d|2[0-3]):\d\d(?::\d\d(?:\.\d{3})?)?)(Z|[+-]\d\d:\d\d)?)?$/;
+
+export const trimmed = (text) => text.replace(/^[ \t-\r]+|[ \t-\r]+$/g, "");
+export const words = (value) => asText(value).split(" ").filter(Boolean);
+export const asTruth = (value) => (typeof value === "number" ? Math.abs(value) > TINY : Boolean(value));
+
+/** Days since 1970 of a date written 2024-05-31, or NaN. */
+export function days(text) {
+  const time = /^(?!0000)\d{4}-\d\d-\d\d$/.test(text) ? Date.parse(text) : NaN;
+  return !Number.isNaN(time) && new Date(time).toISOString().startsWith(text) ? time / DAY : NaN;
+}
+
+export function asNumber(value) {
+  if (typeof value !== "string") return value instanceof Date ? value / DAY : Number(value);
+  const digits = trimmed(value.replace(",", "."));
+  return /^-?(\d+(\.\d*)?|\.\d+)$/.test(digits) ? Number(digits) : NaN;
+}
+
+/** As `asNumber`, but text may also be a date, as in 2024-5-31, or a date and a time. */
+export function asDays(value) {
+  const found = typeof value === "string" && MOMENT.exec(value);
+  if (!found) return asNumber(value);
+  const [, year, month, day, time = "00:00", zone = "Z"] = found;
+  const date = `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`;
+  return Number.isNaN(days(date)) ? NaN : Date.parse(`${date}T${time}${zone}`) / DAY;
+}
+
+/** The date that is `count` days after 1970 began, or "" if there is none. */
+export function dayAt(count) {
+  const day = Math.floor(count);
+  return day >= days("0001-01-01") && day <= days("9999-12-31") ? new Date(day * DAY) : "";
+}
+
+export function asText(value) {
+  if (value instanceof Date) return value.toISOString().slice(0, 10);
+  if (!Number.isFinite(value)) return String(value);
+  const whole = Math.trunc(value);
+  return Math.abs(value) < LARGEST_NUMBER && Math.abs(value - whole) < TINY ? String(whole) : javaText(value);
+}
+
+/** A finite number as Java writes it: 12.0, 0.25, 1.0E-4. */
+export function javaText(number) {
+  const plain = number === 0 || (Math.abs(number) >= 1e-3 && Math.abs(number) < 1e7);
+  const [digits, power] = plain ? [String(number)] : number.toExponential().split("e");
+  return digits + (digits.includes(".") ? "" : ".0") + (plain ? "" : `E${Number(power)}`);
+}
+
+export function equal(left, right) {
+  const either = (type) => typeof left === type || typeof right === type;
+  if (either("boolean")) return asTruth(left) === asTruth(right);
+  return either("number") ? Math.abs(asNumber(left) - asNumber(right)) < TINY : asText(left) === asText(right);
+}
