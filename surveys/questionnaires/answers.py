@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from surveys.questionnaires.logic import is_truth
 from surveys.questionnaires.values import INTEGER_DIGITS, LONGEST_TEXT, Day, Value, days, java_text
 
 _GEOPOINT = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?) (-?[0-9]+(?:\.[0-9]+)?)(?: -?[0-9]{1,15}(?:\.[0-9]+)?){0,2}")
@@ -67,6 +68,13 @@ def recalled(answer: Value, fresh: Value) -> Value:
     if isinstance(fresh, bool) and answer in (0, 1, "0", "1", "false", "true"):
         return answer in (1, "1", "true")
     return Day(answer) if _is_date(answer) and (type(fresh) is not str or not fresh) else answer
+
+
+def read_back(answer: Value, question: dict[str, Any]) -> Value:
+    """The value of a stored answer, where the rest of the interview is not at hand to calculate it again."""
+    if "calculation" in question:
+        return recalled(answer, False if is_truth(question["calculation"]) else "")
+    return entered(answer, question["type"]) if answer != "" else ""
 
 
 def stored(value: Value) -> Value:

@@ -16,10 +16,22 @@ Lists = dict[str, list[dict[str, Any]]]
 COLUMNS = {key: key for key in ("relevant", "required", "constraint", "calculation", "default", "read_only")}
 COLUMNS["filter"] = "choice_filter"
 TEXTS = ("label", "hint", "constraint_message", "required_message")
+_TRUE_OR_FALSE = {"=", "!=", "<", "<=", ">", ">=", "and", "or", "not", "true", "false", "boolean", "selected", "regex"}
+_TRUE_OR_FALSE |= {"boolean-from-string", "contains", "starts-with", "ends-with"}
 
 
 def names_in(tree: Tree) -> list[str]:
     return [branch[1] for branch in branches(tree) if branch[0] == "$"]
+
+
+def is_truth(tree: Tree) -> bool:
+    """Whether an expression gives true or false whatever the answers are."""
+    match tree:
+        case ["once", inner]:
+            return is_truth(inner)
+        case ["if", _, then, otherwise]:
+            return is_truth(then) and is_truth(otherwise)
+    return isinstance(tree, list) and tree[0] in _TRUE_OR_FALSE
 
 
 def references(questions: list[Question], lists: Lists) -> Iterator[tuple[Question, str, str]]:

@@ -4,17 +4,15 @@ import math
 from collections.abc import Iterator
 
 from surveys.questionnaires.findings import Findings
-from surveys.questionnaires.logic import COLUMNS, Question, names_in
+from surveys.questionnaires.logic import COLUMNS, Question, is_truth, names_in
 from surveys.questionnaires.parsing import Tree, branches
 from surveys.questionnaires.values import days
 
 _ON_NUMBERS = {"<", "<=", ">", ">=", "+", "-"}
-_TRUE_OR_FALSE = {"=", "!=", "<", "<=", ">", ">=", "and", "or", "not", "true", "false", "boolean", "selected", "regex"}
-_TRUE_OR_FALSE |= {"boolean-from-string", "contains", "starts-with", "ends-with"}
 
 
 def point_out(questions: list[Question], findings: Findings) -> None:
-    truths = [["$", question["name"]] for question in questions if _is_truth(question.get("calculation"))]
+    truths = [["$", question["name"]] for question in questions if is_truth(question.get("calculation"))]
     defaults = {question["name"] for question in questions if "default" in question}
     for question in questions:
         row = question["row"]
@@ -26,10 +24,6 @@ def point_out(questions: list[Question], findings: Findings) -> None:
             findings.warn(cause, row, "default")
         if question["type"] == "note" and question.get("required") is True and _always_shown(question, questions):
             findings.warn("a required note stops the interview, and this one is always shown", row, "required")
-
-
-def _is_truth(tree: Tree) -> bool:
-    return isinstance(tree, list) and (_is_truth(tree[1]) if tree[0] == "once" else tree[0] in _TRUE_OR_FALSE)
 
 
 def _misread(tree: Tree, truths: list[Tree]) -> Iterator[str]:
