@@ -6,9 +6,9 @@ import sqlite3
 import tempfile
 
 from django.conf import settings
-from django.db import OperationalError
 
 RESERVE = 200 * 2**20  # or a twentieth of a small disk
+SQLITE_FULL = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)  # the second: no room for the index of its log
 POSTGRESQL_FULL = "53100"
 FULL = "The server's disk is full, so this was not saved. Try again once whoever runs it has freed some space."
 
@@ -28,10 +28,10 @@ def disk_fault() -> str:
 
 
 def is_disk_full(error: BaseException | None) -> bool:
-    """Whether the error came of a full disk: this machine's, or PostgreSQL's."""
-    if isinstance(error, OperationalError):
-        code = getattr(error.__cause__, "sqlite_errorcode", None)
-        if code == sqlite3.SQLITE_IOERR_SHMSIZE:  # it found no room for the index of its log
-            return True
-        return code == sqlite3.SQLITE_FULL or getattr(error.__cause__, "sqlstate", None) == POSTGRESQL_FULL
-    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    """Whether the error, or one that led to it, came of a full disk: this machine's, or PostgreSQL's."""
+    return error is not None and (
+        (isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT))
+        or getattr(error, "sqlite_errorcode", None) in SQLITE_FULL
+        or getattr(error, "sqlstate", None) == POSTGRESQL_FULL
+        or is_disk_full(error.__context__)
+    )

@@ -20,6 +20,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Field, JSONField, Model
 
 from foundation.backups import CHUNK, FORMAT, LIBRARY_APPS, MANIFEST, models_after
+from foundation.disk import is_disk_full
 from foundation.errors import InputError
 from foundation.inserting import insert_new
 from foundation.private_files import overwrite
@@ -76,7 +77,8 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, DatabaseError) as error:
-        raise InputError(f"could not be restored ({error}). Mend that, and restore again", file=str(path)) from None
+        cause = "the disk is full" if is_disk_full(error) else error
+        raise InputError(f"could not be restored ({cause}). Mend that, and restore again", file=str(path)) from None
 
 
 def _opened(path: Path) -> ZipFile:

@@ -53,7 +53,7 @@ def test_a_restore_can_be_tried_again_after_each_kind_of_failure(new_database, f
     code, said = run(*POSTPOLL, "restore", short)
     assert (code, "short.zip: is damaged" in said) == (1, True)
     code, said = run(sys.executable, "-c", FAULTY.format("full"), "restore", good)
-    assert (code, "No space left" in said, "restore again" in said) == (1, True, True)
+    assert (code, "disk is full" in said, "restore again" in said) == (1, True, True)
     assert run(sys.executable, "-c", FAULTY.format("killed"), "restore", good) == (-9, "")
     assert run(*POSTPOLL, "restore", good) == run(*POSTPOLL, "backup", tmp_path / "after.zip") == (0, "")
     with ZipFile(good) as before, ZipFile(tmp_path / "after.zip") as after:
