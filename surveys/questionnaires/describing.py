@@ -43,7 +43,7 @@ def outline(definition: dict[str, Any], language: int = 0) -> list[dict[str, Any
             "choices": lists.get(question.get("list"), []),
             **{
                 key: in_words(question[key], labels)
-                for key in ("relevant", "constraint", "calculation")
+                for key in ("relevant", "constraint", "calculation", "required", "read_only")
                 if key in question
             },
         }

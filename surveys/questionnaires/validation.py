@@ -77,7 +77,7 @@ class Rules:
         )
 
     def problems(self, answers: dict[str, Any], today: date, complete: bool = True) -> list[str]:
-        """What a reviewer should know of answers given on that day. A partial interview is not `complete`."""
+        """What a reviewer should know of answers given on that day. Unless `complete`, answers may be missing."""
         found = self._problems(answers, today, complete, {})
         if not found:
             return found
@@ -104,9 +104,11 @@ class Rules:
                     found.append(f"{rule.name}: the answer breaks the question’s constraint")
                 if rule.locks and self._overrides_lock(rule, answers[rule.name], scope):
                     found.append(f"{rule.name}: answered, but was read-only")
-            elif complete and rule.required and answers.get(rule.name, "") == "" and as_truth(rule.required(scope)):
-                cause = "this note should have stopped the interview" if rule.kind == "note" else "but not answered"
-                found.append(f"{rule.name}: required, {cause}")
+            elif rule.required and answers.get(rule.name, "") == "" and as_truth(rule.required(scope)):
+                if rule.kind == "note":
+                    found.append(f"{rule.name}: this required note should have stopped the interview")
+                elif complete:
+                    found.append(f"{rule.name}: required, but not answered")
         return found
 
     def _follow(

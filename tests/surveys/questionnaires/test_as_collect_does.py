@@ -56,8 +56,9 @@ def test_the_record_has_every_named_case_and_every_function_that_javarosa_has():
 
 def test_the_server_flags_an_interview_that_went_past_a_required_note():
     form = definition(AGE, ask("note", "stop", relevant="${age} < 18", required="yes"))
-    assert problems(form, age=12) == ["stop: required, this note should have stopped the interview"]
-    assert problems(form, age=30) == Rules(form).problems({"age": 12}, DAY, complete=False) == []
+    stopped = ["stop: this required note should have stopped the interview"]
+    assert problems(form, age=12) == Rules(form).problems({"age": 12}, DAY, complete=False) == stopped
+    assert problems(form, age=30) == []
 
 
 def test_a_secret_note_cannot_stop_the_interview():
