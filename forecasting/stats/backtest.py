@@ -29,8 +29,8 @@ def back_test(earlier: pd.DataFrame, later: pd.DataFrame, settings: Settings) ->
         raise InputError("has no seat in common with the other election", file=earlier.attrs.get("file", ""))
     # A sample would not tell the model an independent's own result, so nor does the test.
     blank = later.assign(party=later.party.replace(INDEPENDENT, NOTA))
-    ballots = later[[*SEAT_KEY, "serial"]].assign(booth="", weight=later.votes.astype(float))
-    evidence = Evidence(history, blank.drop(columns="votes"), ballots, NO_BOOTHS)
+    ballots = later[[*SEAT_KEY, "serial"]].assign(booth="", source="", weight=later.votes.astype(float))
+    evidence = Evidence(history, blank.drop(columns="votes"), ballots, NO_BOOTHS, official=True)
     shares = swing.projected_shares(evidence, settings.swing)
     shares = np.where(later.party == INDEPENDENT, swing.own_previous_shares(history, later), shares)
     rng = np.random.default_rng(settings.seed)

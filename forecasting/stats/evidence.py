@@ -11,9 +11,11 @@ class Evidence:
 
     history: the previous result on today's boundaries, after the analyst's alliance changes.
     candidates: a seat's rows adjacent and in ballot order, indexed from 0. Absent text is "", absent numbers NaN.
-    ballots: state, seat, booth, serial, weight and any further columns, for those counted as voters, after weighting.
+    ballots: state, seat, booth, serial, weight, source and any further columns, for those counted as voters, after
+        weighting. A model must keep to the rules of `small_samples`.
     booth_history: state, seat, booth, party, votes, after the same alliance changes. It may be empty.
     prior: state, party, share, sd from a poll forecast, where the state "" means the nation.
+    official: the ballots are a published result, a row for each candidate, and so hold no secret.
     """
 
     history: pd.DataFrame
@@ -21,3 +23,4 @@ class Evidence:
     ballots: pd.DataFrame
     booth_history: pd.DataFrame
     prior: pd.DataFrame | None = None
+    official: bool = False

@@ -13,9 +13,11 @@ from forecasting.stats.boundaries import join_safely, redraw
 from forecasting.stats.changes import rewrite
 from forecasting.stats.evidence import Evidence
 from forecasting.stats.folder import Project
+from forecasting.stats.idle_settings import idle_changes, idle_notes, refuse_missing
 from forecasting.stats.outcome import Outcome, tally
 from forecasting.stats.pacts import apply_pact
 from forecasting.stats.settings import Settings
+from forecasting.stats.small_samples import lent
 from forecasting.stats.voters import weighted_ballots
 from foundation.errors import InputError
 from foundation.tables.layout import plain
@@ -34,12 +36,15 @@ def project(inputs: Project) -> Outcome:
     for pact in settings.pacts:
         simulation = apply_pact(simulation, pact)
     candidates = _with_basis(simulation.candidates, evidence.ballots)
-    return tally(replace(simulation, candidates=candidates, notes=(*simulation.notes, *notes)), blocs=settings.blocs)
+    outcome = tally(replace(simulation, candidates=candidates, notes=(*simulation.notes, *notes)), blocs=settings.blocs)
+    outcome.summary["lent"] = int(lent(evidence.ballots).sum())
+    return outcome
 
 
 def gather(inputs: Project) -> tuple[Evidence, list[str]]:
     """What a model is given, and whatever the analyst should know about how it was prepared."""
     settings = inputs.settings
+    refuse_missing(inputs)
     candidates = _in_ballot_order(inputs.candidates)
     history, notes = previous_result(inputs.history, candidates, inputs.crosswalk, settings)
     candidates = candidates.join(_held_by(history, candidates, settings), on=SEAT_KEY).fillna({"held_by": ""})
@@ -53,7 +58,7 @@ def gather(inputs: Project) -> tuple[Evidence, list[str]]:
         rewrite(booths, settings.changes, candidates),
         pd.DataFrame(map(asdict, settings.prior)) if settings.prior else None,
     )
-    return evidence, notes + weighting_notes
+    return evidence, [*notes, *weighting_notes, *idle_changes(history, settings), *idle_notes(inputs, evidence)]
 
 
 def previous_result(
@@ -99,6 +104,7 @@ def _check_names(settings: Settings, history: pd.DataFrame, candidates: pd.DataF
     in_pacts = {party for pact in settings.pacts for party in pact.parties}
     in_blocs = {member for members in settings.blocs.values() for member in members}
     states = {*settings.swing.states, *(change.state for change in settings.changes)} - {""}
+    states |= set(settings.partial_states or ())
     grouped = {(group.state, seat) for group in settings.swing.groups for seat in group.seats}
     unknown = {
         "party": (in_changes | in_pacts | (in_blocs - set(candidates.alliance.unique()))) - parties,
@@ -122,6 +128,7 @@ def _with_basis(candidates: pd.DataFrame, ballots: pd.DataFrame) -> pd.DataFrame
     )
     alone = candidates.party.ne(NOTA).groupby([candidates.state, candidates.seat]).transform("sum") == 1
     surveyed = candidates.state.isin(ballots.state.unique())
+    own = candidates.set_index(SEAT_KEY).index.isin(ballots[~lent(ballots)].set_index(SEAT_KEY).index)
     return candidates.assign(
-        ballots=counted, basis=np.select([alone, counted > 0, surveyed], ["unopposed", "seat", "state"], "history")
+        ballots=counted, basis=np.select([alone, own, surveyed], ["unopposed", "seat", "state"], "history")
     )

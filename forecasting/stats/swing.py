@@ -9,6 +9,7 @@ import pandas as pd
 from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
 from forecasting.stats.evidence import Evidence
 from forecasting.stats.simulation import Simulation
+from forecasting.stats.swing_tallies import Tally, combined, swing_of
 from foundation.errors import InputError
 
 USABLE_SEATS = 15
@@ -105,42 +106,37 @@ def group_swings(evidence: Evidence, groups: tuple[Group, ...] = ()) -> tuple[np
     """Each candidate's previous share, and their party's swing in each of the seat's groups: [candidates, GROUPINGS].
 
     A swing is the surveyed share less the previous share, weighted alike, over the surveyed seats that the party
-    contests. The seats it enters for the first time swing apart from the rest, since all their vote is swing. A group
-    with no such seat takes the state's swing, and a state with no interviews the nation's. An independent swings
-    alone, by their own seat's interviews.
+    contests. The seats it enters for the first time swing apart from the rest, since all their vote is swing. An
+    independent swings alone, by their own seat's interviews. A swing needs 30 ballots: a group with fewer takes the
+    state's, and a state with no interviews the nation's.
     """
     candidates = evidence.candidates
     seats = _labels(candidates, groups)
     seat = seats.index.get_indexer(pd.MultiIndex.from_frame(candidates[SEAT_KEY]))
     party, parties = pd.factorize(candidates.party)
-    previous = _previous_shares(evidence.history, seats.index, parties)
-    party = party + len(parties) * (previous[seat, party] == 0)
-    previous = np.hstack([previous, np.zeros(previous.shape)])
-
-    polled = evidence.ballots.groupby([*SEAT_KEY, "serial"]).weight.sum()
-    polled = polled.reindex(pd.MultiIndex.from_frame(candidates[[*SEAT_KEY, "serial"]]), fill_value=0).to_numpy(float)
-    votes = np.zeros(previous.shape)
-    np.add.at(votes, (seat, party), polled)
-    size = np.zeros(previous.shape)
-    size[seat, party] = votes.sum(axis=1)[seat]
-    gained = votes - size * previous
-
-    def swing_in(labels: pd.Series, otherwise: np.ndarray) -> np.ndarray:
-        group, names = pd.factorize(labels.index.get_level_values("state") + "\n" + labels.to_numpy(object))
-        members = (np.arange(len(names))[:, None] == group) * (labels != "").to_numpy(float)
-        surveyed = (members @ size)[group[seat], party]
-        return np.divide((members @ gained)[group[seat], party], surveyed, out=otherwise.copy(), where=surveyed > 0)
-
-    unsurveyed = ~candidates.state.isin(evidence.ballots.state.unique()).to_numpy()
-    in_nation = (gained.sum(axis=0) / size.sum(axis=0).clip(1e-12))[party]
-    in_state = swing_in(seats["state"], in_nation * unsurveyed)
-    swings = np.column_stack([swing_in(seats[grouping], in_state) for grouping in GROUPINGS])
+    previous = _previous_shares(evidence.history, seats.index, parties)[seat, party]
+    party = party + len(parties) * (previous == 0)
     independent = (candidates.party == INDEPENDENT).to_numpy()
-    part = ~independent / candidates.groupby([*SEAT_KEY, "party"]).serial.transform("size").to_numpy()
-    own = independent * own_previous_shares(evidence.history, candidates)
-    surveyed = votes.sum(axis=1)[seat]
-    alone = np.where(independent & (surveyed > 0), polled / surveyed.clip(1e-12) - own, 0)
-    return previous[seat, party] * part + own, swings * part[:, None] + alone[:, None]
+    party[independent] = 2 * len(parties) + np.arange(independent.sum())
+    part = 1 / np.where(independent, 1, candidates.groupby([*SEAT_KEY, "party"]).serial.transform("size"))
+    previous = np.where(independent, own_previous_shares(evidence.history, candidates), previous * part)
+
+    sources = [ballots for _, ballots in evidence.ballots.groupby("source")]
+    tallies = [Tally.of(ballots, candidates, previous, part, evidence.official) for ballots in sources]
+    in_state = combined(party, pd.factorize(candidates.state)[0])
+    states = [each.total(in_state).if_enough() for each in tallies]
+    shown = [each.where(state.ballots > 0) for each, state in zip(tallies, states, strict=True)]
+    unsurveyed = ~candidates.state.isin(evidence.ballots.state.unique()).to_numpy()
+    national = swing_of([each.total(party) for each in shown], np.zeros(len(party)))
+    state_swing = swing_of(states, national * unsurveyed)
+
+    swings = [state_swing]
+    for grouping in GROUPINGS[1:]:
+        labels = seats[grouping].to_numpy(object)[seat]
+        in_group = combined(in_state, pd.factorize(labels)[0])
+        found = swing_of([each.by_group(in_group, in_state, part) for each in shown], state_swing)
+        swings.append(np.where(labels == "", state_swing, found))
+    return previous, np.column_stack(swings) * part[:, None]
 
 
 def thin_groups(candidates: pd.DataFrame, options: Swing) -> list[str]:

@@ -7,8 +7,10 @@ import pandas as pd
 
 from elections.stats.layouts import SEAT_KEY
 from forecasting.stats.settings import Settings, WaveKind
+from forecasting.stats.small_samples import countable, lent, thin_notes
 from foundation.errors import InputError
 from foundation.tables.reading import refuse
+from surveys.stats.items import FEWEST
 from surveys.stats.weighting import weigh
 
 
@@ -17,7 +19,7 @@ def weighted_ballots(
 ) -> tuple[pd.DataFrame, list[str]]:
     """Rake all respondents, since the census describes adults, and only then keep the voters.
 
-    An exit poll meets only voters, so it is not raked, and it stands in for a seat until that seat has a post-poll.
+    An exit poll meets only voters, so it is not raked, and it stands in for a seat until its post-poll is enough.
     Pre-election interviews are used only while there are no others, weighted by any `turnout` column.
     """
     _check(responses, candidates)
@@ -38,16 +40,18 @@ def weighted_ballots(
         if adults.ink.eq("").all() and adults.vote.notna().any():
             cause = "nobody has a visible ink mark. To count everyone, switch the ink filter off (ink_filter = false)"
             raise InputError(cause, file=responses.attrs.get("file", ""), column="ink")
-    voters = voters[voters.vote.notna()]
-    leaving = responses[kinds == "exit"]
-    leaving = leaving[~_seats(leaving).isin(_seats(voters))]
-    if len(leaving):
-        notes.append(f"{_seats(leaving).nunique():,} seats rest on the exit poll until their post-poll arrives.")
-    ballots = pd.concat([voters, leaving])
-    ballots = ballots[ballots.vote.notna() & (ballots.weight > 0)]
+    voters, leaving = _cast(voters), _cast(responses[kinds == "exit"]).assign(source="exit poll")
+    voters = voters.assign(source=np.where(_unmarked(voters) & (not before_the_vote), "no ink mark", "interview"))
+    counted = countable(voters)
+    leaving = leaving[~_seats(leaving).isin(_seats(counted[~lent(counted)]))]
+    standing_in = countable(leaving)
+    if len(standing_in):
+        notes.append(f"{_seats(standing_in).nunique():,} seats rest on the exit poll until their post-poll arrives.")
+    ballots = pd.concat([counted, standing_in], ignore_index=True)
+    notes += thin_notes(pd.concat([voters, leaving]), ballots)
     if ballots.empty:
         notes.append("No ballot could be counted, so the projection rests on history alone.")
-    return ballots.assign(serial=ballots.vote.astype(int)).drop(columns="vote").reset_index(drop=True), notes
+    return ballots.assign(serial=ballots.vote.astype(int)).drop(columns="vote"), notes
 
 
 def wave_kind(wave: str, settings: Settings) -> WaveKind:
@@ -57,6 +61,16 @@ def wave_kind(wave: str, settings: Settings) -> WaveKind:
     if re.match("exit", wave, re.IGNORECASE):
         return "exit"
     return "pre-election" if re.match(r"pre(\b|_|poll|election)", wave, re.IGNORECASE) else "post-poll"
+
+
+def _cast(responses: pd.DataFrame) -> pd.DataFrame:
+    return responses[responses.vote.notna() & (responses.weight > 0)]
+
+
+def _unmarked(ballots: pd.DataFrame) -> pd.Series:
+    """The ballots that the ink filter would take out of a state that it would leave with enough."""
+    inked = ballots.ink == "yes"
+    return ~inked & (inked.groupby(ballots.state).transform("sum") >= FEWEST)
 
 
 def _check(responses: pd.DataFrame, candidates: pd.DataFrame) -> None:

@@ -12,7 +12,7 @@ BAR = 200
 BASES = {
     "seat": "its own interviews",
     "state": "its state’s interviews",
-    "history": "history: no interviews in its state",
+    "history": "history: too few interviews in its state",
     "unopposed": "being unopposed",
 }
 

@@ -1,4 +1,4 @@
-"""A study with five interviews in the North and none in the South, ready to project."""
+"""A study with a booth in the North and none in the South, ready to project."""
 
 import pytest
 
@@ -6,6 +6,8 @@ from elections.saving import save_history
 from elections.stats.layouts import read_history
 from forecasting.models import Run, Scenario
 from foundation.tables.layout import Source
+from sampling.models import Person
+from surveys.models import Visit
 from tests.cast import finish
 
 HISTORY = b"""state,seat,party,votes
@@ -24,8 +26,22 @@ class Desk:
         self.main = Scenario.main(study)
         self.set(draws=500)
 
-    def interview(self, votes, first=0, **changes):
-        self.field.send(*(self.field.record(who, vote, **changes) for who, vote in enumerate(votes, first)))
+    def interview(self, votes, first=0, times=10, **changes):
+        """Each vote is cast `times` over, since a handful would give no figure. The interviews are accepted."""
+        people, records = self.field.sample.people, []
+        for who, vote in enumerate(votes, first):
+            drawn = [self.field.record(who, vote, **changes)] if who < len(people) else []
+            records += drawn + [self._another(vote, changes) for _ in range(times - len(drawn))]
+        self.field.send(*records)
+        sent = Visit.objects.filter(pk__in=[record["id"] for record in records])
+        sent.update(status=Visit.Status.ACCEPTED)
+        return sent
+
+    def _another(self, vote, changes):
+        booth = self.field.sample.booth
+        serial = 1000 + Person.objects.count()
+        person = Person.objects.create(booth=booth, probability=5 / 900, serial=serial, age=30, sex="female")
+        return self.field.record(0, vote, **{"person": person.pk} | changes)
 
     def set(self, **settings):
         self.main.settings |= settings

@@ -38,7 +38,7 @@ def polity(seed=0, states=2, seats=30, booths=4, take=8, swing=0.0, local=0.15):
     evidence = Evidence(
         lines.drop(columns="serial").assign(votes=1e5 * previous.ravel()),
         lines,
-        ballots.assign(weight=1.0).reset_index(drop=True),
+        ballots.assign(weight=1.0, source="").reset_index(drop=True),
         cells.drop(columns="serial").assign(votes=600 * booth_before.ravel()),
     )
     return Polity(evidence, truth.ravel())

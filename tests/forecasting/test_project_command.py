@@ -13,7 +13,8 @@ from foundation.tables.writing import xlsx_bytes
 FILES = {
     "history.csv": "state,seat,party,votes S,1,A,50 S,1,B,50 S,2,A,50 S,2,B,50",
     "candidates.csv": "state,seat,serial,party,phase S,1,1,A,1 S,1,2,B,1 S,2,1,A,1 S,2,2,B,1",
-    "responses.csv": "state,seat,booth,ink,vote,sex S,1,1,yes,1,m S,1,1,yes,1,m S,1,1,no,1,m S,1,1,yes,2,f S,1,1,,,m",
+    "responses.csv": "state,seat,booth,ink,vote,sex"
+    + " S,1,1,yes,1,m S,1,1,yes,1,m S,1,1,no,1,m S,1,1,yes,2,f S,1,1,,,m" * 30,
     "census.csv": "state,variable,category,share S,sex,m,0.5 S,sex,f,0.5",
 }
 
@@ -57,13 +58,13 @@ def test_a_state_with_a_phase_to_come_is_not_raked_to_its_whole_census(answer):
 
 
 def test_an_exit_poll_stands_in_until_the_seat_has_a_post_poll(answer):
-    responses = "state,seat,booth,ink,vote,wave S,1,1,,1,exit S,2,1,,1,exit S,1,1,yes,2,post S,2,1,,2,pre-election"
+    responses = "state,seat,booth,ink,vote,wave" + " S,1,1,,1,exit S,2,1,,1,exit S,1,1,yes,2,post S,2,1,,2,pre" * 30
     given = answer(responses=responses, census="")
-    assert ([seat["ballots"] for seat in given["seats"]], shares(given)) == ([1, 1], [0.5, 0.5])
+    assert ([seat["ballots"] for seat in given["seats"]], shares(given)) == ([30, 30], [0.5, 0.5])
 
 
 def test_a_pre_election_wave_is_weighted_by_turnout(answer):
-    responses = "state,seat,booth,ink,vote,wave,turnout S,1,1,,1,pre,0.9 S,1,1,,2,pre,0.3"
+    responses = "state,seat,booth,ink,vote,wave,turnout" + " S,1,1,,1,pre,0.9 S,1,1,,2,pre,0.3" * 15
     assert shares(answer(responses=responses, census="")) == [0.75, 0.75]
 
 
@@ -77,7 +78,7 @@ def test_row_order_and_file_format_change_nothing(answer, tmp_path):
 
 
 def test_a_lean_takes_two_points_from_the_side_it_favours(answer):
-    responses = "state,seat,booth,ink,vote,weight S,1,1,yes,1,51.9 S,1,1,yes,2,48.1"
+    responses = "state,seat,booth,ink,vote,weight" + " S,1,1,yes,1,51.9 S,1,1,yes,2,48.1" * 15
     given = answer("[swing]\nerror = 0", responses=responses, census="")
     assert [(lean["towards"], list(lean["sides"])) for lean in given["leans"]] == [("A", ["B"]), ("B", ["A"])]
     given = answer("[swing]\nerror = 0", responses=responses.replace("51.9", "52.4"), census="")
@@ -97,11 +98,32 @@ def test_a_lean_takes_two_points_from_the_side_it_favours(answer):
         ({"settings": "seed ="}, "settings.toml: is not valid TOML"),
         ({"settings": "[swing.states.S]\nstate = 0.5"}, "settings.toml: swing coefficients must"),
         ({"settings": "[blocs]\nFront = ['A', 'Q']"}, "the party “Q”"),
+        ({"settings": "partial_states = ['T']"}, "the state “T”"),
+        ({"settings": "[waves]\nsecond = 'exit'"}, "the wave “second”"),
+        ({"settings": "[pooled]\nrecall = 'q7'", "model": "pooled"}, "the question “q7”"),
     ],
 )
 def test_a_mistake_is_named(answer, given, message):
     with pytest.raises(InputError, match=message):
         answer(**given)
+
+
+@pytest.mark.parametrize(
+    ("model", "given", "named"),
+    [
+        ("pooled", "[swing]\nerror = 0.1", "The swing model’s settings"),
+        ("pooled", "[pooled]\nrecall = 'sex'", "The recalled vote"),
+        ("swing", "[pooled]\nstate_lean = 0.2", "The pooled model’s settings"),
+        ("swing", "prior = [{party = 'A', share = 0.5, sd = 0.02}]", "The prior"),
+        ("swing", "[swing.states.S]\nregion = 1", "The swing coefficients of S"),
+        ("swing", "[swing]\ngroups = [{name = 'Belt', state = 'S', seats = ['1']}]", "Your groups in S"),
+        ("swing", "[weighting]\nvariables = ['caste']", "Raking on “caste”"),
+        ("swing", "changes = [{kind = 'rename', party = 'C', was = 'C'}]", "The change “C is now"),
+    ],
+)
+def test_a_setting_that_has_no_effect_is_named(answer, model, given, named):
+    assert not any("had no effect" in note for note in answer(model=model)["notes"])
+    assert any(note.startswith(named) and "had no effect" in note for note in answer(given, model)["notes"])
 
 
 def test_settings_survive_being_written():

@@ -25,7 +25,7 @@ def shares(run, state):
 
 def test_the_button_ends_on_the_projection(desk, run):
     assert desk.page.request["PATH_INFO"] == run.get_absolute_url()
-    assert (run.model, run.phase, run.interviews, run.seed, len(run.inputs_hash)) == ("pooled", 1, 4, 1, 64)
+    assert (run.model, run.phase, run.interviews, run.seed, len(run.inputs_hash)) == ("pooled", 1, 40, 1, 64)
     assert {seat["state"]: seat["basis"] for seat in run.seats} == {"North": "seat", "South": "history"}
     assert run.settings["swing"]["error"] == 0.06
     assert "Leans 2 points to RED" in desk.page.text
@@ -36,7 +36,7 @@ def test_only_ballots_with_a_visible_ink_mark_count(desk):
     desk.interview([1, 1, 1, 2])
     desk.interview([2], first=4, ink="not_visible")
     run = desk.project()
-    assert (run.interviews, run.summary["ballots"]) == (5, 4)
+    assert (run.interviews, run.summary["ballots"]) == (50, 40)
     assert shares(run, "North")["RED"] == 0.75
 
 
@@ -61,7 +61,7 @@ def test_a_move_is_split_between_interviews_and_settings(desk, run):
     desk.interview([2], first=4)
     moved = desk.project().moved
     red = next(side for side in moved["sides"] if side["name"] == "RED")
-    assert (moved["interviews"], moved["tables"], moved["settings"]) == (1, ["the interviews"], [])
+    assert (moved["interviews"], moved["tables"], moved["settings"]) == (10, ["the interviews"], [])
     assert red["by_data"] == red["change"] < 0
 
     desk.set(model="swing")
@@ -73,8 +73,8 @@ def test_a_move_is_split_between_interviews_and_settings(desk, run):
 
 
 def test_a_run_lists_what_it_lacks(desk, sample):
-    desk.interview([1, 2])
-    desk.interview([1], first=2, seal="", paper=None)
+    desk.interview([1, 2], times=1)
+    desk.interview([1], first=2, times=1, seal="", paper=None)
     Visit.objects.filter(person=sample.people[2]).update(slip="ABC123", status=Visit.Status.ACCEPTED)
     Visit.objects.filter(person=sample.people[1]).update(status=Visit.Status.DOUBTFUL)
     Device.objects.update(last_seen_at=timezone.now() - timedelta(hours=25))
@@ -125,8 +125,8 @@ def test_every_chart_downloads_as_a_picture_and_as_a_table(desk, run):
 def test_a_seat_shows_its_candidates_and_what_the_figure_rests_on(desk, run):
     assert "Southgate" not in desk.client.get(desk.study.url("run-seats", run.pk), {"state": "North"}).text
     north, south = (desk.client.get(desk.study.url("run-seat", run.pk, place)).text for place in (0, 1))
-    assert "4 counted ballots" in north and "Candidate 2" in north
-    assert "no interviews in its state" in south
+    assert "40 counted ballots" in north and "Candidate 2" in north
+    assert "too few interviews in its state" in south
 
 
 def test_a_bloc_adds_its_members_and_can_be_kept(desk, run):

@@ -26,7 +26,7 @@ def regional(seats, mix, **options):
 
 
 def test_a_swing_is_measured_against_the_surveyed_seats_only():
-    inputs = state_of(2, lambda seat: [(30, 70), (50, 50)][seat], lambda seat: [(4, 6), (0, 0)][seat])
+    inputs = state_of(2, lambda seat: [(30, 70), (50, 50)][seat], lambda seat: [(12, 18), (0, 0)][seat])
     assert share_of_a(inputs) == {0: 0.4, 1: 0.6}
 
 
@@ -40,7 +40,9 @@ def test_a_state_of_fewer_than_15_seats_uses_the_state_swing_alone():
 
 
 def test_the_analyst_may_define_a_group():
-    shares = share_of_a(regional(17, {"own": 1}, groups=[{"name": "Belt", "state": "S", "seats": ["0", "16"]}]))
+    shares = share_of_a(
+        regional(17, {"own": 1}, groups=[{"name": "Belt", "state": "S", "seats": ["0", "2", "4", "16"]}])
+    )
     assert shares[16] == 0.6 and shares[1] < 0.5
 
 
@@ -50,7 +52,7 @@ def test_thin_groups_are_named_only_where_they_count():
 
 
 def test_a_share_stays_within_0_and_1():
-    inputs = state_of(2, lambda seat: [(10, 90), (95, 5)][seat], lambda seat: [(5, 5), (0, 0)][seat])
+    inputs = state_of(2, lambda seat: [(10, 90), (95, 5)][seat], lambda seat: [(15, 15), (0, 0)][seat])
     assert share_of_a(inputs)[1] == 1
 
 
@@ -81,7 +83,9 @@ def test_independents_do_not_pool_and_nota_never_wins():
         candidates=table(
             "candidates", "state,seat,serial,party S,0,1,IND S,0,2,IND S,0,3,A S,0,4,NOTA S,1,1,B S,1,2,NOTA"
         ),
-        responses=table("responses", "state,seat,booth,ink,vote " + " ".join(f"S,0,1,yes,{v}" for v in "11223334444")),
+        responses=table(
+            "responses", "state,seat,booth,ink,vote " + " ".join(f"S,0,1,yes,{v}" for v in "11223334444" * 3)
+        ),
     )
     outcome = project(inputs)
     assert [each["win"] for each in outcome.candidates] == [0, 0, 1, 0, 1, 0]
@@ -97,8 +101,8 @@ def test_the_fit_finds_the_grouping_that_made_the_swing():
         phase=lambda seat: str(seat // 10),
     )
     evidence = gather(inputs)[0]
-    whole = evidence.ballots.groupby(["state", "seat", "serial"], as_index=False).weight.sum()
-    (fit,) = fit_coefficients(replace(evidence, ballots=whole), Swing())
+    whole = evidence.ballots.groupby(["state", "seat", "serial"], as_index=False).weight.sum().assign(source="")
+    (fit,) = fit_coefficients(replace(evidence, ballots=whole, official=True), Swing())
     assert (fit["coefficients"]["region"], fit["explained"]) == pytest.approx((1, 1))
 
 

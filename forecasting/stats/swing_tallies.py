@@ -1,0 +1,75 @@
+"""The sums from which a swing is measured, and when they rest on enough ballots to be used."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from elections.stats.layouts import SEAT_KEY
+from forecasting.stats.small_samples import FEWEST_EFFECTIVE
+from surveys.stats.differences import FEWEST_IN_SEAT
+from surveys.stats.items import FEWEST
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One source's ballots. Each array has a value for each candidate: their seat's or, in a total, their group's."""
+
+    ballots: np.ndarray
+    weight: np.ndarray
+    squares: np.ndarray  # of the weights
+    gained: np.ndarray  # weighted votes, less those that the previous share would give
+
+    @classmethod
+    def of(
+        cls, ballots: pd.DataFrame, candidates: pd.DataFrame, previous: np.ndarray, part: np.ndarray, official: bool
+    ) -> "Tally":
+        """Where a party has several candidates in a seat, each has a `part` of it."""
+        sums = pd.DataFrame({"ballots": 1, "weight": ballots.weight, "squares": ballots.weight**2})
+        if official:
+            sums = sums.assign(ballots=FEWEST, squares=0)
+        in_seat = candidates[SEAT_KEY].join(sums.groupby([ballots.state, ballots.seat]).sum(), on=SEAT_KEY)
+        count, weight, squares = in_seat[list(sums)].fillna(0).to_numpy(float).T
+        polled = ballots.groupby([*SEAT_KEY, "serial"]).weight.sum()
+        polled = polled.reindex(pd.MultiIndex.from_frame(candidates[[*SEAT_KEY, "serial"]]), fill_value=0)
+        return cls(count * part, weight * part, squares * part, polled.to_numpy(float) - weight * previous)
+
+    def __iter__(self) -> Iterator[np.ndarray]:
+        return iter((self.ballots, self.weight, self.squares, self.gained))
+
+    def total(self, groups: np.ndarray) -> "Tally":
+        return Tally(*(np.bincount(groups, values)[groups] for values in self))
+
+    def where(self, kept: np.ndarray) -> "Tally":
+        return Tally(*(values * kept for values in self))
+
+    @property
+    def enough(self) -> np.ndarray:
+        return (self.ballots.round() >= FEWEST) & (self.weight**2 >= FEWEST_EFFECTIVE * self.squares)
+
+    def if_enough(self) -> "Tally":
+        return self.where(self.enough)
+
+    def by_group(self, groups: np.ndarray, states: np.ndarray, part: np.ndarray) -> "Tally":
+        """The totals of the groups that have enough, without the seats that lend their ballots to the state.
+
+        Taking these groups from the state leaves the rest. If that is not enough either, it is shared among them.
+        """
+        own = self.where((self.ballots / part).round() >= FEWEST_IN_SEAT)
+        shown = own.total(groups).if_enough()
+        used = own.where(shown.ballots > 0).total(states)
+        rest = Tally(*(whole - some for whole, some in zip(self.total(states), used, strict=True)))
+        share = ~rest.enough * shown.weight / used.weight.clip(1e-300)
+        return Tally(*(values + share * left for values, left in zip(shown, rest, strict=True)))
+
+
+def combined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """A code for each pair of codes."""
+    return pd.factorize(first * (second.max() + 1) + second)[0]
+
+
+def swing_of(sources: Sequence[Tally], otherwise: np.ndarray) -> np.ndarray:
+    gained = sum((each.gained for each in sources), np.zeros(len(otherwise)))
+    weight = sum((each.weight for each in sources), np.zeros(len(otherwise)))
+    return np.divide(gained, weight, out=otherwise.copy(), where=weight > 0)

@@ -1,0 +1,54 @@
+"""Where two sets of interviews are so nearly the same that subtracting their figures would give votes away."""
+
+import numpy as np
+import pandas as pd
+
+from elections.stats.layouts import SEAT_KEY
+from surveys.stats.items import FEWEST
+
+FEWEST_IN_SEAT = 5  # ballots behind any figure of a seat's own, or behind any change in one
+MEASURES = ["interviews", "ballots", "counted"]
+
+
+def differences(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
+    """For each seat: its size `before` and `after`, and how many `interviews` were added, removed or altered.
+
+    Of those, `ballots` have a vote that differs, and `counted` a vote that differs after the ink filter. Both frames
+    have visit, state, seat, ink, party, counts (whether the ink filter keeps it) and, where it is known, seal.
+    """
+    columns = ["visit", *SEAT_KEY, "ink", "party", "counts", "seal"]
+    first, second = (rows.reindex(columns=columns).astype({"seal": object}) for rows in (before, after))
+    both = first.merge(second, "outer", ["visit", *SEAT_KEY], suffixes=("_before", "_after"))
+    was, now = both.party_before.fillna(""), both.party_after.fillna("")
+    resealed = both.seal_before.notna() & both.seal_after.notna() & (both.seal_before != both.seal_after)
+    recast = (was != now) | resealed
+    counted_before, counted_now = both.counts_before.eq(True) & (was != ""), both.counts_after.eq(True) & (now != "")
+    found = {
+        "before": both.ink_before.notna(),
+        "after": both.ink_after.notna(),
+        "interviews": recast | (both.ink_before != both.ink_after),
+        "ballots": recast & ((was != "") | (now != "")),
+        "counted": (counted_before != counted_now) | (recast & counted_now),
+    }
+    return pd.DataFrame(found).groupby([both.state, both.seat]).sum()
+
+
+def seats_too_close(seats: pd.DataFrame) -> pd.MultiIndex:
+    """The seats that differ by 1 to 4. A state's smaller seats count as one, with those that only one side has."""
+    sizes = seats[["before", "after"]]
+    pooled = (sizes.max(axis=1) < FEWEST_IN_SEAT) | (sizes.min(axis=1) == 0)
+    return seats.index[_too_close(seats, pooled, seats.index.get_level_values("state"), FEWEST_IN_SEAT)]
+
+
+def states_too_close(seats: pd.DataFrame) -> pd.MultiIndex:
+    """The seats of the states that differ by 1 to 29. The smaller states count as one."""
+    states = seats.groupby("state").sum()
+    pooled = states[["before", "after"]].max(axis=1) < FEWEST
+    close = states.index[_too_close(states, pooled, pd.Index([""] * len(states)), FEWEST)]
+    return seats.index[seats.index.get_level_values("state").isin(close)]
+
+
+def _too_close(places: pd.DataFrame, pooled: pd.Series, within: pd.Index, fewest: int) -> np.ndarray:
+    """Places with no figure of their own are checked together, since taking the others from the whole leaves theirs."""
+    changed = places[MEASURES].groupby([within, np.where(pooled, -1, np.arange(len(places)))]).transform("sum")
+    return ((changed > 0) & (changed < fewest)).any(axis=1).to_numpy()
