@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
@@ -16,6 +17,7 @@ from forecasting.runs.movement import explain
 from forecasting.runs.saving import save_run
 from forecasting.stats import projection
 from forecasting.stats.folder import RESPONSES, Project
+from forecasting.stats.outcome import Outcome
 from forecasting.stats.settings import PolledShare, Settings, parse_settings, plain_settings
 from foundation.errors import InputError
 from foundation.models import Job, Study
@@ -32,22 +34,35 @@ def project(job: Job, scenario_id: int | None = None) -> None:
     study = job.study
     scenario = study.scenarios.get(pk=scenario_id) if scenario_id else Scenario.main(study)
     job.report(0.1, "Opening the ballots")
-    taken = [snapshots.take(wave) for wave in _waves(study)]
+    waves, notes = _waves(study)
+    taken = [snapshots.take(wave) for wave in waves]
+    earlier = Run.objects.light().filter(release__in_place_of=None, study=study, scenario__isnull=False)
+    before = earlier.filter(scenario=scenario).first() or earlier.first()
+    outcome, fields = projected(job, taken, _settings(scenario), before)
+    outcome.summary["notes"] += notes
+    with job.saving():
+        run = save_run(study, outcome, scenario=scenario, name=scenario.name, **fields)
+        run.snapshots.set(taken)
+        job.destination = job.destination or run.get_absolute_url()
+
+
+def projected(
+    job: Job, taken: list[Snapshot], settings: Settings, before: Run | None = None
+) -> tuple[Outcome, dict[str, Any]]:
+    """The outcome, and the fields of its run but for its scenario and name. It says why it moved from `before`."""
+    study = job.study
     job.report(0.4, "Gathering the tables")
-    inputs, notes = _inputs(scenario, taken)
+    inputs, notes = _inputs(study, taken, settings)
     job.report(0.6, "Weighting the interviews and simulating the election")
     outcome = projection.project(inputs)
     outcome.summary["notes"] += notes
     job.report(0.9, "Saving the run")
     after_voting = any(snapshot.wave.kind != Wave.Kind.PRE_ELECTION for snapshot in taken)
-    phase = (
-        max((int(seat["phase"]) for seat in outcome.seats if seat["ballots"]), default=None) if after_voting else None
-    )
-    before = scenario.runs.light().first() or Run.objects.light().filter(study=study, scenario__isnull=False).first()
+    voted = inputs.responses[inputs.responses.vote.notna()][SEAT_KEY].drop_duplicates()
+    phases = inputs.candidates.merge(voted).phase
+    phase = max(map(int, phases.unique()), default=None) if after_voting else None
     inputs_hash = hashlib.sha256(json.dumps(inputs.fingerprints).encode()).hexdigest()
-    fields = {
-        "scenario": scenario,
-        "name": scenario.name,
+    return outcome, {
         "model": inputs.settings.model,
         "seed": inputs.settings.seed,
         "settings": plain_settings(inputs.settings),
@@ -61,22 +76,23 @@ def project(job: Job, scenario_id: int | None = None) -> None:
         "moved": explain(before, inputs, outcome) if before else {},
         "lacks": gaps(study, taken, phase),
     }
-    with job.saving():
-        run = save_run(study, outcome, **fields)
-        run.snapshots.set(taken)
-        job.destination = job.destination or run.get_absolute_url()
 
 
-def _waves(study: Study) -> list[Wave]:
-    """The latest post-poll and exit poll that have interviews or, failing both, the latest pre-election wave."""
-    surveyed = [wave for wave in study.waves.all() if Visit.objects.filter(wave=wave).accepted().interviews().exists()]
-    latest = {wave.kind: wave for wave in surveyed}
+def _waves(study: Study) -> tuple[list[Wave], list[str]]:
+    """The latest post-poll and exit poll that have interviews or, failing both, the latest pre-election wave.
+
+    A wave that is too small to give a figure does not displace one that can, and a note says so.
+    """
+    sizes = {wave: Visit.objects.filter(wave=wave).accepted().interviews().count() for wave in study.waves.all()}
+    begun = [wave for wave, size in sizes.items() if size]
+    usable = [wave for wave in begun if sizes[wave] >= FEWEST] or begun
+    latest = {wave.kind: wave for wave in usable}
     after = [latest[kind] for kind in (Wave.Kind.POST_POLL, Wave.Kind.EXIT_POLL) if kind in latest]
-    return after or list(latest.values())
+    notes = [f"{wave} is not used until it has {FEWEST} interviews." for wave in begun if wave not in usable]
+    return after or list(latest.values()), notes
 
 
-def _inputs(scenario: Scenario, taken: list[Snapshot]) -> tuple[Project, list[str]]:
-    study = scenario.study
+def _inputs(study: Study, taken: list[Snapshot], settings: Settings) -> tuple[Project, list[str]]:
     history, candidates = frames.history(study), frames.candidates(study)
     if history.empty or candidates.empty:
         raise InputError("A projection needs the previous result and this election's candidates. Upload them first.")
@@ -84,7 +100,7 @@ def _inputs(scenario: Scenario, taken: list[Snapshot]) -> tuple[Project, list[st
         raise InputError("No interview has been accepted yet, so there is nothing to project from.")
     if study.small_team and sum(snapshot.interviews for snapshot in taken) < FEWEST:
         raise InputError(f"A small team knows whom it interviewed, so it needs {FEWEST} interviews before it projects.")
-    waves = [model_inputs(snapshot) for snapshot in taken]
+    waves = [model_inputs(snapshot, settings.pooled.recall) for snapshot in taken]
     kinds = [WAVE_KINDS[Wave.Kind(snapshot.wave.kind)] for snapshot in taken]
     responses = pd.concat(
         [rows.assign(wave=kind) for kind, (rows, _) in zip(kinds, waves, strict=True)], ignore_index=True
@@ -100,9 +116,10 @@ def _inputs(scenario: Scenario, taken: list[Snapshot]) -> tuple[Project, list[st
         census=waves[0][1],
         booth_history=frames.booth_history(study),
         crosswalk=frames.crosswalk(study),
-        settings=_settings(scenario),
+        settings=settings,
     )
-    return inputs, [note for rows, _ in waves for note in rows.attrs.get("notes", ())]
+    notes = [snapshot.waiting for snapshot in taken if snapshot.held_back]
+    return inputs, notes + [note for rows, _ in waves for note in rows.attrs.get("notes", ())]
 
 
 def _settings(scenario: Scenario) -> Settings:
@@ -110,6 +127,8 @@ def _settings(scenario: Scenario) -> Settings:
     settings = replace(
         parse_settings(scenario.settings), weighting=WeightingPlan.of(scenario.study).weighting, partial_states=()
     )
+    if scenario.prior_run and settings.prior:
+        raise InputError(f"“{scenario}” has both a poll forecast and a “prior” of its own. Remove one of them.")
     if scenario.prior_run:
         prior = poll_prior(scenario.prior_run).to_dict("records")
         settings = replace(settings, prior=tuple(PolledShare(**share) for share in prior))

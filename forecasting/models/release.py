@@ -39,6 +39,9 @@ class Release(models.Model):
     """A run that partners may see and, once it is released, the public."""
 
     run = models.OneToOneField(Run, models.CASCADE, related_name="release")
+    in_place_of = models.OneToOneField(
+        Run, models.SET_NULL, null=True, related_name="shared_as", help_text="The run that would have given votes away."
+    )
     token = models.UUIDField(default=uuid.uuid4, unique=True)
     statement = models.JSONField(help_text="The methods statement, as headings and text.")
     shared_by = models.ForeignKey(User, models.PROTECT, related_name="+")

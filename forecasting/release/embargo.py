@@ -1,5 +1,6 @@
 """Whether a run may be public at this moment. It is asked on release, and again on every public request."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from django.db.models import Q
@@ -26,6 +27,12 @@ def obstacle(run: Run) -> str:
     if embargo.ends is None:
         return "Give the time at which the ban ends, as the Commission has notified it."
     return f"Nothing may be published until {_local(embargo.ends, study)}." if now() < embargo.ends else ""
+
+
+def obstacles(runs: Sequence[Run]) -> list[str]:
+    """The obstacle of each of a study's runs, asked once for each kind."""
+    found = {kind: obstacle(run) for kind, run in {run.after_voting: run for run in runs}.items()}
+    return [found[run.after_voting] for run in runs]
 
 
 def out_of_date(embargo: Embargo) -> str:

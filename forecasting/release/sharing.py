@@ -1,12 +1,18 @@
 """The job that shares a run. It freezes the methods statement, which takes a moment to work out."""
 
+from django.db.models import Q
+
 from forecasting.models import Release, Run
+from forecasting.projecting import projected
+from forecasting.runs.saving import save_run
 from forecasting.stats.settings import parse_settings
 from foundation import audit
 from foundation.models import Job
+from surveys import snapshots
 from surveys.estimates.credits import credits
 from surveys.estimates.methods import of_fieldwork
 from surveys.estimates.respondents import prepare
+from surveys.stats.items import FEWEST
 
 METHODS = {
     "pooled": "Each seat’s figure pools its own interviews with those of similar seats and with its previous result. "
@@ -17,12 +23,35 @@ METHODS = {
 
 
 def share(job: Job, run_id: int) -> None:
+    """A run that would give votes away is projected again without them, and that run is shared in its place."""
     run = Run.objects.light().get(study=job.study, pk=run_id)
-    fieldwork = [section for snapshot in run.snapshots.all() for section in of_fieldwork(prepare(snapshot))]
-    sections = [*credits(job.study), *fieldwork, ("Projection", _method(run))]
+    already = Release.objects.filter(Q(run=run) | Q(in_place_of=run))
+    if already.exists():
+        return
+    taken = list(run.snapshots.all())
+    safe = [snapshots.show(snapshot) for snapshot in taken]
+    remade = projected(job, safe, parse_settings(run.settings), run) if safe != taken or shows_few(run) else None
+    fieldwork = [section for snapshot in safe for section in of_fieldwork(prepare(snapshot))]
+    fieldwork += [("Held back", snapshot.waiting) for snapshot in safe if snapshot.held_back]
     with job.saving():
-        Release.objects.get_or_create(run=run, defaults={"statement": sections, "shared_by": job.user})
-        audit.record(job.study, job.user, "Shared a run with partners", f"Run {run.pk}: {run}")
+        Run.objects.select_for_update().only("pk").get(pk=run.pk)
+        if already.exists():
+            return
+        shared = run
+        if remade:
+            shared = save_run(job.study, remade[0], scenario=run.scenario, name=run.name, **remade[1])
+            shared.snapshots.set(safe)
+            job.destination = shared.get_absolute_url()
+        statement = [*credits(job.study), *fieldwork, ("Projection", _method(shared))]
+        Release.objects.create(run=shared, in_place_of=run if remade else None, statement=statement, shared_by=job.user)
+        audit.record(job.study, job.user, "Shared a run with partners", f"Run {shared.pk}: {shared}")
+
+
+def shows_few(run: Run) -> bool:
+    """Whether it was made by release 0.1.0, which had no rules for small numbers, and may rest on some."""
+    if not run.interviews or "lent" in run.summary:
+        return False
+    return not run.settings["ink_filter"] or any(0 < seat["ballots"] < FEWEST for seat in run.seats)
 
 
 def _method(run: Run) -> str:

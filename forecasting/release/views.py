@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from forecasting.models import Embargo, Release
-from forecasting.release.embargo import obstacle, out_of_date
+from forecasting.release.embargo import obstacle, obstacles, out_of_date
 from foundation import audit
 from foundation.access import Menu, StudyRequest, page
 from foundation.dates import plausible_year
@@ -51,13 +51,12 @@ def releases(request: StudyRequest, study: Study) -> HttpResponse:
         messages.success(request, "The embargo is saved.")
         return redirect(request.path)
     shared = list(study.runs.light().filter(release__isnull=False).select_related("release"))
-    obstacles = {kind: obstacle(run) for kind, run in {run.after_voting: run for run in shared}.items()}
     context = {
         "form": form,
         "embargo": embargo,
         "mismatch": embargo and out_of_date(embargo),
-        "shared": [(run, obstacles[run.after_voting]) for run in shared],
-        "offered": study.runs.light().filter(release__isnull=True)[:OFFERED],
+        "shared": list(zip(shared, obstacles(shared), strict=True)),
+        "offered": study.runs.light().filter(release=None, shared_as=None)[:OFFERED],
         "partners": study.memberships.filter(role=Role.PARTNER, active=True).select_related("user"),
     }
     return render(request, "forecasting/release/releases.html", context)
@@ -76,9 +75,16 @@ def share(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
 @page(Role.DIRECTOR)
 @require_POST
 def release(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
+    from forecasting.release.sharing import shows_few
+
     run = get_object_or_404(study.runs.light(), pk=run_id, release__isnull=False)
     if reason := obstacle(run):
         raise InputError(reason)
+    if shows_few(run):
+        raise InputError(
+            "This run was made by an older version of Postpoll, and may show a few people’s votes. Withdraw it and "
+            "share it again: it will be projected afresh."
+        )
     Release.objects.filter(run=run, released_at=None).update(released_at=timezone.now())
     audit.record(study, request.user, "Released a run to the public", f"Run {run.pk}: {run}")
     return redirect(study.url("releases"))

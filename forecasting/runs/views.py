@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from forecasting.models import Run, Scenario
 from forecasting.models.runs import MAIN
-from forecasting.release.embargo import obstacle
+from forecasting.release.embargo import obstacle, obstacles
 from forecasting.runs.downloads import download
 from forecasting.runs.report import Report
 from forecasting.runs.starting import start
@@ -31,6 +31,7 @@ def run_page(request: StudyRequest, tab: str, report: Report, **context: Any) ->
     context |= {"tab": tab, "report": report, "run": report.run, "at_desk": not request.roles.isdisjoint(DESK)}
     release = getattr(report.run, "release", None)
     context["embargoed"] = release and (not release.released_at or obstacle(report.run))
+    context["held_back"] = report.run.snapshots.filter(held_back__gt=0).select_related("wave")
     context["files"] = f"{report.run.get_absolute_url()}files/"
     return render(request, f"forecasting/runs/{tab}.html", context)
 
@@ -39,7 +40,7 @@ def run_page(request: StudyRequest, tab: str, report: Report, **context: Any) ->
 def projection(request: StudyRequest, study: Study) -> HttpResponse:
     """The main scenario's latest run. A partner gets the latest that is shared."""
     runs, at_desk = Run.objects.seen_by(study, request.roles), not request.roles.isdisjoint(DESK)
-    latest = (runs.filter(scenario__name=MAIN) if at_desk else runs).first()
+    latest = (runs.filter(scenario__name=MAIN, release__in_place_of=None) if at_desk else runs).first()
     if latest is None:
         return render(request, "forecasting/runs/none.html", {"at_desk": at_desk})
     return run_page(request, "overview", report_of(request, latest.pk))
@@ -60,8 +61,11 @@ def project(request: StudyRequest, study: Study) -> HttpResponse:
 def runs(request: StudyRequest, study: Study) -> HttpResponse:
     listed = Run.objects.seen_by(study, request.roles).select_related("study", "score", "release")
     listed = listed.defer("score__actual", "release__statement", "settings", "moved")
+    shown = paged(request, listed, 30)
+    released = [run for run in shown if hasattr(run, "release") and run.release.released_at]
     context = {
-        "page": paged(request, listed, 30),
+        "page": shown,
+        "public": [run for run, reason in zip(released, obstacles(released), strict=True) if not reason],
         "counted": hasattr(study, "result"),
         "at_desk": not request.roles.isdisjoint(DESK),
     }

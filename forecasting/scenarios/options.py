@@ -29,7 +29,7 @@ class Options(forms.Form):
 
     def __init__(self, study: Study, pooled: Any, data: Any, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial | asdict(pooled))
-        # The other options name columns that only a project folder can have.
+        # The question on the previous vote is set through the API, and is kept.
         self.pooled = [option for option in fields(pooled) if option.type is float]
         for option in self.pooled:
             self.fields[option.name] = forms.FloatField(
@@ -56,7 +56,7 @@ def options(request: StudyRequest, study: Study, scenario_id: int) -> HttpRespon
         return scenario_page(request, "options", scenario, form=form)
     given = form.cleaned_data
     scenario.prior_run = given["prior_run"]
-    pooled = {option.name: given[option.name] for option in form.pooled}
+    pooled = asdict(settings.pooled) | {option.name: given[option.name] for option in form.pooled}
     response = store(request, scenario, pooled=pooled, **{name: given[name] for name in GENERAL})
     messages.success(request, "Saved. Run the scenario to see what it changes.")
     return response

@@ -48,7 +48,10 @@ def scenarios(request: StudyRequest, study: Study) -> HttpResponse:
         copy = form.cleaned_data["copy"]
         name = form.cleaned_data["name"]
         return redirect(study.scenarios.create(name=name, settings=copy.settings, prior_run=copy.prior_run))
-    listed = [(scenario, scenario.runs.light().first()) for scenario in study.scenarios.all()]
+    listed = [
+        (scenario, scenario.runs.light().filter(release__in_place_of=None).first())
+        for scenario in study.scenarios.all()
+    ]
     context = {"form": form, "listed": listed, **_side_by_side([run for _, run in listed if run])}
     return render(request, "forecasting/scenarios/list.html", context)
 

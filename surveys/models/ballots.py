@@ -1,4 +1,5 @@
 from django.db import models
+from django.template.defaultfilters import pluralize
 
 from foundation.models import Study
 from sampling.models import Wave
@@ -19,7 +20,21 @@ class Snapshot(models.Model):
     digest = models.CharField(max_length=64, help_text="Of what went into it, with the ballots still sealed.")
     interviews = models.PositiveIntegerField()
     unopened = models.PositiveIntegerField(help_text="Ballots that are damaged, or marked for a withdrawn candidate.")
+    shown = models.BooleanField(default=False, help_text="Partners, the public or a small team have seen its figures.")
+    held_back = models.PositiveIntegerField(default=0, help_text="Interviews whose arrival or change it leaves out.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["pk"]
+
+    @property
+    def waiting(self) -> str:
+        """What a reader of its figures is told about the interviews that are held back, if any are."""
+        if not self.held_back:
+            return ""
+        return (
+            f"{self.wave}: the arrival, removal or correction of {self.held_back:,} "
+            f"interview{pluralize(self.held_back)} is held back, so that nobody can work out votes by comparing "
+            "these figures with earlier ones. Changes count once there are 30 ballots of them in their state and 5 "
+            "in their seat."
+        )

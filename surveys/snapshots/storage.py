@@ -1,42 +1,51 @@
 """A snapshot's file: its two tables, packed and encrypted."""
 
 from collections.abc import Collection
-from pathlib import Path
+from contextlib import suppress
 
 import pandas as pd
-from django.conf import settings
 
 from foundation.packing import pack, unpack
-from foundation.private_files import write_once
-from surveys.ballots import keys
+from foundation.stored_files import Lost
 from surveys.models import Snapshot
+from surveys.stored_files import snapshot_file
 
 ANSWER = "q_"
 
 
 def read(snapshot: Snapshot, answers: bool | Collection[str] = True) -> pd.DataFrame:
     """One row an accepted interview. Answers, all or those named, are the columns `q_NAME`."""
-    frame = _load(snapshot, "interviews", answers)
+    frame = tables(snapshot, answers, ["interviews"])["interviews"]
     return frame.assign(field_day=pd.to_datetime(frame.field_day))
 
 
 def nonrespondents(snapshot: Snapshot) -> pd.DataFrame:
     """Eligible people in the booths that have been started who gave no accepted interview."""
-    return _load(snapshot, "nonrespondents", False)
+    return tables(snapshot, False, ["nonrespondents"])["nonrespondents"]
 
 
-def write(snapshot: Snapshot, **frames: pd.DataFrame) -> None:
-    write_once(_path(snapshot), keys.encrypt(snapshot.wave.study, pack(**frames)))
+def tables(
+    snapshot: Snapshot, answers: bool | Collection[str] = True, names: Collection[str] = ()
+) -> dict[str, pd.DataFrame]:
+    """The named tables or both, as they were written."""
 
-
-def _load(snapshot: Snapshot, table: str, answers: bool | Collection[str]) -> pd.DataFrame:
     def wanted(name: str) -> bool:
         if not name.startswith(ANSWER):
             return True
         return answers if isinstance(answers, bool) else name.removeprefix(ANSWER) in answers
 
-    return unpack(keys.decrypt(_path(snapshot).read_bytes()), table, wanted=wanted)[table]
+    return unpack(_packed(snapshot), *names, wanted=wanted)
 
 
-def _path(snapshot: Snapshot) -> Path:
-    return Path(settings.MEDIA_ROOT) / "snapshots" / f"{snapshot.wave_id}-{snapshot.digest}"
+def write(snapshot: Snapshot, **frames: pd.DataFrame) -> None:
+    snapshot_file(snapshot).write(snapshot.wave.study, pack(**frames))
+
+
+def _packed(snapshot: Snapshot) -> bytes:
+    """Freezing the wave again puts a lost file back, if the wave is still as it was."""
+    from surveys.snapshots.taking import freeze  # it writes through this module
+
+    with suppress(Lost):
+        return snapshot_file(snapshot).read()
+    freeze(snapshot.wave)
+    return snapshot_file(snapshot).read()

@@ -1,44 +1,44 @@
 """Freezing a wave's accepted interviews."""
 
 import hashlib
-from collections import Counter, defaultdict
 from collections.abc import Callable
-from operator import itemgetter
-from typing import Any
 
 import msgspec
 import pandas as pd
 from django.db.models import TextField
 from django.db.models.functions import Cast, Coalesce
 
-from elections.models import Candidate
-from elections.stats.layouts import INDEPENDENT, NOTA
+from elections.stats.layouts import NOTA
 from foundation.frames import HEX_ID, frame, objects_in, spread
 from sampling.draws.freezing import USUAL_ELECTORS
 from sampling.erasure import AGE_BAND
 from sampling.models import Person, SampledBooth, Wave
 from surveys.ballots.vault import open_ballots
-from surveys.models import BallotPaper, Ink, Outcome, Snapshot
+from surveys.models import Ink, Outcome, Snapshot
 from surveys.models.visits import INELIGIBLE
 from surveys.paper.matching import attach_marks
 from surveys.questionnaires.identifying import APPARENT, harmless_questions
 from surveys.snapshots import storage
+from surveys.snapshots.lines import paper_lines
+from surveys.stored_files import snapshot_file
 
 Report = Callable[[float, str], None]
 INK = {Ink.VISIBLE.value: "yes", Ink.NOT_VISIBLE.value: "no", Ink.NOT_SHOWN.value: "", "": ""}
+SEAL_ENDING = 4  # bytes of ciphertext, enough to tell that a ballot has been replaced
 PERSON = ["state", "seat", "booth", "sampled_booth", "weight", "list_age", "list_sex"]
 
 
-def take(wave: Wave, report: Report | None = None) -> Snapshot:
-    """The wave's snapshot as of now: an earlier one, if nothing has changed since."""
+def freeze(wave: Wave, report: Report | None = None) -> Snapshot:
+    """All the wave's accepted interviews as of now: an earlier snapshot, if nothing has changed since."""
     tell = report or (lambda progress, message: None)
     tell(0.02, "Gathering the accepted interviews")
     attach_marks(wave.study)
-    booths, people, lines = _booths(wave), _people(wave), _lines(wave)
+    booths, people, lines = _booths(wave), _people(wave), paper_lines(wave)
     visits = _visits(wave).merge(booths, on="sampled_booth")
     questions = sorted(harmless_questions(wave.forms.all()))
-    digest = _digest(booths, people, lines, visits[["digest", "seal", "paper"]], pd.DataFrame(questions))
-    if unchanged := wave.snapshots.filter(digest=digest).last():
+    digest = digest_of(booths, people, lines, visits[["digest", "seal", "paper"]], pd.DataFrame(questions))
+    unchanged = wave.snapshots.filter(digest=digest).last()
+    if unchanged and snapshot_file(unchanged).is_whole():
         return unchanged
 
     visits = visits.merge(people.drop(columns="sampled_booth"), on="person", how="left")
@@ -54,23 +54,26 @@ def take(wave: Wave, report: Report | None = None) -> Snapshot:
             "ink": interviews.ink.map(INK),
             "vote": marked.vote.astype("Int64"),
             "party": marked.party.fillna(""),
+            **ballots[["paper", "serial"]],
+            "seal": [bytes(seal[-SEAL_ENDING:]).hex() for seal in interviews.seal],
             "field_day": interviews.day,
             "days_since_poll": (pd.to_datetime(interviews.day) - pd.to_datetime(interviews.poll_date)).dt.days,
             "form": interviews.form.astype("Int64"),
         }
     )
     lost = ballots.damaged | (ballots.serial.notna() & marked.vote.isna() & (marked.party != NOTA))
-    snapshot = Snapshot(wave=wave, digest=digest, interviews=len(table), unopened=int(lost.sum()))
+    snapshot = unchanged or Snapshot(wave=wave, digest=digest, interviews=len(table), unopened=int(lost.sum()))
     storage.write(
         snapshot,
         interviews=table.join(_answers(wave, questions, interviews.visit, ballots.secret)),
         nonrespondents=_nonrespondents(wave, booths, people, visits),
     )
-    snapshot.save()
+    if not unchanged:
+        snapshot.save()
     return snapshot
 
 
-def _digest(*tables: pd.DataFrame) -> str:
+def digest_of(*tables: pd.DataFrame) -> str:
     digest = hashlib.sha256()
     for table in tables:
         for _, column in table.items():
@@ -113,35 +116,6 @@ def _visits(wave: Wave) -> pd.DataFrame:
     visits = visits.fillna({"person": 0, "paper": 0}).astype({"sampled_booth": int, "person": int, "paper": int})
     order = (visits.received + " " + visits.digest).tolist()  # three times as fast as sort_values on the two
     return visits.take(sorted(range(len(order)), key=order.__getitem__))
-
-
-def _lines(wave: Wave) -> pd.DataFrame:
-    """For each line of each ballot paper: its party, and the same candidate's serial on today's list."""
-    today = defaultdict(list)
-    for candidate in Candidate.objects.filter(seat__study=wave.study).values("seat", "serial", "name", "party"):
-        today[candidate["seat"]].append(candidate)
-    papers = BallotPaper.objects.filter(seat__study=wave.study).order_by("pk").values_list("pk", "seat", "lines")
-    rows = [
-        (paper, line["serial"], line["party"], vote)
-        for paper, seat, lines in papers
-        for line, vote in zip(lines, _serials_today(lines, today[seat]), strict=True)
-    ]
-    return pd.DataFrame(rows, columns=["paper", "serial", "party", "vote"]).astype({"paper": int, "serial": "Int64"})
-
-
-def _serials_today(paper: list[dict[str, Any]], today: list[Any]) -> list[int | None]:
-    """Serials shift and names are corrected, so match on the fullest description that is unique on both lists."""
-    found: list[int | None] = [None] * len(paper)
-    for fields in (("serial", "name", "party"), ("name", "party"), ("party",), ("name",)):
-        if None not in found:
-            break
-        describe = itemgetter(*fields)
-        then, now = (Counter(map(describe, lines)) for lines in (paper, today))
-        serials = {describe(candidate): candidate["serial"] for candidate in today}
-        for place, line in enumerate(paper):
-            if found[place] is None and (key := describe(line)) not in ("", INDEPENDENT) and then[key] == now[key] == 1:
-                found[place] = serials[key]
-    return found
 
 
 def _weighted(rows: pd.DataFrame, visits: pd.DataFrame) -> pd.DataFrame:

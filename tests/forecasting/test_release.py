@@ -107,6 +107,14 @@ def test_one_booths_repoll_holds_the_release_until_it_is_dated_within_the_embarg
         assert ("released, but hidden" in page) != shown
 
 
+def test_a_partner_is_not_told_that_a_run_is_released_while_it_is_back_under_embargo(director, run, signed_in):
+    partner = signed_in("partner")
+    assert released(director, run) and ">released<" in partner.get(run.study.url("runs")).text
+    Embargo.objects.update(notified_end=None)
+    listed, page = (partner.get(url).text for url in (run.study.url("runs"), run.get_absolute_url()))
+    assert ">released<" not in listed and "under embargo again" in listed and "Released" not in page
+
+
 def test_a_later_last_poll_needs_the_bans_new_end(director, run):
     moved = TIMES | {"last_poll_closes": "2026-04-25T18:00", "notified_end": "2026-04-20T18:30"}
     assert "Give the new end" in director.post(run.study.url("releases"), moved).text

@@ -1,0 +1,117 @@
+"""Holding back a few changed interviews, whose votes could be read from the difference between two sets of figures."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import pandas as pd
+from django.db import transaction
+
+from elections.stats.layouts import SEAT_KEY
+from foundation.frames import HEX_ID, frame
+from foundation.stored_files import Lost
+from sampling.models import Wave
+from surveys.models import Snapshot
+from surveys.snapshots import storage
+from surveys.snapshots.lines import paper_lines, votes_today
+from surveys.snapshots.taking import Report, digest_of, freeze
+from surveys.stats.differences import differences, seats_too_close, states_too_close
+from surveys.stats.items import FEWEST
+from surveys.stored_files import snapshot_file
+
+Tables = dict[str, pd.DataFrame]
+
+
+def take(wave: Wave, report: Report | None = None) -> Snapshot:
+    """The snapshot for the team's own tables and runs. A small team knows whom it interviewed, so its are `shown`."""
+    snapshot = freeze(wave, report)
+    return show(snapshot) if wave.study.small_team and not snapshot.shown else snapshot
+
+
+def show(snapshot: Snapshot) -> Snapshot:
+    """The snapshot whose figures may be shown to those who have seen the wave's earlier ones. It is recorded as shown.
+
+    That is this one, or else a copy in which the seats that changed too little are as they were last shown.
+    """
+    if snapshot.interviews < FEWEST:
+        return snapshot  # no figure rests on so few
+    shown = Snapshot.objects.filter(wave=snapshot.wave, shown=True)
+    while True:
+        earlier = list(shown.all())
+        safe, is_new = _apart_from(earlier, snapshot) if earlier else (snapshot, True)
+        with transaction.atomic():
+            Wave.objects.select_for_update().get(pk=snapshot.wave_id)
+            if shown.count() == len(earlier):  # or else another job has shown one meanwhile
+                if is_new:
+                    safe.shown = True
+                    safe.save(update_fields=["shown"])
+                return safe
+
+
+def _apart_from(earlier: Sequence[Snapshot], snapshot: Snapshot) -> tuple[Snapshot, bool]:
+    """The snapshot to show, and whether its interviews differ from the last that were."""
+    if snapshot == earlier[-1]:
+        return snapshot, False
+    wave = snapshot.wave
+    now = _placed(wave, storage.tables(snapshot))
+    last = _earlier(earlier[-1], now, answers=True)
+    seen = [_earlier(each, now, answers=False)["interviews"] for each in earlier[:-1]] + [last["interviews"]]
+    changes = differences(last["interviews"], now["interviews"])
+    changed = changes.index[changes.interviews > 0]
+
+    held, tables = changed[:0], now
+    for too_close in (seats_too_close, states_too_close):
+        for before in seen:
+            held = held.union(too_close(differences(before, tables["interviews"])).intersection(changed))
+            tables = _mixed(now, last, held)
+    if held.empty:
+        return snapshot, not changed.empty
+    return _stored(snapshot, tables, int(changes.interviews[held].sum())), len(held) < len(changed)
+
+
+def _earlier(snapshot: Snapshot, now: Tables, answers: bool) -> Tables:
+    """If its file is lost, it is taken to have held as many of today's interviews as it says, the first to arrive."""
+    with suppress(Lost):
+        return _placed(snapshot.wave, storage.tables(snapshot, answers))
+    interviews = now["interviews"]
+    if 0 < snapshot.interviews - len(interviews) < FEWEST:
+        raise snapshot_file(snapshot).lost("is lost, so the few interviews removed since cannot be held back")
+    arrived = frame(snapshot.wave.visits.order_by("received_at", "digest"), visit=HEX_ID).visit
+    first = arrived[arrived.isin(interviews.visit)][: snapshot.interviews]
+    return now | {"interviews": interviews[interviews.visit.isin(first)]}
+
+
+def _placed(wave: Wave, tables: Tables) -> Tables:
+    """With today's names for states and seats, and with `counts`: whether the ink filter keeps the interview."""
+    booths = frame(wave.booths.all(), "pk", state="booth__seat__state", seat="booth__seat__number").set_index("pk")
+    placed = {
+        name: rows.assign(**{key: rows.sampled_booth.map(booths[key]).fillna(rows[key]) for key in SEAT_KEY})
+        for name, rows in tables.items()
+    }
+    placed["interviews"]["counts"] = placed["interviews"].ink.eq("yes") | (wave.kind != Wave.Kind.POST_POLL)
+    return placed
+
+
+def _mixed(now: Tables, last: Tables, held: pd.MultiIndex) -> Tables:
+    """The held seats keep their weights and their nonrespondents too, which would otherwise betray the change."""
+
+    def is_held(rows: pd.DataFrame) -> pd.Series:
+        return pd.Series(pd.MultiIndex.from_frame(rows[SEAT_KEY]).isin(held), rows.index)
+
+    return {
+        name: pd.concat([rows[~is_held(rows)], last[name][is_held(last[name])]], ignore_index=True)[rows.columns]
+        for name, rows in now.items()
+    }
+
+
+def _stored(whole: Snapshot, tables: Tables, held_back: int) -> Snapshot:
+    wave, lines = whole.wave, paper_lines(whole.wave)
+    interviews = tables["interviews"].drop(columns="counts").sort_values("visit", ignore_index=True)
+    interviews["vote"] = votes_today(wave, interviews, lines)
+    digest = digest_of(pd.DataFrame([whole.digest]), lines, interviews.filter(["visit", "ink", "seal", "weight"]))
+    snapshot = wave.snapshots.filter(digest=digest).last() or Snapshot(
+        wave=wave, digest=digest, interviews=len(interviews), unopened=whole.unopened, held_back=held_back
+    )
+    if not snapshot_file(snapshot).is_whole():
+        storage.write(snapshot, interviews=interviews, nonrespondents=tables["nonrespondents"])
+    snapshot.save()
+    return snapshot
