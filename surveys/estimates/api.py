@@ -46,8 +46,8 @@ class FigureSerializer(serializers.Serializer):
 
 class ColumnSerializer(serializers.Serializer):
     heading = serializers.CharField(source="label")
-    people = serializers.IntegerField()
-    withheld = serializers.BooleanField(help_text="Fewer than 30 people: it has no figures.")
+    people = serializers.IntegerField(allow_null=True, help_text="Null if withheld.")
+    withheld = serializers.BooleanField(help_text="It has no figures, since they would tell of fewer than 30 people.")
     effective_size = serializers.FloatField(allow_null=True)
     shares = FigureSerializer(many=True, help_text="One for each answer.")
     mean = FigureSerializer(allow_null=True)
@@ -64,8 +64,9 @@ class TableSerializer(serializers.Serializer):
     title = serializers.CharField()
     base = serializers.CharField()
     answers = serializers.ListField(child=serializers.CharField())
-    columns = ColumnSerializer(many=True, help_text="The first is everyone.")
+    columns = ColumnSerializer(many=True, help_text="The first is everyone in the table.")
     test = RaoScottSerializer(allow_null=True)
+    notes = serializers.ListField(child=serializers.CharField())
 
 
 class Weights(Endpoint):

@@ -18,7 +18,8 @@ from surveys.stats.tables import Figure, Table, tabulate
 BANNERS = ("vote", "state", "phase", "census_")
 READING = (
     "Figures are weighted column percentages, each with its 95% interval. A column of fewer than "
-    f"{FEWEST} people is withheld. The test is Rao and Scott's, of whether the columns differ."
+    f"{FEWEST} people is withheld, and pooled with others so that it cannot be worked out by subtraction. The test is "
+    "Rao and Scott's, of whether the columns differ."
 )
 
 
@@ -47,10 +48,14 @@ def as_frame(table: Table) -> pd.DataFrame:
         figures = [_cells(figure, 100) for figure in column.shares] + ([_cells(column.mean, 1)] if column.mean else [])
         figures = figures or [("Withheld", "")] * (len(labels) - 1)
         heading = column.label if column.label not in cells else f"{column.label} ({len(cells) // 2})"
-        cells[heading], cells[f"{heading}, 95%"] = map(list, zip(*figures, (column.people, ""), strict=True))
+        cells[heading], cells[f"{heading}, 95%"] = map(
+            list, zip(*figures, (column.people or "Withheld", ""), strict=True)
+        )
     test = f"p = {table.test.p_value:.3g}" if table.test else ""
     frame = pd.DataFrame(cells, dtype=object)
-    frame.insert(2, "Base and test", [""] * (len(labels) - 1) + [f"{table.base}. {test}".strip()], True)
+    frame.insert(
+        2, "Base and test", [""] * (len(labels) - 1) + [" ".join([f"{table.base}.", *table.notes, test]).strip()], True
+    )
     return frame
 
 

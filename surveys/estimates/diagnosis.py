@@ -1,5 +1,6 @@
 """What the weighting did, as JSON's types: totals only, for the Weights page."""
 
+import re
 from dataclasses import asdict
 from typing import Any
 
@@ -8,11 +9,13 @@ import pandas as pd
 
 from sampling.models import Wave
 from surveys.estimates.respondents import Respondents
+from surveys.questionnaires.categories import mappings
 from surveys.stats.items import FEWEST, Item, ballots
 from surveys.stats.official import RESULT
 from surveys.stats.precision import kish_effect, precision
 from surveys.stats.variance import Linearised
 from surveys.stats.weighting import StateSample
+from surveys.stats.withholding import Places
 
 PARTIES_SHOWN = 6
 DAYS = {"Polling day": 0, "1 day after": 1, "2 days": 2, "3 days": 3, "4 to 7 days": 7, "8 or more": np.inf}
@@ -25,24 +28,34 @@ def diagnose(found: Respondents) -> dict[str, Any]:
     before = found.people["weight"].to_numpy()
     unraked = precision(Linearised(before, found.clusters, chances=found.voting), found.vote, found.states)
 
+    everyone = np.ones(len(weights), bool)
+    with_votes = found.states_shown(found.vote.codes >= 0) | ({""} if found.precision[""].ballots >= FEWEST else set())
+    with_answers = {"", *found.states_shown(everyone)}
+    secret = {RESULT, *(m.variable for m in mappings(found.snapshot.wave) if m.question and m.question["secret"])}
+
     def area(name: str, rows: np.ndarray, parts: list[StateSample]) -> dict[str, Any]:
-        return {
-            "name": name,
-            "interviews": len(rows),
-            **asdict(found.precision[name]),
-            "design_effect": found.precision[name].design_effect,
-            "unraked_effect": unraked[name].design_effect,
-            "kish_effect": kish_effect(weights[rows]),
-            "smallest": relative[rows].min(),
-            "largest": relative[rows].max(),
-            "profile": _profile(parts, weights),
-        }
+        figures: dict[str, Any] = {"name": name, "profile": []}
+        if name in with_answers:
+            figures |= {
+                "interviews": len(rows),
+                "kish_effect": kish_effect(weights[rows]),
+                "smallest": relative[rows].min(),
+                "largest": relative[rows].max(),
+                "profile": _profile(parts, weights, secret),
+            }
+        if name in with_votes or not found.precision[name].ballots:
+            effects = {
+                "design_effect": found.precision[name].design_effect,
+                "unraked_effect": unraked[name].design_effect,
+            }
+            figures |= asdict(found.precision[name]) | effects
+        return figures
 
     steps = {"Unweighted": np.ones(len(weights)), "Before raking": before, "Weighted": weights * found.voting}
     absent = [state for state in found.snapshot.wave.study.seats.states() if state not in found.states.answers]
     left_out = [f"Totals leave out the states with no interviews: {', '.join(absent)}."] if absent else []
     return {
-        "notes": [*left_out, *found.notes, *found.weighted.notes],
+        "notes": [*left_out, *found.notes, *_discreet(found.weighted.notes, secret)],
         "areas": [area("", np.arange(len(weights)), states), *(area(s.name, s.rows, [s]) for s in states)],
         "states": found.states.answers,
         "phases": sorted(found.people["phase"].unique(), key=int),
@@ -52,11 +65,20 @@ def diagnose(found: Respondents) -> dict[str, Any]:
     }
 
 
-def _profile(states: list[StateSample], weights: np.ndarray) -> list[dict[str, Any]]:
+def _discreet(notes: tuple[str, ...], secret: set[str]) -> list[str]:
+    """Raking's notes name and count the thinnest categories, which for a secret answer or the result are votes."""
+    names = "|".join(map(re.escape, secret))
+    telling = re.compile(rf" ({names}) (?:“|were not raked)")
+    told = ((note, telling.search(note)) for note in notes)
+    general = "Raking to {} fell short in places. Where is withheld, since it would tell of a few people's votes."
+    return list(dict.fromkeys(general.format(match[1]) if match else note for note, match in told))
+
+
+def _profile(states: list[StateSample], weights: np.ndarray, secret: set[str]) -> list[dict[str, Any]]:
     """Sample, weighted sample and census. States are added up by their weight."""
     totals: dict[str, dict[str, np.ndarray]] = {}
     for state in states:
-        for each in (variable for variable in state.variables if variable.name != RESULT):
+        for each in (variable for variable in state.variables if variable.name not in secret):
             weighted = np.bincount(each.categories, weights[state.rows], len(each.labels) + 1)[:-1]
             figures = np.column_stack([each.counts[:-1], weighted, each.shares * weighted.sum()])
             by_label = totals.setdefault(each.name, {})
@@ -86,10 +108,13 @@ def _ink(found: Respondents) -> dict[str, Any] | None:
     if claims.sum() < FEWEST:
         return None
     day = pd.cut(people["days_since_poll"].astype(float), [-np.inf, *DAYS.values()], labels=list(DAYS))
+    # Days divide the people as states do, and the overall share is shown too. Code 0 is for no known day.
+    codes = day.cat.codes.to_numpy(int) + 1
+    shown = Places(codes, np.zeros_like(codes)).states_shown(claims)
     days = [
         {"label": label, "people": int(rows.sum()), "share": np.average(~inked[rows], weights=weights[rows])}
-        for label in DAYS
-        if (rows := claims & (day == label).to_numpy()).sum() >= FEWEST
+        for code, label in enumerate(DAYS, start=1)
+        if code in shown and (rows := claims & (codes == code)).any()
     ]
     vote = ballots("vote", "Vote", people["party"].where(claims, ""), weights * inked)
     # With few in either group, the difference between the two counts would show how those few voted.

@@ -22,11 +22,12 @@ from surveys.questionnaires.categories import (
 from surveys.questionnaires.reading import Reader
 from surveys.stats import nonresponse, official
 from surveys.stats.clusters import Clusters
-from surveys.stats.items import Item, ballots, categorical
+from surveys.stats.items import FEWEST, Item, ballots, categorical
 from surveys.stats.margins import spelling
 from surveys.stats.precision import Precision, precision
 from surveys.stats.variance import Linearised
 from surveys.stats.weighting import Weighted, Weighting, weigh
+from surveys.stats.withholding import Places
 
 RESERVED = ["state", "seat", "booth", "ink", "vote", "weight", "wave", "turnout"]
 
@@ -69,6 +70,14 @@ class Respondents:
     @cached_property
     def states(self) -> Item:
         return categorical("state", "State", self.people["state"])
+
+    @cached_property
+    def places(self) -> Places:
+        return Places(self.states.codes, categorical("phase", "Phase", self.people["phase"]).codes.clip(0))
+
+    def states_shown(self, rows: np.ndarray, fewest: int = FEWEST) -> set[str]:
+        """The states that may have figures of their own about the people in `rows`, beside those for all states."""
+        return {self.states.answers[state] for state in self.places.states_shown(rows, fewest)}
 
     @cached_property
     def precision(self) -> dict[str, Precision]:

@@ -8,10 +8,14 @@ from surveys.stats.items import FEWEST
 
 
 def vote_shares(snapshot: Snapshot) -> pd.DataFrame:
-    """Weighted shares in each state and, as the area "", in all. An area with too few ballots is left out."""
+    """Weighted shares in each state and, as the area "", in all.
+
+    An area with too few ballots is left out, and so is any state that would give it away by subtraction.
+    """
     found, rows = prepare(snapshot), []
-    for area, precision in found.precision.items() if snapshot.interviews else ():
-        if precision.ballots >= FEWEST:
+    areas = {"", *found.states_shown(found.vote.codes >= 0, FEWEST)} if snapshot.interviews else set()
+    for area, precision in found.precision.items() if areas else ():
+        if area in areas and precision.ballots >= FEWEST:
             inside = found.states.codes == found.states.answers.index(area) if area else True
             shares = zip(
                 found.vote.answers, found.vote.shares(found.weighted.weights * found.voting * inside), strict=True

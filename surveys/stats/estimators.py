@@ -24,7 +24,7 @@ class Estimates:
     @property
     def reach(self) -> np.ndarray:
         """Half the width of the symmetric 95% interval. NaN where the clusters are too few to tell."""
-        return special.stdtrit(np.where(self.freedom > 0, self.freedom, np.nan), 0.975) * self.errors
+        return _t(self.freedom) * self.errors
 
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
         return self.values - self.reach, self.values + self.reach
@@ -40,17 +40,27 @@ class Shares(Estimates):
 
     @property
     def effective_sizes(self) -> np.ndarray:
-        """Per group, people over the design effect averaged by share. With one cluster, or one answer, it is 1."""
+        """Per group, people over the design effect averaged by share. With one cluster it is 1.
+
+        Where all agree there is no design effect to measure, and it is the people (Korn and Graubard 1998).
+        """
         counted = np.isfinite(self.design_effects) * self.values
         effect = (np.nan_to_num(self.design_effects) * counted).sum(axis=1) / np.maximum(counted.sum(axis=1), 1e-12)
-        return np.where(effect > 0, self.people[:, 0] / np.maximum(effect, 1), np.minimum(self.people[:, 0], 1))
+        return np.where(
+            self.freedom[:, 0] > 0, self.people[:, 0] / np.maximum(effect, 1), np.minimum(self.people[:, 0], 1)
+        )
 
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
-        """expit(logit(p) ± t se / (p (1 - p))). At 0 or 1, the exact binomial limit for the effective size."""
+        """expit(logit(p) ± t se / (p (1 - p))).
+
+        At 0 or 1 it is Korn and Graubard's exact binomial limit, 1 - 0.025^(1/m) away. m is the effective size times
+        (t(people - 1) / t(freedom))², which allows for few clusters.
+        """
         inner = np.where(self._extreme, 0.5, self.values)
         spread = self.reach / (inner * (1 - inner))
         low, high = special.expit(special.logit(inner) - spread), special.expit(special.logit(inner) + spread)
-        gap = np.where(self.freedom > 0, 1 - 0.025 ** (1 / np.maximum(self.effective_sizes[:, None], 1)), np.nan)
+        sizes = self.effective_sizes[:, None] * (_t(self.people - 1) / _t(self.freedom)) ** 2
+        gap = 1 - 0.025 ** (1 / np.maximum(sizes, 1))
         return (
             np.where(self._extreme, (self.values - gap).clip(0, 1), low),
             np.where(self._extreme, (self.values + gap).clip(0, 1), high),
@@ -115,6 +125,11 @@ def rao_scott(variance: Variance, answers: np.ndarray, groups: np.ndarray) -> Ra
     above = trace**2 / (effects * effects.T).sum()
     statistic = pearson / trace
     return RaoScott(*map(float, (statistic, above, above * freedom, special.fdtrc(above, above * freedom, statistic))))
+
+
+def _t(freedom: np.ndarray) -> np.ndarray:
+    """The 97.5th percentile of Student's t, or NaN with no degrees of freedom."""
+    return special.stdtrit(np.where(freedom > 0, freedom, np.nan), 0.975)
 
 
 def _renumbered(codes: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,11 +10,13 @@ from foundation.errors import InputError
 from surveys.stats.estimators import Estimates, RaoScott, means, rao_scott, shares
 from surveys.stats.items import FEWEST, Item
 from surveys.stats.variance import Replicated
+from surveys.stats.withholding import ANY, MOST_ANSWERS, Area, Places, answers_shown, pooled
 
 ALWAYS_SHOWN = 8
-MOST_ANSWERS = 40
 MOST_CONTRASTS = 400
 SMALL_PARTY = 0.02
+AREAS = ("state", "phase")
+POOLED = f"Some answers are pooled, so that no figure for fewer than {FEWEST} people can be worked out by subtraction."
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,18 @@ class Coded:
             raise InputError(f"This wave has no answers to “{name[:80]}”.")
         return self.items[name]
 
+    def kin(self, item: Item) -> list[Item]:
+        """The items that divide up the same answers, such as a question and its census groups."""
+        return [each for each in self.items.values() if each is item or (item.source and each.source == item.source)]
+
+    @cached_property
+    def places(self) -> Places:
+        nowhere = np.zeros(len(self.voting), int)
+        return Places(*(self.items[name].codes.clip(0) if name in self.items else nowhere for name in AREAS))
+
+    def answered(self, item: Item) -> np.ndarray:
+        return (item.codes >= 0) & (self.voting > 0) if item.of_voters else item.codes >= 0
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -41,11 +56,15 @@ class Figure:
 @dataclass(frozen=True)
 class TableColumn:
     label: str
-    people: int
+    people: int | None  # None if withheld
     withheld: bool
     effective_size: float | None
     shares: list[Figure]  # one for each answer, unless withheld
     mean: Figure | None
+
+    @classmethod
+    def withholding(cls, label: str) -> "TableColumn":
+        return cls(label, None, True, None, [], None)
 
 
 @dataclass(frozen=True)
@@ -53,44 +72,89 @@ class Table:
     title: str
     base: str
     answers: list[str]
-    columns: list[TableColumn]  # the first is everyone
+    columns: list[TableColumn]  # the first is everyone in the table
     test: RaoScott | None
     notes: list[str]
 
 
 def tabulate(coded: Coded, name: str, by: str = "", within: Mapping[str, str] | None = None) -> Table:
-    """The item `name` for each answer to `by`, among those who gave the answers in `within`."""
-    item = coded.item(name)
-    groups = coded.item(by) if by else Item("", "", (), np.full(len(item.codes), -1))
-    rows, variance, base = item.codes >= 0, coded.variance, "All who answered"
-    if item.of_voters or groups.of_voters:
-        rows, variance, base = rows & (coded.voting > 0), replace(variance, chances=coded.voting), "Voters"
-    for key, answer in (within or {}).items():
-        place = coded.item(key)
-        rows &= np.isin(place.codes, [code for code, each in enumerate(place.answers) if each == answer])
-        base += f"; {place.label.lower()} {answer}"
+    """The item `name` for each answer to `by`, among those of the state and phase in `within`."""
+    item, groups, within = coded.item(name), coded.item(by) if by else None, within or {}
+    sides = [item, groups] if groups else [item]
+    title, notes = ", by ".join(side.label for side in sides), [side.note for side in sides if side.note]
+    base, variance = "All who answered", coded.variance
+    if any(side.of_voters for side in sides):
+        # The few non-voters who may be pooled with a group count in full.
+        base, variance = "Voters", replace(variance, chances=np.where(coded.voting > 0, coded.voting, 1))
+    base += "".join(f"; {coded.item(key).label.lower()} {answer}" for key, answer in within.items())
+    nothing = Table(title, base, [], [TableColumn.withholding("All")], None, notes)
 
-    groups = _shortened(groups, rows, None)
+    area = _area(coded, within)
+    rows = coded.places.inside(area)
+    if groups is None:
+        if area not in coded.places.shown(answered := coded.answered(item)):
+            return nothing
+        rows &= answered
+        item = _shortened(item, rows, None)
+        return replace(nothing, answers=list(item.answers), columns=_everyone(variance, item, rows))
+
+    down, across = _side(coded, item, groups, area), _side(coded, groups, item, area)
+    if down is None or across is None:
+        return nothing
+    # An area's own table gives every answer, so its column may too.
+    item = replace(item, codes=np.where(coded.answered(item), item.codes, -1)) if by in AREAS else down.item
+    rows &= (item.codes >= 0) & (across.item.codes >= 0)
+    if rows.sum() < FEWEST or (by not in AREAS and not down.divided):
+        return nothing
+    groups = _shortened(across.item, rows, None)
     item = _shortened(item, rows, groups)
-    if groups.secret:
-        item = _without_rare_answers(item, rows & (groups.codes >= 0))
-    answers = np.where(rows, item.codes, -1)
-    columns = _columns(variance, item, answers, np.zeros(len(rows), int), ("All",))
-    test = None
-    if groups.answers and not columns[0].withheld:
+    columns, test = _everyone(variance, item, rows), None
+    if across.divided:
+        answers = np.where(rows, item.codes, -1)
         columns += _columns(variance, item, answers, groups.codes, groups.answers)
-        shown = np.array([not column.withheld for column in columns[1:]])
-        if (shown.sum() - 1) * (len(item.answers) - 1) <= MOST_CONTRASTS:
-            test = rao_scott(variance, answers, groups.keeping(shown).codes)
-    title = f"{item.label}, by {groups.label}" if by else item.label
-    return Table(
-        title,
-        base,
-        [] if columns[0].withheld else list(item.answers),
-        columns,
-        test,
-        [each.note for each in (item, groups) if each.note],
-    )
+        if (len(groups.answers) - 1) * (len(item.answers) - 1) <= MOST_CONTRASTS:
+            test = rao_scott(variance, answers, groups.codes)
+    columns += map(TableColumn.withholding, across.withheld)
+    if (across.pooled and across.divided) or (down.pooled and by not in AREAS):
+        notes.append(POOLED)
+    return Table(title, base, list(item.answers), columns, test, notes)
+
+
+@dataclass(frozen=True)
+class _Side:
+    """A table's rows, or its columns."""
+
+    item: Item
+    pooled: bool
+    withheld: list[str]  # the answers that were pooled
+    divided: bool  # false if all of them were
+
+
+def _side(coded: Coded, item: Item, other: Item, area: Area) -> _Side | None:
+    """The item as it may be crossed with the other, whichever way round. None if the area may have no such table.
+
+    Those who did not answer it are left out. But if the other is secret, leaving out a few would give theirs away
+    just as showing them would, so they are treated as one more group.
+    """
+    kin = [replace(each, codes=np.where(coded.answered(each), each.codes, -1)) for each in coded.kin(item)]
+    item, rows = next(each for each in kin if each.name == item.name), coded.answered(other)
+    if not other.secret:
+        rows = rows & np.any([each.codes >= 0 for each in kin], axis=0)
+    if (shown := answers_shown(item, kin, coded.places, rows, area)) is None:
+        return None
+    grouped, withheld = pooled(item, shown, rows & coded.places.inside(area))
+    return _Side(grouped, grouped is not item, withheld, bool(shown - {-1}) or grouped is item)
+
+
+def _area(coded: Coded, within: Mapping[str, str]) -> Area:
+    """A state or phase that the wave lacks gets a code that nobody has."""
+
+    def code(name: str) -> int:
+        answers = coded.item(name).answers
+        return answers.index(within[name]) if within[name] in answers else len(answers)
+
+    state, phase = (code(name) if name in within else ANY for name in AREAS)
+    return state, phase
 
 
 def _shortened(item: Item, rows: np.ndarray, groups: Item | None) -> Item:
@@ -108,25 +172,20 @@ def _shortened(item: Item, rows: np.ndarray, groups: Item | None) -> Item:
     return item.keeping(kept, counts > 0)
 
 
-def _without_rare_answers(item: Item, rows: np.ndarray) -> Item:
-    """The column that a rare answer falls in would tell how the few who gave it voted."""
-    counts = item.counts(rows)
-    rare = counts < FEWEST
-    return item.keeping(~rare, rare if counts[rare].sum() >= FEWEST else None)
+def _everyone(variance: Replicated, item: Item, rows: np.ndarray) -> list[TableColumn]:
+    return _columns(variance, item, np.where(rows, item.codes, -1), np.zeros(len(rows), int), ("All",))
 
 
 def _columns(
     variance: Replicated, item: Item, answers: np.ndarray, groups: np.ndarray, labels: tuple[str, ...]
 ) -> list[TableColumn]:
     found = shares(variance, answers, groups, (len(labels), max(len(item.answers), 1)))
-    figures, sizes = _figures(found), found.effective_sizes
+    figures, sizes = _figures(found), np.where(found.freedom[:, 0] > 0, found.effective_sizes, None).tolist()
     averages: list[list[Figure]] | list[list[None]] = [[None]] * len(labels)
     if item.numbers is not None:
         averages = _figures(means(variance, np.where(answers >= 0, item.numbers, np.nan), groups, len(labels)))
     return [
-        TableColumn(label, people, False, float(sizes[place]), figures[place], averages[place][0])
-        if (people := int(found.people[place, 0])) >= FEWEST
-        else TableColumn(label, people, True, None, [], None)
+        TableColumn(label, int(found.people[place, 0]), False, sizes[place], figures[place], averages[place][0])
         for place, label in enumerate(labels)
     ]
 

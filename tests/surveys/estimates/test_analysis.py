@@ -52,7 +52,7 @@ def test_a_real_difference_is_found_and_a_small_column_withheld(survey, study, g
     survey.weigh()
     assert survey.table(by="census_sex")["test"]["p_value"] < 0.001
     columns = {column["heading"]: column for column in survey.table(by="q_religion")["columns"]}
-    assert [name for name, column in columns.items() if column["withheld"]] == ["Jain"]
+    assert sorted(name for name, column in columns.items() if column["withheld"]) == ["=1+1", "Jain"]
     assert columns["Jain"]["shares"] == []
     assert "Jain" in survey.table(item="q_religion", by="state")["answers"]
     assert "Jain" not in survey.table(item="q_religion", by="vote")["answers"]
@@ -62,7 +62,7 @@ def test_a_real_difference_is_found_and_a_small_column_withheld(survey, study, g
     ages = survey.table(item="q_age")["columns"][0]["mean"]
     assert ages["low"] < given.age.mean() < ages["high"]
     page = survey.analyst.get(study.url("tables"), {"by": "q_religion"}).text
-    assert "Withheld, as each has fewer than 30 people: Jain." in page
+    assert "Withheld, with no column of their own: =1+1, Jain." in page
 
 
 def test_a_variable_that_few_answered_is_stated_with_their_number(survey, study):

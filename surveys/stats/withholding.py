@@ -1,0 +1,185 @@
+"""Which groups of people may have figures, given that a reader can add and subtract all that are shown.
+
+Withholding a small column is not enough: All less the other columns gives it back, and so does the nation less the
+other states. Every figure is a sum over cells, each the people of one state and phase who gave one answer. So groups
+are tried in a fixed order, large before small, and one is shown only if no combination of it with those before it
+comes down to fewer than FEWEST people. The order is the same for every table, so tables agree on what is shown.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from surveys.stats.items import FEWEST, OTHERS, Item
+
+ANY = -1
+Area = tuple[int, int]  # the codes of a state and a phase, either of which may be ANY
+Cells = tuple[tuple[int, ...], ...]  # their sizes, states and phases, then their codes in each item
+NATION: Area = (ANY, ANY)
+MOST_ANSWERS = 40
+MOST_NAMED = 3  # in the label of a pooled group
+REGIONAL = 0.02  # a regional party has less than this share of the vote outside its state
+_NOUGHT = 1e-4
+
+
+class Shown:
+    """The groups shown so far, as the reduced row echelon form of their cells, each row led by its largest cell.
+
+    Anything that can be worked out is a combination of rows, and covers the leading cell of each. So only rows led
+    by small cells can give away a few people. Each of those is checked, alone and with each other one.
+    """
+
+    def __init__(self, sizes: np.ndarray, fewest: int = FEWEST) -> None:
+        self.sizes, self.fewest = sizes.astype(float), fewest
+        self.rows = np.zeros((len(sizes), len(sizes)), np.float32)  # each kept at the place of its leading cell
+        self.leading = np.zeros(len(sizes), bool)
+
+    def admit(self, group: np.ndarray, regardless: bool = False) -> bool:
+        """Add the group of the marked cells, unless that would give away too few people."""
+        if 0 < self.sizes @ group < self.fewest:
+            return False
+        row = group - self.rows[group & self.leading].sum(axis=0)
+        lead = np.argmax(self.sizes * (np.abs(row) > _NOUGHT))
+        if abs(row[lead]) <= _NOUGHT:
+            return True
+        leads = np.flatnonzero(self.leading)
+        changed = np.append(leads[self.rows[leads, lead] != 0], lead)
+        before, row = self.rows[changed], row / row[lead]
+        self.rows[changed] = before - before[:, lead, None] * row
+        self.rows[lead], self.leading[lead] = row, True
+        if not regardless and self._gives_away(changed[self.sizes[changed] < self.fewest]):
+            self.rows[changed], self.leading[lead] = before, False
+        return bool(self.leading[lead])
+
+    def _gives_away(self, leads: np.ndarray) -> bool:
+        for lead in leads:
+            row, partners = self.rows[lead], self.leading & (self.sizes + self.sizes[lead] < self.fewest)
+            partners[lead] = False
+            others = self.rows[partners]
+            others = others[np.abs(others) @ np.abs(row) > 0]  # Only rows that share a cell can cancel any.
+            if ((np.abs(np.vstack([row, row + others, row - others])) > _NOUGHT) @ self.sizes).min() < self.fewest:
+                return True
+        return False
+
+
+@dataclass(frozen=True)
+class Places:
+    """Each person's state and phase, counted from 0."""
+
+    states: np.ndarray
+    phases: np.ndarray
+
+    def inside(self, area: Area) -> np.ndarray:
+        return ((self.states == area[0]) | (area[0] == ANY)) & ((self.phases == area[1]) | (area[1] == ANY))
+
+    def shown(self, rows: np.ndarray, fewest: int = FEWEST) -> tuple[Area, ...]:
+        """The areas that may have figures of the people in `rows`: the nation, states, phases, then their parts."""
+        counts = np.bincount(self.parts[rows], minlength=self.shape[0] * self.shape[1])
+        return _areas_shown(tuple(counts.tolist()), self.shape, fewest)
+
+    def states_shown(self, rows: np.ndarray, fewest: int = FEWEST) -> set[int]:
+        return {state for state, phase in self.shown(rows, fewest) if phase == ANY and state != ANY}
+
+    @cached_property
+    def shape(self) -> tuple[int, int]:
+        return int(self.states.max(initial=0)) + 1, int(self.phases.max(initial=0)) + 1
+
+    @cached_property
+    def parts(self) -> np.ndarray:
+        return np.ravel_multi_index((self.states, self.phases), self.shape)
+
+
+def answers_shown(item: Item, kin: Sequence[Item], places: Places, rows: np.ndarray, area: Area) -> set[int] | None:
+    """The item's codes, -1 among them, that may have figures of their own in that area. None if the area may have none.
+
+    `kin` are the items that divide up the same answers, this one included, and `rows` the people whom figures count.
+    """
+    areas = places.shown(rows)
+    if area not in areas:
+        return None
+    kinds = tuple((len(member.answers), member.of_voters) for member in kin)
+    found = _answers_shown(_cells(kin, places, rows), kinds, areas[: areas.index(area) + 1], areas)
+    return set(found[[member is item for member in kin].index(True)])
+
+
+def pooled(item: Item, shown: set[int], rows: np.ndarray) -> tuple[Item, list[str]]:
+    """The item with all that is not `shown` as one last answer, and the labels of the answers that went into it."""
+    counts = item.counts(rows)
+    kept = np.isin(np.arange(len(counts)), list(shown))
+    hidden = np.flatnonzero(~kept & (counts > 0))
+    unanswered = -1 not in shown and bool((item.codes[rows] < 0).any())
+    labels = [item.answers[code] for code in hidden]
+    if len(labels) <= 1 and not unanswered:
+        return item, []
+    names = labels
+    if len(labels) > MOST_NAMED:
+        largest = hidden[counts[hidden].argmax()]
+        names = [item.answers[largest], "others"] if counts[largest] >= FEWEST else [OTHERS]
+    label = " or ".join([*names, *["no answer"] * unanswered])
+    last = int(kept.sum())
+    places = np.append(np.where(kept, kept.cumsum() - 1, last), last if unanswered else -1)
+    answers = (*(answer for answer, keep in zip(item.answers, kept, strict=True) if keep), label)
+    return replace(item, answers=answers, codes=places[item.codes], numbers=None), labels[:MOST_ANSWERS]
+
+
+@lru_cache(maxsize=256)
+def _areas_shown(counts: tuple[int, ...], shape: tuple[int, int], fewest: int) -> tuple[Area, ...]:
+    present = np.flatnonzero(counts)
+    cells, sizes = Places(*np.unravel_index(present, shape)), np.array(counts)[present]
+    parts = list(zip(cells.states.tolist(), cells.phases.tolist(), strict=True))
+    levels = [[NATION], {(state, ANY) for state, _ in parts}, {(ANY, phase) for _, phase in parts}, parts]
+    areas = [area for level in levels for area in sorted(level, key=lambda area: (-sizes @ cells.inside(area), area))]
+    shown = Shown(sizes, fewest)
+    return tuple(area for area in areas if parts and shown.admit(cells.inside(area)))
+
+
+@lru_cache(maxsize=512)
+def _answers_shown(
+    table: Cells, kinds: tuple[tuple[int, bool], ...], in_turn: tuple[Area, ...], areas: tuple[Area, ...]
+) -> list[list[int]]:
+    """Each item's codes that are shown in the last area `in_turn`. `kinds` has its size, and whether it is a vote."""
+    sizes, states, phases, *answers = map(np.array, table)
+    cells, shown = Places(states, phases), Shown(sizes)
+    for area in areas:
+        shown.admit(cells.inside(area), regardless=True)
+    for area in in_turn:
+        inside, found = cells.inside(area), []
+        for (count, is_vote), codes in zip(kinds, answers, strict=True):
+            left, admitted = sizes @ inside, []
+            for code, size in _in_turn(codes[inside], sizes[inside], count):
+                group = inside & (codes == code)
+                # A regional party's few voters elsewhere must not cost it its figures at home.
+                regional = area == NATION and is_vote and code >= 0 and _regional(cells, sizes, group)
+                if not regional and not 0 < left - size < FEWEST and shown.admit(group):
+                    left -= size
+                    admitted.append(code)
+            found.append(admitted)
+    return found
+
+
+def _cells(kin: Sequence[Item], places: Places, rows: np.ndarray) -> Cells:
+    """Answers too rare ever to be shown share the code after the last."""
+    columns = [places.states[rows], places.phases[rows]]
+    for item in kin:
+        counts = item.counts(rows)
+        rare = (counts < FEWEST) | (np.argsort(np.argsort(-counts, kind="stable")) >= MOST_ANSWERS)
+        columns.append(np.append(np.where(rare, len(counts), np.arange(len(counts))) + 1, 0)[item.codes[rows]])
+    shape = [*places.shape, *(len(item.answers) + 2 for item in kin)]
+    cells, sizes = np.unique(np.ravel_multi_index(columns, shape), return_counts=True)
+    states, phases, *answers = np.unravel_index(cells, shape)
+    return tuple(tuple(each.tolist()) for each in (sizes, states, phases, *(codes - 1 for codes in answers)))
+
+
+def _in_turn(codes: np.ndarray, sizes: np.ndarray, answers: int) -> Iterator[tuple[int, int]]:
+    """Each code with enough people, and their number. No answer goes first, so that it seldom has to be pooled."""
+    counts = np.bincount(codes + 1, sizes, answers + 2)[:-1].astype(int)
+    order = [0, *(np.argsort(-counts[1:], kind="stable") + 1).tolist()]
+    return ((place - 1, counts[place]) for place in order if counts[place] >= FEWEST)
+
+
+def _regional(cells: Places, sizes: np.ndarray, party: np.ndarray) -> bool:
+    """Whether the party has hardly any of the many voters outside its strongest state."""
+    away = cells.states != np.bincount(cells.states, sizes * party).argmax()
+    return 0 < sizes @ (party & away) < min(FEWEST, REGIONAL * (sizes @ away))
