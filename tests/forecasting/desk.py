@@ -2,11 +2,13 @@
 
 import pytest
 
+from elections.models import Booth, Candidate, Seat
 from elections.saving import save_history
 from elections.stats.layouts import read_history
 from forecasting.models import Run, Scenario
 from foundation.tables.layout import Source
-from sampling.models import Person
+from sampling.models import Person, SampledBooth
+from surveys.ballots.papers import current_papers
 from surveys.models import Visit
 from tests.cast import finish
 
@@ -42,6 +44,25 @@ class Desk:
         serial = 1000 + Person.objects.count()
         person = Person.objects.create(booth=booth, probability=5 / 900, serial=serial, age=30, sex="female")
         return self.field.record(0, vote, **{"person": person.pk} | changes)
+
+    def move_to(self, state, number):
+        """Send the interviewer to a booth in another seat."""
+        sample = self.field.sample
+        seat, new = Seat.objects.get_or_create(
+            study=self.study, state=state, number=number, defaults={"phase": sample.phase}
+        )
+        for serial, party in enumerate(["RED", "BLUE", "IND"] * new, 1):
+            Candidate.objects.create(seat=seat, serial=serial, party=party)
+        booth = Booth.objects.create(seat=seat, number=str(Booth.objects.count()), electors=900)
+        sample.booth = SampledBooth.objects.create(
+            wave=sample.wave,
+            booth=booth,
+            seat_probability=1,
+            booth_probability=0.1,
+            take=5,
+            interviewer=sample.booth.interviewer,
+        )
+        self.field.paper = current_papers([seat])[seat.pk]
 
     def set(self, **settings):
         self.main.settings |= settings

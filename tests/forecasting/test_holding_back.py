@@ -3,12 +3,9 @@
 import pytest
 from django.db.models import Model
 
-from elections.models import Booth, Candidate, Seat
 from forecasting.models import Release, Run
 from foundation.models import Study
-from sampling.models import SampledBooth
 from surveys import snapshots
-from surveys.ballots.papers import current_papers
 from surveys.models import Snapshot, Visit
 from surveys.snapshots import holding, storage
 from surveys.stored_files import snapshot_file
@@ -42,26 +39,6 @@ def share(desk, signed_in):
 
 def rows(snapshot):
     return snapshots.read(snapshot)[["visit", "state", "seat", "ink", "party", "vote", "weight"]].to_csv()
-
-
-def move_to(desk, state, number):
-    """Send the interviewer to a booth in another seat."""
-    sample = desk.field.sample
-    seat, new = Seat.objects.get_or_create(
-        study=desk.study, state=state, number=number, defaults={"phase": sample.phase}
-    )
-    for serial, party in enumerate(["RED", "BLUE", "IND"] * new, 1):
-        Candidate.objects.create(seat=seat, serial=serial, party=party)
-    booth = Booth.objects.create(seat=seat, number=str(Booth.objects.count()), electors=900)
-    sample.booth = SampledBooth.objects.create(
-        wave=sample.wave,
-        booth=booth,
-        seat_probability=1,
-        booth_probability=0.1,
-        take=5,
-        interviewer=sample.booth.interviewer,
-    )
-    desk.field.paper = current_papers([seat])[seat.pk]
 
 
 def add(desk, count, vote=BLUE, **changes):
@@ -128,14 +105,14 @@ def test_a_slip_that_is_keyed_later_is_held_back(desk, small_team):
 @pytest.mark.parametrize("place", [("South", "1"), ("North", "2")])
 def test_one_interview_elsewhere_does_not_pass_among_thirty(desk, small_team, place):
     add(desk, 30)
-    move_to(desk, *place)
+    desk.move_to(*place)
     add(desk, 1)
     assert (small_team().interviews, small_team().held_back) == (70, 1)
 
 
 def test_one_interview_in_a_surveyed_seat_does_not_pass_among_thirty_in_the_next(desk, small_team):
     add(desk, 1)
-    move_to(desk, "North", "2")
+    desk.move_to("North", "2")
     add(desk, 30)
     assert snapshots.read(small_team()).seat.value_counts().to_dict() == {"1": 40, "2": 30}
 

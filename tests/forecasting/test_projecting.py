@@ -17,6 +17,7 @@ from foundation.models import Device, Job, Study
 from surveys.exports import approval
 from surveys.models import Download, Visit
 from tests.cast import finish, upload
+from tests.surveys.fieldwork import FORM, publish_markdown
 
 
 def shares(run, state):
@@ -169,3 +170,17 @@ def test_a_small_team_cannot_project_from_a_handful_of_people_whom_it_knows(desk
     desk.interview([1, 2])
     assert "needs 30 interviews" in finish(desk.client, desk.client.post(desk.study.url("project"))).text
     assert not Run.objects.exists()
+
+
+def test_the_api_may_name_the_question_on_the_previous_vote(desk, sample):
+    def projected(recall):
+        scenario = {"name": "Main", "settings": {"draws": 500, "pooled": {"recall": recall}}}
+        desk.client.post(desk.study.url("api-scenarios"), scenario, "application/json")
+        return desk.project()
+
+    desk.field.form = publish_markdown(sample.wave, FORM.replace("leftwards", "RED").replace("rightwards", "BLUE"))
+    desk.interview([1, 2], secret={"before": "RED"})
+    desk.move_to("North", "1")
+    desk.interview([2, 2], first=5, secret={"before": "BLUE"})
+    assert projected("absent") is None and "the question “absent”" in desk.page.text
+    assert shares(projected("before"), "North") != shares(projected(""), "North")
