@@ -13,6 +13,7 @@ from django.utils.module_loading import import_string
 from foundation import audit
 from foundation.errors import InputError
 from foundation.models import Job, Upload
+from foundation.tables.notes import notes_to
 from foundation.uploads.importer import Importer
 
 KEPT_FOR = timedelta(hours=6)
@@ -34,14 +35,16 @@ def read(job: Job, upload_id: str, notice: str = "") -> None:
 
     upload, importer = _load(job, upload_id)
     sources = upload.sources()
+    notes = [notice] if notice else []
     try:
-        upload.preview, upload.error = asdict(importer.preview(importer.read(sources))), ""
-        upload.preview["warnings"][:0] = filter(None, [notice])
+        with notes_to(notes.append):
+            upload.preview, upload.error = asdict(importer.preview(importer.read(sources))), ""
+        upload.preview["warnings"][:0] = notes
     except InputError as error:
         upload.preview, upload.error = None, str(error)
     if importer.layout:
         with suppress(InputError):
-            upload.headings = headings(sources[0], importer.layout)
+            upload.headings = headings(sources[0], importer.layout, upload.matches)
     found = {"preview": upload.preview, "error": upload.error, "headings": upload.headings}
     with job.saving():
         Upload.objects.filter(pk=upload.pk).update(questions=list(map(asdict, importer.questions.values())), **found)
@@ -49,7 +52,8 @@ def read(job: Job, upload_id: str, notice: str = "") -> None:
 
 def save(job: Job, upload_id: str) -> None:
     upload, importer = _load(job, upload_id)
-    content = importer.read(upload.sources())
+    with notes_to(lambda note: None):  # The preview has shown them.
+        content = importer.read(upload.sources())
     shown = {question["label"]: question["answer"] for question in upload.questions}
     if any(asked.answer is None or asked.answer != shown.get(label) for label, asked in importer.questions.items()):
         read(job, upload_id, "Nothing is saved yet: the study has changed since this file was read. Check it again.")

@@ -1,105 +1,135 @@
-"""A file's other columns, as answers to the wave's questionnaire or to one made from them."""
+"""A file's other columns, as answers to the wave's questionnaire."""
 
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
-from foundation.tables.layout import Source, plain
-from foundation.tables.reading import refuse
-from sampling.models import Wave
-from surveys.imports import questionnaire
-from surveys.imports.marks import YES
-from surveys.imports.questionnaire import NO_ANSWER, Ask, Question
-from surveys.questionnaires.compiling import compile_form
-from surveys.stats.margins import spelling
+from foundation.errors import InputError
+from foundation.uploads.importer import Importer
+from surveys.imports import cells, missing, screening
+from surveys.imports.matching import KEPT, REPEATED, Found, Questions, match, one_column
+from surveys.questionnaires.logic import Question
+from surveys.questionnaires.values import LONGEST_TEXT
 
-KEPT = ("select_one", "select_multiple", "integer", "decimal", "date", "acknowledge")
-TYPED = {"integer": "12000", "decimal": "1234.5", "date": "2024-04-19"}
+EXAMPLES = {"integer": "12000", "decimal": "1234.5", "date": "2024-04-19"}
+ByRow = dict[int, dict[str, Any]]
 
 
 @dataclass(frozen=True)
 class Answers:
-    clear: dict[int, dict[str, Any]]  # by row
-    secret: dict[int, dict[str, Any]]
-    fates: list[list[str]]  # each column, and what becomes of it
-    questionnaire: Source | None  # to be published, if it was made from the file
+    file: str
+    separator: str
+    clear: ByRow
+    secret: ByRow
+    texts: ByRow  # never stored, but the questionnaire's rules may read them
+    coded: ByRow  # the numbers that stood for no answer, outside the seal
+    known: set[str] = field(default_factory=set)  # the questions that the file answers
+    fates: dict[str, str] = field(default_factory=dict)  # what becomes of each column
+
+    @classmethod
+    def of(cls, columns: pd.DataFrame) -> "Answers":
+        clear, secret, texts, coded = (dict[int, Any]({row: {} for row in columns.index}) for _ in range(4))
+        fates = dict.fromkeys(columns, "Left out: not in the questionnaire")
+        return cls(columns.attrs["file"], columns.attrs["separator"], clear, secret, texts, coded, fates=fates)
+
+    def store(self, name: str, secret: bool, values: pd.Series) -> str:
+        """Keep a question's answers, given by row, and say so."""
+        _fill(self.secret if secret else self.clear, name, values)
+        self.known.add(name)
+        return f"{'Sealed' if secret else 'Kept'} as {name}"
+
+    def store_typed(
+        self, importer: Importer, name: str, kind: str, secret: bool, given: pd.Series, heading: str
+    ) -> str:
+        """The same for cells that hold numbers or dates."""
+        values = self.looked_up(given, cells.typed(kind, given, self.separator), heading, f"{name} ({kind})", kind)
+        coded = values.isin(missing.codes(importer, heading, values) if kind != "date" else [])
+        if not secret:
+            _fill(self.coded, name, values[coded])
+        return self.store(name, secret, values[~coded]) + _unanswered(given, values[~coded])
+
+    def looked_up(self, given: pd.Series, read: dict[str, Any], heading: str, question: str, kind: str) -> pd.Series:
+        """The answers of the rows that have one. A cell that is neither an answer nor the lack of one is refused."""
+        for cell in given.unique():
+            is_code = kind.startswith("select") and len(cell) > 1 and missing.CODE.fullmatch(cell)
+            if cell not in read and not missing.is_silent(cell) and not is_code:
+                cause = f"is not an answer that the questionnaire allows for {question}"
+                if kind in EXAMPLES:
+                    cause += f", or can be read in two ways. Write it like {EXAMPLES[kind]}"
+                raise InputError(cause, file=self.file, row=int((given == cell).idxmax()), column=heading)
+        answered = given[given.isin(read)]
+        return pd.Series([read[cell] for cell in answered], answered.index, object)
 
 
-def read(wave: Wave, columns: pd.DataFrame, ask: Ask) -> Answers:
-    latest, made = wave.forms.last(), None
-    definition = latest.definition if latest else None
-    if definition is None or definition["title"] == questionnaire.TITLE:
-        made = questionnaire.of_columns(columns, definition, ask)
-        definition = compile_form(made).definition if made else None
-    matched = _matched(list(columns), definition["questions"]) if definition else {}
-    found = Answers({row: {} for row in columns.index}, {row: {} for row in columns.index}, [], made)
-    for heading in columns:
-        question = matched.get(heading)
-        if not (definition and question) or not _kept(heading, question, made is not None, ask):
-            found.fates.append([heading, "Left out"])
+def read(importer: Importer, questions: Questions, columns: pd.DataFrame, votes: screening.Votes) -> Answers:
+    answers = Answers.of(columns)
+    for found in match(importer, list(columns), questions):
+        question, given, used = found.question, pd.Series("", columns.index), list[str]()
+        if question["type"] not in (*KEPT, "text"):
+            answers.fates.update(dict.fromkeys(found.whole, "Never kept: a location, a time or a calculation"))
             continue
-        reader = _reader(question, definition["lists"].get(question.get("list"), []), columns[heading])
-        values = {cell: reader(cell) for cell in columns[heading].unique()}
-        unreadable = [cell for cell, value in values.items() if value is None and cell.casefold() not in NO_ANSWER]
-        cause = f"is not an answer that the questionnaire allows for {question['name']} ({question['type']})"
-        if example := TYPED.get(question["type"]):
-            cause += f", or can be read in two ways. Write it like {example}"
-        refuse(columns, columns[heading].isin(unreadable), heading, cause)
-        store = found.secret if question.get("secret") else found.clear
-        for row, cell in zip(columns.index, columns[heading].tolist(), strict=True):
-            if values[cell] is not None:
-                store[row][question["name"]] = values[cell]
-        found.fates.append([heading, f"{'Sealed' if question.get('secret') else 'Kept'} as {question['name']}"])
-    return found
+        if found.whole:
+            named = [heading for heading in found.whole if questions.called(REPEATED.sub("", heading))]
+            sure = len(named) == 1 or question["type"] == "text"
+            given, used = one_column(importer, question["name"], columns[found.whole], sure)
+        used += found.ticks
+        if question["type"] == "text":
+            _fill(answers.texts, question["name"], given[~given.map(missing.is_mark)].str[:LONGEST_TEXT])
+            answers.known.add(question["name"])
+            fate = "Never kept: it is free text"
+        elif _is_kept(importer, used[0], question, questions.choices(question), given, votes):
+            fate = _store(importer, answers, found, questions.choices(question), given.rename(used[0]), columns)
+        else:
+            fate = "Left out"
+        answers.fates.update(dict.fromkeys(used, fate))
+    return answers
 
 
-def _kept(heading: str, question: Question, made: bool, ask: Ask) -> bool:
-    if question["type"] not in KEPT:
-        return False
-    if made or question.get("secret") or not questionnaire.SEEMS_A_VOTE.search(question["name"]):
+def _store(
+    importer: Importer, answers: Answers, found: Found, choices: list[Question], given: pd.Series, columns: pd.DataFrame
+) -> str:
+    name, kind, secret = found.question["name"], found.question["type"], bool(found.question.get("secret"))
+    heading = str(given.name)
+    if kind in EXAMPLES:
+        return answers.store_typed(importer, name, kind, secret, given, heading)
+    if kind == "acknowledge":
+        readings = cells.acknowledged(given)
+    else:
+        readings = cells.chosen(importer, heading, given, choices, several=kind == "select_multiple")
+    values = answers.looked_up(given, readings, heading, f"{name} ({kind})", kind)
+    ticked = cells.ticked(columns.drop(index=values.index), found.ticks)
+    values = pd.concat([values, ticked[ticked != ""].astype(object)])
+    return answers.store(name, secret, values) + _unanswered(given, values)
+
+
+def _is_kept(
+    importer: Importer,
+    heading: str,
+    question: Question,
+    choices: list[Question],
+    given: pd.Series,
+    votes: screening.Votes,
+) -> bool:
+    """What the questionnaire would store in clear is left out by default if it may be a vote or an identifier."""
+    if question.get("secret"):
         return True
-    label = f"“{heading}” may be a vote, but the questionnaire does not mark it secret"
-    return ask(label, {"out": "Leave it out", "keep": "Keep it, unsealed"}, "out") == "keep"
+    labels = pd.Series([choice["label"][0] for choice in choices], dtype=str)
+    numbers = pd.to_numeric(given, errors="coerce")
+    if screening.SEEMS_A_VOTE.search(question["name"]) or votes.share_named(labels) * len(labels) > 1.5:
+        note = "It may be a vote, but the questionnaire does not mark it secret, so it would not be sealed."
+    elif question["type"] in ("integer", "decimal") and numbers.between(10**9, 10**13).any():
+        note = "Its numbers are long enough to be phone numbers."
+    else:
+        return True
+    return importer.tick(f"Keep “{heading}”", False, "Tick the columns to keep", note)
 
 
-def _matched(headings: list[str], questions: list[Question]) -> dict[str, Question]:
-    """By name or label, with or without the groups that ODK and Kobo put before it."""
-    asked = [question for question in questions if question["type"] not in ("group", "note")]
-    known = {plain(label): question for question in asked for label in question.get("label", [])}
-    known |= {plain(question["name"]): question for question in asked}
-    matched: dict[str, Question] = {}
-    for heading in sorted(headings, key=lambda heading: plain(heading) not in known):
-        *groups, last = re.split("[/-]", heading)
-        one_tick = groups and known.get(plain(groups[-1]), {}).get("type") == "select_multiple"
-        question = known.get(plain(heading)) or (None if one_tick else known.get(plain(last)))
-        if question and question not in matched.values():
-            matched[heading] = question
-    return matched
+def _fill(rows: ByRow, name: str, values: pd.Series) -> None:
+    for row, value in zip(values.index, values.tolist(), strict=True):
+        rows[row][name] = value
 
 
-def _reader(question: Question, choices: list[dict[str, Any]], cells: pd.Series) -> Callable[[str], Any]:
-    """What reads one of the cells, giving None for what is not an answer."""
-    if question["type"] in TYPED:
-        return questionnaire.typed(question["type"], cells).get
-    codes = {spelling(label): choice["name"] for choice in choices for label in choice["label"]}
-    codes |= {spelling(choice["name"]): choice["name"] for choice in choices}
-    names = "|".join(map(re.escape, sorted(codes, key=len, reverse=True)))
-    tick = re.compile(rf"(?<![^ ,;])(?:{names})(?![^ ,;])")
-
-    def several(cell: str) -> str | None:
-        cell = spelling(cell)
-        return (
-            None
-            if tick.sub("", cell).strip(" ,;")
-            else " ".join(dict.fromkeys(map(codes.__getitem__, tick.findall(cell))))
-        )
-
-    readers: dict[str, Callable[[str], Any]] = {
-        "select_one": lambda cell: codes.get(spelling(cell)) or codes.get(cell.removesuffix(".0")),
-        "select_multiple": several,
-        "acknowledge": lambda cell: "OK" if plain(cell) in ("ok", *YES) else None,
-    }
-    return lambda cell: readers[question["type"]](cell) if cell else None
+def _unanswered(given: pd.Series, values: pd.Series) -> str:
+    unread = given.drop(values.index)[lambda cells: cells != ""]
+    return f". Read as no answer: {', '.join(sorted(unread.unique())[:6])}" if len(unread) else ""

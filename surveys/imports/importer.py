@@ -1,55 +1,30 @@
 """The upload: it reads the file, seals each vote, and hands the interviews to the same intake that phones use."""
 
 import base64
-import json
-import re
-import uuid
-from collections import Counter
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
 from datetime import datetime, time
+from uuid import UUID
 
 import pandas as pd
 from django import forms
 from django.utils import timezone
 
 from elections.importers.base import StudyImporter
-from elections.stats.layouts import BOOTH, SEAT, SEGMENT, STATE
 from foundation.errors import InputError
-from foundation.tables.layout import Column, Layout, Source, plain
-from foundation.tables.reading import headings, read_table, refuse
-from foundation.uploads.importer import Preview
+from foundation.tables.layout import Source
+from foundation.tables.reading import refuse
+from foundation.uploads.importer import Preview, Table
 from sampling.models import Wave
 from surveys.ballots.keys import fieldwork_open, public_key
 from surveys.ballots.seal import seal
-from surveys.imports import answers, marks, places
+from surveys.imports import answers, cells, identity, marks, places, questionnaire, rules, screening, sheet, votes
+from surveys.imports.matching import Questions
 from surveys.intake.batch import Sender
 from surveys.intake.receiving import receive_all
-from surveys.models import Outcome
+from surveys.models import FormVersion, Outcome
+from surveys.questionnaires.compiling import Compiled
 from surveys.questionnaires.versions import publish
-
-MOST_ROWS = 50_000
-DATES = ("interview date", "today", "start", "start time", "SubmissionDate", "_submission_time")
-INTERVIEWS = Layout(
-    "interviews",
-    (
-        STATE,
-        replace(SEAT, aliases=(*SEAT.aliases, "constituency"), help="The seat's number or name"),
-        SEGMENT,
-        replace(BOOTH, help="The booth's number, or any key that is unique in its seat"),
-        Column("vote", blank=True, aliases=("voted for", "ballot"), help="Ballot serial, party or name", example="3"),
-        Column("ink", required=False, aliases=("ink mark",), help="Yes, no, or blank if not shown", example="yes"),
-        Column("voted", required=False, help="Whether they say they voted: yes or no", example="yes"),
-        Column("date", "date", required=False, aliases=DATES, example="2026-04-21"),
-        Column("weight", "number", required=False, minimum=1e-9, maximum=1e12, help="Before raking"),
-        Column("list serial", "integer", required=False, aliases=("voter serial",), help="If Postpoll drew the sample"),
-        Column("id", required=False, aliases=("instanceID", "_uuid", "KEY"), help="So that none is imported twice"),
-        Column(
-            "review", required=False, aliases=("ReviewState", "_validation_status"), help="Rejected rows are skipped"
-        ),
-    ),
-    keep_others=True,
-)
-REJECTED = {"rejected", "notapproved", "validationstatusnotapproved"}
 
 
 @dataclass(frozen=True)
@@ -57,17 +32,22 @@ class Collected:
     wave: Wave
     rows: pd.DataFrame  # those that are new, each with its `seat_id`, `visit`, `paper` and `serial`
     answers: answers.Answers
-    skipped: int
+    form: FormVersion | None  # the questionnaire that the file was collected with
+    made: tuple[Source, Compiled] | None  # or the one made from it, to be published
+    tables: list[Table]
+    rejected: int
+    repeated: int
+    problems: dict[UUID, list[str]] = field(default_factory=dict)
 
 
 class InterviewImporter(StudyImporter):
     title = "Interviews collected elsewhere"
     help = (
-        "A CSV or Excel export from ODK or Kobo, or your own spreadsheet, with one row an interview. Votes are sealed "
-        "as they are saved. Other columns are matched to the wave's questionnaire; if it has none, one is made from "
-        "them. Free text and locations are never kept."
+        "A CSV or Excel export from ODK, Kobo or SurveyCTO, or your own spreadsheet, with one row an interview. Votes "
+        "are sealed as they are saved. Other columns are matched to the wave's questionnaire; if it has none, you tick "
+        "those to keep. Free text and locations are never kept."
     )
-    layout = INTERVIEWS
+    layout = sheet.INTERVIEWS
 
     def fields(self) -> dict[str, forms.Field]:
         waves = [(wave.pk, wave.name) for wave in self.study.waves.reverse()]
@@ -79,33 +59,54 @@ class InterviewImporter(StudyImporter):
             raise InputError("The study has no wave to put these interviews in. Add one on the Waves page.")
         if not fieldwork_open(self.study):
             raise InputError("Votes can be sealed only once the ballot key is backed up, on the Ballot key page.")
-        rows = read_table(sources[0], INTERVIEWS, self._matches(sources[0]))
-        if len(rows) > MOST_ROWS:
-            raise InputError(f"has more than the limit of {MOST_ROWS:,} rows. Split it", file=sources[0].name)
-        given = len(rows)
-        rows = rows[~rows["review"].map(plain).isin(REJECTED)]
-        refuse(rows, (rows["id"] != "") & rows["id"].duplicated(), "id", "an earlier row has the same id")
-        others = rows.drop(columns=[column.name for column in INTERVIEWS.columns])
-        rows = rows.drop(columns=others.columns)
-        found = answers.read(wave, others, self.ask)
-        rows = marks.read(self.study, places.read(wave, self.respelt(rows), self.warnings), wave.kind, self.warnings)
+        file, form = sheet.read(self, sources[0]), self._form(wave)
+        if file.rows.empty:
+            raise InputError("has no interviews: every row was rejected in review", file=sources[0].name)
+        questions = Questions(form.definition["questions"], form.definition["lists"]) if form else Questions([], {})
+        labels = {name: self._labels(questions, file, name) for name in ("state", "seat", "vote", "ink", "voted")}
+        rows = file.rows.assign(state=places.named_states(self.states, file.rows["state"], labels["state"]))
+        rows = places.read(wave, self.respelt(rows), labels["seat"], self.warnings)
+        rows, tables = votes.read(self, rows, file.heading("vote"), labels["vote"])
+        rows = marks.read(rows, wave.kind, labels, self.warnings)
         today = pd.Timestamp(self.study.field_day(timezone.now()))
-        refuse(rows, rows["date"] > today, "date", "is in the future")
-        rows["visit"] = _visit_ids(wave, rows, found)
+        refuse(rows, rows["date"] > today, file.heading("date"), "is in the future")
         if undated := rows["date"].isna().sum():
             self.warnings.append(f"{undated:,} rows have no date, so checks and the methods report will use today.")
-        rows = rows[~rows["visit"].isin(set(wave.visits.values_list("pk", flat=True)))].fillna({"date": today})
-        return Collected(wave, rows, found, given - len(rows))
+
+        cast, made = screening.Votes.of(self.study, rows["party"]), None
+        if form:
+            found = answers.read(self, questions, file.others, cast)
+            rows["visit"] = identity.by_answers(wave, rows, found)
+        else:
+            maker = questionnaire.Maker(self, latest.definition if (latest := wave.forms.last()) else None, cast)
+            found, made = maker.read(file.others), maker.compiled()
+            rows["visit"] = identity.by_cells(wave, rows, file.others)
+        stored = set(wave.visits.values_list("pk", flat=True))
+        repeated = rows["visit"].isin(stored)
+        if stored and not form:  # Release 0.1.0 knew every row by its answers.
+            repeated |= pd.Series(identity.by_answers(wave, rows, found), rows.index).isin(stored)
+        fates = [[heading, f"Read as {name}"] for name, headings in file.sources.items() for heading in headings]
+        tables.append(
+            Table("The columns", ["Column", "What happens to it"], fates + list(map(list, found.fates.items())))
+        )
+        rows = rows[~repeated].drop(columns=["vote", "party"]).fillna({"date": today})
+        return Collected(wave, rows, found, form, made, tables, file.rejected, int(repeated.sum()))
 
     def preview(self, content: Collected) -> Preview:
         rows = content.rows
         facts = [
             f"{len(rows):,} new interviews for {content.wave}, in {rows['seat_id'].nunique():,} seats.",
-            f"{rows['serial'].count():,} have a vote. No vote is shown here, and the file is deleted once it is saved.",
+            "Nobody's vote is shown here, and the file is deleted once it is saved.",
         ]
-        if content.skipped:
-            facts.append(f"{content.skipped:,} rows are skipped, as already imported or rejected in review.")
-        return Preview(facts, self.warnings, ["Column", "What happens to it"], content.answers.fates)
+        if all(question.answer is not None for question in self.questions.values()):
+            facts.insert(1, f"{rows['serial'].count():,} have a vote.")
+        if content.rejected:
+            facts.append(f"{content.rejected:,} rows are skipped, as rejected in review.")
+        if content.repeated:
+            facts.append(
+                f"{content.repeated:,} rows are skipped, as already imported. What was kept of them stays as it is."
+            )
+        return Preview(facts, self.warnings, tables=content.tables)
 
     def prepare(self, content: Collected) -> Collected:
         key, secret, seals = public_key(self.study), content.answers.secret, []
@@ -113,11 +114,14 @@ class InterviewImporter(StudyImporter):
             self.report(0.9 * done / len(content.rows), "Sealing the votes")
             serial = None if pd.isna(row.serial) else int(row.serial)
             seals.append(base64.b64encode(seal(key, row.visit, row.paper, serial, secret[row.Index])).decode())
-        return replace(content, rows=content.rows.assign(seal=seals))
+        days = content.rows["date"].dt.date.to_dict()
+        broken = rules.problems(content.form.definition, content.answers, days) if content.form else {}
+        problems = {content.rows["visit"][row]: found for row, found in broken.items()}
+        return replace(content, rows=content.rows.assign(seal=seals), problems=problems)
 
     def save(self, content: Collected) -> str:
         wave, found = content.wave, content.answers
-        form = publish(wave, found.questionnaire) if found.questionnaire else wave.forms.last()
+        form = publish(wave, *content.made) if content.made and len(content.rows) else content.form
         records = [
             {
                 "id": str(row.visit),
@@ -134,29 +138,30 @@ class InterviewImporter(StudyImporter):
             }
             for row in places.save(wave, content.rows).itertuples()
         ]
-        receipts = receive_all(records, Sender(self.study, self.user, desk=True))
+        receipts = receive_all(records, Sender(self.study, self.user, desk=True, problems=content.problems))
         failed = [receipt["status"] != "stored" for receipt in receipts]
         refuse(content.rows, failed, "", "could not be stored, so nothing was")
         return f"{self.study.url('weights')}?wave={wave.pk}"
 
-    def _matches(self, source: Source) -> dict[str, str]:
-        """ODK and Kobo put a question's groups before its name."""
-        found = headings(source, INTERVIEWS)
-        whole = INTERVIEWS.match(found, self.matches)
-        endings = {re.split("[/-]", heading)[-1]: heading for heading in found if heading not in whole.values()}
-        return (
-            {name: endings[ending] for name, ending in INTERVIEWS.match(list(endings)).items()} | whole | self.matches
-        )
+    def _form(self, wave: Wave) -> FormVersion | None:
+        """The version that the file was collected with, unless the wave's questionnaire is made from its files."""
+        versions = list(wave.forms.all())
+        if not versions or versions[-1].definition["title"] == questionnaire.TITLE:
+            return None
+        own = {str(form.number): form for form in versions if form.definition["title"] != questionnaire.TITLE}
+        if len(own) == 1:
+            return versions[-1]
+        choices = {
+            number: f"Version {number}, of {self.study.field_day(own[number].created_at):%d %B %Y}" for number in own
+        }
+        return own[self.ask("The file was collected with", choices, str(versions[-1].number))]
 
-
-def _visit_ids(wave: Wave, rows: pd.DataFrame, found: answers.Answers) -> list[uuid.UUID]:
-    """From the file's own ids, or else from what a row says. Never from a vote, which the id would then give away."""
-    namespace = uuid.uuid5(uuid.NAMESPACE_OID, f"{wave.study.created_at.timestamp()} {wave.pk}")
-    seen: Counter[str] = Counter()
-    ids = []
-    for row in rows.itertuples():
-        said = [row.seat_id, row.segment, row.booth, str(row.date), found.clear[row.Index]]
-        name = row.id.removeprefix("uuid:") or json.dumps(said, sort_keys=True)
-        seen[name] += 1
-        ids.append(uuid.uuid5(namespace, f"{name} {seen[name]}"))
-    return ids
+    def _labels(self, questions: Questions, file: sheet.Sheet, name: str) -> dict[str, str]:
+        """The questionnaire's words for the cells of one of the file's own columns, where each has one meaning."""
+        names = questions.under(file.heading(name)) if name in file.sources else []
+        choices = questions.choices(questions.by_name[names[0]]) if len(names) == 1 else []
+        words = defaultdict(set)
+        for choice in choices:
+            words[choice["name"]].add(choice["label"][0])
+        codes = cells.chosen(self, file.heading(name), file.rows[name], choices, several=False)
+        return {cell: min(words[code]) for cell, code in codes.items() if len(words[code]) == 1}

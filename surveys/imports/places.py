@@ -16,19 +16,31 @@ from foundation.tables.layout import plain
 from foundation.tables.reading import refuse
 from sampling.models import Person, SampledBooth, Wave
 from sampling.stats.list_entries import code
+from surveys.stats.given_weights import check_weights
 
 BOOTH = ["seat_id", "segment", "booth"]
 
 
-def read(wave: Wave, rows: pd.DataFrame, warnings: list[str]) -> pd.DataFrame:
-    """Adds `seat_id` and, in a drawn wave, `sampled_booth` and `person`."""
+def named_states(ours: list[str], cells: pd.Series, labels: dict[str, str]) -> pd.Series:
+    """The states, by the questionnaire's words where the file gives its codes."""
+    known = set(map(plain, ours))
+    return cells.replace({code: label for code, label in labels.items() if plain(code) not in known})
+
+
+def read(wave: Wave, rows: pd.DataFrame, labels: dict[str, str], warnings: list[str]) -> pd.DataFrame:
+    """Adds `seat_id` and, in a drawn wave, `sampled_booth` and `person`.
+
+    `labels` has the questionnaire's words for the codes in the seat column. They go first, since its code for a seat
+    need not be the seat's number.
+    """
     seats = list(wave.study.seats.values_list("pk", "state", "number", "name"))
     states = rows["state"].map(plain)
     refuse(rows, ~states.isin({plain(seat[1]) for seat in seats}), "state", "no seat of this study is in this state")
     namesakes = Counter((state, _key(name)) for _, state, _, name in seats)
     known = {(plain(state), _key(name)): pk for pk, state, _, name in seats if namesakes[state, _key(name)] == 1}
     known |= {(plain(state), _key(number)): pk for pk, state, number, _ in seats}
-    rows = rows.assign(seat_id=[known.get(key, 0) for key in zip(states, rows["seat"].map(_key), strict=True)])
+    keys = zip(states, rows["seat"].replace(labels).map(_key), rows["seat"].map(_key), strict=True)
+    rows = rows.assign(seat_id=[known.get((state, label)) or known.get((state, own), 0) for state, label, own in keys])
     refuse(rows, rows["seat_id"] == 0, "seat", "is not the number or name of exactly one seat in this state")
 
     weighted = rows["weight"].notna().any()
@@ -36,8 +48,9 @@ def read(wave: Wave, rows: pd.DataFrame, warnings: list[str]) -> pd.DataFrame:
         if weighted:
             warnings.append("The file's weights are not used: this wave's weights come from its draw.")
         return _in_drawn_booths(wave, rows)
-    refuse(rows, rows["weight"].isna() & weighted, "weight", "is empty, while other rows have a weight")
-    if len(rows) and wave.booths.exists() and weighted != _has_own_weights(wave):
+    check_weights(rows)
+    # Weights that are all 1 leave no trace in the wave, so they go with either kind of file.
+    if wave.booths.exists() and weighted != _has_own_weights(wave) and not (rows["weight"] == 1).all():
         raise InputError(
             "either every file of a wave has weights or none has", file=rows.attrs["file"], column="weight"
         )

@@ -1,91 +1,171 @@
-"""A questionnaire made from a spreadsheet's columns, for a team that has no XLSForm."""
+"""A questionnaire made from the columns that the user ticks, for a team that has no XLSForm."""
 
 import re
-from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
-from foundation.tables.layout import Column, Source
-from foundation.tables.values import BadCell, reader
+from elections.importers.base import StudyImporter, listed
+from foundation.errors import InputError
+from foundation.tables.layout import Source, plain
 from foundation.tables.writing import xlsx_bytes
-from surveys.questionnaires.validation import INTEGER_DIGITS
+from surveys.imports import missing, screening
+from surveys.imports.answers import Answers
+from surveys.imports.cells import typed
+from surveys.imports.matching import endings
+from surveys.questionnaires.compiling import Compiled, compile_form
 from surveys.stats.margins import spelling
-from surveys.stats.telling import is_telling
-
-Ask = Callable[[str, dict[str, str], str], str]
-Question = dict[str, Any]
 
 TITLE = "Made from imported interviews"
-SEEMS_A_VOTE = re.compile(r"vot(e|ing)|party|candidate|recall|last.?(time|election)|वोट|पार्टी", re.IGNORECASE)
-BOOKKEEPING = re.compile(
-    r"_|meta[/-]|(end|today|start|deviceid|username|status|edits|key)$|submi|attachments|formver", re.I
-)
-NO_ANSWER = ("", "na", "n/a")
-MOST_CHOICES = 100
+TOPIC = "Tick the columns to keep"
 MOST_QUESTIONS = 300
 FEW_CODES = 6  # numbers with no more values than this are taken for choices
-STORED_AS: dict[str, Callable[[Any], Any]] = {"integer": int, "decimal": float, "date": str}
-FATES = {"keep": "Keep it", "seal": "Seal it, like a vote", "out": "Leave it out"}
+RARE = "Other (given only once)"
+NOT_A_VOTE = re.compile(
+    r"(?<![a-z])(sex|gender|educ\w*|income|caste|religion|locality|years|size|children)(?![a-z])", re.IGNORECASE
+)
 
 
-def of_columns(columns: pd.DataFrame, earlier: dict[str, Any] | None, ask: Ask) -> Source | None:
-    """An XLSForm with a question for each column of numbers or choices. It extends an `earlier` one made here."""
-    survey, choices = {}, {}
-    for question in earlier["questions"] if earlier else ():
-        name, heading = question["name"], question["label"][0]
-        survey[heading] = [question["type"], name, heading, "yes" if question.get("secret") else ""]
-        choices[name] = [choice["label"][0] for choice in earlier["lists"].get(name, [])] if earlier else []
-    for heading in columns:
-        given = columns[heading][columns[heading] != ""]
-        if heading not in survey and len(survey) < MOST_QUESTIONS and (kind := _kind(heading, given)):
-            fate = ask(f"The column “{heading}”", FATES, _likely_fate(heading, given, kind))
-            if fate != "out":
-                name = re.sub("[^a-z0-9]+", "_", re.split("[/-]", heading)[-1].casefold()).strip("_")[:24]
-                name = name if re.match("[a-z]", name) and name not in choices else f"column_{len(survey) + 1}"
-                survey[heading], choices[name] = [kind, name, heading, "yes" if fate == "seal" else ""], []
-        if heading in survey and survey[heading][0] == "select_one":
-            known = choices[survey[heading][1]]
-            seen = {spelling(label) for label in known}
-            known += sorted({spelling(cell): cell for cell in given.unique() if spelling(cell) not in seen}.values())
-    if not survey:
-        return None
-    questions = [[f"{kind} {name}" if choices[name] else kind, name, *rest] for kind, name, *rest in survey.values()]
-    options = [[name, f"c{n}", label] for name, labels in choices.items() for n, label in enumerate(labels, start=1)]
-    sheets = {
-        "survey": pd.DataFrame(questions, columns=["type", "name", "label", "secret"]),
-        "choices": pd.DataFrame(options, columns=["list_name", "name", "label"]),
-        "settings": pd.DataFrame({"form_title": [TITLE]}),
-    }
-    return Source("questionnaire made from the file.xlsx", xlsx_bytes(sheets))
+@dataclass
+class Made:
+    """A question. A choice's code is `c` and its place among the labels, which are only ever added to."""
+
+    kind: str
+    name: str
+    heading: str
+    secret: bool
+    labels: list[str] = field(default_factory=list)
 
 
-def typed(kind: str, cells: pd.Series) -> dict[str, Any]:
-    """The answer in each cell that is an integer, a decimal or a date. 50% is none: it could be 50 or 0.5."""
-    texts, found = [cell for cell in cells.unique() if "%" not in cell], {}
-    column = Column("", "date" if kind == "date" else "integer" if kind == "integer" else "number")
-    read = reader(column, texts, cells.attrs["separator"])
-    for cell in texts:
-        with suppress(BadCell):
-            found[cell] = STORED_AS[kind](read(cell))
-    return {cell: value for cell, value in found.items() if kind == "date" or abs(value) < 10**INTEGER_DIGITS}
+class Maker:
+    """It extends the `earlier` questionnaire that was made for the wave, if there is one."""
+
+    def __init__(self, importer: StudyImporter, earlier: dict[str, Any] | None, votes: screening.Votes) -> None:
+        self.importer, self.votes = importer, votes
+        self.census: dict[str, set[str]] = {}
+        for variable, category in importer.study.census.values_list("variable", "category").distinct():
+            self.census.setdefault(plain(variable), set()).add(spelling(category))
+        self.questions: list[Made] = []
+        for each in earlier["questions"] if earlier else ():
+            labels = [choice["label"][0] for choice in earlier["lists"].get(each["name"], [])] if earlier else []
+            self.questions.append(Made(each["type"], each["name"], each["label"][0], bool(each.get("secret")), labels))
+
+    def read(self, columns: pd.DataFrame) -> Answers:
+        found = Answers.of(columns)
+        for heading in columns:
+            found.fates[heading] = self._column(heading, columns, found)
+        unticked = [heading for heading, fate in found.fates.items() if fate == "Left out"]
+        if unticked:
+            self.importer.warnings.append(
+                f"Not ticked, so left out: {listed(unticked)}. They cannot be added once the file is saved."
+            )
+        if needed := [heading for heading in unticked if plain(endings(heading)[-1]) in self.census]:
+            self.importer.warnings.append(f"Without {listed(needed)}, the interviews cannot be weighted to the census.")
+        return found
+
+    def compiled(self) -> tuple[Source, Compiled] | None:
+        if not self.questions:
+            return None
+        survey = [
+            [f"{q.kind} {q.name}" if q.labels else q.kind, q.name, q.heading, "yes" if q.secret else ""]
+            for q in self.questions
+        ]
+        choices = [[q.name, f"c{n}", label] for q in self.questions for n, label in enumerate(q.labels, start=1)]
+        sheets = {
+            "survey": pd.DataFrame(survey, columns=["type", "name", "label", "secret"]),
+            "choices": pd.DataFrame(choices, columns=["list_name", "name", "label"]),
+            "settings": pd.DataFrame({"form_title": [TITLE]}),
+        }
+        source = Source("questionnaire made from the file.xlsx", xlsx_bytes(sheets))
+        try:
+            return source, compile_form(source)
+        except InputError as error:
+            if "the seal holds" not in str(error):
+                raise
+        sealed = listed((question.heading for question in self.questions if question.secret), 30)
+        raise InputError(f"These columns do not all fit in a seal: {sealed}. Keep fewer, or say which are not votes.")
+
+    def _column(self, heading: str, columns: pd.DataFrame, found: Answers) -> str:
+        """Offer the column, store its answers if it is ticked, and say what became of it."""
+        if screening.is_ruled_out(heading):
+            return "Never kept: by its heading it is a name, an id, a place, a remark or the program's own record"
+        given = columns[heading][~columns[heading].map(missing.is_mark)]
+        if given.empty:
+            return "Empty"
+        known = self._known(heading, columns)
+        numbers = given.map(typed("decimal", given, columns.attrs["separator"])).dropna()
+        numeric = len(numbers) > 0 and given.drop(numbers.index).map(missing.is_silent).all()
+        if numeric and screening.numbers_identify(numbers[numbers > 0]):
+            return "Never kept: its numbers could identify someone"
+        quantity = numeric and (numbers.nunique() > FEW_CODES or missing.is_age(heading))
+        kind = "select_one" if not quantity else "integer" if (numbers % 1 == 0).all() else "decimal"
+        kind = known.kind if known else kind
+        worded = kind == "select_one" and not numeric
+        if worded and (why := screening.why_not_choices(given, known.labels if known else ())):
+            return f"Never kept: {why}"
+        if not known and len(self.questions) >= MOST_QUESTIONS:
+            return f"Left out: at most {MOST_QUESTIONS} columns can be kept"
+
+        named = self.votes.share_named(given) >= 0.5
+        doubt = "" if kind == "decimal" else self._why_a_vote(heading, given, numeric)
+        note = f"{given.map(spelling).nunique()} different answers." if kind == "select_one" else "Numbers."
+        if named or (doubt and (not known or known.secret)):
+            note += f" It will be sealed, because {doubt}."
+        if not self.importer.tick(f"Keep “{heading}”", bool(known), TOPIC, note):
+            return "Left out"
+        question = known or self._new(heading, kind)
+        if named:
+            question.secret = True
+        elif doubt and not known:
+            question.secret = not self.importer.tick(f"“{heading}” is not a vote: do not seal it", False, TOPIC)
+        if kind != "select_one":
+            return found.store_typed(self.importer, question.name, kind, question.secret, columns[heading], heading)
+        codes = missing.codes(self.importer, heading, numbers) if numeric else []
+        given = given.drop(numbers.index[numbers.isin(codes)])
+        labels = given if numeric else self._pooled(heading, given, question)
+        fate = found.store(question.name, question.secret, _coded(labels, question))
+        if not question.labels:
+            self.questions.remove(question)
+        return fate + (f". Pooled as “{RARE}”: {rare:,}" if (rare := (labels == RARE).sum()) else "")
+
+    def _known(self, heading: str, columns: pd.DataFrame) -> Made | None:
+        same = [question for question in self.questions if question.heading == heading]
+        alike = [q for q in self.questions if spelling(q.heading) == spelling(heading) and q.heading not in columns]
+        return next(iter(same + alike), None)
+
+    def _new(self, heading: str, kind: str) -> Made:
+        name = re.sub("[^a-z0-9]+", "_", endings(heading)[-1].casefold()).strip("_")[:24]
+        if not re.match("[a-z]", name) or any(question.name == name for question in self.questions):
+            name = f"column_{len(self.questions) + 1}"
+        self.questions.append(Made(kind, name, heading, secret=False))
+        return self.questions[-1]
+
+    def _why_a_vote(self, heading: str, given: pd.Series, numeric: bool) -> str:
+        if self.votes.share_named(given):
+            return "it names parties or candidates"
+        if screening.SEEMS_A_VOTE.search(heading):
+            return "its heading suggests a vote"
+        if missing.is_age(heading) or NOT_A_VOTE.search(heading) or plain(endings(heading)[-1]) in self.census:
+            return ""
+        if given.nunique() > screening.MOST_CHOICES:
+            return ""
+        if numeric or given.str.fullmatch(r"[A-Za-z]?\d+|[A-Za-z]").all():
+            return "its codes could be parties"
+        return "it goes closely with the vote" if self.votes.follow(given) else ""
+
+    def _pooled(self, heading: str, given: pd.Series, question: Made) -> pd.Series:
+        """Words that only one person gave may be a name that was typed into the wrong cell."""
+        spelt = given.map(spelling)
+        sure = {*map(spelling, question.labels), *self.census.get(plain(endings(heading)[-1]), ())}
+        return given.mask(
+            ~spelt.duplicated(keep=False) & ~spelt.isin(sure) & ~given.map(plain).isin(self.votes.names), RARE
+        )
 
 
-def _kind(heading: str, given: pd.Series) -> str:
-    distinct = pd.Series(given.unique())
-    if distinct.empty or BOOKKEEPING.match(heading):
-        return ""
-    numbers = distinct[~distinct.str.casefold().isin(NO_ANSWER)].map(typed("decimal", given))
-    if len(numbers) and numbers.notna().all() and (len(numbers) > FEW_CODES or heading.casefold().endswith("age")):
-        return "integer" if (numbers % 1 == 0).all() else "decimal"
-    return "select_one" if len(distinct) <= MOST_CHOICES else ""
-
-
-def _likely_fate(heading: str, given: pd.Series, kind: str) -> str:
-    """Text that is seldom repeated is free text, and may be a name."""
-    if is_telling(heading) or (
-        kind == "select_one" and len(set(map(spelling, given.unique()))) > max(2, len(given) / 2)
-    ):
-        return "out"
-    return "seal" if SEEMS_A_VOTE.search(heading) and kind != "decimal" else "keep"
+def _coded(labels: pd.Series, question: Made) -> pd.Series:
+    """The code of each label. The question gains those that are new."""
+    seen = set(map(spelling, question.labels))
+    question.labels += sorted({spelling(new): new for new in labels.unique() if spelling(new) not in seen}.values())
+    codes = {spelling(label): f"c{n}" for n, label in enumerate(question.labels, start=1)}
+    return labels.map(spelling).map(codes)

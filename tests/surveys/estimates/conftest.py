@@ -32,8 +32,11 @@ def survey(study, director, analyst):
     wave = Wave.objects.create(study=study, name="Post-poll")
 
     def bring(frame, into=wave, save=True):
+        """Every column on offer is kept, and only those that are called a vote or that name parties are sealed."""
+        answers = {"Keep “": "yes", "The numbers in": "serials", "In “age”": "real"}
+        answers |= {f"“{column}” is not a vote": "yes" for column in frame if "vote" not in column}
         files = {"interviews.csv": frame.to_csv(index=False).encode()}
-        return upload(director, study.url("upload-interviews"), files, save, wave=into.pk)
+        return upload(director, study.url("upload-interviews"), files, save, answers, wave=into.pk)
 
     def weigh(which=wave):
         return finish(analyst, analyst.post(study.url("weigh", which.pk)))

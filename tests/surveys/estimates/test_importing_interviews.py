@@ -28,7 +28,7 @@ FORM = """
 ODK = """\
 SubmissionDate,at-state,at-seat,at-booth,name,you-age,news,news/age,before,party_liked,b-vote,ink,KEY,ReviewState
 2026-04-11T06:30:00.000Z,north,1,007,Asha,४५,tv age,1,leftwards,leftwards,2,yes,uuid:a,
-2026-04-12T06:30:00.000Z,North,Northgate 2,12A,Ravi,999,,0,,,Candidate 4,,uuid:b,approved
+2026-04-12T06:30:00.000Z,North,Northgate 2,12A,Ravi,130,,0,,,Candidate 4,,uuid:b,approved
 2026-04-12T06:30:00.000Z,North,1,007,Mira,30,tv,0,,,red,no,uuid:c,rejected
 """
 KOBO = """start;state;seat;booth;How old are you?;News from;Last time;vote;ink;_uuid
@@ -63,7 +63,8 @@ def test_no_vote_or_name_reaches_the_database_in_clear(survey):
 @pytest.mark.parametrize("export", [ODK, KOBO])
 def test_odk_and_kobo_exports_are_matched_to_the_questionnaire(survey, study, export):
     publish_markdown(survey.wave, FORM)
-    upload(survey.director, study.url("upload-interviews"), {"export.csv": export.encode()}, wave=survey.wave.pk)
+    files, answers = {"export.csv": export.encode()}, {"The numbers in": "serials"}
+    upload(survey.director, study.url("upload-interviews"), files, answers=answers, wave=survey.wave.pk)
     [row] = rows_of(survey.wave).itertuples()
     assert (row.party, row.ink, row.q_before, row.days_since_poll) == ("BLUE", "yes", "leftwards", 1)
     assert Visit.objects.accepted().get().answers == {"age": 45, "news": "tv age"}
@@ -95,7 +96,6 @@ def test_the_files_own_weights_are_kept(survey):
         ("seat", "9", "exactly one seat"),
         ("vote", "GREEN", "not a serial, party or candidate"),
         ("vote", "IND", "more than one candidate"),
-        ("vote", "-1", "not a serial, party or candidate"),
         ("ink", "perhaps", "yes, no or blank"),
         ("ink", "-1", "yes, no or blank"),
         ("date", "2199-01-01", "future"),
@@ -117,7 +117,7 @@ def test_nothing_is_imported_before_the_key_is_backed_up(survey):
 
 def test_rows_of_a_drawn_wave_join_the_people_drawn(field, sample, study, signed_in):
     def bring(save, **changes):
-        row = {"state": "North", "seat": 1, "booth": 7, "vote": 1, "date": "2026-04-11", "list serial": 181} | changes
+        row = {"state": "North", "seat": 1, "booth": 7, "vote": "RED", "date": "2026-04-11", "list serial": 181} | changes
         files = {"a.csv": pd.DataFrame([row]).to_csv(index=False).encode()}
         return upload(signed_in("director"), study.url("upload-interviews"), files, save, wave=sample.wave.pk)
 

@@ -6,6 +6,9 @@ def test_a_spreadsheet_becomes_a_table_and_an_approved_download(tab, worker, sur
     sign_in(tab, "director")
     file = {"name": "survey.csv", "mimeType": "text/csv", "buffer": interviews(180).to_csv(index=False).encode()}
     send_files(tab, study, "interviews", file)
+    for column in ("sex", "past_vote"):
+        tab.get_by_label(f"Keep “{column}”").check()
+    tab.get_by_role("button", name="Use these answers").click()
     tab.get_by_text("Sealed as past_vote").wait_for()
     tab.get_by_role("button", name="Save").click()
     tab.get_by_role("button", name="Weight the 180 accepted interviews").click()

@@ -1,0 +1,91 @@
+"""A column's cells as the answers to one question."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import pandas as pd
+
+from foundation.tables.layout import Column, plain
+from foundation.tables.reading import refuse
+from foundation.tables.values import BadCell, reader
+from foundation.uploads.importer import Importer
+from surveys.imports import missing
+from surveys.questionnaires.logic import Question
+from surveys.questionnaires.validation import INTEGER_DIGITS
+from surveys.stats.margins import spelling
+
+YES, NO = ("yes", "y", "1", "true", "हाँ", "हां"), ("no", "n", "0", "false", "नहीं")
+STORED_AS: dict[str, Callable[[Any], Any]] = {"integer": int, "decimal": float, "date": str}
+
+
+def typed(kind: str, cells: pd.Series, separator: str) -> dict[str, Any]:
+    """The answer in each cell that is an integer, a decimal or a date. 50% is none: it could be 50 or 0.5."""
+    texts, found = [cell for cell in cells.unique() if "%" not in cell and not missing.is_silent(cell)], {}
+    column = Column("", "date" if kind == "date" else "integer" if kind == "integer" else "number")
+    read = reader(column, texts, set(), separator)
+    for cell in texts:
+        with suppress(BadCell):
+            # The table reader would refuse a code for no answer. Here the user is asked about it.
+            found[cell] = STORED_AS[kind](cell if kind != "date" and missing.CODE.fullmatch(cell) else read(cell))
+    return {cell: value for cell, value in found.items() if kind == "date" or abs(value) < 10**INTEGER_DIGITS}
+
+
+def acknowledged(cells: pd.Series) -> dict[str, str]:
+    return {cell: "OK" for cell in cells.unique() if plain(cell) in ("ok", *YES)}
+
+
+def chosen(
+    importer: Importer, heading: str, cells: pd.Series, choices: list[Question], several: bool
+) -> dict[str, str]:
+    """The codes in each cell that names choices.
+
+    Where a label is another choice's code, the whole column is read one way: the only way that fits all of it, or else
+    the way that the user says.
+    """
+    codes = {spelling(choice["name"]): choice["name"] for choice in choices}
+    labelled = defaultdict(set)
+    for choice in choices:
+        for label in choice["label"]:
+            labelled[spelling(label)].add(choice["name"])
+    labels = {label: min(names) for label, names in labelled.items() if len(names) == 1}
+    texts, read = [cell for cell in cells.unique() if cell], _several if several else _one
+    as_codes, as_labels = read(texts, codes), read(texts, labels)
+    if not several:  # Codes may differ in case alone.
+        as_codes |= {choice["name"]: choice["name"] for choice in choices if choice["name"] in as_codes}
+    if all(as_labels.get(cell, code) == code for cell, code in as_codes.items()):
+        return read(texts, labels | codes) | as_codes
+    readings = {"codes": as_codes, "labels": as_labels}
+    fitting = [way for way, reading in readings.items() if len(reading) == len(as_codes | as_labels)]
+    if len(fitting) == 1:
+        return readings[fitting[0]]
+    ways = {"codes": "The choices' codes (name)", "labels": "The choices' words (label)"}
+    way = importer.insist(f"“{heading}” holds", ways, note="The two readings give different answers.")
+    return readings[way] if way else as_codes | as_labels
+
+
+def ticked(columns: pd.DataFrame, codes: dict[str, str]) -> pd.Series:
+    """The codes ticked in each row, from a column for each choice."""
+    answers = pd.Series("", columns.index)
+    for heading, code in codes.items():
+        said = columns[heading].str.casefold()
+        unreadable = ~said.isin(YES + NO) & ~said.map(missing.is_mark)
+        refuse(columns, unreadable, heading, "must be 1 or yes if it was chosen, and 0, no or blank if not")
+        answers = answers.mask(said.isin(YES), answers + " " + code)
+    return answers.str.strip()
+
+
+def _one(texts: list[str], known: dict[str, str]) -> dict[str, str]:
+    return {cell: known[spelling(cell)] for cell in texts if spelling(cell) in known}
+
+
+def _several(texts: list[str], known: dict[str, str]) -> dict[str, str]:
+    names = "|".join(map(re.escape, sorted(filter(None, known), key=len, reverse=True))) or "(?!)"
+    tick = re.compile(rf"(?<![^ ,;])(?:{names})(?![^ ,;])")
+    return {
+        cell: " ".join(dict.fromkeys(known[name] for name in tick.findall(spelling(cell))))
+        for cell in texts
+        if not tick.sub("", spelling(cell)).strip(" ,;")
+    }

@@ -1,0 +1,42 @@
+"""Checking imported answers against the questionnaire's rules, as far as the file can tell.
+
+A file may lack a question's column, or hold a code where the answer was. No rule that reads it is judged.
+"""
+
+from datetime import date
+from typing import Any
+
+from surveys.imports.answers import Answers
+from surveys.questionnaires.logic import COLUMNS, names_in
+from surveys.questionnaires.validation import Rules
+
+
+def problems(definition: dict[str, Any], answers: Answers, days: dict[int, date]) -> dict[int, list[str]]:
+    """What a reviewer should know of each row, given the day of its interview."""
+    questions = definition["questions"]
+    read = {name for question in questions for key in COLUMNS for name in names_in(question.get(key))}
+    absent = frozenset(q["name"] for q in questions if "calculation" not in q and q["type"] != "group") - answers.known
+    rules: dict[frozenset[str], Rules] = {}
+    found = {}
+    for row, day in days.items():
+        unknown = absent.union(answers.coded[row]) & read
+        if unknown not in rules:
+            rules[unknown] = Rules(_without(definition, set(unknown)))
+        found[row] = rules[unknown].problems(answers.clear[row] | answers.texts[row], day, complete=False)
+    return found
+
+
+def _without(definition: dict[str, Any], unknown: set[str]) -> dict[str, Any]:
+    """The questionnaire less the expressions that read an unknown answer, or anything calculated from one."""
+    questions = definition["questions"]
+    for question in (questions[position] for position in definition["order"]):
+        inputs = {*names_in(question.get("calculation")), *names_in(question.get("relevant"))}
+        if "group" in question:
+            inputs.add(questions[question["group"]]["name"])
+        if ("calculation" in question or question["type"] == "group") and inputs & unknown:
+            unknown.add(question["name"])
+    judged = [
+        {key: part for key, part in question.items() if key not in COLUMNS or unknown.isdisjoint(names_in(part))}
+        for question in questions
+    ]
+    return definition | {"questions": judged}

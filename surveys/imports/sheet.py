@@ -1,0 +1,140 @@
+"""A file of interviews as a table: its own columns found and read, and the rows that are not interviews left out."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, tzinfo
+from typing import Any
+
+import pandas as pd
+
+from elections.importers.base import StudyImporter
+from elections.stats.layouts import BOOTH, SEAT, SEGMENT, STATE
+from foundation.errors import InputError
+from foundation.tables.layout import Column, Layout, Source, plain
+from foundation.tables.reading import headings, read_table, refuse
+from foundation.tables.values import BadCell, reader
+from surveys.imports import missing
+from surveys.imports.matching import endings, one_column
+
+MOST_ROWS = 50_000
+MOST_STATUSES = 20
+KOBO_RECEIVED = "_submission_time"  # in UTC, though it does not say so
+DATES = ("interview date", "today", "start", "start time", "SubmissionDate", KOBO_RECEIVED)
+IDS = ("instanceID", "_uuid", "KEY", "interview__id")
+REVIEWS = ("ReviewState", "_validation_status", "review_status", "interview__status")
+INTERVIEWS = Layout(
+    "interviews",
+    (
+        STATE,
+        replace(SEAT, aliases=(*SEAT.aliases, "constituency"), help="The seat's number or name"),
+        SEGMENT,
+        replace(BOOTH, help="The booth's number, or any key that is unique in its seat"),
+        Column("vote", blank=True, aliases=("voted for", "ballot"), help="Party, name, serial or code", example="3"),
+        Column("ink", required=False, aliases=("ink mark",), help="Yes, no, or blank if not shown", example="yes"),
+        Column("voted", required=False, help="Whether they say they voted: yes or no", example="yes"),
+        Column("date", "date", required=False, aliases=DATES, example="2026-04-21"),
+        Column("weight", "number", required=False, minimum=1e-9, maximum=1e12, help="Before raking"),
+        Column("list serial", "integer", required=False, aliases=("voter serial",), help="If Postpoll drew the sample"),
+        Column("id", required=False, aliases=IDS, help="So that none is imported twice"),
+        Column("review", required=False, aliases=REVIEWS, help="Rejected rows are skipped"),
+    ),
+    keep_others=True,
+)
+# Cells are judged only once a question's columns are joined and the rejected rows are gone.
+AS_TEXT = replace(INTERVIEWS, columns=[replace(column, kind="text", blank=True) for column in INTERVIEWS.columns])
+REJECTED = re.compile(r"rejected.*|(validationstatus)?notapproved")
+STANDING = re.compile(r"|none|received|edited|hasissues|completed|(validationstatus)?(approved.*|onhold)")
+ZONED = re.compile(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d[:.\d]*) ?(?:Z|UTC|GMT)?((?<=[A-Z])|[-+]\d\d(?::?\d\d)?)")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: pd.DataFrame  # the columns of `INTERVIEWS`
+    others: pd.DataFrame  # the rest, as text under their own headings
+    sources: dict[str, list[str]]  # the headings that each of the former was read from
+    rejected: int
+
+    def heading(self, name: str) -> str:
+        return self.sources.get(name, [name])[0]
+
+
+def read(importer: StudyImporter, source: Source) -> Sheet:
+    found = headings(source, INTERVIEWS, importer.matches)
+    matches = _under_groups(importer, found) | importer.matches
+    table = read_table(source, AS_TEXT, matches)
+    if len(table) > MOST_ROWS:
+        raise InputError(f"has more than the limit of {MOST_ROWS:,} rows. Split it", file=source.name)
+    others = table.drop(columns=[column.name for column in INTERVIEWS.columns])
+    rows, sources = table.drop(columns=others.columns), {}
+    for name, heading in INTERVIEWS.match(found, matches).items():
+        alike = [other for other in others if plain(endings(other)[-1]) == plain(endings(heading)[-1])]
+        columns = pd.concat([rows[name].rename(heading), others[alike]], axis=1)
+        sure = name in importer.matches or name not in matches
+        rows[name], sources[name] = one_column(importer, name, columns, sure)
+        others = others.drop(columns=sources[name], errors="ignore")
+    rejected = _rejected(importer, rows)
+    sheet = Sheet(rows[~rejected].copy(), others.loc[rows.index[~rejected]], sources, int(rejected.sum()))
+    _read_cells(importer, sheet)
+    return sheet
+
+
+def _under_groups(importer: StudyImporter, found: list[str]) -> dict[str, str]:
+    """The columns that are known only by what follows their groups, as in `place/seat`."""
+    whole = INTERVIEWS.match(found, importer.matches)
+    free = {endings(heading)[-1]: heading for heading in reversed(found) if heading not in whole.values()}
+    free = {ending: heading for ending, heading in free.items() if plain(ending) != "id"}  # A team's, or a household's.
+    grouped = {name: free[ending] for name, ending in INTERVIEWS.match(list(free)).items()}
+    grouped = {name: heading for name, heading in grouped.items() if name not in whole | importer.matches}
+    if "weight" in grouped:
+        choices = {"yes": "The interview's weight in the sample", "no": "Something else"}
+        if importer.insist(f"“{grouped['weight']}” is", choices) != "yes":
+            del grouped["weight"]
+    return grouped
+
+
+def _rejected(importer: StudyImporter, rows: pd.DataFrame) -> pd.Series:
+    statuses = rows["review"].unique()
+    rejected = [status for status in statuses if REJECTED.fullmatch(plain(status))]
+    unknown = sorted(status for status in statuses if status not in rejected and not STANDING.fullmatch(plain(status)))
+    refuse(rows, rows["review"].isin(unknown[MOST_STATUSES:]), "review", "has too many different values for a status")
+    choices = {"count": "Count", "skip": "Are rejected"}
+    rejected += [each for each in unknown if importer.insist(f"Rows whose review is “{each}”", choices) == "skip"]
+    return rows["review"].isin(rejected)
+
+
+def _read_cells(importer: StudyImporter, sheet: Sheet) -> None:
+    rows = sheet.rows
+    for name in ("state", "seat", "booth"):
+        absent = rows[name].str.fullmatch(r"(-\d+)?")
+        refuse(rows, absent, sheet.heading(name), "is empty, or holds a code for a missing value")
+    for name in ("id", "date", "weight", "list serial"):
+        rows[name] = rows[name].mask(rows[name].map(missing.is_mark), "")
+    refuse(rows, (rows["id"] != "") & rows["id"].duplicated(), "id", "an earlier row has the same id")
+    unsaid = "Z" if sheet.heading("date") == KOBO_RECEIVED else ""
+    rows["date"] = rows["date"].map(lambda cell: _local_day(cell, unsaid, importer.study.zone))
+    for column in INTERVIEWS.columns:
+        if column.kind != "text":
+            rows[column.name] = _typed(rows, column, sheet.heading(column.name))
+    codes = missing.codes(importer, sheet.heading("weight"), rows["weight"], least=99)
+    refuse(rows, rows["weight"].isin(codes), sheet.heading("weight"), "holds a code for a missing value, not a weight")
+
+
+def _local_day(cell: str, unsaid: str, zone: tzinfo) -> str:
+    """A moment that names its time zone, as its day in the study's. Any other cell is given back as it is."""
+    if moment := ZONED.fullmatch(cell) or ZONED.fullmatch(cell + unsaid):
+        with suppress(ValueError, OverflowError):
+            return datetime.fromisoformat(moment[1] + (moment[2] or "Z")).astimezone(zone).date().isoformat()
+    return cell
+
+
+def _typed(rows: pd.DataFrame, column: Column, heading: str) -> pd.Series:
+    cells = rows[column.name]
+    read_cell = reader(column, list(cells.unique()), set(), rows.attrs["separator"])
+    values: dict[str, Any] = {}
+    for cell in cells.unique():
+        try:
+            values[cell] = read_cell(cell)
+        except BadCell as error:
+            refuse(rows, cells == cell, heading, f"“{cell[:60]}” {error}")
+    return pd.Series([values[cell] for cell in cells], rows.index, column.dtype)

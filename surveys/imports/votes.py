@@ -1,0 +1,150 @@
+"""An imported row's vote. Messages are stored in the database, so none ties a vote to a row."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+import pandas as pd
+from foundation.tables.not_data import Kind, kind_of
+
+from elections.importers.base import StudyImporter, listed
+from elections.matching.spellings import known_spellings
+from elections.models import Spelling
+from elections.stats.layouts import NOTA
+from elections.stats.parties import is_nota
+from foundation.tables.layout import plain
+from foundation.tables.reading import refuse
+from foundation.uploads.importer import Table
+from surveys.ballots.papers import current_papers
+from surveys.imports import missing
+from surveys.imports.marks import DID_NOT_VOTE
+from surveys.models import BallotPaper
+
+TOPIC = "The vote"
+NUMBER = re.compile(r"-?\d+")
+FEWEST = 5  # a word is quoted, and a count is shown, only if this many rows have it
+MOST_CODES = 100
+NO_VOTE, SERIAL = "no vote", "the serial"  # meanings that, having spaces, are no `plain` name
+UNFIT = "Count a vote that fits no one candidate in its seat as no vote"
+
+
+@dataclass(frozen=True)
+class Ballots:
+    """The papers of the file's seats."""
+
+    papers: dict[int, BallotPaper]
+    named: dict[tuple[int, str], set[int]]  # by seat and party or candidate, the serials that could be meant
+    parties: dict[tuple[int, int], str]  # by seat and serial
+    spellings: dict[str, str]  # the `plain` name that each way of writing a party or a candidate stands for
+
+    @classmethod
+    def of(cls, papers: dict[int, BallotPaper], variants: dict[str, str]) -> "Ballots":
+        named, parties = defaultdict(set), {}
+        for seat, paper in papers.items():
+            for line in paper.lines:
+                parties[seat, line["serial"]] = line["party"]
+                for name in filter(None, (line["party"], line["name"])):
+                    named[seat, plain(name)].add(line["serial"])
+        spellings = {variant: plain(party) for variant, party in variants.items()} | {name: name for _, name in named}
+        return cls(papers, dict(named), parties, spellings)
+
+    def meaning(self, words: str) -> str | None:
+        if name := self.spellings.get(plain(words)):
+            return name
+        if is_nota(words):
+            return plain(NOTA)
+        silent = missing.is_silent(words) or plain(words) == plain(DID_NOT_VOTE)
+        return NO_VOTE if silent or kind_of(words) in (Kind.BLANK, Kind.VOID) else None
+
+    def serials(self, seat: int, mark: str, meaning: str) -> set[int]:
+        if meaning == SERIAL:
+            return {int(mark)} if (seat, int(mark)) in self.parties else set()
+        return self.named.get((seat, meaning), set())
+
+
+def read(
+    importer: StudyImporter, rows: pd.DataFrame, heading: str, labels: dict[str, str]
+) -> tuple[pd.DataFrame, list[Table]]:
+    """Adds `paper`, `serial` and `party`, and gives the table of how codes were read, if there were any.
+
+    `labels` has the questionnaire's words for the codes in the vote column.
+    """
+    papers = current_papers(importer.study.seats.filter(pk__in=rows["seat_id"].unique().tolist()))
+    refuse(rows, ~rows["seat_id"].isin(papers), "seat", "this seat has no candidates yet")
+    ballots = Ballots.of(papers, known_spellings(importer.study, Spelling.Kind.PARTY))
+    meanings, coded = _meanings(importer, rows["vote"], heading, labels, ballots)
+    meant = rows["vote"].map(meanings)
+    fitting = [ballots.serials(*row) for row in zip(rows["seat_id"], rows["vote"], meant, strict=True)]
+    fits = pd.Series(map(len, fitting), rows.index, int)
+    unfit = (meant != NO_VOTE) & (fits != 1)
+    if unfit.any():
+        if not importer.tick(UNFIT, False, TOPIC, f"There are {unfit.sum():,} such rows."):
+            refuse(rows, unfit & (fits == 0), heading, "is not a serial, party or candidate on this seat's ballot")
+            refuse(rows, unfit, heading, "fits more than one candidate in this seat. Give the candidate's name")
+        importer.warnings.append(f"{unfit.sum():,} votes fit no one candidate in their seat, and count as no vote.")
+    serials = [min(found) if len(found) == 1 else None for found in fitting]
+    rows = rows.assign(
+        paper=rows["seat_id"].map(lambda seat: papers[seat].pk),
+        serial=pd.array(serials, "Int64"),
+        party=[ballots.parties.get(line, "") for line in zip(rows["seat_id"], serials, strict=True)],
+    )
+    return rows, [_table(rows, coded)] if coded else []
+
+
+def _meanings(
+    importer: StudyImporter, marks: pd.Series, heading: str, labels: dict[str, str], ballots: Ballots
+) -> tuple[dict[str, str], list[str]]:
+    """What each mark means, and the marks that are codes. One that still awaits the user's answer means no vote."""
+    counts = marks.value_counts()
+    order = sorted(counts.index, key=lambda mark: (len(mark), mark))
+    numbers = [mark for mark in order if NUMBER.fullmatch(mark) and not missing.is_mark(mark)]
+    way = _way(importer, heading, {mark: labels.get(mark, "") for mark in numbers}, ballots) if numbers else "codes"
+    if way is None:
+        return dict.fromkeys(order, NO_VOTE), []
+    serials = {serial for _, serial in ballots.parties}
+    choices = {NO_VOTE: "No vote"} | {plain(party): party for party in sorted(set(ballots.parties.values()))}
+    meanings, coded = {}, []
+    for mark in order:
+        label = labels.get(mark, "") if way == "form" or mark not in numbers else ""
+        by_words = ballots.meaning(label) if label else None
+        by_words = by_words or (None if mark in numbers else ballots.meaning(mark))
+        if way == "serials" and mark in numbers and int(mark) in serials:
+            meanings[mark] = SERIAL
+        elif by_words and (not label or ballots.meaning(mark) == by_words):
+            meanings[mark] = by_words
+            continue
+        elif not (label or mark in numbers or counts[mark] >= FEWEST) or len(coded) >= MOST_CODES:
+            meanings[mark] = ""
+            continue
+        else:
+            asked = f"In “{heading}”, {mark[:60]}{f' ({label})' if label else ''} means"
+            if by_words:
+                meanings[mark] = importer.ask(asked, {by_words: label} | choices, by_words, TOPIC)
+            else:
+                meanings[mark] = importer.insist(asked, choices, TOPIC) or NO_VOTE
+        coded.append(mark)
+    return meanings, coded
+
+
+def _way(importer: StudyImporter, heading: str, labels: dict[str, str], ballots: Ballots) -> str | None:
+    """How numbers are read. There is a default only if the questionnaire says which parties they stand for."""
+    asked = f"The numbers in “{heading}” are"
+    ways = {"serials": "Serials: places on each seat's ballot", "codes": "Codes for parties, the same in every seat"}
+    if not any(labels.values()):
+        return importer.insist(asked, ways, TOPIC)
+    ways = {"form": "The questionnaire's codes"} | ways
+    if any(ballots.meaning(label) not in (None, NO_VOTE) for label in labels.values()):
+        return importer.ask(asked, ways, "form", TOPIC)
+    return importer.insist(asked, ways, TOPIC)
+
+
+def _table(rows: pd.DataFrame, coded: list[str]) -> Table:
+    def shown(count: int) -> str:
+        return f"{count:,}" if count >= FEWEST else f"under {FEWEST}"
+
+    lines = []
+    for mark in coded:
+        parties = rows["party"][rows["vote"] == mark].replace("", "No vote").value_counts()
+        each = [f"{party} ({shown(count)})" for party, count in parties.items()]
+        lines.append([mark[:60], parties.index[0] if len(parties) == 1 else listed(each, 4), shown(parties.sum())])
+    return Table("How the votes were read", ["In the file", "Read as", "Interviews"], lines)

@@ -1,0 +1,59 @@
+"""One seat, North 1, whose ballot is RED, BLUE, IND and NOTA, and a wave to import interviews into."""
+
+from datetime import date
+
+import pytest
+
+from elections.models import Candidate, Phase, Seat
+from sampling.models import Wave
+from surveys import snapshots
+from surveys.models import Visit
+from tests.cast import upload
+from tests.surveys.fieldwork import open_fieldwork, publish_markdown
+
+
+class Desk:
+    def __init__(self, study, director):
+        self.study, self.director = study, director
+        self.wave = Wave.objects.create(study=study, name="Post-poll")
+
+    def publish(self, questions, choices="", more=""):
+        """Rows of `type | name | label`, then the columns in `more`, and of `list_name | name | label`."""
+        sheets = {"survey": f"type | name | label{more}\n{questions}"}
+        if choices:
+            sheets["choices"] = f"list_name | name | label\n{choices}"
+        lines = [
+            f"| {sheet} |\n" + "".join(f"| | {row.strip()} |\n" for row in rows.splitlines() if row.strip())
+            for sheet, rows in sheets.items()
+        ]
+        publish_markdown(self.wave, "".join(lines))
+
+    def send(self, text, answers=None, save=True):
+        files = {"export.csv": text.encode()}
+        return upload(self.director, self.study.url("upload-interviews"), files, save, answers, wave=self.wave.pk)
+
+    def preview(self, text, answers=None):
+        return self.send(text, answers, save=False).context["upload"]
+
+    def answers(self):
+        """What is stored in clear, in the order of the booths."""
+        return [visit.answers for visit in self.visits()]
+
+    def visits(self):
+        return sorted(Visit.objects.all(), key=lambda visit: int(visit.booth.booth.number))
+
+    def opened(self, column):
+        """A column of the accepted interviews with their seals opened, in the order of the booths."""
+        rows = snapshots.read(snapshots.take(self.wave))
+        order = {pk: int(number) for pk, number in self.wave.booths.values_list("pk", "booth__number")}
+        return rows.sort_values("sampled_booth", key=lambda booths: booths.map(order))[column].tolist()
+
+
+@pytest.fixture
+def desk(study, director):
+    phase = Phase.objects.create(study=study, number=1, poll_date=date(2026, 4, 10))
+    seat = Seat.objects.create(study=study, state="North", number=1, name="Northgate", phase=phase, electors=9000)
+    for serial, (party, name) in enumerate([("RED", "Asha Rao"), ("BLUE", "Bela Sen"), ("IND", "Chitra Das")], 1):
+        Candidate.objects.create(seat=seat, serial=serial, party=party, name=name)
+    open_fieldwork(study)
+    return Desk(study, director)

@@ -1,0 +1,11 @@
+"""Invented exports."""
+
+
+def export(headings, *rows, vote="RED"):
+    """A row for each of `rows`, each in its own booth, with those cells after the usual ones."""
+    usual, cells = ("state,seat,booth,vote", f",{vote}") if vote else ("state,seat,booth", "")
+    return "\n".join([f"{usual},{headings}", *(f"North,1,{n}{cells},{row}" for n, row in enumerate(rows, 1))]) + "\n"
+
+
+def unanswered(upload):
+    return [question["label"] for question in upload.questions if question["answer"] is None]

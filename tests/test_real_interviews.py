@@ -1,0 +1,91 @@
+"""The main job on a real post-poll, in Chromium: from an empty server to tables and the command's own projection."""
+
+import json
+from io import StringIO
+
+import pandas as pd
+from django.core.management import call_command
+from playwright.sync_api import expect
+
+from foundation.accounts.directors import first_invitation
+from foundation.models import Study
+from tests.browser import press, save_upload
+from tests.test_walk import PASSPHRASE, choose_password, go
+
+
+def read_file(tab, path):
+    tab.locator("#files").set_input_files(path)
+    press(tab, "Read it")
+    tab.get_by_role("heading", name="what was read").wait_for()
+
+
+def set_up_study(tab, folder):
+    choose_password(tab, first_invitation())
+    tab.get_by_role("link", name="New study").click()
+    tab.get_by_label("Name").fill("A real post-poll")
+    press(tab, "Create the study")
+    tab.get_by_role("heading", name="A real post-poll").wait_for()
+    for name in ("history", "candidates"):
+        go(tab, "Election files")
+        tab.locator(f"a[href$='/upload/{name}/']").first.click()
+        read_file(tab, folder / f"{name}.csv")
+        save_upload(tab)
+
+    go(tab, "Waves and draws")
+    tab.get_by_label("Name").fill("Post-poll")
+    press(tab, "Add the wave")
+    go(tab, "Ballot key")
+    tab.get_by_label("New passphrase").fill(PASSPHRASE)
+    with tab.expect_download() as download:
+        press(tab, "Download")
+    tab.get_by_label("The file you downloaded").set_input_files(download.value.path())
+    tab.get_by_label("Its passphrase").fill(PASSPHRASE)
+    press(tab, "Open a test ballot")
+    tab.get_by_text("Fieldwork is open").wait_for()
+
+
+def import_interviews(tab, folder, columns):
+    go(tab, "Import interviews")
+    read_file(tab, folder / "responses.csv")
+    tab.get_by_label("The numbers in “vote” are").select_option("serials")
+    for column in columns:
+        tab.get_by_label(f"Keep “{column}”").check()
+    press(tab, "Use these answers")
+    tab.get_by_role("heading", name="How the votes were read").wait_for()
+    save_upload(tab)
+
+
+def share_of_the_vote(responses, candidates, party):
+    """By the file's own weights, among those with an ink mark and a vote."""
+    voters = responses[responses.ink == "yes"].rename(columns={"vote": "serial"}).merge(candidates)
+    return voters.weight[voters.party == party].sum() / voters.weight.sum()
+
+
+def test_real_interviews_become_tables_and_the_projection_that_their_folder_gives(worker, tab, reference_data):
+    folder = reference_data / "postpolls/india_2014"
+    responses, candidates = (pd.read_csv(folder / f"{name}.csv") for name in ("responses", "candidates"))
+    tab.set_default_timeout(300_000)
+    set_up_study(tab, folder)
+    import_interviews(tab, folder, ["sex", "age", "education"])
+    press(tab, f"Weight the {len(responses):,} accepted interviews")
+    tab.get_by_text("effective sample size").first.wait_for()
+
+    go(tab, "Tables")
+    tab.locator("#id_by").select_option(label="sex")
+    tab.get_by_role("columnheader", name="female").wait_for()
+    everyone, women = (
+        share_of_the_vote(rows, candidates, "BJP") for rows in (responses, responses.query("sex == 'female'"))
+    )
+    shown = tab.get_by_role("row").filter(has=tab.get_by_role("rowheader", name="BJP")).inner_text()
+    assert f"{everyone:.1%}" in shown
+    assert f"{women:.1%}" in shown
+
+    go(tab, "Projection")
+    press(tab, "Project now")
+    tab.get_by_role("img", name="Projected seats").wait_for()
+    call_command("project", str(folder), "--json", stdout=(printed := StringIO()))
+    summaries = Study.objects.get().runs.get().summary, json.loads(printed.getvalue())
+    page, command = (pd.DataFrame(each["parties"]).set_index("party")[["seats", "low", "high"]] for each in summaries)
+    pd.testing.assert_frame_equal(page, command, atol=0.01)
+    seats, low, high = command.loc["BJP"]
+    expect(tab.get_by_role("row").filter(has_text=f"{low:.0f}–{high:.0f}").first).to_contain_text(f"{seats:.0f}")
