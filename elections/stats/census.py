@@ -25,7 +25,7 @@ UNKNOWN = {"unclassified", "not stated", "age not stated", "not_stated"}
 SUBTOTALS = {"all", "all ages", "all adults", "all persons", "persons"}
 PERSONS = Layout(
     "census",
-    (STATE, Column("persons", "number", aliases=("population", "count", "adults"), minimum=0)),
+    (STATE, Column("persons", "number", aliases=("population", "count", "adults"), minimum=0, people=True)),
     keep_others=True,
 )
 STATES = Layout(

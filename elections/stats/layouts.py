@@ -61,7 +61,13 @@ PARTY = Column(
     identifies="party",
 )
 VOTES = Column(
-    "votes", "integer", aliases=("total votes", "votes polled"), minimum=0, maximum=MOST_PEOPLE, example="48210"
+    "votes",
+    "integer",
+    aliases=("total votes", "votes polled"),
+    minimum=0,
+    maximum=MOST_PEOPLE,
+    example="48210",
+    people=True,
 )
 ELECTORS = Column(
     "electors",
@@ -71,6 +77,7 @@ ELECTORS = Column(
     minimum=0,
     maximum=MOST_PEOPLE,
     example="1650000",
+    people=True,
 )
 SEAT_DETAILS = (
     Column(
@@ -134,7 +141,9 @@ BOOTHS = Layout(
         replace(ELECTORS, example="950"),
     ),
 )
-BOOTH_HISTORY = Layout("booth history", (STATE, SEAT, BOOTH, PARTY, replace(VOTES, kind="number", example="310")))
+BOOTH_HISTORY = Layout(
+    "booth history", (STATE, SEAT, BOOTH, PARTY, replace(VOTES, kind="number", example="310", people=False))
+)
 CROSSWALK = Layout(
     "crosswalk",
     (

@@ -91,7 +91,8 @@ def add_own_estimate(job: Job, folder_id: int, wave_id: int, by_state: bool) -> 
     days = (
         Visit.objects.filter(wave=wave).accepted().interviews().aggregate(start=Min("field_day"), end=Max("field_day"))
     )
-    shares = vote_shares(snapshots.take(wave)) if days["end"] else None
+    snapshot = snapshots.show(snapshots.freeze(wave))  # A forecast that holds it may be published.
+    shares = vote_shares(snapshot) if days["end"] else None
     if shares is None or not (chosen := shares[(shares.area != "") == by_state]).size:
         raise InputError(f"“{wave}” has too few ballots yet for an estimate.")
     national = shares[shares.area == ""].set_index("party").share.drop([INDEPENDENT, NOTA], errors="ignore")
@@ -101,5 +102,6 @@ def add_own_estimate(job: Job, folder_id: int, wave_id: int, by_state: bool) -> 
     poll = (100 * figures).round(2).assign(pollster=job.study.agency or "This study", size=size, **days).reset_index()
     file, _ = files.checked_file("polls", Source(f"{wave} (our estimate).csv", csv_bytes(poll)))
     file.wave, file.data = wave, encrypt(job.study, bytes(file.data))
+    file.facts = f"{file.facts} {snapshot.waiting}".strip()
     with job.saving():
         files.add_file(folder, file)

@@ -34,6 +34,7 @@ class Column:
     so those that differ only in case or punctuation take their commonest spelling. `longest`: in characters.
     `identifies`: its cells say what each row is of, so that a total, or a party such as "Rejected", shows a row that
     is not data. A "list" is a party in a table where blank votes count towards a threshold, and are kept.
+    `people`: its numbers count people, so 1.200 is not taken for a decimal unless another cell shows that it is one.
     """
 
     name: str
@@ -49,6 +50,7 @@ class Column:
     label: bool = False
     longest: int = 32_767
     identifies: Literal["", "place", "party", "list", "candidate", "other"] = ""
+    people: bool = False
 
     @property
     def may_be_blank(self) -> bool:

@@ -137,6 +137,8 @@ def decimal_mark(column: Column, cells: list[str], separator: str) -> str:
     if separator != ";":
         # One slip such as 12,34 among 1,234 and 5,678 must not turn them all into decimals.
         grouped = sum("," in cell and bool(EITHER_MARK.fullmatch(cell)) for cell in cells)
+        if column.people and not (points or commas or grouped):
+            return ""
         return "," if commas > points + grouped else "."
     if points or commas:
         return "," if commas > points else "."

@@ -19,7 +19,7 @@ from forecasting.stats.polls.folder import PollData
 from forecasting.stats.polls.fundamentals import fundamentals
 from forecasting.stats.polls.polls import USUAL_SIZE
 from forecasting.stats.polls.pooling import BadFit
-from forecasting.stats.polls.settings import PollSettings
+from forecasting.stats.polls.settings import PollSettings, idle_settings
 from forecasting.stats.seat_rules import plurality, seats_won
 from forecasting.stats.simulation import Simulation
 from forecasting.stats.summary_text import summary_text
@@ -56,7 +56,8 @@ def forecast(data: PollData, settings: PollSettings, report: Report = lambda pro
         raise InputError(f"a bloc names {', '.join(unknown)}, which has no candidate")
     model = model_for(contest)
     fit = model(contest, contest.polls, settings.draws, rng)
-    simulation, notes = with_pacts(fit.simulation, settings), [*contest.notes, *account(contest, fit), *fit.notes]
+    simulation = with_pacts(fit.simulation, settings)
+    notes = [*contest.notes, *account(contest, fit), *fit.notes, *idle_settings(settings)]
     tables, charts = list(fit.tables), list(fit.charts)
     if settings.nationwide:
         tables.insert(0, state_table(simulation, contest.field.parties[:-1]))

@@ -46,7 +46,16 @@ POLLS = Layout(
         ),
         Column("start", "date", required=False, aliases=("start date", "fieldwork start"), example="2026-04-01"),
         Column("end", "date", aliases=("date", "end date", "fieldwork end"), help="Of fieldwork", example="2026-04-03"),
-        Column("size", "number", False, aliases=("n", "sample", "sample size"), minimum=1, maximum=1e7, example="1200"),
+        Column(
+            "size",
+            "number",
+            False,
+            aliases=("n", "sample", "sample size"),
+            minimum=1,
+            maximum=1e7,
+            example="1200",
+            people=True,
+        ),
         Column(
             "area",
             required=False,

@@ -100,9 +100,12 @@ def figure_columns(source: Source, layout: Layout, matches: Matches) -> list[str
         source, replace(layout, columns=[replace(each, kind="text") for each in layout.columns]), matches
     )
     further = further.drop(columns=[column.name for column in layout.columns])
-    numbers = {name: cells.str.fullmatch(r"[\d.,' ]+%?").sum() for name, cells in further.items()}
+    numbers = {name: cells.str.fullmatch(r"[\d.,' ]+([eE][-+]?\d+)?%?").sum() for name, cells in further.items()}
     words = {name: cells.str.contains(r"[^\W\d]{4}").sum() for name, cells in further.items()}
     figures = [name for name in further if numbers[name] > words[name] and plain(name) not in REMARKS]
+    for name in further:
+        if name not in figures and plain(name) not in REMARKS and further[name].str.match(r"\W?\d").any():
+            note(source.name, f"the column “{name}” is left out, since its cells are not plain numbers")
     tallies = [
         name for name in figures if kind_of(name) in (Kind.TOTAL, Kind.TALLY) and not NO_CHOICE.fullmatch(plain(name))
     ]

@@ -79,3 +79,18 @@ class PollSettings:
 def settings_from(values: Mapping[str, Any], file: str = "") -> PollSettings:
     """Checked settings from what TOML, JSON or a form gave."""
     return checked(values, PollSettings, file)
+
+
+def idle_settings(settings: PollSettings) -> list[str]:
+    """A note on each setting that was changed, but that the chosen model does not read."""
+    usual = PollSettings()
+    unread = {
+        "prior": settings.model != "groups",
+        "prior_shares": settings.model != "groups",
+        "learner": settings.model != "ensemble",
+        "discount": settings.published and settings.model != "ensemble",
+    }
+    names = [name for name, idle in unread.items() if idle and getattr(settings, name) != getattr(usual, name)]
+    if settings.published and settings.errors.shared != usual.errors.shared:
+        names.append("errors.shared")
+    return [f"The setting “{name}” had no effect: this model does not use it." for name in names]

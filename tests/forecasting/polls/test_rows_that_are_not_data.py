@@ -1,5 +1,6 @@
 """Totals, votes for nobody and marks of a missing value in the seat calculator and in a poll folder."""
 
+import io
 import json
 import sys
 
@@ -72,3 +73,22 @@ def test_a_code_is_no_rate_of_growth():
 def test_a_total_does_not_halve_the_actual_shares_but_majority_may_be_an_answer():
     text = "measure,party,value\nvotes,RED,600\nvotes,BLUE,400\nvotes,Total,1000\nhouse,Majority,1\nhouse,Hung,0\n"
     assert read_actual(table(text)).value.tolist() == [0.6, 0.4, 1, 0]
+
+
+def test_a_sample_of_1200_written_with_a_point_is_not_one_person():
+    with pytest.raises(InputError, match="row 2, column “n”: “1.200” could be thousands"):
+        read_polls(table("pollster,date,n,RED,BLUE\nCompass,2026-04-03,1.200,50,40\n"))
+
+
+def test_a_column_of_figures_is_read_or_else_told_of(notes):
+    polls = read_polls(table("pollster,date,RED,BLUE,GREEN\nCompass,2026-04-03,5.00E+01,4.05E+01,7 (+2)\n"))
+    assert parties_of(polls) == ["RED", "BLUE", "Others"]
+    assert notes == ["file.csv: the column “GREEN” is left out, since its cells are not plain numbers."]
+
+
+def test_a_command_prints_utf_8_in_any_locale(tmp_path, monkeypatch):
+    (tmp_path / "votes.csv").write_text(VOTES.format("Unió"), encoding="utf-8")
+    monkeypatch.setattr(sys, "argv", ["postpoll", "allocate", str(tmp_path / "votes.csv"), "--rule", "hare"])
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(printed := io.BytesIO(), "ascii", write_through=True))
+    main()
+    assert "Unió" in printed.getvalue().decode()
