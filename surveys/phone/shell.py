@@ -11,6 +11,10 @@ from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
 
+from surveys.phone.bundling import bundle
+
+OLDEST_CHROME = 80
+TOO_OLD = "This browser is too old. Update Chrome to version {version} or later."
 FOLDER = Path(__file__).resolve().parent.parent / "static" / "surveys" / "phone"
 
 
@@ -20,8 +24,15 @@ def _addresses(*suffixes: str) -> dict[str, Path]:
 
 
 def _page() -> bytes:
-    languages = [path.stem for path in _addresses(".json").values()]
-    return render_to_string("surveys/phone/app.html", {"languages": languages, "modules": _addresses(".js")}).encode()
+    words = {path.stem: json.loads(path.read_bytes())["words"] for path in _addresses(".json").values()}
+    too_old = {"en": TOO_OLD} | {code: phrases.get(TOO_OLD, "") for code, phrases in words.items()}
+    context = {
+        "languages": list(words),
+        "modules": [address for address, path in _addresses(".js").items() if path.name != "too-old.js"],
+        "oldest_chrome": OLDEST_CHROME,
+        "too_old": {code: phrase.replace("{version}", str(OLDEST_CHROME)) for code, phrase in too_old.items()},
+    }
+    return render_to_string("surveys/phone/app.html", context).encode()
 
 
 def app_files() -> dict[str, bytes]:
@@ -41,7 +52,5 @@ def worker(request: HttpRequest) -> HttpResponse:
     hashes = {url: f"sha256-{b64encode(sha256(content).digest()).decode()}" for url, content in app_files().items()}
     files = json.dumps(hashes)
     version = sha256(files.encode()).hexdigest()[:16]
-    script = (
-        f'import {{ serveOffline }} from "{static("surveys/phone/offline.js")}";\nserveOffline("{version}", {files});\n'
-    )
+    script = bundle(FOLDER / "offline.js", f'serveOffline("{version}", {files});')
     return HttpResponse(script, content_type="text/javascript")

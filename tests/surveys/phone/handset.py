@@ -3,6 +3,11 @@
 from playwright.sync_api import expect
 
 SCREEN = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+# The app ignores a second tap that comes sooner than a person could mean it. Stamping events late spares the wait.
+UNHURRIED = """for (const type of ["mousedown", "click", "keydown"]) {
+    const stampLate = (event) => Object.defineProperty(event, "timeStamp", { value: event.timeStamp + 60_000 });
+    addEventListener(type, (event) => window.inRealTime || stampLate(event), true);
+}"""
 EVERYTHING_STORED = """async () => {
     const { readAll } = await import("/static/surveys/phone/storage.js");
     const stores = await Promise.all(["state", "documents", "work", "history"].map(readAll));
@@ -35,6 +40,7 @@ class Handset:
     def __init__(self, page, network, faults):
         self.page, self.network, self.faults = page, network, faults
         page.set_default_timeout(20_000)
+        page.add_init_script(UNHURRIED)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
 
@@ -43,10 +49,18 @@ class Handset:
         other.page.goto("/app/")
         return other
 
+    def button(self, label):
+        return self.page.locator(f"button:has-text('{label}'), button[aria-label='{label}']").last
+
     def tap(self, *labels):
         """Forced clicks still land on whatever is on top. They only skip waiting for movement, and there is none."""
         for label in labels:
-            self.page.locator(f"button:has-text('{label}'), button[aria-label='{label}']").last.click(force=True)
+            self.button(label).click(force=True)
+
+    def download(self, label):
+        with self.page.expect_download() as saving:
+            self.tap(label)
+        return saving.value.path().read_bytes()
 
     def sees(self, words):
         expect(self.page.get_by_text(words).first).to_be_visible(timeout=20_000)

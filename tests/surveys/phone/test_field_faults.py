@@ -20,12 +20,6 @@ FILL_THE_DISK = """() => {
 }"""
 
 
-def download(phone, label):
-    with phone.page.expect_download() as saving:
-        phone.tap(label)
-    return saving.value.path().read_bytes()
-
-
 def test_a_lost_reply_and_a_wifi_login_page_are_not_delivery(phone):
     phone.go_offline()
     phone.interview("North voter 0")
@@ -148,7 +142,7 @@ def test_sync_never_overwrites_a_correction_with_the_servers_older_copy(phone, s
     phone.tap("Pause or stop", "Finish later")
     phone.sees("To visit")
     phone.tap("Back", "Menu")
-    older = download(phone, "Save unsent work to a file")
+    older = phone.download("Save unsent work to a file")
     phone.tap("Back", "Continue interview")
     phone.type("31")
     phone.tap("Pause or stop", "Finish later")
@@ -177,7 +171,7 @@ def test_a_clock_that_says_1980_and_then_jumps_spoils_no_duration(phone, study):
         phone.conclude()
     visit = Visit.objects.get()
     assert visit.started_at == datetime(1980, 1, 1, tzinfo=UTC)
-    assert abs((timezone.now() - visit.started_at).total_seconds() - 3600 - visit.clock_skew) < 60
+    assert abs((timezone.now() - visit.started_at).total_seconds() - visit.clock_skew) < 60
     assert 0 < visit.timings["age"] < visit.duration < 120
 
 
@@ -198,7 +192,7 @@ def test_a_full_phone_says_so_at_once_and_its_work_goes_by_file(new_phone, field
     phone.conclude(2)
     phone.sees("Unsent: 2")
     phone.sees("Finished: 2")
-    saved = download(phone, "Save to a file")
+    saved = phone.download("Save to a file")
     assert b"rally" not in saved
 
     upload(signed_in("supervisor"), study.url("upload-unsent-work"), {"unsent.json": saved})

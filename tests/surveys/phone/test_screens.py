@@ -8,7 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from sampling.models import SampledBooth, Wave
-from surveys.phone.shell import FOLDER, app_files
+from surveys.phone.shell import FOLDER, TOO_OLD, app_files
 from tests.surveys.fieldwork import publish_markdown
 from tests.surveys.phone.office import QUESTIONNAIRE
 
@@ -27,6 +27,11 @@ TOO_SMALL_OR_WIDE = """() => [...document.querySelectorAll("button, select, text
     })
     .map((element) => element.outerHTML)"""
 
+FLEX_GAPS = """() => [...document.querySelectorAll("*")]
+    .filter((element) => getComputedStyle(element).display.endsWith("flex"))
+    .filter((element) => getComputedStyle(element).gap !== "normal")
+    .map((element) => element.outerHTML)"""
+
 
 def screens(phone, card):
     """Walks through the app, stopping at each screen."""
@@ -40,7 +45,8 @@ def screens(phone, card):
         (["Back", "Exit poll"], "Tap for each voter"),
         (["Tap for each voter"], "Ask this voter"),
         (["Refused"], "Aged about"),
-        (["Back", "Back", "Northgate", "North voter 1", "Call back"], "When?"),
+        (["Back"], "Ask this voter"),
+        (["Back", "Northgate", "North voter 1", "Call back"], "When?"),
         (["Save"], "To visit"),
         (["North voter 1"], "Start interview"),
         (["Start interview"], "May I begin?"),
@@ -87,6 +93,7 @@ def test_no_screen_has_a_serious_axe_finding_or_a_small_target(new_phone, both_w
         violations = axe.run(phone.page).response["violations"]
         assert [found for found in violations if found["impact"] in ("serious", "critical")] == [], words
         assert phone.page.evaluate(TOO_SMALL_OR_WIDE) == [], words
+        assert phone.page.evaluate(FLEX_GAPS) == [], f"Chrome 80 ignores these gaps: {words}"
         assert "Unsent: " in phone.page.locator("header").inner_text()
 
 
@@ -105,6 +112,6 @@ def test_the_whole_app_is_under_100_kb_compressed():
 def test_a_translation_has_every_phrase_with_its_blanks(path):
     source = "".join(script.read_text("utf-8") for script in FOLDER.rglob("*.js"))
     words = json.loads(path.read_text("utf-8"))["words"]
-    assert set(words) == set(re.findall(r'\b(?:t|say)\(\s*"([^"]+)"', source))
+    assert set(words) == set(re.findall(r'\b(?:t|say)\(\s*"([^"]+)"', source)) | {TOO_OLD}
     for english, translated in words.items():
         assert set(re.findall(r"\{\w+\}", english)) == set(re.findall(r"\{\w+\}", translated))

@@ -24,7 +24,7 @@ export function booths() {
   const { booths: own = [], practice_booth: lent } = session.caseload ?? {};
   if (!session.practising) return own;
   const people = [1, 2, 3].map((serial) => ({ id: -serial, serial, name: t("Practice person {serial}", { serial }) }));
-  return (lent ? [lent] : own).map((booth) => ({ ...booth, people, visits: [] }));
+  return (lent ? [lent] : own).map((booth) => ({ ...booth, people, visits: [], approached: 0 }));
 }
 
 /** The server's visits in the order it had them, then those that only this phone knows of. */
@@ -41,7 +41,7 @@ export function cases(booth) {
   const [all, meanings] = [visitsAt(booth), outcomes()];
   return booth.people.map((person) => {
     const visits = all.filter((visit) => visit.person === person.id);
-    const last = visits.find((visit) => visit.outcome === "interviewed") ?? visits.at(-1);
+    const last = visits.find((visit) => visit.outcome === "interviewed") ?? visits[visits.length - 1];
     return { person, visits, last, left: !last || Boolean(meanings[last.outcome].open) };
   });
 }

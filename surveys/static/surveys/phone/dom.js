@@ -10,6 +10,7 @@ export function el(tag, properties = {}, ...children) {
 
 /** Replaces an element's children, leaving out the false and the empty. */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  element.textContent = "";
+  element.append(...children.flat(Infinity).filter((child) => child || child === 0));
   return element;
 }

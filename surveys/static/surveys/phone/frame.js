@@ -2,8 +2,9 @@
 import { el, fill } from "./dom.js";
 import { icon } from "./icons.js";
 import { t } from "./language.js";
-import { save, session } from "./session.js";
+import { noteFault, save, session } from "./session.js";
 import { unsaved } from "./storage.js";
+import { ignoreStrayTaps, oneAtATime, screenChanged } from "./taps.js";
 import { saveUnsentFile } from "./unsent-file.js";
 
 const tools = el("div", { class: "tools" });
@@ -14,7 +15,8 @@ const main = el("main", { tabindex: "0" });
 const footer = el("footer");
 let screen = {};
 
-export function button(label, onclick, { look = "", picture, ...properties } = {}) {
+export function button(label, action, { look = "", picture, ...properties } = {}) {
+  const onclick = oneAtATime(action);
   return el("button", { type: "button", class: look, onclick, ...properties }, picture && icon(picture), label);
 }
 
@@ -24,12 +26,14 @@ export const warning = (...words) => el("p", { class: "warning" }, icon("warning
 /**
  * `back` runs on the phone's Back button; `tool` replaces the arrow in the corner; `redraw` runs when the session
  * changes; `practice` overrides the session's; `hidden` runs when the phone is locked or the app is left.
+ * Screens of one `name` are the same screen with new figures, which can be tapped again at once.
  */
 export function show(next) {
   const again = next.redraw && next.title === screen.title;
   // Redrawing an unchanged screen could swallow a tap.
   if (again && el("main", {}, next.body).innerHTML === main.innerHTML) return;
   const scrolled = again ? main.scrollTop : 0;
+  if (!again && !(next.name && next.name === screen.name)) screenChanged();
   screen = next;
   heading.textContent = screen.title;
   fill(tools, screen.tool ?? (screen.back && iconButton(t("Back"), "back", screen.back)));
@@ -46,10 +50,18 @@ export function show(next) {
 function drawStatus() {
   fill(count, icon(session.unsent ? "upload" : "tick"), t("Unsent: {count}", { count: session.unsent }));
   count.className = session.unsent ? "waiting" : "";
-  const retry = () => [...unsaved].forEach(save);
+  const retry = () => [...unsaved].forEach((work) => save(work));
   fill(
     banners,
     (screen.practice ?? session.practising) && el("p", { class: "practice" }, t("PRACTICE: not counted")),
+    session.fault &&
+      el(
+        "div",
+        { class: "fault", role: "alert" },
+        el("p", {}, t("The app has a fault. Show this to your supervisor."), el("small", {}, session.fault)),
+        button(t("Restart the app"), () => location.reload()),
+        button(t("Save to a file"), saveUnsentFile),
+      ),
     unsaved.size > 0 &&
       el(
         "div",
@@ -63,6 +75,9 @@ function drawStatus() {
 
 export function openFrame() {
   fill(document.body, el("header", {}, el("div", { class: "bar" }, tools, heading, count), banners), main, footer);
+  ignoreStrayTaps();
+  addEventListener("error", ({ error, message }) => noteFault(error ?? message));
+  addEventListener("unhandledrejection", ({ reason }) => noteFault(reason));
   history.scrollRestoration = "manual";
   addEventListener("popstate", () => location.hash || screen.back?.());
   addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());

@@ -4,7 +4,7 @@ import { resumeInterview } from "./interview/interview.js";
 import { chooseLanguage, loadLanguages, t } from "./language.js";
 import { showHome } from "./screens/home.js";
 import { showSignIn } from "./screens/sign-in.js";
-import { keepInStep, refresh, session } from "./session.js";
+import { keepInStep, noteFault, refresh, session } from "./session.js";
 
 /** Takes a scanned card's code out of the address, so that it is not left in the browser's history. */
 function offerCard() {
@@ -15,7 +15,12 @@ function offerCard() {
 }
 
 async function start() {
-  navigator.serviceWorker.register("worker.js", { type: "module" }).catch(() => {}); // fails with no signal
+  if (!document.getElementById("too-old").hidden) return;
+  await loadLanguages(document.documentElement.dataset.languages.split(" "));
+  chooseLanguage(localStorage.language ?? navigator.language.split("-")[0]);
+  navigator.serviceWorker.register("worker.js").catch((error) => {
+    if (/evaluation/.test(error.message)) noteFault(error); // otherwise it could not be fetched
+  });
   await refresh();
   openFrame();
   let { account } = session;
@@ -26,12 +31,12 @@ async function start() {
   });
   addEventListener("hashchange", offerCard);
   const interrupted = session.drafts.find(({ key }) => key === sessionStorage.draft);
-  if (!offerCard()) await (interrupted ? resumeInterview(interrupted) : showHome());
   keepInStep();
+  if (offerCard()) return;
+  showHome();
+  if (interrupted) resumeInterview(interrupted);
 }
 
-await loadLanguages(document.documentElement.dataset.languages.split(" "));
-chooseLanguage(localStorage.language ?? navigator.language.split("-")[0]);
 start().catch((error) => {
   const advice = t("The app cannot start. Open its https address in an up-to-date Chrome, and not in a private tab.");
   fill(

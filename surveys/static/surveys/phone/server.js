@@ -1,22 +1,24 @@
 const PATIENCE_MS = 60_000;
+const NO_SIGNAL = { status: 0, body: {} };
 
-/** Resolves to {status, body}. The status is 0 with no signal, or for a reply that is not JSON, like a Wi-Fi login. */
+/** Resolves to {status, body}. The status is 0 with no signal, or for a 200 that is not JSON, like a Wi-Fi login. */
 export async function ask(path, { token, body } = {}) {
   const headers = { Accept: "application/json", "X-Device-Time": new Date().toISOString() };
   if (token) headers.Authorization = `Bearer ${token}`;
   if (body) headers["Content-Type"] = "application/json";
-  try {
-    const response = await fetch(`/api/v1/${path}`, {
-      method: body ? "POST" : "GET",
-      body: body && JSON.stringify(body),
-      headers,
-      credentials: "omit",
-      cache: "no-store",
-      signal: AbortSignal.timeout(PATIENCE_MS),
-    });
-    const refused = [400, 413, 500].includes(response.status);
-    return { status: response.status, body: refused ? {} : ((await response.json()) ?? {}) };
-  } catch {
-    return { status: 0, body: {} };
-  }
+  const impatience = new AbortController();
+  const request = new Request(`/api/v1/${path}`, {
+    method: body ? "POST" : "GET",
+    body: body && JSON.stringify(body),
+    headers,
+    credentials: "omit",
+    cache: "no-store",
+    signal: impatience.signal,
+  });
+  setTimeout(() => impatience.abort(), PATIENCE_MS);
+  // Only these two rejections are caught, so that a fault of the app's own never passes for a lack of signal.
+  const response = await fetch(request).catch(() => null);
+  if (!response) return NO_SIGNAL;
+  const answer = await response.json().catch(() => null);
+  return response.ok && !answer ? NO_SIGNAL : { status: response.status, body: answer ?? {} };
 }

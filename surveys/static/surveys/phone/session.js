@@ -10,14 +10,21 @@ export const session = Object.assign(new EventTarget(), { unsent: 0, drafts: [],
 const otherTabs = new BroadcastChannel("postpoll");
 const announce = () => session.dispatchEvent(new Event("change"));
 
+/** Shows an error that is the app's own, and so will not pass with a better signal or an emptier phone. */
+export function noteFault(error) {
+  if (session.fault === String(error)) return;
+  session.fault = String(error);
+  announce();
+}
+
 let lastLoad = Promise.resolve();
 
 /** Loads take turns, so that a slow one cannot overwrite a newer one. */
 export const refresh = () => (lastLoad = lastLoad.then(load, load));
 
 async function load() {
-  const [account, caseload, signedOut, practice, history, works] = await Promise.all([
-    ...["account", "caseload", "signed-out", "practice"].map((key) => storage.read("state", key)),
+  const [account, caseload, signedOut, practice, clock, history, works] = await Promise.all([
+    ...["account", "caseload", "signed-out", "practice", "clock"].map((key) => storage.read("state", key)),
     storage.allHistory(),
     storage.allWork(),
   ]);
@@ -27,7 +34,8 @@ async function load() {
   const unsent = works.filter((work) => work.finished).length;
   // Until the director opens fieldwork, there is only practice.
   const practising = Boolean(caseload && (practice || !caseload.open));
-  Object.assign(session, { account, caseload, signedOut, practising, history, drafts, unsent, cached, location });
+  Object.assign(session, { account, caseload, signedOut, practising, history, drafts, unsent });
+  Object.assign(session, { cached, location, clock });
   announce();
 }
 
@@ -37,9 +45,9 @@ export async function changed() {
   await refresh();
 }
 
-export async function save(work) {
+export async function save(work, state) {
   const troubled = storage.unsaved.size;
-  await storage.keep(work);
+  await storage.keep(work, state);
   if (troubled || storage.unsaved.size) announce();
 }
 
@@ -47,7 +55,10 @@ let lastSync = -Infinity;
 
 export async function syncNow() {
   session.syncing = true;
-  const inStep = await sync().catch(() => false); // a full phone cannot store its caseload
+  const inStep = await sync().catch((error) => {
+    if (!storage.isDiskFault(error)) noteFault(error); // a full phone cannot store its caseload
+    return false;
+  });
   Object.assign(session, { inStep, syncing: false });
   lastSync = performance.now();
   await changed();

@@ -1,14 +1,19 @@
 // What the phone keeps. A piece of work is one visit, a draft until it is `finished`:
-//   {key, revision, account, subject, finished, record, progress}
+//   {key, revision, account, subject, finished, record, progress, clock, untouched}
 // `record` is what the server gets. Work carries its own account, so it is always sent under its maker's name.
+// A voter whom an exit poll selects is a draft at once, `untouched` until they are approached.
+import { leastAge, readingOnContact } from "./clock.js";
+import { uuid } from "./uuid.js";
 import { openDB } from "./vendor/idb.js";
 
 const FORMAT_VERSION = 1;
 const STORES = ["state", "documents", "work", "history"];
+const LONGEST_WAIT = 3 * 3600; // seconds, after which a voter selected in an exit poll has surely gone
 
 let opening;
 function database() {
-  opening ??= openDB("postpoll", FORMAT_VERSION, {
+  if (opening) return opening;
+  opening = openDB("postpoll", FORMAT_VERSION, {
     upgrade: (created) => STORES.forEach((name) => created.createObjectStore(name)),
     blocking: (held, wanted, { target }) => target.close(), // lets a newer version of the app upgrade the format
     terminated: () => (opening = null),
@@ -42,34 +47,57 @@ function summary({ record: { id, outcome, started_at, note, practice }, subject 
   return { id, order, outcome, started_at, note, practice, ...subject };
 }
 
+let lastSave = Promise.resolve();
+
+/** Writes in the order asked, and calls `failed` if the disk refuses. It rejects only for a fault of the app's own. */
+function inTurn(change, done, failed) {
+  const saving = lastSave
+    .then(() => write(change))
+    .then(done, (error) => {
+      failed?.();
+      if (!isDiskFault(error)) throw error;
+    });
+  lastSave = saving.catch(() => {});
+  return saving;
+}
+
+export const isDiskFault = (error) => error instanceof DOMException;
+
 export async function allWork() {
+  await lastSave;
   const everything = [...(await readAll("work")), ...unsaved];
   return [...new Map(everything.map((work) => [work.key, work])).values()];
 }
 
-let lastSave = Promise.resolve();
+export const storedDraft = async (key) => (await allWork()).find((work) => work.key === key && !work.finished);
 
-/** Saves in the order asked, and never rejects: a failure leaves the work in `unsaved`. */
-export function keep(work) {
-  lastSave = lastSave
-    .then(() => write((stores) => put(stores, work)))
-    .then(
-      () => {
-        work.revision += 1;
-        unsaved.delete(work);
-      },
-      () => {
-        unsaved.add(work);
-        if (work.finished) unsavedHistory.set(work.record.id, summary(work, Number.MAX_SAFE_INTEGER));
-      },
-    );
-  return lastSave;
+const putAll = (store, entries) => Promise.all(Object.entries(entries).map(([key, value]) => store.put(value, key)));
+
+/** Remembers something that work can go on without, if the disk refuses it. */
+export const jot = (key, value) => inTurn(({ state }) => state.put(value, key));
+
+/** Saves work, and entries of `state` with it. A failure leaves the work in `unsaved`. */
+export function keep(work, state = {}) {
+  const done = () => {
+    work.revision += 1;
+    unsaved.delete(work);
+  };
+  const failed = () => {
+    unsaved.add(work);
+    if (work.finished) unsavedHistory.set(work.record.id, summary(work, Number.MAX_SAFE_INTEGER));
+  };
+  return inTurn((stores) => Promise.all([put(stores, work), putAll(stores.state, state)]), done, failed);
+}
+
+export function discard(work, state) {
+  unsaved.delete(work);
+  return inTurn((stores) => Promise.all([stores.work.delete(work.key), putAll(stores.state, state)]));
 }
 
 async function put(stores, work) {
   // If another tab has changed this draft, both versions live on, and the server marks the later as a conflict.
   const stored = await stores.work.get(work.key);
-  if ((stored?.revision ?? 0) !== work.revision) work.key = crypto.randomUUID();
+  if ((stored?.revision ?? 0) !== work.revision) work.key = uuid();
   await stores.work.put({ ...work, revision: work.revision + 1 }, work.key);
   if (work.finished) await stores.history.put(summary(work, await stores.history.count()), work.record.id);
 }
@@ -86,23 +114,35 @@ export async function acknowledge(sent) {
 
 const isSignedIn = async (state, account) => (await state.get("account"))?.token === account.token;
 
-export function saveCaseload(account, { documents, ...caseload }) {
+export function saveCaseload(account, { documents, now, ...caseload }) {
+  const clock = readingOnContact(now);
   return write(async (stores) => {
     if (!(await isSignedIn(stores.state, account))) return;
-    await stores.state.put(caseload, "caseload");
-    for (const [key, content] of Object.entries(documents)) await stores.documents.put(content, key);
+    await Promise.all([putAll(stores.state, { caseload, clock }), putAll(stores.documents, documents)]);
   });
 }
 
-/** Removes every name and everything else that could be read. Drafts become part-interviews, to be sent. */
+const close = (stores, work) =>
+  stores.work.put({ ...work, finished: true, progress: null, revision: work.revision + 1 }, work.key);
+
+/** Finishes, as they stand, the drafts of exit-poll voters who must have gone. Resolves to whether there were any. */
+export async function closeAbandoned() {
+  const clock = await read("state", "clock");
+  const isAbandoned = (work) => !work.finished && work.subject.person === null && leastAge(work, clock) > LONGEST_WAIT;
+  if (!clock || !(await readAll("work")).some(isAbandoned)) return false;
+  await write(async (stores) => {
+    for (const work of (await stores.work.getAll()).filter(isAbandoned)) await close(stores, work);
+  });
+  return true;
+}
+
+/** Removes every name and all else that could be read, but for exit polls' counts. Drafts are sent as they stand. */
 async function forget(stores) {
   unsavedHistory.clear();
   for (const work of unsaved) Object.assign(work, { finished: true, progress: null });
-  await Promise.all([stores.state.clear(), stores.documents.clear(), stores.history.clear()]);
-  for (const work of await stores.work.getAll()) {
-    if (work.finished) continue;
-    await stores.work.put({ ...work, finished: true, progress: null, revision: work.revision + 1 }, work.key);
-  }
+  await Promise.all([stores.documents.clear(), stores.history.clear()]);
+  for (const key of await stores.state.getAllKeys()) if (!key.startsWith("count ")) await stores.state.delete(key);
+  for (const work of await stores.work.getAll()) if (!work.finished) await close(stores, work);
 }
 
 export function signIn(account) {

@@ -1,6 +1,7 @@
 // Sends finished work and fetches the caseload. It runs in the page and, once that is closed, in the service worker.
+import { datedRecord } from "./clock.js";
 import { ask } from "./server.js";
-import * as storage from "./storage.js";
+import { acknowledge, allWork, closeAbandoned, documentKeys, read, saveCaseload, signOut } from "./storage.js";
 
 const BATCH = 25; // about 40 kB, which a weak signal can carry
 const RECEIPTS = ["stored", "duplicate", "conflict", "unreadable"];
@@ -8,10 +9,10 @@ const RECEIPTS = ["stored", "duplicate", "conflict", "unreadable"];
 /** Resolves to whether everything was sent and the caseload is up to date. */
 export function sync() {
   return navigator.locks.request("sync", async () => {
-    const account = await storage.read("state", "account");
+    const account = await read("state", "account");
     const sent = await sendAll(account);
     const fetched = !account || (await fetchCaseload(account));
-    return sent && fetched;
+    return fetched && ((await closeAbandoned()) ? sendAll(account) : sent);
   });
 }
 
@@ -24,10 +25,10 @@ export function byAccount(works) {
 
 async function sendAll(current) {
   let complete = true;
-  for (const works of byAccount((await storage.allWork()).filter((work) => work.finished))) {
+  for (const works of byAccount((await allWork()).filter((work) => work.finished))) {
     for (let start = 0; start < works.length; start += BATCH) {
       const outcome = await send(works.slice(start, start + BATCH), works[0].account, current);
-      complete &&= outcome === "sent";
+      if (outcome !== "sent") complete = false;
       if (outcome === "no answer") break;
     }
   }
@@ -35,7 +36,7 @@ async function sendAll(current) {
 }
 
 async function send(batch, account, current) {
-  const { status, body } = await ask("visits/", { token: account.token, body: batch.map((work) => work.record) });
+  const { status, body } = await ask("visits/", { token: account.token, body: batch.map(datedRecord) });
   if (status === 401 && current?.owner === account.owner && current.token !== account.token) {
     // The server no longer knows the old token, as after restoring a backup, but the same person is signed in again.
     return send(batch, current, current);
@@ -44,7 +45,7 @@ async function send(batch, account, current) {
     const receipt = status === 200 && body.receipts?.[place];
     return receipt?.id === work.record.id && RECEIPTS.includes(receipt.status);
   });
-  if (receipted.length) await storage.acknowledge(receipted);
+  if (receipted.length) await acknowledge(receipted);
   if (receipted.length === batch.length) return "sent";
   if (![400, 413, 500].includes(status)) return receipted.length ? "refused" : "no answer";
   if (batch.length === 1) return "refused";
@@ -55,11 +56,11 @@ async function send(batch, account, current) {
 }
 
 async function fetchCaseload(account) {
-  const have = new URLSearchParams({ have: (await storage.documentKeys()).join(",") });
+  const have = new URLSearchParams({ have: (await documentKeys()).join(",") });
   const { status, body } = await ask(`caseload/?${have}`, { token: account.token });
-  if (status === 200 && body.owner === account.owner) await storage.saveCaseload(account, body);
-  else if (status === 403 && ["revoked", "erased"].includes(body.code)) await storage.signOut(account, body.code);
-  else if (status === 401 && body.detail) await storage.signOut(account, "revoked");
+  if (status === 200 && body.owner === account.owner) await saveCaseload(account, body);
+  else if (status === 403 && ["revoked", "erased"].includes(body.code)) await signOut(account, body.code);
+  else if (status === 401 && body.detail) await signOut(account, "revoked");
   else return false;
   return true;
 }

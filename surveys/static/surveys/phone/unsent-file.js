@@ -1,5 +1,6 @@
 // Unsent work as a file, for a supervisor to upload when this phone cannot send it or cannot keep it.
 import { toBase64 } from "./base64.js";
+import { datedRecord } from "./clock.js";
 import { el } from "./dom.js";
 import { allWork } from "./storage.js";
 import { byAccount } from "./sync.js";
@@ -10,7 +11,7 @@ const FORMAT = { format: "postpoll-unsent", version: 1 };
 async function lock(works) {
   const { device, token } = works[0].account;
   // A draft goes under another id, so that the interview is not a conflict if it is finished later.
-  const records = works.map((work) => (work.finished ? work.record : { ...work.record, id: work.key }));
+  const records = works.map((work) => ({ ...datedRecord(work), id: work.finished ? work.record.id : work.key }));
   const encoder = new TextEncoder();
   const hash = await crypto.subtle.digest("SHA-256", encoder.encode(token));
   const key = await crypto.subtle.importKey("raw", hash, "AES-GCM", false, ["encrypt"]);

@@ -2,8 +2,11 @@ import { el, fill } from "../dom.js";
 import { button, iconButton, warning } from "../frame.js";
 import { renderQuestion } from "../question.js";
 
-/** The screen for one question. Next goes on only once `problem()` finds none. `aside` replaces Back. */
-export function askQuestion({ view, set, problem, back, next, aside, say }) {
+/**
+ * The screen for one question. Next goes on only once `problem()` finds none, which a `faulted` question shows at once.
+ * `aside` replaces Back. Nothing answers a required note, so it offers only to `end` the visit.
+ */
+export function askQuestion({ view, set, problem, back, next, end, faulted, aside, say }) {
   const complaint = el("div", { role: "alert" });
   const onChange = (value) => {
     fill(complaint);
@@ -20,11 +23,16 @@ export function askQuestion({ view, set, problem, back, next, aside, say }) {
     Object.assign(box, { autofocus: true, enterKeyHint: "next" });
     box.addEventListener("keydown", ({ key }) => key === "Enter" && goOn());
   }
-  const forward = button(say("Next"), goOn, { look: "main", picture: "next" });
+  const stops = view.type === "note" && Boolean(problem());
+  if (stops || faulted) goOn();
+  const forward = stops
+    ? button(say("End the visit"), end, { picture: "decline" })
+    : button(say("Next"), goOn, { look: "main", picture: "next" });
   return { back, body: question, actions: [complaint, aside ?? iconButton(say("Back"), "back", back), forward] };
 }
 
 function wording(kind, type, say) {
+  if (type === "note") return say("The interview cannot go on. Go back to correct an answer, or end the visit.");
   if (kind === "required") return say("This needs an answer.");
   if (kind === "invalid" && type === "integer") return say("Type a whole number.");
   if (kind === "invalid" && type === "decimal") return say("Type a number.");

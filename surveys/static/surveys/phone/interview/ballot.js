@@ -7,6 +7,7 @@ import { showBooth } from "../screens/booth.js";
 import { sealBallot } from "../seal.js";
 import { session } from "../session.js";
 import { read } from "../storage.js";
+import { screenChanged } from "../taps.js";
 import { askQuestion } from "./asking.js";
 
 const SECRET = { secret: true };
@@ -50,7 +51,7 @@ export async function startBallot(interview) {
     const set = (value) => form.set(name, value);
     const view = form.view(name);
     for (const choice of view.choices) choice.picture = partySymbol(choice, lines);
-    // Even an optional question takes an answer or a refusal, so that a double tap cannot skip it.
+    // Even an optional question takes an answer or a refusal: there is no way back to one that was skipped.
     const unanswered = () => view.type !== "note" && String(form.view(name).value) === "" && { kind: "required" };
     const decline = () => {
       set("");
@@ -99,7 +100,7 @@ function ballotScreen(question, lines, cast, say) {
     return option(line.serial, () => symbol(line), { class: "line", "data-serial": line.serial }, parts);
   });
   const decline = option(null, () => icon("decline"), { class: "decline" }, icon("decline"), say("Will not say"));
-  const body = [el("h2", {}, question), el("div", { class: "paper" }, rows), moreBelow(rows.at(-1), say)];
+  const body = [el("h2", {}, question), el("div", { class: "paper" }, rows), moreBelow(rows[rows.length - 1], say)];
   return { body, actions: [decline, tick] };
 }
 
@@ -107,7 +108,9 @@ function ballotScreen(question, lines, cast, say) {
 function moreBelow(lastRow, say) {
   const scroll = () => more.parentElement.scrollBy(0, 0.6 * more.parentElement.clientHeight);
   const more = button(say("More candidates"), scroll, { look: "more", picture: "down" });
-  const toggle = (entries) => more.classList.toggle("spent", entries.at(-1).intersectionRatio > 0.9);
+  const toggle = (entries) => {
+    if (more.classList.toggle("spent", entries.pop().intersectionRatio > 0.9)) screenChanged();
+  };
   new IntersectionObserver(toggle, { threshold: 0.9 }).observe(lastRow);
   return more;
 }
@@ -134,7 +137,7 @@ function showThanks({ say, record }, frame) {
       icon("box"),
       el("h2", {}, say("Thank you. Your answer is sealed.")),
       el("p", {}, say("Please give the phone back.")),
-      // Not in the footer, where a second tap on the green tick would open the list of names.
+      // Not in the footer, where a respondent who goes on tapping would open the list of names.
       button(t("Interviewer: continue"), () => showBooth(record.booth)),
     ),
   });

@@ -43,7 +43,7 @@ export function showHandOver(interview) {
 
 async function finishWithout(interview, slip = "") {
   await interview.finish({ slip });
-  showBooth(interview.record.booth);
+  await showBooth(interview.record.booth);
 }
 
 function askSlipCode(interview) {

@@ -9,9 +9,10 @@ import { showBooth } from "../screens/booth.js";
 import { showApparent } from "../screens/exit-poll.js";
 import { showOutcome } from "../screens/person.js";
 import { changed, save, session } from "../session.js";
-import { allWork, read } from "../storage.js";
+import { read, storedDraft } from "../storage.js";
 import { finishVisit, locate } from "../visit.js";
 import { askQuestion } from "./asking.js";
+import { carriedOver } from "./corrected-form.js";
 import { showHandOver } from "./hand-over.js";
 
 export async function startInterview(work, booth) {
@@ -29,12 +30,15 @@ export async function startInterview(work, booth) {
 }
 
 export async function resumeInterview({ key, subject }) {
-  const work = (await allWork()).find((stored) => stored.key === key && !stored.finished);
-  if (!work) return showBooth(subject.booth);
-  locate(work);
+  const work = await storedDraft(key);
+  // An exit poll's voter who has not consented is dealt with on the counter, if the booth is still this phone's.
+  if (work && !work.progress && !isInHand(work)) return showApparent(work, work.record.outcome);
+  if (!work?.progress) return showBooth(subject.booth);
+  if (work.progress.step !== "consent") locate(work);
   (await Interview.open(work)).draw();
 }
 
+const isInHand = ({ subject, record }) => boothById(subject.booth) && record.practice === session.practising;
 const rounded = (seconds) => Math.round(seconds * 100) / 100;
 
 class Interview {
@@ -43,7 +47,8 @@ class Interview {
   }
 
   constructor(work, definition) {
-    Object.assign(this, { work, record: work.record, progress: work.progress, languages: definition.languages });
+    Object.assign(this, { work, record: work.record, progress: work.progress, definition });
+    this.languages = definition.languages;
     const wanted = sessionStorage.formLanguage ?? chosenLanguage();
     const usual = this.languages.findIndex(({ code, name }) => [code, name].includes(wanted));
     const language = this.progress.language ?? Math.max(0, usual);
@@ -62,7 +67,7 @@ class Interview {
   }
 
   /** Counts time by a clock that cannot be set. From the hand-over on, none is counted: it could tell the vote. */
-  #clock() {
+  countTime() {
     const now = performance.now();
     const seconds = (now - this.since) / 1000;
     this.since = now;
@@ -72,33 +77,56 @@ class Interview {
     if (step === "questions") this.record.timings[question] = rounded((this.record.timings[question] ?? 0) + seconds);
   }
 
-  async #save() {
+  async saveDraft() {
     this.record.answers = this.form.answers();
     Object.assign(this.progress, { given: this.form.given, language: this.form.language });
     await save(this.work);
     sessionStorage.draft = this.work.key;
   }
 
-  #go(step, question = null) {
-    this.#clock();
+  go(step, question = null) {
+    this.countTime();
     Object.assign(this.progress, { step, question });
     this.draw();
-    if (step !== "consent") this.#save();
+    if (step !== "consent") this.saveDraft();
   }
 
   draw() {
     const { step } = this.progress;
-    if (step === "consent") this.#askConsent();
-    else if (step === "questions") this.#ask(this.progress.question);
-    else if (step === "voted") this.#askVoted();
-    else if (step === "ink") this.#askInk();
+    if (step === "consent") this.askConsent();
+    else if (step === "questions") this.ask(this.progress.question);
+    else if (step === "voted") this.askVoted();
+    else if (step === "ink") this.askInk();
     else showHandOver(this);
   }
 
   /** The frame of the screens that the interviewer holds. */
   show(screen) {
-    const tool = iconButton(t("Pause or stop"), "pause", () => this.#showPause());
-    show({ title: t("Interview"), practice: this.record.practice, tool, ...screen });
+    const tool = iconButton(t("Pause or stop"), "pause", () => this.showPause());
+    const body = [this.correctionOffer(), screen.body];
+    show({ title: t("Interview"), practice: this.record.practice, tool, ...screen, body });
+  }
+
+  correctionOffer() {
+    const booth = boothById(this.record.booth);
+    const latest = booth && waveOf(booth).form;
+    if (!latest || latest === this.record.form || this.progress.step === "consent") return null;
+    return button(t("Use the corrected questionnaire"), () => this.moveTo(latest), { look: "offer" });
+  }
+
+  /** Goes on from the first question that is new, changed or wrongly answered. */
+  async moveTo(latest) {
+    const { record, progress } = this;
+    const later = await read("documents", `form-${latest}`);
+    this.countTime();
+    const [given, timings] = [this.form.given, record.timings].map((all) => carriedOver(all, this.definition, later));
+    const language = later.languages.findIndex(({ name }) => name === this.languages[this.form.language]?.name);
+    Object.assign(record, { form: latest, timings });
+    Object.assign(progress, { given, language: Math.max(0, language), step: "consent" });
+    const moved = new Interview(this.work, later);
+    const first = moved.form.steps().find((name) => !(name in timings) || moved.form.problem(name));
+    if (first) moved.go("questions", first);
+    else moved.goAfter(moved.form.previous(null));
   }
 
   languageChoice() {
@@ -112,10 +140,15 @@ class Interview {
     return el("select", { "aria-label": t("Language of the questions"), onchange }, this.languages.map(option));
   }
 
-  #askConsent() {
+  askConsent() {
     const { say, work } = this;
-    const leave = () => (work.revision ? this.#showPause() : showBooth(this.record.booth));
-    const agreed = () => this.#after(null);
+    const isUnderWay = work.revision > 0 && this.record.outcome === "partial";
+    const leave = () => (isUnderWay ? this.showPause() : showBooth(this.record.booth));
+    const agreed = () => {
+      this.record.outcome = "partial";
+      locate(work);
+      this.goAfter(null);
+    };
     const refused = () =>
       this.progress.kind === "exit_poll"
         ? showApparent(work, "refused")
@@ -133,48 +166,50 @@ class Interview {
         el("p", { class: "script" }, say("Your name will not be published. I will not see whom you vote for.")),
         el("p", { class: "script" }, say("Taking part is your choice, and you can stop at any time.")),
         el("h2", {}, say("May I begin?")),
-        // Not in the footer, where a second tap on Start would give consent.
         el("div", { class: "options" }, button(say("No"), refused), button(say("Yes"), agreed, { look: "main" })),
       ],
     });
   }
 
-  #after(name) {
-    const next = this.form.next(name);
-    if (next) this.#go("questions", next);
-    else if (this.progress.kind === "post_poll") this.#go("voted");
-    else this.#go("ballot");
+  /** The whole form is checked at its end, since a later answer can make an earlier one wrong. */
+  goAfter(name) {
+    const next = this.form.next(name) ?? this.form.firstProblem();
+    if (next) this.go("questions", next);
+    else if (this.progress.kind === "post_poll") this.go("voted");
+    else this.go("ballot");
   }
 
-  #before(name) {
+  goBefore(name) {
     const previous = this.form.previous(name);
-    if (previous) this.#go("questions", previous);
-    else this.#go("consent");
+    if (previous) this.go("questions", previous);
+    else this.go("consent");
   }
 
-  #ask(name) {
+  ask(name) {
     const steps = this.form.steps();
-    this.#showQuestion((steps.indexOf(name) + 1) / (steps.length + 2), {
+    this.showQuestion((steps.indexOf(name) + 1) / (steps.length + 2), {
       view: this.form.view(name),
       set: (value) => this.form.set(name, value),
       problem: () => this.form.problem(name),
-      back: () => this.#before(name),
-      next: () => this.#after(name),
+      back: () => this.goBefore(name),
+      next: () => this.goAfter(name),
+      end: () => showOutcome(this.work, "partial", () => this.draw()),
+      faulted: this.form.problem(name)?.kind === "constraint",
     });
   }
 
-  #showQuestion(done, question) {
+  showQuestion(done, question) {
     const set = (value) => {
       question.set(value);
-      this.#clock();
-      this.#save();
+      this.countTime();
+      this.saveDraft();
     };
     const screen = askQuestion({ ...question, set, say: t });
     const meter = el("progress", { value: done, "aria-label": t("Interview") });
     this.show({ ...screen, body: [el("div", { class: "steps" }, meter, this.languageChoice()), screen.body] });
   }
 
-  #askVoted() {
+  askVoted() {
     const { say, record } = this;
     const choices = [
       { name: "true", label: say("Yes") },
@@ -182,7 +217,7 @@ class Interview {
       { name: "null", label: say("Will not say") },
     ];
     const label = say("Some people could not vote in this election. Were you able to vote?");
-    this.#showQuestion(0.95, {
+    this.showQuestion(0.95, {
       view: { name: "voted", type: "select_one", required: true, label, choices, value: this.progress.voted },
       set: (value) => {
         this.progress.voted = value;
@@ -190,43 +225,43 @@ class Interview {
         if (record.voted === false) record.ink = "";
       },
       problem: () => !this.progress.voted && { kind: "required" },
-      back: () => this.#before(null),
-      next: () => this.#go(record.voted === false ? "ballot" : "ink"),
+      back: () => this.goBefore(null),
+      next: () => this.go(record.voted === false ? "ballot" : "ink"),
     });
   }
 
-  #askInk() {
+  askInk() {
     const choices = [
       { name: "visible", label: t("I see the ink"), picture: icon("inked") },
       { name: "not_visible", label: t("I see no ink"), picture: icon("finger") },
       { name: "not_shown", label: t("Finger not shown"), picture: icon("decline") },
     ];
     const [label, hint] = [this.say("May I see your left forefinger?"), t("Look at the nail.")];
-    this.#showQuestion(1, {
+    this.showQuestion(1, {
       view: { name: "ink", type: "select_one", required: true, label, hint, choices, value: this.record.ink },
       set: (value) => (this.record.ink = value),
       problem: () => !this.record.ink && { kind: "required" },
-      back: () => this.#go("voted"),
-      next: () => this.#go("ballot"),
+      back: () => this.go("voted"),
+      next: () => this.go("ballot"),
     });
   }
 
   backFromHandOver() {
-    if (this.progress.kind !== "post_poll") this.#before(null);
-    else this.#go(this.record.voted === false ? "voted" : "ink");
+    if (this.progress.kind !== "post_poll") this.goBefore(null);
+    else this.go(this.record.voted === false ? "voted" : "ink");
   }
 
   finish(ballot = {}) {
     return finishVisit(this.work, { outcome: "interviewed", ...ballot });
   }
 
-  #showPause() {
+  showPause() {
     const later = async () => {
-      this.#clock();
-      await this.#save();
+      this.countTime();
+      await this.saveDraft();
       delete sessionStorage.draft;
       await changed();
-      showBooth(this.record.booth);
+      await showBooth(this.record.booth);
     };
     const carryOn = () => this.draw();
     this.show({

@@ -35,7 +35,8 @@ function overview() {
 
 function draftButton(work) {
   const person = boothById(work.subject.booth)?.people.find(({ id }) => id === work.subject.person);
-  const words = el("span", {}, t("Continue interview"), el("small", { dir: "auto" }, person?.name));
+  const label = work.progress ? t("Continue interview") : t("Ask this voter");
+  const words = el("span", {}, label, el("small", { dir: "auto" }, person?.name));
   return button(words, () => resumeInterview(work), { look: "main row", picture: "next" });
 }
 

@@ -11,8 +11,12 @@ let installOffer;
 addEventListener("appinstalled", () => (installOffer = null));
 addEventListener("beforeinstallprompt", (event) => (installOffer = event));
 
-export const installButton = () =>
-  installOffer && button(t("Install the app"), () => installOffer.prompt(), { picture: "phone" });
+function install() {
+  installOffer?.prompt();
+  installOffer = null; // an offer can be shown only once
+}
+
+export const installButton = () => installOffer && button(t("Install the app"), install, { picture: "phone" });
 
 export function languageChoice(redraw) {
   const option = ([code, { name }]) => {

@@ -3,7 +3,7 @@ import { el } from "../dom.js";
 import { button, show, warning } from "../frame.js";
 import { resumeInterview, startInterview } from "../interview/interview.js";
 import { t, timeName } from "../language.js";
-import { beginVisit, finishVisit } from "../visit.js";
+import { beginVisit, finishVisit, withoutConsent } from "../visit.js";
 import { showBooth } from "./booth.js";
 
 const NOT_INTERVIEWED = ["not_home", "call_back", "refused", "moved", "not_found", "unable", "dead"];
@@ -54,10 +54,8 @@ export function showOutcome(work, outcome, back) {
   const note = el("textarea", { rows: 3, maxlength: 400, dir: "auto", autocomplete: "off" });
   const finish = async () => {
     const words = [time.value && timeName(time.value), note.value.trim()].filter(Boolean).join(", ");
-    // Whoever withdraws consent leaves no answers behind.
-    const answers = outcome === "partial" ? {} : { form: null, answers: {}, timings: {}, voted: null, ink: "" };
-    await finishVisit(work, { outcome, note: words, ...answers });
-    showBooth(work.subject.booth);
+    await finishVisit(work, { outcome, note: words, ...(outcome === "partial" ? {} : withoutConsent()) });
+    await showBooth(work.subject.booth);
   };
   show({
     title: t("Visit"),

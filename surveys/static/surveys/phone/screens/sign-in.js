@@ -3,7 +3,7 @@ import { button, show, warning } from "../frame.js";
 import { t } from "../language.js";
 import { ask } from "../server.js";
 import { changed, session, syncNow } from "../session.js";
-import { signIn } from "../storage.js";
+import { isDiskFault, signIn } from "../storage.js";
 import { showHome } from "./home.js";
 import { languageChoice } from "./menu.js";
 
@@ -24,8 +24,7 @@ export function showSignIn(code = "") {
     const { status, body } = await ask("sign-in/", { body: { code: box.value, phone: await phoneModel() } });
     if (status === 200 && body.token) return enter(body);
     submit.disabled = false;
-    const refused = t("This code is wrong, used or out of date. Ask for a new card.");
-    fill(problem, warning(status === 400 ? refused : t("No signal. Signing in needs one.")));
+    fill(problem, warning(whyNot(status)));
   };
   const why = { revoked: t("This phone was signed out. Ask for a new card."), erased: t("This study has ended.") };
   show({
@@ -44,12 +43,19 @@ export function showSignIn(code = "") {
   });
 }
 
+function whyNot(status) {
+  if (status === 0) return t("No signal. Signing in needs one.");
+  if (status === 400) return t("This code is wrong, used or out of date. Ask for a new card.");
+  return t("The server gave error {status}. Try again, or tell your supervisor.", { status });
+}
+
 const phoneModel = async () => (await navigator.userAgentData?.getHighEntropyValues(["model"]))?.model ?? "";
 
 async function enter(account) {
   try {
     await signIn(account);
-  } catch {
+  } catch (error) {
+    if (!isDiskFault(error)) throw error;
     const body = warning(t("The phone is full. Delete some photos, then try again."));
     return show({ title: "Postpoll", body, actions: button(t("Try again"), () => enter(account), { look: "main" }) });
   }

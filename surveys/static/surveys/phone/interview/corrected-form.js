@@ -1,0 +1,24 @@
+// Which of a draft's answers carry over to a corrected questionnaire.
+
+/** Everything that a respondent was asked or offered, in the named languages. */
+function meaning(definition, name, languages) {
+  const question = definition.questions.find((other) => other.name === name && other.type !== "group");
+  if (!question) return null;
+  const places = languages.map((language) => definition.languages.findIndex((other) => other.name === language));
+  const words = (texts) => places.map((place) => (texts?.[Math.max(0, place)] ?? "").toLowerCase().split(/\s+/));
+  const choices = (definition.lists[question.list] ?? []).map((choice) => [choice.name, words(choice.label)]).sort();
+  const { type, label, hint, secret, calculation } = question;
+  return JSON.stringify([type, words(label), words(hint), choices, secret, calculation, question.default]);
+}
+
+/**
+ * The entries of `byName` whose question means the same in both versions. Nothing here can tell a respelling from a
+ * new meaning, so a question whose words or choices differ at all is asked again.
+ */
+export function carriedOver(byName, earlier, later) {
+  const [before, after] = [earlier, later].map(({ languages }) => languages.map(({ name }) => name));
+  const shared = before.filter((name) => after.includes(name));
+  const languages = shared.length ? shared : before.slice(0, 1);
+  const isSame = ([name]) => meaning(earlier, name, languages) === meaning(later, name, languages);
+  return Object.fromEntries(Object.entries(byName).filter(isSame));
+}

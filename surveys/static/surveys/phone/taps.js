@@ -1,0 +1,58 @@
+// A tap acts only on the screen that it was aimed at.
+//
+// Taps are judged by their own time stamps, which say when the finger touched, however long a slow phone then kept
+// them waiting. Nothing is ignored while a screen stays, so a counter can be tapped at any speed.
+
+const ECHO_MS = 400; // longer than a double tap, and shorter than reading a new screen
+const FINGER_PX = 48;
+const ENTER = "Enter";
+
+let lastPlace = null; // of the last tap that counted: {x, y}, ENTER, or null after typing
+let fresh = null; // {drawnAt, paintedAt} of a screen that nothing has been done on yet
+
+/** Call when something new has come under the finger. */
+export function screenChanged() {
+  const screen = (fresh = { drawnAt: performance.now() });
+  requestAnimationFrame(() => setTimeout(() => (screen.paintedAt = performance.now())));
+}
+
+function isRepeat(place) {
+  if (!lastPlace || place === ENTER || lastPlace === ENTER) return place === lastPlace;
+  return Math.hypot(place.x - lastPlace.x, place.y - lastPlace.y) < FINGER_PX;
+}
+
+function isStray(place, time) {
+  if (!fresh) return false;
+  if (time < fresh.drawnAt && place !== ENTER) return true;
+  return isRepeat(place) && time < (fresh.paintedAt ?? performance.now()) + ECHO_MS;
+}
+
+function judge(event, place) {
+  if (event.repeat || isStray(place, event.timeStamp)) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else if (event.type !== "mousedown") {
+    [lastPlace, fresh] = [place, null];
+  }
+}
+
+export function ignoreStrayTaps() {
+  // A click made by a key or a script has no `detail`. It is the mousedown that opens a list or the keyboard.
+  const tapped = (event) => event.detail && judge(event, { x: event.clientX, y: event.clientY });
+  const typed = () => (lastPlace = null);
+  const pressed = (event) => (event.key === ENTER ? judge(event, ENTER) : typed());
+  for (const [type, listener] of Object.entries({ mousedown: tapped, click: tapped, keydown: pressed, input: typed })) {
+    document.addEventListener(type, listener, true);
+  }
+}
+
+/** An action that waits for storage leaves its button on the screen meanwhile, where a second tap must not repeat it. */
+export function oneAtATime(action) {
+  let waiting = false;
+  return (event) => {
+    if (waiting) return;
+    const result = action(event);
+    waiting = result instanceof Promise;
+    if (waiting) result.finally(() => (waiting = false));
+  };
+}

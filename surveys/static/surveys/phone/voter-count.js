@@ -1,0 +1,48 @@
+// An exit poll's count of the voters who leave a booth: how many were `seen`, and the number of the next one `due`.
+// It belongs to the booth, so it outlives a change of interviewer.
+import { changed, save, session } from "./session.js";
+import { discard, jot, read } from "./storage.js";
+import { beginVisit } from "./visit.js";
+
+const counts = new Map(); // also in memory, so that a full phone can go on counting
+const keyOf = (booth) => `count ${booth.id} ${session.practising ? "practice" : "real"}`;
+const intervalAt = (booth) => booth.interval ?? 1;
+
+export async function countAt(booth) {
+  const [key, first, interval] = [keyOf(booth), booth.first_voter ?? 1, intervalAt(booth)];
+  const study = session.account.owner.replace(/^\S+ /, "");
+  const stored = await read("state", key);
+  const kept = counts.get(key) ?? stored;
+  const count = kept && (kept.study ?? study) === study ? kept : { seen: 0, due: first };
+  // Another phone may have gone further. Its taps since the last voter that it selected are not known.
+  const lastSelected = first + ((booth.approached ?? 0) - 1) * interval;
+  if (lastSelected >= count.due) Object.assign(count, { seen: lastSelected, due: lastSelected + interval });
+  counts.set(key, Object.assign(count, { study }));
+  return count;
+}
+
+export const canUndoTap = (booth, count) => count.seen > Math.max(0, count.due - intervalAt(booth));
+
+export function addTaps(booth, count, taps) {
+  count.seen += taps;
+  jot(keyOf(booth), { ...count });
+}
+
+/** The voter who is due becomes a draft in the same write as the count, and stands as missed until more is known. */
+export function selectVoter(booth, count) {
+  const work = { ...beginVisit(booth, null), untouched: true };
+  Object.assign(work.record, { outcome: "not_found", voted: true });
+  Object.assign(count, { seen: count.due, due: count.due + intervalAt(booth) });
+  save(work, { [keyOf(booth)]: { ...count } }).then(changed);
+  return work;
+}
+
+/** Takes back the tap that selected a voter. */
+export async function unselectVoter(booth, count, work) {
+  Object.assign(count, { seen: count.seen - 1, due: count.seen });
+  await discard(work, { [keyOf(booth)]: { ...count } });
+  await changed();
+}
+
+export const selectedAt = (booth) =>
+  session.drafts.find(({ subject, record }) => subject.booth === booth.id && record.practice === session.practising);

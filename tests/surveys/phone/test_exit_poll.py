@@ -1,0 +1,134 @@
+"""Every voter whom the count selects reaches the server, and the count is the booth's own."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from sampling.models import SampledBooth, Wave
+from surveys.models import StrayRecord, Visit
+from tests.surveys.phone.office import card_for, second_interviewer
+
+GROW_OLD = """() => {
+    const now = Date.now;
+    Date.now = () => now() + 4 * 3600_000;
+}"""
+
+
+@pytest.fixture
+def counter(new_phone, fieldwork, card):
+    """At a booth that asks the second voter, then every third."""
+    Wave.objects.update(kind="exit_poll")
+    SampledBooth.objects.update(first_voter=2, interval=3)
+    phone = new_phone()
+    phone.page.add_init_script("Math.random = () => 0.99")
+    phone.sign_in(card).tap("Booth 007")
+    return phone
+
+
+def count_to(phone, selected, taps):
+    phone.sees(f"Counted: {selected - taps} ")
+    phone.tap(*["Tap for each voter"] * taps)
+    phone.sees("Ask this voter")
+    phone.sees(f"Counted: {selected} ")
+
+
+def describe(phone):
+    phone.choose("Woman")
+    phone.choose("36–45")
+    phone.tap("Save")
+
+
+def restart(phone):
+    phone.stored()
+    phone.page.evaluate("sessionStorage.clear()")
+    phone.home()
+    phone.tap("Booth 007")
+
+
+def hand_over(study):
+    successor = second_interviewer(study)
+    SampledBooth.objects.exclude(interviewer=None).update(interviewer=successor)
+    return card_for(successor, study)
+
+
+def test_back_and_restarts_drop_no_selected_voter(counter):
+    for number, (taps, interrupt) in enumerate(
+        (taps, interrupt)
+        for taps in (["Start interview"], ["Start interview", "No"], ["Missed"])
+        for interrupt in (lambda: counter.page.go_back(), lambda: restart(counter))
+    ):
+        count_to(counter, 2 + 3 * number, 3 if number else 2)
+        for label in taps:
+            counter.tap(label)
+            counter.sees("May I begin?" if label == "Start interview" else "Aged about")
+        interrupt()
+        counter.sees("Ask this voter")
+        assert counter.button("Undo a tap").is_disabled()
+        counter.tap("Refused")
+        describe(counter)
+    count_to(counter, 20, 3)
+    counter.tap("Start interview", "Yes")
+    counter.type("40")
+    restart(counter)
+    counter.sees("Counted: 20 ")
+    counter.tap("Continue interview")
+    counter.questionnaire()
+    counter.tap("Begin")
+    counter.cast(1)
+    counter.send_now()
+    assert sorted(Visit.objects.values_list("outcome", flat=True)) == ["interviewed"] + ["refused"] * 6
+    assert not StrayRecord.objects.exists()
+
+
+def test_one_tap_too_many_can_be_undone_before_the_voter_is_approached(counter):
+    count_to(counter, 2, 2)
+    counter.tap("Undo a tap")
+    count_to(counter, 2, 1)
+    assert len(counter.stored()["work"]) == 1
+
+
+def test_the_next_interviewer_on_the_phone_carries_on_the_count(counter, study):
+    count_to(counter, 2, 2)
+    counter.tap("Missed")
+    describe(counter)
+    counter.tap("Tap for each voter", "Tap for each voter")
+    counter.stored()
+    card = hand_over(study)
+    counter.page.goto("about:blank")
+    counter.sign_in(card).tap("Booth 007")
+    count_to(counter, 5, 1)
+
+
+def test_a_refusal_left_undescribed_is_sent_when_the_phone_changes_hands(counter, study, cast):
+    count_to(counter, 2, 2)
+    counter.tap("Refused")
+    counter.sees("Aged about")
+    counter.sign_in(hand_over(study)).tap("Booth 007")
+    count_to(counter, 5, 3)
+    counter.send_now()
+    assert Visit.objects.values_list("outcome", "interviewer").get() == ("refused", cast.interviewer.pk)
+
+
+def test_another_phone_carries_on_from_the_last_voter_that_the_server_has(counter, new_phone, study):
+    for selected, taps in ((2, 2), (5, 3)):
+        count_to(counter, selected, taps)
+        counter.tap("Refused")
+        describe(counter)
+    counter.sees("Tap for each voter")
+    counter.send_now()
+    Visit.objects.filter(pk=Visit.objects.first().pk).update(status="rejected")
+    other = new_phone().sign_in(hand_over(study))
+    other.tap("Booth 007")
+    count_to(other, 8, 3)
+
+
+def test_a_voter_left_waiting_for_hours_is_sent_as_missed(counter, monkeypatch):
+    count_to(counter, 2, 2)
+    counter.send_now()
+    assert not Visit.objects.exists()
+    monkeypatch.setattr("surveys.phone.caseload.now", lambda: timezone.now() + timedelta(hours=4))
+    counter.page.evaluate(GROW_OLD)
+    counter.tap("Back", "Menu", "Send now")
+    counter.sees("All sent")
+    assert Visit.objects.get().outcome == "not_found"
