@@ -49,7 +49,7 @@ function focusAfter(current) {
 }
 
 function focusIn(part) {
-  moveTo([...part.querySelectorAll(STOPS)].find(isOpen));
+  moveTo([...part.querySelectorAll(STOPS)].find(isOpen) ?? part);
 }
 
 function moveTo(stop) {

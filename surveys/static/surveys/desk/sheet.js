@@ -64,8 +64,10 @@ export class Sheet {
   }
 
   #explain(name) {
-    const problem = this.#left.has(name) ? this.form.problem(name) : null;
-    this.#drawn.get(name).node.lastChild.textContent = problem ? problem.message || PROBLEMS[problem.kind] : "";
+    const isNote = this.form.view(name).type === "note"; // which has nothing to focus, and so is never left
+    const problem = isNote || this.#left.has(name) ? this.form.problem(name) : null;
+    const usual = isNote ? "The interview stops here." : PROBLEMS[problem?.kind];
+    this.#drawn.get(name).node.lastChild.textContent = problem ? problem.message || usual : "";
     return problem;
   }
 }
