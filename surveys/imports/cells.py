@@ -14,7 +14,7 @@ from foundation.tables.values import BadCell, reader
 from foundation.uploads.importer import Importer
 from surveys.imports import missing
 from surveys.questionnaires.logic import Question
-from surveys.questionnaires.validation import INTEGER_DIGITS
+from surveys.questionnaires.values import INTEGER_DIGITS
 from surveys.stats.margins import spelling
 
 YES, NO = ("yes", "y", "1", "true", "हाँ", "हां"), ("no", "n", "0", "false", "नहीं")

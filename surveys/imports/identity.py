@@ -22,13 +22,13 @@ def by_answers(wave: Wave, rows: pd.DataFrame, found: Answers) -> list[uuid.UUID
 
 
 def by_cells(wave: Wave, rows: pd.DataFrame, columns: pd.DataFrame) -> list[uuid.UUID]:
-    """The same from all the columns that could be ticked, so that the ticks make no difference.
+    """The same from all the columns that may hold answers, so that the ticks make no difference.
 
     One of them may hold a vote, so they go through an HMAC whose key is derived from the ballot key.
     """
     scalar = private_key(wave.study).private_numbers().private_value.to_bytes(32)
     key = HKDF(hashes.SHA256(), 32, salt=None, info=b"postpoll imported rows 1").derive(scalar)
-    headings = [heading for heading in columns if not screening.is_ruled_out(heading)]
+    headings = [heading for heading in columns if not screening.seems_personal(heading)]
     said = [
         sorted((spelling(heading), spelling(cell)) for heading, cell in zip(headings, cells, strict=True) if cell)
         for cells in columns.loc[rows.index, headings].to_numpy()

@@ -24,6 +24,7 @@ from surveys.intake.batch import Sender
 from surveys.intake.receiving import receive_all
 from surveys.models import FormVersion, Outcome
 from surveys.questionnaires.compiling import Compiled
+from surveys.questionnaires.identifying import MADE_TITLE
 from surveys.questionnaires.versions import publish
 
 
@@ -146,9 +147,9 @@ class InterviewImporter(StudyImporter):
     def _form(self, wave: Wave) -> FormVersion | None:
         """The version that the file was collected with, unless the wave's questionnaire is made from its files."""
         versions = list(wave.forms.all())
-        if not versions or versions[-1].definition["title"] == questionnaire.TITLE:
+        if not versions or versions[-1].definition["title"] == MADE_TITLE:
             return None
-        own = {str(form.number): form for form in versions if form.definition["title"] != questionnaire.TITLE}
+        own = {str(form.number): form for form in versions if form.definition["title"] != MADE_TITLE}
         if len(own) == 1:
             return versions[-1]
         choices = {

@@ -3,9 +3,9 @@
 import re
 
 import pandas as pd
-from foundation.tables.not_data import NO_VALUE
 
 from foundation.tables.layout import plain
+from foundation.tables.not_data import NO_VALUE
 from foundation.uploads.importer import Importer
 
 MARK = re.compile(r"|\.[a-z]|##N/A##|-999999999")  # Stata's and Survey Solutions', beside those of any table

@@ -15,9 +15,9 @@ from surveys.imports.answers import Answers
 from surveys.imports.cells import typed
 from surveys.imports.matching import endings
 from surveys.questionnaires.compiling import Compiled, compile_form
+from surveys.questionnaires.identifying import CLOSED_ANSWER, MADE_TITLE
 from surveys.stats.margins import spelling
 
-TITLE = "Made from imported interviews"
 TOPIC = "Tick the columns to keep"
 MOST_QUESTIONS = 300
 FEW_CODES = 6  # numbers with no more values than this are taken for choices
@@ -75,7 +75,7 @@ class Maker:
         sheets = {
             "survey": pd.DataFrame(survey, columns=["type", "name", "label", "secret"]),
             "choices": pd.DataFrame(choices, columns=["list_name", "name", "label"]),
-            "settings": pd.DataFrame({"form_title": [TITLE]}),
+            "settings": pd.DataFrame({"form_title": [MADE_TITLE]}),
         }
         source = Source("questionnaire made from the file.xlsx", xlsx_bytes(sheets))
         try:
@@ -88,11 +88,13 @@ class Maker:
 
     def _column(self, heading: str, columns: pd.DataFrame, found: Answers) -> str:
         """Offer the column, store its answers if it is ticked, and say what became of it."""
-        if screening.is_ruled_out(heading):
-            return "Never kept: by its heading it is a name, an id, a place, a remark or the program's own record"
         given = columns[heading][~columns[heading].map(missing.is_mark)]
         if given.empty:
             return "Empty"
+        named = self.votes.share_named(given) >= 0.5
+        closed = named or (given.nunique() <= FEW_CODES and given.str.fullmatch(CLOSED_ANSWER).all())
+        if screening.BOOKKEEPING.match(heading) or (screening.seems_personal(heading) and not closed):
+            return "Never kept: it seems to be a name, an id, a place, a remark or a record of the program"
         known = self._known(heading, columns)
         numbers = given.map(typed("decimal", given, columns.attrs["separator"])).dropna()
         numeric = len(numbers) > 0 and given.drop(numbers.index).map(missing.is_silent).all()
@@ -101,13 +103,12 @@ class Maker:
         quantity = numeric and (numbers.nunique() > FEW_CODES or missing.is_age(heading))
         kind = "select_one" if not quantity else "integer" if (numbers % 1 == 0).all() else "decimal"
         kind = known.kind if known else kind
-        worded = kind == "select_one" and not numeric
-        if worded and (why := screening.why_not_choices(given, known.labels if known else ())):
+        sure = given.unique() if numeric else known.labels if known else []
+        if kind == "select_one" and (why := screening.why_not_choices(given, sure)):
             return f"Never kept: {why}"
         if not known and len(self.questions) >= MOST_QUESTIONS:
             return f"Left out: at most {MOST_QUESTIONS} columns can be kept"
 
-        named = self.votes.share_named(given) >= 0.5
         doubt = "" if kind == "decimal" else self._why_a_vote(heading, given, numeric)
         note = f"{given.map(spelling).nunique()} different answers." if kind == "select_one" else "Numbers."
         if named or (doubt and (not known or known.secret)):

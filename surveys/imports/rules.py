@@ -10,6 +10,8 @@ from surveys.imports.answers import Answers
 from surveys.questionnaires.logic import COLUMNS, names_in
 from surveys.questionnaires.validation import Rules
 
+NEVER_JUDGED = ("required", "read_only")  # A file may lack answers, and other programs fill in read-only ones.
+
 
 def problems(definition: dict[str, Any], answers: Answers, days: dict[int, date]) -> dict[int, list[str]]:
     """What a reviewer should know of each row, given the day of its interview."""
@@ -35,8 +37,9 @@ def _without(definition: dict[str, Any], unknown: set[str]) -> dict[str, Any]:
             inputs.add(questions[question["group"]]["name"])
         if ("calculation" in question or question["type"] == "group") and inputs & unknown:
             unknown.add(question["name"])
-    judged = [
-        {key: part for key, part in question.items() if key not in COLUMNS or unknown.isdisjoint(names_in(part))}
-        for question in questions
-    ]
+
+    def is_judged(key: str, part: Any) -> bool:
+        return key not in NEVER_JUDGED and (key not in COLUMNS or unknown.isdisjoint(names_in(part)))
+
+    judged = [{key: part for key, part in question.items() if is_judged(key, part)} for question in questions]
     return definition | {"questions": judged}

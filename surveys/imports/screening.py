@@ -9,6 +9,7 @@ import pandas as pd
 from elections.models import Candidate, Spelling
 from foundation.models import Study
 from foundation.tables.layout import plain
+from surveys.questionnaires.identifying import IDENTIFIER, PERSONAL
 from surveys.stats.margins import spelling
 from surveys.stats.telling import is_telling
 
@@ -17,29 +18,16 @@ LONGEST_LABEL = 120
 BOOKKEEPING = re.compile(
     r"_|meta[/.-]|(end|today|start|status|edits|key)$|submi|attachments|form.?(def|ver)|review|interview__|sssys", re.I
 )
-PERSONAL = re.compile(
-    r"names?(?![a-z])|(?<![a-z])(sim|subscriber|device|case|user|hh).?(id|serial)|imei|e.?mail|contact|नाम"
-    r"|(?<![a-z])(geo)?(trace|shape|point)(?![a-z])|remark|comment|(?<![a-z])notes?(?![a-z])|specify|verbatim|टिप्पणी",
-    re.IGNORECASE,
+SEEMS_A_VOTE = re.compile(
+    r"vot(e(?!r)|ing)|ballot|party|candidate|recall|last.?(time|election)|वोट|पार्टी", re.IGNORECASE
 )
-# A long number that is not a round sum, a phone number in parts, an address on the internet, a position, a time, a
-# file or an id.
-IDENTIFIER = re.compile(
-    r"(?<!\d)(?![1-9]\d{0,3}(0{4,5}|9{4,5}|0{3,4}1)(?!\d))\d{7,}"
-    r"|(?<!\d)(?!\d*(00|01|99) ?- ?\d*(00|99)(?!\d))(\d[ ()-]{0,2}){10}"
-    r"|\w@\w|://|\d\.\d{4}|\d\.\d+[ ,;]+-?\d+\.\d|\d:\d\d:\d\d"
-    r"|\.(jpe?g|png|m4a|mp[34]|amr|wav|csv)\b|[0-9a-f]{8}-[0-9a-f]{4}",
-    re.IGNORECASE,
-)
-SEEMS_A_VOTE = re.compile(r"vot(e|ing)|ballot|party|candidate|recall|last.?(time|election)|वोट|पार्टी", re.IGNORECASE)
 FEWEST_TO_COMPARE = 20
 
 
-def is_ruled_out(heading: str) -> bool:
-    """Whether the heading alone shows a column to be about the form, the phone or who the person is."""
-    if BOOKKEEPING.match(heading):
-        return True
-    return not SEEMS_A_VOTE.search(heading) and bool(is_telling(heading) or PERSONAL.search(heading))
+def seems_personal(heading: str) -> bool:
+    """Whether the heading suggests a column about the form, the phone, or who and where the person is."""
+    words = re.sub("party.?id", "party", heading, flags=re.IGNORECASE)
+    return bool(BOOKKEEPING.match(words) or is_telling(words) or PERSONAL.search(words))
 
 
 def numbers_identify(numbers: pd.Series) -> bool:

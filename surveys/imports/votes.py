@@ -5,7 +5,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 import pandas as pd
-from foundation.tables.not_data import Kind, kind_of
 
 from elections.importers.base import StudyImporter, listed
 from elections.matching.spellings import known_spellings
@@ -13,6 +12,7 @@ from elections.models import Spelling
 from elections.stats.layouts import NOTA
 from elections.stats.parties import is_nota
 from foundation.tables.layout import plain
+from foundation.tables.not_data import Kind, kind_of
 from foundation.tables.reading import refuse
 from foundation.uploads.importer import Table
 from surveys.ballots.papers import current_papers

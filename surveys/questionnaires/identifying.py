@@ -1,5 +1,10 @@
 """Answers that could name a person. The analysis side never receives them, and erasure removes them."""
 
+import re
+from functools import partial
+from typing import Any
+
+from django.db import transaction
 from django.db.models import QuerySet
 
 from surveys.models import FormVersion
@@ -7,13 +12,55 @@ from surveys.questionnaires.logic import names_in
 
 KINDS = {"text", "geopoint"}
 APPARENT = ("age", "sex")  # noted of someone who refuses an exit poll, whatever the questionnaire
+MADE_TITLE = "Made from imported interviews"
+ERASED = "(erased)"
+CLOSED_ANSWER = re.compile(r"-?\d|-?9[6-9]|yes|no|y|n|true|false|don.?t know|refused|हाँ|हां|नहीं", re.IGNORECASE)
+PERSONAL = re.compile(
+    r"names?(?![a-z])|(?<![a-z])(sim|subscriber|device|case|user|hh).?(id|serial)|imei|e.?mail|contact|नाम"
+    r"|(?<![a-z])(geo)?(trace|shape|point)(?![a-z])|remark|comment|(?<![a-z])notes?(?![a-z])|specify|verbatim|टिप्पणी",
+    re.IGNORECASE,
+)
+# A long number that is not a round sum, a phone number in parts, an address on the internet, a position, a time, a
+# file or an id.
+IDENTIFIER = re.compile(
+    r"(?<!\d)(?![1-9]\d{0,3}(0{4,5}|9{4,5}|0{3,4}1)(?!\d))\d{7,}"
+    r"|(?<!\d)(?!\d*(00|01|99) ?- ?\d*(00|99)(?!\d))(\d[ ()-]{0,2}){10}"
+    r"|\w@\w|://|\d\.\d{4}|\d\.\d+[ ,;]+-?\d+\.\d|\d:\d\d:\d\d"
+    r"|\.(jpe?g|png|m4a|mp[34]|amr|wav|csv)\b|[0-9a-f]{8}-[0-9a-f]{4}",
+    re.IGNORECASE,
+)
 
 
 def harmless_questions(versions: QuerySet[FormVersion]) -> frozenset[str]:
     """All but free text, locations, and whatever is calculated from them. An answer to no question is not harmless."""
-    questions = [question for form in versions.values_list("definition", flat=True) for question in form["questions"]]
+    forms = list(versions.values_list("definition", flat=True))
+    questions = [question for form in forms for question in form["questions"]]
     sources = [(question["name"], names_in(question.get("calculation"))) for question in questions]
     found = {question["name"] for question in questions if question["type"] in KINDS}
+    found.update(*map(_personal_columns, forms))
     while derived := {name for name, used in sources if not found.isdisjoint(used)} - found:
         found |= derived
     return frozenset([*APPARENT, *(name for name, _ in sources)]) - found
+
+
+def erase_personal_labels(versions: QuerySet[FormVersion]) -> None:
+    """Erase the labels that quote personal columns, and the workbooks that hold them. Only this changes a version."""
+    for version in versions:
+        if lists := _personal_columns(version.definition) & version.definition["lists"].keys():
+            for choice in (choice for name in lists for choice in version.definition["lists"][name]):
+                choice["label"] = [ERASED]
+            versions.filter(pk=version.pk).update(definition=version.definition, file="")
+            if version.file:
+                transaction.on_commit(partial(version.file.storage.delete, version.file.name))
+
+
+def _personal_columns(definition: dict[str, Any]) -> set[str]:
+    """Release 0.1.0 made a question of any imported column whose values repeated, even of remarks and SIM numbers."""
+    found = set()
+    for question in definition["questions"] if definition["title"] == MADE_TITLE else ():
+        labels = [choice["label"][0] for choice in definition["lists"].get(question["name"], [])]
+        closed = question.get("secret") or (labels and all(map(CLOSED_ANSWER.fullmatch, labels)))
+        headed = PERSONAL.search(question["label"][0]) and not closed
+        if headed or ERASED in labels or any(map(IDENTIFIER.search, labels)):
+            found.add(question["name"])
+    return found

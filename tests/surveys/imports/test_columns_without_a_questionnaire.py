@@ -36,6 +36,7 @@ def test_a_column_is_left_out_unless_it_is_ticked(desk):
         ("q9", ["1699999.jpg", "photo.jpg"]),
         ("remarks", ["Met Ramesh", "Fine"]),
         ("team.ename", ["Worker A", "Worker B"]),
+        ("voter_name", ["Ramesh", "Suresh"]),
         ("subscriberid", ["a", "b"]),
     ],
 )
@@ -45,6 +46,11 @@ def test_what_could_name_a_person_is_not_offered_however_often_it_repeats(desk, 
     desk.send(text, KEEP)
     assert not any(desk.answers())
     assert not FormVersion.objects.exists()
+
+
+def test_a_heading_alone_does_not_rule_out_yes_and_no_or_parties(desk):
+    desk.send(export("owns_mobile,candidate_name", *["Yes,Asha Rao", "No,Bela Sen"] * 2), KEEP)
+    assert (desk.opened("q_owns_mobile"), desk.opened("q_candidate_name")) == (["c2", "c1"] * 2, ["c1", "c2"] * 2)
 
 
 def test_bands_of_money_and_of_years_are_not_taken_for_phone_numbers(desk):

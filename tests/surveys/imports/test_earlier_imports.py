@@ -1,0 +1,57 @@
+"""Waves that release 0.1.0 imported, with a questionnaire made of whichever columns repeated."""
+
+import json
+
+import pytest
+
+from surveys import snapshots
+from surveys.imports import identity
+from surveys.models import FormVersion, Visit
+from surveys.questionnaires.identifying import erase_personal_labels, harmless_questions
+from tests.surveys.fieldwork import publish_markdown
+from tests.surveys.imports.exports import export
+
+FORM = """
+| survey |
+| | type | name | label |
+| | select_one water | water | water |
+| | select_one q9 | q9 | q9 |
+| | select_one ename | ename | team.ename |
+| choices |
+| | list_name | name | label |
+| | water | c1 | Tap |
+| | q9 | c1 | Call Ramesh on 9876543210 |
+| | ename | c1 | Suresh |
+| settings |
+| | form_title |
+| | Made from imported interviews |
+"""
+
+
+@pytest.fixture
+def earlier(desk, monkeypatch):
+    publish_markdown(desk.wave, FORM)
+    with monkeypatch.context() as patch:
+        answers = [{"water": "c1"}]
+        patch.setattr(identity, "by_cells", lambda wave, rows, columns: identity._ids(wave, rows, answers))
+        desk.send(export("water", "Tap"))
+    Visit.objects.update(answers={"water": "c1", "q9": "c1", "ename": "c1"})
+
+
+def test_its_personal_columns_do_not_reach_the_analysis(desk, earlier):
+    assert list(snapshots.read(snapshots.take(desk.wave)).filter(like="q_").dropna(axis=1)) == ["q_water"]
+
+
+def test_their_labels_can_be_erased(desk, earlier, django_capture_on_commit_callbacks):
+    file = desk.wave.forms.first().file
+    with django_capture_on_commit_callbacks(execute=True):
+        erase_personal_labels(desk.wave.forms.all())
+    stored = json.dumps(list(FormVersion.objects.values_list("definition")))
+    assert [word for word in ("Tap", "Ramesh", "Suresh") if word in stored] == ["Tap"]
+    assert not file.storage.exists(file.name)
+    assert "q9" not in harmless_questions(desk.wave.forms.all())
+
+
+def test_its_rows_are_known_when_they_are_sent_again(desk, earlier):
+    desk.send(export("water", "Tap", "Tap"))
+    assert Visit.objects.count() == 2
