@@ -9,6 +9,6 @@ def credits(study: Study) -> Statement:
     secrecy = (
         "This was a small-team study: one person could hold every role, and saw votes as totals only."
         if study.small_team
-        else "No account could see both respondents' names and their votes."
+        else "No Postpoll account could see both respondents' names and their votes."
     )
     return [("Agency", study.agency or "Not stated"), ("Sponsor", study.sponsor or "Not stated"), ("Secrecy", secrecy)]

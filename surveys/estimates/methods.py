@@ -2,71 +2,105 @@
 reader needs. It holds no vote share, so it can be shown at any time.
 """
 
-from collections import Counter
-
-from django.db.models import Count, Q
+from django.db.models import Count, F, Q, QuerySet
+from django.db.models.functions import TruncDate
 
 from sampling.models import SampledBooth, Wave
 from sampling.stats.precision import margin_of_error
 from surveys.estimates.coding import replicate_count
 from surveys.estimates.credits import Statement
 from surveys.estimates.respondents import Respondents, prepare
+from surveys.estimates.weighting_statement import of_weighting
+from surveys.models import Outcome, Visit
 from surveys.quality.rates import outcome_rates
 from surveys.stats.items import FEWEST
-from surveys.stats.official import RESULT, TURNOUT
+from surveys.stats.official import RESULT
 
-IMPORTED = (
-    "The interviews were collected with another tool and imported, so Postpoll did not draw this sample. Where a "
-    "file recorded no ink marks, everyone in it who gave a vote counts as a voter."
-)
 UNLISTED_TOLERATED = 0.01  # of the eligible; such interviews raise the response rate, since no refusal goes with them
-KINDS = {
-    Wave.Kind.POST_POLL: "A post-poll survey: people were interviewed after their seat had voted. The vote counts "
-    "only those who showed the ink mark on their finger and gave a ballot.",
-    Wave.Kind.EXIT_POLL: "An exit poll: voters were approached as they left the polling booth.",
-    Wave.Kind.PRE_ELECTION: "A pre-election survey. Each person's choice counts by their chance of voting.",
-}
-NEARLY_ALL = 0.95  # a variable raked in fewer of the interviews is stated with their number
 
 
 def of_fieldwork(found: Respondents) -> Statement:
     wave, people = found.snapshot.wave, found.people
-    first, last = (f"{day.day} {day:%B %Y}" for day in (people["field_day"].min(), people["field_day"].max()))
     places = (
         f"{people['booth'].nunique():,} polling booths in {len(people[['state', 'seat']].drop_duplicates()):,} of "
         f"{wave.study.seats.count():,} seats, in {', '.join(found.states.answers)}"
     )
-    imported = not wave.booths.filter(take__gt=0).exists()
-    unlisted = int((people["person"] == 0).sum()) if wave.has_lists else 0
+    drawn, imported = wave.booths.filter(take__gt=0).exists(), _imported(wave).count()
+    unlisted = int((people["person"] == 0).sum()) if wave.kind != Wave.Kind.EXIT_POLL else 0
+    ballots = found.precision[""].ballots
     return [
-        ("Kind of survey", KINDS[Wave.Kind(wave.kind)]),
-        ("Dates", first if first == last else f"{first} to {last}"),
-        ("Sample", f"{len(people):,} interviews at {places}. {found.precision[''].ballots:,} ballots were counted."),
-        ("Selection", IMPORTED if imported else _selection(wave, unlisted)),
-        (
-            "Response rate",
-            "Not known: only completed interviews were imported." if imported else _rates(wave, unlisted),
-        ),
-        ("Weighting", _weighting(found)),
-        ("Margin of error", _margin(prepare(found.snapshot) if RESULT in found.categories else found)),
-        ("Checks", _checks(found)),
+        ("Kind of survey", _kind(found, imported)),
+        ("Dates", _dates(found)),
+        ("Sample", f"{len(people):,} interviews at {places}. {ballots:,} ballots were counted."),
+        ("Selection", _selection(wave, drawn, unlisted, len(people)) + _provenance(imported, len(people))),
+        ("Response rate", _rates(wave, drawn, unlisted, imported)),
+        ("Weighting", of_weighting(found, drawn)),
+        ("Margin of error", _margin(prepare(found.snapshot) if RESULT in found.categories else found, drawn)),
+        ("Checks", _checks(found, imported)),
     ]
 
 
-def _selection(wave: Wave, unlisted: int) -> str:
+def _imported(wave: Wave) -> QuerySet[Visit]:
+    """The accepted interviews that came neither from a phone nor with a paper slip, yet have a ballot paper."""
+    return wave.visits.accepted().interviews().filter(device=None, duration=None, slip="").exclude(paper=None)
+
+
+def _kind(found: Respondents, imported: int) -> str:
+    kind, people = found.snapshot.wave.kind, found.people
+    if kind == Wave.Kind.EXIT_POLL:
+        return "An exit poll: voters were approached as they left the polling booth."
+    if kind == Wave.Kind.PRE_ELECTION:
+        counted = "Each person's choice counts by their chance of voting."
+        return f"A pre-election survey. {counted if (found.chances < 1).any() else 'Everyone counts as a voter.'}"
+    text = "A post-poll survey: people were interviewed after their seat had voted. "
+    claims = (people["party"] != "") & people["voted"].fillna(True)
+    if imported and (people["ink"][claims] == "yes").all():
+        return f"{text}The vote counts all who gave one and did not deny voting: the ink mark ruled nobody out."
+    text += "The vote counts only those who showed the ink mark on their finger and gave a ballot."
+    return text + " Where a file recorded no ink marks, everyone in it who gave a vote counts." * bool(imported)
+
+
+def _dates(found: Respondents) -> str:
+    wave, days = found.snapshot.wave, found.people["field_day"]
+    first, last = (f"{day.day} {day:%B %Y}" for day in (days.min(), days.max()))
+    text = first if first == last else f"{first} to {last}"
+    received = _imported(wave).annotate(day=TruncDate("received_at", tzinfo=wave.study.zone))
+    if undated := received.filter(field_day=F("day")).count():
+        text += f". {undated:,} imported interviews are dated the day of their import, as are any that had no date."
+    return text
+
+
+def _provenance(imported: int, interviews: int) -> str:
+    if not imported:
+        return ""
+    which = "The interviews" if imported >= interviews else f"{imported:,} of the interviews"
+    return f" {which} were collected with another tool and imported. Whoever held the file could see its votes."
+
+
+def _selection(wave: Wave, drawn: bool, unlisted: int, interviews: int) -> str:
+    if not drawn:
+        panel = f" This wave went back to the people of {wave.revisits}." if wave.revisits else ""
+        return f"Postpoll did not draw this sample, and has no record of how it was chosen.{panel}"
     booths = wave.booths.aggregate(
-        among_seats=Count("pk", filter=Q(seat_probability__lt=1)),
-        among_segments=Count("pk", filter=Q(segment_probability__lt=1)),
+        states=Count("booth__seat__state", distinct=True),
+        seats=Count("booth__seat__state", distinct=True, filter=Q(seat_probability__lt=1)),
+        segments=Count("booth__seat__state", distinct=True, filter=Q(segment_probability__lt=1)),
         replaced=Count("pk", filter=Q(status=SampledBooth.Status.REPLACED)),
     )
-    stages = ["seats"] * bool(booths["among_seats"]) + ["assembly segments"] * bool(booths["among_segments"])
+    stages = [
+        stage if states == booths["states"] else f"{stage} (in {states} of the {booths['states']} states)"
+        for stage, states in (("seats", booths["seats"]), ("assembly segments", booths["segments"]))
+        if states
+    ]
     sentences = [
         f"In each state, {', then '.join([*stages, 'booths'])} were drawn systematically at random, with probability "
-        "proportional to electors where those were known.",
-        "At each booth, voters were approached at a fixed interval from a random start."
-        if wave.kind == Wave.Kind.EXIT_POLL
-        else "People were drawn systematically at random from each booth's voter list, and nobody was substituted.",
+        "proportional to electors where those were known."
     ]
+    if wave.kind == Wave.Kind.EXIT_POLL:
+        sentences.append("At each booth, voters were to be approached at a fixed interval from a random start.")
+    elif unlisted < interviews:
+        substitutes = "" if unlisted else ", and nobody was substituted"
+        sentences.append(f"People were drawn systematically at random from each booth's voter list{substitutes}.")
     if unlisted:
         sentences.append(f"Interviews with people whom Postpoll did not draw from a list: {unlisted:,}.")
     if wave.revisits:
@@ -75,46 +109,24 @@ def _selection(wave: Wave, unlisted: int) -> str:
         sentences.append(f"Booths replaced from a random reserve: {booths['replaced']:,}.")
     if redrawn := [draw.state for draw in wave.draws.all() if draw.sample.attempt > 1]:
         sentences.append(f"Drawn more than once before fieldwork: {', '.join(redrawn)}.")
-    if wave.has_lists:
+    if wave.has_lists and unlisted < interviews:
         sentences.append(f"The seed that picked people has the SHA-256 hash {wave.person_seed_hash}.")
     return " ".join(sentences)
 
 
-def _rates(wave: Wave, unlisted: int) -> str:
+def _rates(wave: Wave, drawn: bool, unlisted: int, imported: int) -> str:
+    if imported and (wave.kind == Wave.Kind.EXIT_POLL or not (drawn or wave.revisits)):
+        return "Not known: only completed interviews were imported."
     rates = outcome_rates(wave)
     if unlisted > UNLISTED_TOLERATED * rates.eligible:
         return "Not known: nothing records how many people were tried for the interviews that name nobody on a list."
-    return (
-        f"{rates.response or 0:.1%} of {rates.eligible:,} eligible people (AAPOR RR1). Contact was made with "
-        f"{rates.contact or 0:.1%} (CON1), and {rates.refusal or 0:.1%} refused (REF1)."
-    )
+    text = f"{rates.response or 0:.1%} of {rates.eligible:,} eligible people (AAPOR RR1)."
+    if imported or (rates.response != 1 and not wave.visits.accepted().exclude(outcome=Outcome.INTERVIEWED).exists()):
+        return f"{text} Contact and refusal rates are not known, since unsuccessful visits were not all recorded."
+    return f"{text} Contact was made with {rates.contact or 0:.1%} (CON1), and {rates.refusal or 0:.1%} refused (REF1)."
 
 
-def _weighting(found: Respondents) -> str:
-    used, interviews = Counter[str](), len(found.people)
-    for state in found.weighted.states:
-        used.update({each.name: int(each.counts[:-1].sum()) for each in state.variables})
-    sentences = ["Interviews were weighted for their chance of selection"]
-    sentences[0] += ", and for non-response by booth, age and sex." if found.plan.nonresponse else "."
-    census = [
-        name if known >= NEARLY_ALL * interviews else f"{name} (in {known:,} of the {interviews:,} interviews)"
-        for name, known in used.items()
-        if name not in (TURNOUT, RESULT)
-    ]
-    if census:
-        sentences.append(f"They were then raked, by state, to the census shares of {', '.join(census)}.")
-    if TURNOUT in used:
-        sentences.append("They were calibrated to the official turnout of women and of men.")
-    if RESULT in used:
-        sentences.append("They were calibrated to the official result, so their agreement with it shows nothing.")
-    if used and found.options.bounds:
-        sentences.append("Raking multiplied a weight by {:g} at least and {:g} at most.".format(*found.options.bounds))
-    if found.options.trim:
-        sentences.append(f"Weights were trimmed at {found.options.trim:g} times their state's mean.")
-    return " ".join(sentences + found.notes)
-
-
-def _margin(found: Respondents) -> str:
+def _margin(found: Respondents, drawn: bool) -> str:
     overall = found.precision[""]
     if overall.ballots < FEWEST or overall.effective <= 1:
         return "The sample is still too small to state one."
@@ -123,7 +135,9 @@ def _margin(found: Respondents) -> str:
         f"It allows for clustering and weighting: the design effect is {overall.design_effect:.1f}, which leaves an "
         f"effective sample of {overall.effective:,.0f}."
     )
-    states = [each.effective for area, each in found.precision.items() if area and each.ballots >= FEWEST]
+    if not drawn:
+        text += " It is worked out as if the sample were random, which Postpoll cannot confirm."
+    states = [found.precision[state].effective for state in found.states_shown(found.vote.codes >= 0)]
     if len(states := [100 * margin_of_error(size) for size in states if size > 1]) > 1:
         text += f" For single states it runs from ±{min(states):.1f} to ±{max(states):.1f}."
     return (
@@ -132,9 +146,10 @@ def _margin(found: Respondents) -> str:
     )
 
 
-def _checks(found: Respondents) -> str:
+def _checks(found: Respondents, imported: int) -> str:
     left_out = found.snapshot.wave.visits.real().interviews().count() - len(found.people)
+    unseen = " Postpoll could not check where, how fast or by whom imported interviews were made." * bool(imported)
     return (
-        "Interviews were checked as they arrived, without reference to the vote. Interviews received but not used: "
-        f"{left_out:,}. Ballots that were damaged or named a withdrawn candidate: {found.snapshot.unopened:,}."
+        f"Interviews were checked as they arrived, without reference to the vote.{unseen} Interviews received but not "
+        f"used: {left_out:,}. Ballots that were damaged or named a withdrawn candidate: {found.snapshot.unopened:,}."
     )

@@ -145,9 +145,7 @@ def _applicable(wave: Wave, census: pd.DataFrame, covered: Coverage) -> tuple[pd
     own = set(parts["state"])
     treated = {
         "raked to the profile of the seats that have been": sorted(own),
-        "weighted for design and non-response only, for want of a census by seat or phase": sorted(
-            set(covered.partial_states) - own
-        ),
+        "not raked, for want of a census by seat or phase": sorted(set(covered.partial_states) - own),
     }
     notes = [f"Not all surveyed yet, so {how}: {', '.join(states)}." for how, states in treated.items() if states]
     return pd.concat([census[~census["state"].isin(covered.partial_states)], parts], ignore_index=True), notes

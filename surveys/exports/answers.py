@@ -10,23 +10,26 @@ from foundation.models import Job
 from foundation.tables.layout import Source
 from surveys import snapshots
 from surveys.estimates.coding import items_of, replicate_count
-from surveys.estimates.questions import question_of
 from surveys.estimates.respondents import Respondents, prepare, with_result
 from surveys.exports.archive import Rows, archive
+from surveys.exports.screening import screened
 from surveys.questionnaires.categories import mappings
 from surveys.questionnaires.meanings import histories
 from surveys.stats import disclosure
 from surveys.stats.items import Item
-from surveys.stats.telling import is_telling
 from surveys.stats.variance import Replicated
 
-ON_VOTER_LIST = re.compile(r"phase|(census|q)_(sex|gender|age)", re.IGNORECASE)
+ON_VOTER_LIST = re.compile(r"phase|(census|q)_(sex|gender|age)(@\d+)?", re.IGNORECASE)
 
 
 def build(job: Job, wave_id: int, kind: str) -> Source:
-    """The interviews that the wave's tables rest on, or today's if it has no tables yet."""
+    """The interviews that the wave's tables rest on, or today's if it has no tables yet.
+
+    A small team's tables hold some interviews back for the sake of their votes. Its export has no votes, and has them.
+    """
     wave = job.study.waves.get(pk=wave_id)
-    snapshot = wave.analysis.snapshot if hasattr(wave, "analysis") else snapshots.take(wave, job.report)
+    as_tabulated = hasattr(wave, "analysis") and not wave.study.small_team
+    snapshot = wave.analysis.snapshot if as_tabulated else snapshots.freeze(wave, job.report)
     if not snapshot.interviews:
         raise InputError(f"{wave} has no accepted interviews yet.")
     job.report(0.55, "Weighting and masking")
@@ -62,21 +65,10 @@ def pseudonymous(found: Respondents) -> Rows:
     )
 
 
-def _safe_items(found: Respondents) -> tuple[list[Item], list[str]]:
-    wave = found.snapshot.wave
-    questions = {name: history.latest.question for name, history in histories(wave).items()}
-    telling = {name for name in questions if is_telling(name)}
-    # Two sets of bands for one number would together be narrower than either.
-    banded = {each.question["name"] for each in mappings(wave) if each.question and each.bands}
-    derived = {name for name, question in questions.items() if question["type"] == "calculate"}
-    items = {
-        name: item if name == "state" else disclosure.without_rare_answers(item)
-        for name, item in items_of(found).items()
-        if question_of(item) not in telling | banded | derived and not (item.secret and wave.study.small_team)
-    }
+def _safe_items(found: Respondents) -> tuple[list[Item], dict[str, str]]:
+    items, left_out = screened(items_of(found), found)
+    items = {name: item if name == "state" else disclosure.without_rare_answers(item) for name, item in items.items()}
     listed = [item for name, item in items.items() if ON_VOTER_LIST.fullmatch(name)]
     listed.sort(key=lambda item: (item.name == "phase", "age" in item.name.casefold()))
     items |= {item.name: item for item in disclosure.crowded(found.states, listed)}
-    kept = set(map(question_of, items.values()))
-    asked = [name for name, question in questions.items() if question["type"] not in ("note", "group")]
-    return list(items.values()), [name for name in asked if name not in kept]
+    return list(items.values()), left_out

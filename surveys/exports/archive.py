@@ -30,7 +30,10 @@ Stata: svyset [pweight = weight], bsrweight(rep1-rep{count}) vce(bootstrap) mse
 
 To protect respondents, numbers are in bands, answers given by fewer than {rare} people are pooled or blank, and phase,
 age and sex are blank where fewer than {rare} people of a state share them. Weights are rounded. So figures differ a
-little from those in Postpoll's tables. Questions with no column of their own: {left_out}.
+little from those in Postpoll's tables.
+
+Questions with no column of their own, and why:
+{left_out}
 
 These rows are pseudonymous, not anonymous. Do not publish them, or pass them to anyone who worked in the field.
 """
@@ -42,7 +45,7 @@ class Rows:
     weights: np.ndarray
     voting: np.ndarray
     replicates: np.ndarray
-    left_out: list[str]
+    left_out: dict[str, str]  # the reason, by question
 
 
 def archive(rows: Rows, kind: str) -> bytes:
@@ -63,7 +66,7 @@ def archive(rows: Rows, kind: str) -> bytes:
         files[f"answers.{kind}"] = csv_of(table) if kind == "csv" else xlsx_of("Answers", table, {"Codebook": codebook})
         files["replicates.csv"] = csv_of_integers(own[["row"]].join(replicates))
     where = "answers.dta" if kind == "dta" else "replicates.csv, which has the same rows in the same order"
-    left_out = ", ".join(rows.left_out) or "none"
+    left_out = "\n".join(f"  {name}: {reason}" for name, reason in rows.left_out.items()) or "  none"
     files["README.txt"] = GUIDE.format(
         count=count, divisor=count - 1, where=where, rare=RARE, left_out=left_out
     ).encode()

@@ -46,7 +46,8 @@ class Mapping:
             return self.categories[answer]
         if isinstance(answer, str) and not answer.isdecimal():
             return _matching([answer], self.census)
-        return next((name for name, (low, high) in self.bands.items() if low <= float(answer) < high), "")
+        band = next((name for name, (low, high) in self.bands.items() if low <= float(answer) < high), "")
+        return band or _matching([{0: "false", 1: "true"}.get(answer, "")], self.census)
 
     @property
     def bands(self) -> dict[str, tuple[float, float]]:

@@ -9,13 +9,16 @@ import pandas as pd
 
 from sampling.models import Wave
 from surveys.models import FormVersion, Slip
+from surveys.questionnaires.answers import read_back
+from surveys.questionnaires.editions import current_questions
 from surveys.questionnaires.evaluation import CHOICE, THIS, TODAY, evaluator
 from surveys.questionnaires.logic import names_in
-from surveys.questionnaires.meanings import Choice, History, definitions_of, histories
+from surveys.questionnaires.meanings import Choice, Definition, History, definitions_of, histories
 from surveys.questionnaires.validation import secret_names
-from surveys.questionnaires.values import as_truth
+from surveys.questionnaires.values import Day, as_truth
 
 UNKNOWN = 0  # in place of a version's number
+_AS_NUMBERS = {"true": 1, "false": 0}  # Release 0.1.0 stored a calculation's truth as text.
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class Reader:
     def answers(self, name: str, among: Collection[int]) -> pd.Series:
         """Those given in the versions `among`, with each code replaced by the key of the choice that it stood for."""
         history, given, versions = self.histories[name], self.people[f"q_{name}"], self.versions(name)
+        if any(meaning.question["type"] == "calculate" for meaning in history.meanings):
+            given = given.astype(object).map(lambda answer: _AS_NUMBERS.get(answer, answer))
         if not history.listed:
             return given.where(np.isin(versions, list(among)))
         meant = np.full(len(given), None, object)
@@ -61,22 +66,32 @@ class Reader:
         for meaning in history.meanings:
             for version in meaning.asked.keys() & set(among):
                 rows = np.flatnonzero(versions == version)
-                passing = self._passing(meaning.asked[version].get("filter"), history.rows[version], rows)
+                passing = self._passing(name, version, rows)
                 for row, passes in zip(history.rows[version], passing, strict=True):
                     offered[history.listed[version][row["name"]].key][rows] |= passes
         return offered
 
-    def _passing(self, tree: list | None, choices: list[dict], rows: np.ndarray) -> list[np.ndarray | bool]:
+    def _passing(self, name: str, version: int, rows: np.ndarray) -> list[np.ndarray | bool]:
         """Who of `rows` each choice passes the filter for. One that reads free text, not held here, lets all pass."""
+        questions = {question["name"]: question for question in current_questions(self._definitions[version])}
+        tree, choices = questions[name].get("filter"), self.histories[name].rows[version]
         names = list(dict.fromkeys(names_in(tree)))
         if tree is None or any(f"q_{name}" not in self.people for name in names):
             return [True] * len(choices)
         used = self.people[[f"q_{name}" for name in names]].iloc[rows].astype(object)
         used = used.where(used.notna(), "").assign(day=self.people["field_day"].iloc[rows].astype(str))
         codes, cases = pd.factorize(pd.Series(list(used.itertuples(index=False, name=None)), dtype=object))
-        scopes = [dict(zip([*names, TODAY], case, strict=True)) | {THIS: ""} for case in cases]
+        scopes = [
+            {each: read_back(answer, questions[each]) for each, answer in zip(names, answers, strict=True)}
+            | {TODAY: Day(day), THIS: ""}
+            for *answers, day in cases
+        ]
         passes = evaluator(tree)
         return [np.array([as_truth(passes(s | {CHOICE: choice})) for s in scopes], bool)[codes] for choice in choices]
+
+    @cached_property
+    def _definitions(self) -> dict[int, Definition]:
+        return definitions_of(self.wave)
 
     @cached_property
     def _interviewed_on(self) -> np.ndarray:
@@ -91,12 +106,16 @@ class Reader:
         slips = Slip.objects.filter(study=self.wave.study_id, visit__wave=self.wave).exclude(batch__form=None)
         for form, visit in slips.values_list("batch__form", "visit"):
             used.setdefault(form, []).append(visit.hex)
-        own, found = definitions_of(self.wave) if used else {}, []
+        found = []
         for form in FormVersion.objects.filter(pk__in=used):
-            same = (number for number, definition in own.items() if definition == form.definition)
+            same = (number for number, each in self._definitions.items() if _asked(each) == _asked(form.definition))
             version = form.number if form.wave_id == self.wave.pk else next(same, UNKNOWN)
             found.append((self.people["visit"].isin(used[form.pk]).to_numpy(), version, secret_names(form.definition)))
         return found
+
+
+def _asked(definition: Definition) -> tuple:
+    return definition["questions"], definition["lists"]
 
 
 def _keys(codes: list[str], listed: dict[str, Choice]) -> str | None:

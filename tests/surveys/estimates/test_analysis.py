@@ -86,8 +86,7 @@ def test_a_state_with_a_phase_to_come_is_not_raked(survey, study):
     responses, census = model_inputs(snapshots.take(survey.wave))
     assert set(census.state) == {"North"}
     assert responses.attrs["notes"] == [
-        "Not all surveyed yet, so weighted for design and non-response only, for want of a census by seat or phase: "
-        "South."
+        "Not all surveyed yet, so not raked, for want of a census by seat or phase: South."
     ]
     for seat in study.seats.filter(state="South", phase__number=1):
         for category, part in (("F", 0.4), ("M", 0.6)):

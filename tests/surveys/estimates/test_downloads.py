@@ -97,7 +97,7 @@ def test_a_dropped_question_keeps_its_answers_and_a_place_has_none(survey, study
     publish_markdown(survey.wave, head + choices)
     rows, files = export(study, survey.analyst, survey.director, survey.wave)
     assert rows.filter(like="q_").to_dict("list") == {"q_early": ["One"] * 20}
-    assert b"no column of their own: home_village." in files.read("README.txt")
+    assert b"home_village: its answers go with the booth" in files.read("README.txt")
 
 
 def test_someone_alone_in_their_age_and_sex_loses_the_age_first():

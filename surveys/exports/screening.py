@@ -1,0 +1,60 @@
+"""Which items may be exported, and why each other question may not."""
+
+import numpy as np
+import pandas as pd
+
+from surveys.estimates.questions import question_of
+from surveys.estimates.respondents import Respondents
+from surveys.questionnaires.categories import mappings
+from surveys.questionnaires.identifying import harmless_questions
+from surveys.questionnaires.meanings import histories
+from surveys.stats.items import Item
+from surveys.stats.telling import why_telling
+
+BY_TYPE = {
+    "text": "free text can name people",
+    "geopoint": "it is a location",
+    "date": "a date can single out a person or an interview",
+    "calculate": "it is calculated from other answers, and could undo their masking",
+    "acknowledge": "it has only one answer",
+}
+
+
+def screened(items: dict[str, Item], found: Respondents) -> tuple[dict[str, Item], dict[str, str]]:
+    """The items that may leave, and the reason for each question that has none among them."""
+    wave = found.snapshot.wave
+    questions, harmless = histories(wave), harmless_questions(wave.forms.all())
+    hidden = {name for name, item in items.items() if item.secret and wave.study.small_team}
+    reasons = {}
+    for name, history in questions.items():
+        if kinds := [kind for meaning in history.meanings if (kind := meaning.question["type"]) in BY_TYPE]:
+            reasons[name] = BY_TYPE[kinds[-1]]
+        elif name not in harmless:
+            reasons[name] = "it is calculated from free text or a location"
+        elif history.secret and wave.study.small_team:
+            reasons[name] = "it is secret, and a small team sees secret answers as totals only"
+    for mapping in mappings(wave):
+        if mapping.question and mapping.bands:
+            # Two sets of bands for one number would together be narrower than either.
+            reasons.setdefault(
+                mapping.question["name"], f"it is given in the census's groups, as census_{mapping.variable}"
+            )
+    booths = found.people["sampled_booth"].to_numpy()
+    for name, given in _answers(items):
+        if name not in reasons and (reason := why_telling(name, given, booths, found.states.codes)):
+            reasons[name] = reason
+    kept = {name: item for name, item in items.items() if name not in hidden and question_of(item) not in reasons}
+    present = set(map(question_of, kept.values()))
+    return kept, {name: reasons.get(name, "nobody answered it") for name in questions if name not in present}
+
+
+def _answers(items: dict[str, Item]) -> list[tuple[str, pd.Series]]:
+    """Each question's numbers or labels. Where several may be ticked, the first tick stands for the answer."""
+    answers: dict[str, tuple[str, pd.Series]] = {}
+    for item in items.values():
+        key, _, tick = item.name.partition("/")
+        if name := question_of(item):
+            labels = [item.label, None] if tick else item.answers
+            given = pd.Series(np.array([*labels, None], object)[item.codes] if item.numbers is None else item.numbers)
+            answers[key] = name, answers[key][1].fillna(given) if key in answers else given
+    return list(answers.values())
