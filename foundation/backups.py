@@ -20,6 +20,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Field, JSONField, Model, TextField
 from django.db.models.functions import Cast
 
+from foundation.disk import is_disk_full
 from foundation.errors import InputError
 from foundation.models import Upload
 from foundation.private_files import DRAFT
@@ -59,7 +60,8 @@ def back_up(path: Path, allow_lost: bool = False) -> Findings:
                 raise InputError("exists already, and files are still lost. Give a new name", file=str(incomplete))
             Path(draft.name).rename(path if complete else incomplete)
     except (OSError, DatabaseError) as error:
-        raise InputError(f"could not be written ({error})", file=str(path)) from None
+        full = ". Its disk, or the database's, is full" if is_disk_full(error) else ""
+        raise InputError(f"could not be made ({error}){full}", file=str(path)) from None
     if not complete:
         saved = f"The backup is incomplete. Everything but these files is in {incomplete}, which can be restored."
         raise InputError("\n".join([saved, *findings.lost, "If they are gone for good, back up with --allow-lost."]))

@@ -43,8 +43,9 @@ def _files() -> Iterator[StoredFile]:
 
 @lists_files
 def _snapshots() -> Iterator[StoredFile]:
-    """A snapshot can be taken again only while the wave is as it was."""
+    """A snapshot can be taken again only while the wave is as it was, and only if it holds nothing back."""
     later = Snapshot.objects.filter(wave=OuterRef("wave"), pk__gt=OuterRef("pk"))
     arrived = Visit.objects.filter(wave=OuterRef("wave"), received_at__gt=OuterRef("created_at"))
-    for snapshot in Snapshot.objects.only("wave", "digest").annotate(old=Exists(later) | Exists(arrived)):
-        yield snapshot_file(snapshot, replaceable=not snapshot.old)
+    outgrown = set(Snapshot.objects.filter(Exists(later) | Exists(arrived)).values_list("pk", flat=True))
+    for snapshot in Snapshot.objects.raw("SELECT * FROM surveys_snapshot"):  # an unmigrated table has no `held_back`
+        yield snapshot_file(snapshot, replaceable=snapshot.pk not in outgrown and not vars(snapshot).get("held_back"))

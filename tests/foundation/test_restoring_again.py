@@ -20,6 +20,16 @@ def killed(descriptor): os.kill(os.getpid(), signal.SIGKILL)
 os.fsync = {}
 postpoll.console.main()
 """
+FIRST_RELEASE = """
+import django
+django.setup()
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+executor = MigrationExecutor(connection)
+state = executor.migrate(sorted(node for node in executor.loader.graph.nodes if node[1].endswith("_initial")))
+study = state.apps.get_model("foundation.Study").objects.create(name="From before")
+state.apps.get_model("foundation.Job").objects.create(study=study, function="unused", title="Queued before")
+"""
 
 
 @pytest.fixture
@@ -35,6 +45,27 @@ def new_database(transactional_db):
     connection.cursor().execute(f'DROP DATABASE "{name}" WITH (FORCE)')
 
 
+def runner(data, database):
+    """A function that runs a command on that installation, and gives its status and its complaints."""
+    place = {"POSTPOLL_DATA": str(data), "DATABASE_URL": database, "DJANGO_SETTINGS_MODULE": "postpoll.settings"}
+
+    def run(*command):
+        done = subprocess.run(command, env=os.environ | place, capture_output=True, text=True)
+        assert "Traceback" not in done.stderr, done.stderr
+        return done.returncode, done.stderr
+
+    return run
+
+
+def test_a_database_that_is_not_yet_migrated_is_backed_up_and_restored(new_database, tmp_path):
+    old, new = runner(tmp_path, ""), runner(tmp_path / "new", new_database)
+    assert old(sys.executable, "-c", FIRST_RELEASE) == old(*POSTPOLL, "backup", tmp_path / "old.zip") == (0, "")
+    assert new(*POSTPOLL, "restore", tmp_path / "old.zip") == new(*POSTPOLL, "backup", tmp_path / "new.zip") == (0, "")
+    with ZipFile(tmp_path / "new.zip") as backup:
+        assert b"Queued before" in backup.read("tables/foundation_job.jsonl")
+        assert b"0002_typed_reasons_and_scheduled_jobs" in backup.read("postpoll-backup.json")
+
+
 def test_a_restore_can_be_tried_again_after_each_kind_of_failure(new_database, field, tmp_path):
     field.send(field.record())
     good, short = tmp_path / "good.zip", tmp_path / "short.zip"
@@ -42,13 +73,7 @@ def test_a_restore_can_be_tried_again_after_each_kind_of_failure(new_database, f
     with ZipFile(good) as whole, ZipFile(short, "w") as copy:
         for name in set(whole.namelist()) - {"tables/surveys_visit.jsonl"}:
             copy.writestr(name, whole.read(name))
-    place = {"POSTPOLL_DATA": str(tmp_path / "new"), "DATABASE_URL": new_database}
-    environment = os.environ | place | {"DJANGO_SETTINGS_MODULE": "postpoll.settings"}
-
-    def run(*command):
-        done = subprocess.run(command, env=environment, capture_output=True, text=True)
-        assert "Traceback" not in done.stderr, done.stderr
-        return done.returncode, done.stderr
+    run = runner(tmp_path / "new", new_database)
 
     code, said = run(*POSTPOLL, "restore", short)
     assert (code, "short.zip: is damaged" in said) == (1, True)
