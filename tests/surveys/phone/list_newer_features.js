@@ -20,24 +20,30 @@ const SINGLETONS = { navigator: "Navigator", document: "Document", crypto: "Cryp
 const qualified = (name, features) => features.map(([member, feature]) => [`${name}.${bare(member)}`, feature]);
 const statics = (owner) => parts(owner).filter(([name]) => name.endsWith("_static"));
 const nested = (features) => features.flatMap((entry) => [entry, ...nested(parts(entry[1]))]);
-const EVERYDAY = /^(HTML\w*Element|Element|Node|Document|Window|\w*Event|EventTarget|IDB\w+|Abort\w+|Re(quest|sponse)|URL\w*|Blob|Headers|SubtleCrypto|StorageManager|Geolocation\w*|ServiceWorker\w*|Cache\w*)$/;
+const EVERYDAY = new RegExp(
+  "^(HTML.*Element|Element|Node|Document|Window|.*Event|EventTarget|IDB.+|Abort.+|Request|Response|URL.*|Blob|" +
+    "Headers|SubtleCrypto|StorageManager|Geolocation.*|ServiceWorker.*|Cache.*)$",
+);
+const own = (owner) => members([["", owner]]);
+const within = (owners, pick) =>
+  parts(owners).flatMap(([name, owner]) => (isOld(owner) ? qualified(name, pick(owner)) : []));
 const everyday = new Set(
   members([...parts(api).filter(([name]) => EVERYDAY.test(name)), ...parts(javascript.builtins)]).map(([name]) => name),
 );
 
 const lists = {
-  global: newer([...classes, ...members([["", api.Window]])]),
+  global: newer([...classes, ...own(api.Window)]),
   method: newer(members(classes)).filter((name) => everyday.has(name)),
   member: newer([
-    ...parts(api).flatMap(([name, owner]) => (isOld(owner) ? qualified(name, statics(owner)) : [])),
-    ...parts(javascript.builtins).flatMap(([name, owner]) => (isOld(owner) ? qualified(name, members([["", owner]])) : [])),
-    ...Object.entries(SINGLETONS).flatMap(([name, owner]) => qualified(name, members([["", api[owner]]]))),
+    ...within(api, statics),
+    ...within(javascript.builtins, own),
+    ...Object.entries(SINGLETONS).flatMap(([name, owner]) => qualified(name, own(api[owner]))),
   ]),
   property: newer(parts(css.properties)),
   selector: newer(parts(css.selectors)),
   rule: newer(parts(css["at-rules"])),
   function: newer(nested(parts(css.types))).filter((name) => !name.includes("_")),
-  value: newer(parts(css.properties).flatMap(([name, property]) => (isOld(property) ? qualified(name, members([["", property]])) : []))),
+  value: newer(within(css.properties, own)),
 };
 console.log(`# By list_newer_features.js, from browser-compat-data ${__meta.version}.`);
 for (const [kind, names] of Object.entries(lists)) console.log(kind, ...names);

@@ -15,6 +15,7 @@ OPTIONAL = QUESTIONNAIRE.replace(
 | | text | third | Third? | तीसरा? | تیسرا؟ |
 | | integer | age""",
 ).replace("| choices |", "| | select_one party | before | And before? | और पहले? | اور پہلے؟ | | | | yes |\n| choices |")
+PAINTED = "new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))"
 STALL = """addEventListener("click", () => {
     for (const end = performance.now() + 700; performance.now() < end; );
 }, { once: true, capture: true })"""
@@ -37,13 +38,20 @@ def touch(phone, target, times=1, gap=0.15):
         point = {"x": box["x"] + box["width"] / 2 + number % 2 * 6, "y": box["y"] + box["height"] / 2}
         for kind, points in (("touchStart", [point]), ("touchEnd", [])):
             devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": moment})
-        phone.page.evaluate("new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))")
+        phone.page.evaluate(PAINTED)
     phone.page.evaluate("window.inRealTime = false")
 
 
-def double_tap(phone, label, leads_to):
+def look_for(phone, label):
+    """The button, after the short look at a new screen that the quickest interviewer needs."""
+    phone.button(label).wait_for()
+    phone.page.evaluate(PAINTED)
     phone.page.wait_for_timeout(450)
-    touch(phone, phone.button(label), times=2)
+    return phone.button(label)
+
+
+def double_tap(phone, label, leads_to):
+    touch(phone, look_for(phone, label), times=2)
     phone.stored()
     phone.sees(leads_to)
 
@@ -76,8 +84,7 @@ def test_a_second_tap_that_waited_on_a_slow_phone_is_ignored(phone):
 def test_a_quick_interviewer_loses_no_tap(phone):
     phone.begin("North voter 0")
     for question in ("Second?", "Third?", "Your age?"):
-        phone.page.wait_for_timeout(450)
-        touch(phone, phone.button("Next"))
+        touch(phone, look_for(phone, "Next"))
         phone.sees(question)
     phone.type("40")
     for target in (phone.button("Next"), phone.page.locator(".choice").last, phone.button("Next")):
@@ -102,8 +109,7 @@ def test_every_quick_tap_on_the_exit_polls_counter_counts(new_phone, fieldwork, 
     SampledBooth.objects.update(first_voter=9, interval=9)
     phone = new_phone().sign_in(card)
     phone.tap("Booth 007")
-    phone.page.wait_for_timeout(450)
-    touch(phone, phone.button("Tap for each voter"), times=8, gap=0.08)
+    touch(phone, look_for(phone, "Tap for each voter"), times=8, gap=0.08)
     phone.sees("Counted: 8 ")
     touch(phone, phone.button("Tap for each voter"), times=3, gap=0.08)
     phone.sees("Ask this voter")

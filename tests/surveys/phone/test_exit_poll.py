@@ -1,12 +1,14 @@
 """Every voter whom the count selects reaches the server, and the count is the booth's own."""
 
 from datetime import timedelta
+from itertools import product
 
 import pytest
 from django.utils import timezone
 
 from sampling.models import SampledBooth, Wave
 from surveys.models import StrayRecord, Visit
+from tests.cast import upload
 from tests.surveys.phone.office import card_for, second_interviewer
 
 GROW_OLD = """() => {
@@ -53,11 +55,9 @@ def hand_over(study):
 
 
 def test_back_and_restarts_drop_no_selected_voter(counter):
-    for number, (taps, interrupt) in enumerate(
-        (taps, interrupt)
-        for taps in (["Start interview"], ["Start interview", "No"], ["Missed"])
-        for interrupt in (lambda: counter.page.go_back(), lambda: restart(counter))
-    ):
+    approaches = (["Start interview"], ["Start interview", "No"], ["Missed"])
+    interruptions = (counter.page.go_back, lambda: restart(counter))
+    for number, (taps, interrupt) in enumerate(product(approaches, interruptions)):
         count_to(counter, 2 + 3 * number, 3 if number else 2)
         for label in taps:
             counter.tap(label)
@@ -123,12 +123,15 @@ def test_another_phone_carries_on_from_the_last_voter_that_the_server_has(counte
     count_to(other, 8, 3)
 
 
-def test_a_voter_left_waiting_for_hours_is_sent_as_missed(counter, monkeypatch):
+def test_a_voter_left_waiting_for_hours_is_sent_as_missed_and_only_once(counter, monkeypatch, study, signed_in):
     count_to(counter, 2, 2)
     counter.send_now()
     assert not Visit.objects.exists()
+    saved = counter.download("Save unsent work to a file")
     monkeypatch.setattr("surveys.phone.caseload.now", lambda: timezone.now() + timedelta(hours=4))
     counter.page.evaluate(GROW_OLD)
     counter.tap("Back", "Menu", "Send now")
     counter.sees("All sent")
     assert Visit.objects.get().outcome == "not_found"
+    upload(signed_in("supervisor"), study.url("upload-unsent-work"), {"unsent.json": saved})
+    assert Visit.objects.count() == 1 and not StrayRecord.objects.exists()

@@ -46,7 +46,7 @@ export function ignoreStrayTaps() {
   }
 }
 
-/** An action that waits for storage leaves its button on the screen meanwhile, where a second tap must not repeat it. */
+/** An action that waits for storage leaves its button on the screen, where a second tap must not repeat it. */
 export function oneAtATime(action) {
   let waiting = false;
   return (event) => {

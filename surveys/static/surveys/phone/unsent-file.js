@@ -10,8 +10,8 @@ const FORMAT = { format: "postpoll-unsent", version: 1 };
 /** The key is the token's hash, which only this phone and the server hold: whoever carries the file cannot read it. */
 async function lock(works) {
   const { device, token } = works[0].account;
-  // A draft goes under another id, so that the interview is not a conflict if it is finished later.
-  const records = works.map((work) => ({ ...datedRecord(work), id: work.finished ? work.record.id : work.key }));
+  // An interview under way goes under another id, so that it is not a conflict if it is finished later.
+  const records = works.map((work) => ({ ...datedRecord(work), id: work.progress ? work.key : work.record.id }));
   const encoder = new TextEncoder();
   const hash = await crypto.subtle.digest("SHA-256", encoder.encode(token));
   const key = await crypto.subtle.importKey("raw", hash, "AES-GCM", false, ["encrypt"]);
