@@ -7,7 +7,7 @@ import pandas as pd
 from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
 from elections.stats.parties import is_nota, party_mark
 from foundation.tables.layout import plain
-from foundation.tables.notes import note, quoted
+from foundation.tables.notes import MOST_LISTED, note, quoted
 from foundation.tables.reading import leave_out, refuse
 
 POSTAL = re.compile(r"postal( ballots?)?( votes)?\W*", re.IGNORECASE)
@@ -71,6 +71,18 @@ def without_sums(frame: pd.DataFrame, contest: list[str]) -> pd.DataFrame:
         text = f"{quoted(frame.party[doubtful])} has as many votes as all the rest. If that is a total, remove it"
         note(frame.attrs.get("file", ""), text, frame.index[doubtful].tolist())
     return leave_out(frame, named, "party", "a total")
+
+
+def note_summed_places(frame: pd.DataFrame, within: list[str], column: str) -> None:
+    """Tell of a place, such as India among its states, that has exactly the votes of two or more others together."""
+    places = frame.groupby([*within, column])
+    votes = places.votes.sum()
+    peers = votes.groupby(within or (lambda _: 0))
+    summed = (2 * votes == peers.transform("sum")) & (votes > 0) & (peers.transform("size") > 2)
+    for key in votes.index[summed][:MOST_LISTED]:
+        rows = places.get_group(key if within else (key,))
+        text = f"the {column} {quoted(rows[column])} has as many votes as all the rest. If that is a total, remove it"
+        note(frame.attrs.get("file", ""), text, rows.index.tolist())
 
 
 def with_party_marks(frame: pd.DataFrame) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from elections.stats.checks import check_seats, with_party_marks, without_sums
+from elections.stats.checks import check_seats, note_summed_places, with_party_marks, without_sums
 from elections.stats.layouts import HISTORY, INDEPENDENT, NOTA, SEAT_KEY, Matches
 from elections.stats.parties import short_name
 from foundation.errors import InputError
@@ -57,6 +57,8 @@ def election_of(frame: pd.DataFrame, year: int | None) -> pd.DataFrame:
 
 def as_history(frame: pd.DataFrame) -> pd.DataFrame:
     frame = without_sums(frame, SEAT_KEY)
+    note_summed_places(frame, [], "state")
+    note_summed_places(frame, ["state"], "seat")
     unopposed = ~frame.duplicated(SEAT_KEY, keep=False)
     refuse(frame, frame.votes.isna() & ~unopposed, "votes", "is empty")
     repeated = frame.duplicated([*SEAT_KEY, "party", "candidate", "votes"]) & (frame.party != INDEPENDENT)

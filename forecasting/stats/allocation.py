@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from elections.stats.checks import without_sums
+from elections.stats.checks import note_summed_places, without_sums
 from elections.stats.layouts import Matches
 from elections.stats.parties import is_nota
 from forecasting.stats.polls.layouts import LIST_VOTES
@@ -48,6 +48,7 @@ def checked(votes: pd.DataFrame) -> pd.DataFrame:
     twice = blank_votes(votes.party) & (votes.blank > 0)
     refuse(votes, twice, "party", "this district's blank votes are in the column “blank” too. Give them once")
     note_blank_votes(votes)
+    note_summed_places(votes, [], "district")
     return without_sums(votes, ["district"])
 
 

@@ -38,7 +38,10 @@ _PATTERN = re.compile(
 _PUNCTUATION = re.compile(r"[\s_.,:*%&()/–-]+")
 _BEGINS_WITH_TOTAL = re.compile(r"(?:grand|sub)?[ -]?total\b[\s:(–-]*(?:(?:for|of|in) )?(.*?)\)?", re.IGNORECASE)
 _ENDS_WITH_TOTAL = re.compile(r"(.*?[^\s:(–-])[\s:(–-]+(?:sub[ -]?)?total\)?:?", re.IGNORECASE)
+_OTHER_TOTAL = re.compile(r"all\b|both\b|कुल|महा|योग", re.IGNORECASE)
+_EXPORTED_EMPTY = ("NULL", "null", "(blank)")
 LONGEST_PHRASE = 120
+OF_VOTES = ("party", "list", "candidate")
 
 NO_VALUE = frozenset(
     {"-", "--", "---", "–", "—", ".", "..", "...", "?", "na", "n/a", "n.a.", "n.a", "#n/a", "<na>", "nan", "null"}
@@ -56,20 +59,19 @@ def kind_of(cell: str) -> Kind | None:
 
 def kinds_in(column: Column, cells: Sequence[str]) -> dict[str, Kind]:
     """Which of a column's distinct cells show that their rows are not data."""
-    of_votes = column.identifies in ("party", "list", "candidate")
-    kinds = {}
-    for cell in cells:
-        if cell in ("NULL", "null") or cell.lower() == "(blank)":  # Exports write these for an empty cell.
-            continue
-        if (kind := None if cell.isdecimal() else kind_of(cell)) and (of_votes or kind is Kind.TOTAL):
-            kinds[cell] = kind
-    if with_total := [cell for cell in cells if "total" in cell.lower() and len(cell) <= LONGEST_PHRASE]:
-        known = {cell.casefold() for cell in cells} - {""}
-        for cell in with_total:
-            # No place has such a name. Anything else must be the total of a name in its column, as "RED Total" is.
-            found = _BEGINS_WITH_TOTAL.fullmatch(cell) or _ENDS_WITH_TOTAL.fullmatch(cell)
-            if found and (column.identifies == "place" or found[1].casefold() in known):
-                kinds.setdefault(cell, Kind.TOTAL)
+    # Most cells are passed over cheaply, since a list of voters or booths may have a million names.
+    with_total = [cell for cell in cells if "tota" in cell.lower() and len(cell) <= LONGEST_PHRASE]
+    if column.identifies in OF_VOTES:
+        kinds = {cell: kind for cell in cells if cell not in _EXPORTED_EMPTY and (kind := kind_of(cell))}
+    else:
+        likely = {*with_total, *filter(_OTHER_TOTAL.match, cells)}
+        kinds = {cell: Kind.TOTAL for cell in likely if kind_of(cell) is Kind.TOTAL}
+    known = {cell.casefold() for cell in cells} - {""} if with_total else set()
+    for cell in with_total:
+        # No place has such a name. Anything else must be the total of a name in its column, as "RED Total" is.
+        found = _BEGINS_WITH_TOTAL.fullmatch(cell) or _ENDS_WITH_TOTAL.fullmatch(cell)
+        if found and (column.identifies == "place" or found[1].casefold() in known):
+            kinds.setdefault(cell, Kind.TOTAL)
     if column.identifies == "place":
         kinds |= {
             cell: Kind.TOTAL
@@ -88,7 +90,7 @@ def missing_in(column: Column, cells: Sequence[str]) -> set[str]:
     if not (column.identifies or column.label or column.choices):
         return {"#N/A"}.intersection(cells)
     words = NO_VALUE | {"none"} if column.identifies else NO_VALUE
-    marks = {cell for cell in cells if cell.lower() in words or _NUMERIC_CODE.fullmatch(cell)}
+    marks = {cell for cell in cells if cell.lower() in words}.union(filter(_NUMERIC_CODE.fullmatch, cells))
     return marks - {"NA"} if "NA" in marks and _na_is_a_name(column, cells) else marks
 
 
@@ -112,4 +114,11 @@ def is_missing_code(cell: str, value: float, others: Iterable[float]) -> bool:
         return re.fullmatch(r"-9{2,}", f"{value:.15g}") is not None
     if not re.fullmatch(r"9{3,}", cell):
         return False
-    return len(cell) > 5 or (len(rest := list(others)) > 1 and value > 10 * max(rest))
+    if len(cell) > 5:
+        return True
+    smaller = 0
+    for other in others:
+        if 10 * other >= value:
+            return False
+        smaller += 1
+    return smaller > 1

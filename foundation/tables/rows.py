@@ -9,7 +9,7 @@ import numpy as np
 from foundation.errors import InputError
 from foundation.tables.header import Header
 from foundation.tables.layout import Column
-from foundation.tables.not_data import NO_VALUE, Kind, kind_of, kinds_in
+from foundation.tables.not_data import NO_VALUE, OF_VOTES, Kind, kind_of, kinds_in
 from foundation.tables.notes import note, quoted
 
 SUM = re.compile(r"(grand )?total\b|postal ballot votes", re.IGNORECASE)
@@ -25,7 +25,7 @@ class Coded:
     texts: list[str]
 
     def among(self, texts: Collection[str]) -> np.ndarray:
-        return np.array([cell in texts for cell in self.texts], dtype=bool)[self.codes]
+        return np.fromiter(map(set(texts).__contains__, self.texts), bool, len(self.texts))[self.codes]
 
     def at(self, place: int) -> str:
         return self.texts[self.codes[place]]
@@ -87,7 +87,7 @@ class Rows:
         return found
 
     def is_of_votes(self, position: int) -> bool:
-        return self.columns[position].identifies in ("party", "list", "candidate")
+        return self.columns[position].identifies in OF_VOTES
 
     def refuse_if_somebody_stood(
         self, found: np.ndarray, position: int, kind: Kind, kinds: Mapping[int, Mapping[str, Kind]]

@@ -1,7 +1,7 @@
 """Reading parsed voter lists: any number of booths, in any number of files."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -17,7 +17,8 @@ PLACE = ["state", "seat", "constituency", "booth"]
 
 
 def _optional(name: str, *aliases: str, help: str = "", example: str = "") -> Column:
-    return Column(name, required=False, aliases=aliases, help=help, example=example, label=name in PLACE, longest=300)
+    column = Column(name, required=False, aliases=aliases, help=help, example=example, longest=300)
+    return replace(column, label=True, identifies="place") if name in PLACE else column
 
 
 VOTER_LIST = Layout(

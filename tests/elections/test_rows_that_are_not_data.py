@@ -92,6 +92,11 @@ def test_a_party_with_exactly_half_the_votes_is_kept_but_doubted(notes):
     assert "row 3: “Gesamt” has as many votes as all the rest" in notes[0]
 
 
+def test_so_is_a_place_with_the_votes_of_all_the_others(notes):
+    read_history(table("state,seat,party,votes\nN,1,RED,5\nN,2,RED,4\nN,0,RED,9\nS,1,RED,3\nUtopia,1,RED,21\n"))
+    assert "row 6: the state “Utopia” has as many" in notes[0] and "row 4: the seat “0” has as many" in notes[1]
+
+
 def test_the_only_place_may_be_called_all():
     assert len(read_history(table("state,seat,party,votes\nAll India,All,RED,5\nAll India,All,BLUE,4\n"))) == 2
 

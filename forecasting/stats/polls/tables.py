@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from elections.stats.checks import check_candidates, with_party_marks, without_sums
+from elections.stats.checks import check_candidates, note_summed_places, with_party_marks, without_sums
 from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY, Matches
 from forecasting.stats.polls.layouts import CANDIDATES, DISTRICTS, ECONOMY, OTHERS, RESULTS
 from forecasting.stats.polls.polls import REST, figure_columns
@@ -24,6 +24,8 @@ def read_results(source: Source, matches: Matches = None) -> pd.DataFrame:
     results["party"] = results.party.mask(with_party_marks(results).party == NOTA, NOTA)
     results = without_sums(results, ["year", *SEAT_KEY])
     note_blank_votes(results)
+    note_summed_places(results, ["year"], "state")
+    note_summed_places(results, ["year", "state"], "seat")
     again = results.duplicated(["year", *SEAT_KEY, "party", "candidate"]) & ~results.party.isin([INDEPENDENT, OTHERS])
     refuse(results, again, "party", "is in this seat twice in one election. Is the year or the seat missing?")
     return results
