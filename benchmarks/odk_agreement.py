@@ -2,7 +2,7 @@
 
     python -m benchmarks.odk_agreement [--expressions 20000] [--forms 2000] [--seed 1]
     python -m benchmarks.odk_agreement --form XLSFORM [--forms 50]
-    python -m benchmarks.odk_agreement --record --expressions 600 --forms 60
+    python -m benchmarks.odk_agreement --record --expressions 800 --forms 70
 
 Needs Node and a JDK, 17 or later. JavaRosa is inside the validator that pyxform ships. A form agrees if the same
 questions are asked, read-only and at fault, with the same choices and answers. --record keeps JavaRosa's results for
@@ -62,13 +62,13 @@ def invent(options: argparse.Namespace, today: date) -> tuple[list[dict], list[s
         invented, named, expressions = [dict(real) for _ in range(options.forms)], [], []
     else:
         invented = [case_of(odk_cases.small_form(rng)) for _ in range(options.forms)]
-        named = [case_of(*case) for case in named_cases.FORMS]
+        named = [answered, *(case_of(*case) for case in named_cases.FORMS)]
         names = [f"${{{row['name']}}}" for row in rows]
         expressions = named_cases.EXPRESSIONS.copy()
         expressions += [odk_cases.expression(rng, names, rng.randint(1, 4)) for _ in range(options.expressions)]
     for case in invented:
         case["entries"] = odk_cases.entries(rng, case["definition"], today)
-    return [answered, *named, *invented], list(dict.fromkeys(expressions))
+    return named + invented, list(dict.fromkeys(expressions))
 
 
 def report(what: str, results: list[tuple[object, dict, str]], refused: int) -> int:

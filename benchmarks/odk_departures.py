@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from surveys.questionnaires.evaluation import CHOICE, THIS, Scope, evaluator
-from surveys.questionnaires.logic import COLUMNS
+from surveys.questionnaires.logic import COLUMNS, names_in
 from surveys.questionnaires.parsing import Tree, branches
 from surveys.questionnaires.validation import Rules
 from surveys.questionnaires.values import Value, as_days, as_number, as_text, days
@@ -27,6 +27,9 @@ def in_form(case: dict, today: date, differing: set[str]) -> str:
                     return reason
             if question["type"] == "integer" and scope.get(question["name"]) in (math.inf, -math.inf):
                 return LARGE
+    filtered_on = {name for q in questions if q["name"] in differing for name in names_in(q.get("filter"))}
+    if filtered_on - scope.keys():
+        return "JavaRosa keeps a filtered list when an answer that the filter read is skipped"
     once = {q["name"] for q in questions if isinstance(q.get("calculation"), list) and q["calculation"][0] == "once"}
     return "JavaRosa's once() can keep a value that a skip or a filter hides" if once & differing else ""
 

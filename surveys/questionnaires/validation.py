@@ -82,20 +82,20 @@ class Rules:
         if not found:
             return found
         # A phone that ran release 0.1.0 held a true or false result as text, and asked what followed from that.
-        as_text = {name: answer for name, answer in answers.items() if answer in ("true", "false")}
-        return min(found, self._problems(answers, today, complete, as_text), key=len) if as_text else found
+        texts = {name: answer for name, answer in answers.items() if answer in ("true", "false")}
+        return min(found, self._problems(answers, today, complete, texts), key=len) if texts else found
 
     def follow(self, answers: dict[str, Any], today: date, found: list[str]) -> tuple[dict[str, Value], list[_Rule]]:
         """The answers that count and the questions that were due. What does not count is added to `found`."""
         scope, asked = self._follow(answers, today, found, {})
         return {name: stored(value) for name, value in scope.items() if name in self.names}, asked
 
-    def _problems(self, answers: dict[str, Any], today: date, complete: bool, as_text: dict[str, str]) -> list[str]:
+    def _problems(self, answers: dict[str, Any], today: date, complete: bool, texts: dict[str, str]) -> list[str]:
         found = []
         for name in sorted(answers.keys() - self.names):
             cause = "a secret answer was sent outside the seal" if name in self.secret else "not in this questionnaire"
             found.append(f"{name[:80]}: {cause}")
-        scope, asked = self._follow(answers, today, found, as_text)
+        scope, asked = self._follow(answers, today, found, texts)
         # Constraints may look ahead, so they wait until every answer is in the scope.
         for rule in asked:
             value = scope[THIS] = scope.get(rule.name, "")
@@ -112,8 +112,9 @@ class Rules:
         return found
 
     def _follow(
-        self, answers: dict[str, Any], today: date, found: list[str], as_text: dict[str, str]
+        self, answers: dict[str, Any], today: date, found: list[str], texts: dict[str, str]
     ) -> tuple[Scope, list[_Rule]]:
+        """`texts` stand in for the true or false results of those calculations."""
         scope: Scope = {TODAY: Day(today)}
         asked = []
         skipped_groups = set()
@@ -127,13 +128,13 @@ class Rules:
                 continue
             if kind == "group":
                 continue
-            is_valid, wanted = KINDS["calculate" if calculation else kind]
-            if answer != "" and not is_valid(answer):
-                found.append(f"{name}: the answer is not {wanted}")
+            expected = "calculate" if calculation else kind
+            if answer != "" and not KINDS[expected][0](answer):
+                found.append(f"{name}: the answer is not {KINDS[expected][1]}")
             elif calculation:
                 scope[THIS] = answer
                 value = calculated(calculation(scope), kind)
-                scope[name] = as_text.get(name, value) if isinstance(value, bool) else value
+                scope[name] = texts.get(name, value) if isinstance(value, bool) else value
             elif answer == "":
                 scope[name] = ""
             elif choices is not None:

@@ -83,6 +83,8 @@ def java_text(number: float) -> str:
 
 
 def as_truth(value: Value) -> bool:
+    if type(value) is bool:
+        return value
     return value != "" if isinstance(value, str) else abs(value) > TINY
 
 

@@ -38,7 +38,9 @@ def differences(cases, today):
     """For each case, what the phone and what the server has otherwise than JavaRosa: name to (ours, JavaRosa's)."""
     found = []
     for case, phone in zip(cases, on_phone(INTERVIEWS, {"cases": cases, "today": today}), strict=True):
-        asked, answers = case["javarosa"]["asked"], _comparable(case["javarosa"]["answers"])
+        names = {question["name"] for question in case["definition"]["questions"]}  # We leave out metadata.
+        asked, sent = case["javarosa"]["asked"], case["javarosa"]["answers"]
+        answers = _comparable({name: answer for name, answer in sent.items() if name in names})
         problems = {name: [question["problem"]] for name, question in asked.items() if "problem" in question}
         counted, flagged = _by_server(case["definition"], phone["answers"], today)
         found.append(

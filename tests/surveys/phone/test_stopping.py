@@ -1,0 +1,62 @@
+"""Required notes, read-only questions and the last check of an interview, on the phone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from surveys.models import Visit
+from surveys.questionnaires.versions import publish
+from tests.surveys.questionnaires.xlsforms import ask, xlsform
+
+FORM = xlsform(
+    ask("integer", "age", constraint="not(. < ${years})", constraint_message="Younger than their years here"),
+    ask("calculate", "minor", calculation="${age} < 18"),
+    ask(
+        "note",
+        "stop",
+        label="Only adults take part.",
+        relevant="${minor}",
+        required="yes",
+        required_message="Too young",
+    ),
+    ask("text", "job", read_only="${age} > 90", default="retired"),
+    ask("integer", "years"),
+)
+
+
+@pytest.fixture
+def phone(new_phone, fieldwork, card):
+    publish(fieldwork.wave, FORM)
+    phone = new_phone().sign_in(card)
+    phone.tap("Booth 007")
+    phone.begin("North voter 0")
+    return phone
+
+
+def give(phone, question, text):
+    phone.sees(question)
+    phone.type(text)
+    phone.tap("Next")
+
+
+def test_a_required_note_lets_the_interviewer_only_go_back_or_end_the_visit(phone):
+    give(phone, "Age?", "16")
+    phone.sees("Too young")
+    expect(phone.page.get_by_role("button", name="Next")).to_have_count(0)
+    phone.tap("Back")
+    give(phone, "Age?", "95")
+    phone.sees("Job?")
+    expect(phone.page.locator(".question input")).to_be_disabled()
+    phone.tap("Back")
+    give(phone, "Age?", "17")
+    phone.tap("End the visit", "Save")
+    phone.sees("Stopped part-way")
+    phone.send_now()
+    visit = Visit.objects.get()
+    assert (visit.outcome, visit.answers["minor"]) == ("partial", 1)
+
+
+def test_a_question_that_a_later_answer_puts_at_fault_is_asked_again(phone):
+    give(phone, "Age?", "30")
+    give(phone, "Job?", "clerk")
+    give(phone, "Years?", "45")
+    phone.sees("Younger than their years here")
