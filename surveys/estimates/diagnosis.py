@@ -66,12 +66,16 @@ def diagnose(found: Respondents) -> dict[str, Any]:
 
 
 def _discreet(notes: tuple[str, ...], secret: set[str]) -> list[str]:
-    """Raking's notes name and count the thinnest categories, which for a secret answer or the result are votes."""
+    """Raking's notes name and count the thinnest categories, which for a secret answer or the result are votes.
+
+    Other notes stay, without the size of a group that tables would withhold.
+    """
+    few = re.compile(r"(?<= )[12]?[0-9](?= interviewed in | with no census category)")
     names = "|".join(map(re.escape, secret))
     telling = re.compile(rf" ({names}) (?:“|were not raked)")
     told = ((note, telling.search(note)) for note in notes)
     general = "Raking to {} fell short in places. Where is withheld, since it would tell of a few people's votes."
-    return list(dict.fromkeys(general.format(match[1]) if match else note for note, match in told))
+    return list(dict.fromkeys(general.format(match[1]) if match else few.sub("a few", note) for note, match in told))
 
 
 def _profile(states: list[StateSample], weights: np.ndarray, secret: set[str]) -> list[dict[str, Any]]:

@@ -37,7 +37,7 @@ def record(version: FormVersion, verdicts: dict[Change, str]) -> None:
 
 
 def _options(change: Change, weighted_on: set[str]) -> Options:
-    options = {NEW: "A new meaning: keep the answers apart"}
+    options = {NEW: "A new meaning: keep apart"}
     if not change.code and change.question in weighted_on:
-        options = {NEW: "A new meaning, still used for weights", UNRELATED: "A new meaning, not to be used for weights"}
-    return options | ({SAME: "A respelling: add the answers up"} if change.addable else {})
+        options = {NEW: "A new meaning, still used for weights", UNRELATED: "A new meaning, not for weights"}
+    return options | ({SAME: "A respelling: add up"} if change.addable else {})

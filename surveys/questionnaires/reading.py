@@ -104,8 +104,8 @@ class Reader:
         """For each questionnaire printed on slips, perhaps another wave's: who used one, its version, its secrets."""
         used: dict[int, list[str]] = {}
         slips = Slip.objects.filter(study=self.wave.study_id, visit__wave=self.wave).exclude(batch__form=None)
-        for form, visit in slips.values_list("batch__form", "visit"):
-            used.setdefault(form, []).append(visit.hex)
+        for printed, visit in slips.values_list("batch__form", "visit"):
+            used.setdefault(printed, []).append(visit.hex)
         found = []
         for form in FormVersion.objects.filter(pk__in=used):
             same = (number for number, each in self._definitions.items() if _asked(each) == _asked(form.definition))

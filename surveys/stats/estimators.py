@@ -53,14 +53,15 @@ class Shares(Estimates):
     def interval(self) -> tuple[np.ndarray, np.ndarray]:
         """expit(logit(p) ± t se / (p (1 - p))).
 
-        At 0 or 1 it is Korn and Graubard's exact binomial limit, 1 - 0.025^(1/m) away. m is the effective size times
-        (t(people - 1) / t(freedom))², which allows for few clusters.
+        At 0 or 1 it is the exact binomial limit, 1 - 0.025^(1/m) away, for the effective size m. Where all agree, m
+        owes nothing to the clusters, so it takes Korn and Graubard's factor for them, (t(people - 1) / t(freedom))².
         """
         inner = np.where(self._extreme, 0.5, self.values)
         spread = self.reach / (inner * (1 - inner))
         low, high = special.expit(special.logit(inner) - spread), special.expit(special.logit(inner) + spread)
-        sizes = self.effective_sizes[:, None] * (_t(self.people - 1) / _t(self.freedom)) ** 2
-        gap = 1 - 0.025 ** (1 / np.maximum(sizes, 1))
+        unanimous = self._extreme.all(axis=1, keepdims=True)
+        sizes = self.effective_sizes[:, None] * np.where(unanimous, (_t(self.people - 1) / _t(self.freedom)) ** 2, 1)
+        gap = np.where(self.freedom > 0, 1 - 0.025 ** (1 / np.maximum(sizes, 1)), np.nan)
         return (
             np.where(self._extreme, (self.values - gap).clip(0, 1), low),
             np.where(self._extreme, (self.values + gap).clip(0, 1), high),

@@ -180,7 +180,11 @@ def _columns(
     variance: Replicated, item: Item, answers: np.ndarray, groups: np.ndarray, labels: tuple[str, ...]
 ) -> list[TableColumn]:
     found = shares(variance, answers, groups, (len(labels), max(len(item.answers), 1)))
-    figures, sizes = _figures(found), np.where(found.freedom[:, 0] > 0, found.effective_sizes, None).tolist()
+    figures = _figures(found)
+    sizes = [
+        float(size) if freedom else None
+        for size, freedom in zip(found.effective_sizes, found.freedom[:, 0], strict=True)
+    ]
     averages: list[list[Figure]] | list[list[None]] = [[None]] * len(labels)
     if item.numbers is not None:
         averages = _figures(means(variance, np.where(answers >= 0, item.numbers, np.nan), groups, len(labels)))

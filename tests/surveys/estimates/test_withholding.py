@@ -166,5 +166,7 @@ def test_the_weights_page_tells_nothing_of_a_secret_answer_that_is_raked_on(surv
         CensusShare.objects.create(study=study, state=state, variable="past_vote", category=category, share=1 / 3)
     rows = interviews(240)
     survey.bring(rows.assign(past_vote=rows.past_vote.mask(rows.index < 2, "inwards")))
-    assert "inwards" not in survey.weigh().text
+    survey.bring(rows[:2].assign(sex="", booth="new"))
+    page = survey.weigh().text
+    assert "inwards" not in page and "North: a few with no census category for sex" in page
     assert "inwards" not in survey.analyst.get(study.url("methods-report")).text
