@@ -18,6 +18,7 @@ from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
 from foundation.models import Device, Job
 from foundation.navigation import patterns
+from sampling.models import Person
 from surveys.ballots.fields import EncryptedJSONField
 from surveys.ballots.keys import decrypt
 from surveys.follow_up import COMPARE
@@ -35,12 +36,14 @@ def election(field, study, sample, signed_in):
     save_history(study, pd.DataFrame(history))
     supervisor = signed_in("supervisor")
     Scenario.main(study)  # now, because PostgreSQL would give each election's a different id
+    people = [Person(booth=sample.booth, probability=5 / 900, serial=1000 + n, age=30, sex="male") for n in range(25)]
+    sample.people += Person.objects.bulk_create(people)  # enough for a figure
 
     def held(vote, secret):
         """The database, and the supervisor's pages, once everyone has voted this way and all the jobs have run."""
         with transaction.atomic():
             field.send(
-                *(field.record(n, vote, {"before": secret}, id=str(uuid.UUID(int=n)), voted=n > 0) for n in range(5))
+                *(field.record(n, vote, {"before": secret}, id=str(uuid.UUID(int=n)), voted=n > 0) for n in range(30))
             )
             visit = Visit.objects.earliest("pk")
             BackCheck.objects.create(pk=1, visit=visit, booth=visit.booth, at_random=True)
@@ -81,7 +84,7 @@ def test_votes_change_nothing_but_ciphertexts(election):
 
     assert rows(first_dump) == rows(second_dump)
     seals = [base64.b64decode(row["fields"]["seal"]) for row in first_dump if row["model"] == "surveys.visit"]
-    assert len(set(seals)) == 5
+    assert len(set(seals)) == 30
     assert not any(b"serial" in seal or b"leftwards" in seal for seal in seals)
     [run] = [row["fields"] for row in first_dump if row["model"] == "forecasting.run"]
     assert b"parties" not in base64.b64decode(run["summary"])

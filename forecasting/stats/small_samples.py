@@ -41,7 +41,5 @@ def thin_notes(cast: pd.DataFrame, counted: pd.DataFrame) -> list[str]:
         where = ", ".join(f"{state} ({count})" for state, count in sorted(waiting.items()))
         notes.append(f"To keep votes secret, these ballots count only once their state has {FEWEST} alike: {where}.")
     if lending := int(lent(counted).sum()):
-        notes.append(
-            f"Ballots that count only for their state, as their seat has fewer than {FEWEST_IN_SEAT}: {lending:,}."
-        )
+        notes.append(f"Seats with under {FEWEST_IN_SEAT} ballots lend them to their state ({lending:,} in all).")
     return notes
