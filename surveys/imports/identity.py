@@ -13,7 +13,6 @@ from sampling.models import Wave
 from surveys.ballots.keys import private_key
 from surveys.imports import screening
 from surveys.imports.answers import Answers
-from surveys.stats.margins import spelling
 
 
 def by_answers(wave: Wave, rows: pd.DataFrame, found: Answers) -> list[uuid.UUID]:
@@ -28,12 +27,12 @@ def by_cells(wave: Wave, rows: pd.DataFrame, columns: pd.DataFrame) -> list[uuid
     """
     scalar = private_key(wave.study).private_numbers().private_value.to_bytes(32)
     key = HKDF(hashes.SHA256(), 32, salt=None, info=b"postpoll imported rows 1").derive(scalar)
-    headings = [heading for heading in columns if not screening.seems_personal(heading)]
-    said = [
-        sorted((spelling(heading), spelling(cell)) for heading, cell in zip(headings, cells, strict=True) if cell)
-        for cells in columns.loc[rows.index, headings].to_numpy()
-    ]
-    return _ids(wave, rows, [hmac.digest(key, json.dumps(cells).encode(), "sha256").hex() for cells in said])
+    headings = sorted((heading for heading in columns if not screening.seems_personal(heading)), key=str.casefold)
+    digests = []
+    for cells in columns.loc[rows.index, headings].to_numpy():
+        said = "\n".join(f"{heading}={cell}" for heading, cell in zip(headings, cells, strict=True) if cell)
+        digests.append(hmac.digest(key, said.casefold().encode(), "sha256").hex())
+    return _ids(wave, rows, digests)
 
 
 def _ids(wave: Wave, rows: pd.DataFrame, contents: list) -> list[uuid.UUID]:

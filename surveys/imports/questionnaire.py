@@ -96,7 +96,9 @@ class Maker:
         if screening.BOOKKEEPING.match(heading) or (screening.seems_personal(heading) and not closed):
             return "Never kept: it seems to be a name, an id, a place, a remark or a record of the program"
         known = self._known(heading, columns)
-        numbers = given.map(typed("decimal", given, columns.attrs["separator"])).dropna()
+        numbers = given.map(
+            typed("integer", given, found.separator) | typed("decimal", given, found.separator)
+        ).dropna()
         numeric = len(numbers) > 0 and given.drop(numbers.index).map(missing.is_silent).all()
         if numeric and screening.numbers_identify(numbers[numbers > 0]):
             return "Never kept: its numbers could identify someone"
@@ -118,8 +120,8 @@ class Maker:
         question = known or self._new(heading, kind)
         if named:
             question.secret = True
-        elif doubt and not known:
-            question.secret = not self.importer.tick(f"“{heading}” is not a vote: do not seal it", False, TOPIC)
+        elif doubt and not question.secret:
+            question.secret = not self.importer.tick(f"“{heading}” is not a vote: do not seal it", bool(known), TOPIC)
         if kind != "select_one":
             return found.store_typed(self.importer, question.name, kind, question.secret, columns[heading], heading)
         codes = missing.codes(self.importer, heading, numbers) if numeric else []

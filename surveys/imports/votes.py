@@ -86,7 +86,7 @@ def read(
     rows = rows.assign(
         paper=rows["seat_id"].map(lambda seat: papers[seat].pk),
         serial=pd.array(serials, "Int64"),
-        party=[ballots.parties.get(line, "") for line in zip(rows["seat_id"], serials, strict=True)],
+        party=[ballots.parties[seat, n] if n else "" for seat, n in zip(rows["seat_id"], serials, strict=True)],
     )
     return rows, [_table(rows, coded)] if coded else []
 
@@ -103,7 +103,8 @@ def _meanings(
         return dict.fromkeys(order, NO_VOTE), []
     serials = {serial for _, serial in ballots.parties}
     choices = {NO_VOTE: "No vote"} | {plain(party): party for party in sorted(set(ballots.parties.values()))}
-    meanings, coded = {}, []
+    meanings: dict[str, str] = {}
+    coded: list[str] = []
     for mark in order:
         label = labels.get(mark, "") if way == "form" or mark not in numbers else ""
         by_words = ballots.meaning(label) if label else None

@@ -114,3 +114,9 @@ def test_other_ticks_neither_repeat_a_file_nor_hide_another(desk):
     assert (Visit.objects.count(), FormVersion.objects.count()) == (2, 0)
     desk.send(export("water", "Well", "Well"))
     assert Visit.objects.count() == 4
+
+
+def test_thousands_with_points_are_numbers(desk):
+    incomes = range(12_000, 22_500, 1_500)
+    desk.send(export("income", *(f"{income / 1000:.3f}" for income in incomes)).replace(",", ";"), KEEP)
+    assert desk.answers() == [{"income": income} for income in incomes]
