@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 SYSTEM_PYTHON ?= /usr/bin/python3
 OLDEST_TESTS ?= tests/foundation/test_table_*.py tests/foundation/test_uploads.py tests/foundation/test_jobs.py \
-	tests/foundation/test_worker.py
+	tests/foundation/test_worker.py tests/foundation/test_packing.py
 BIN = $(VENV)/bin
 PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 

@@ -26,7 +26,8 @@ def unpack(packed: bytes, *names: str, wanted: Callable[[str], bool] = lambda he
     """The named tables, or all of them, with the wanted columns."""
     tables = {}
     with np.load(BytesIO(packed)) as archive:
-        for name in names or [name for name in archive if "/" not in name]:
+        # NumPy 2.1 stored the option `allow_pickle` as if it were an array.
+        for name in names or [name for name in archive if "/" not in name and name != "allow_pickle"]:
             columns = {}
             for place, column in enumerate(json.loads(archive[name].tobytes())):
                 if wanted(column["name"]):
