@@ -51,8 +51,8 @@ def _number(number: Decimal, parts: list[str]) -> str | None:
     before, digits, after = parts[:first], parts[first : places[-1] + 1], parts[places[-1] + 1 :]
     while after[:1] == [","]:
         number, after = number / 1000, after[1:]
-    text = _fraction(number, digits) if "/" in digits else _decimal(number * 100 ** parts.count("%"), digits)
-    return "".join([*map(_literal, before), text, *map(_literal, after)]) if text is not None else None
+    middle = _fraction(number, digits) if "/" in digits else _decimal(number * 100 ** parts.count("%"), digits)
+    return "".join([*map(_literal, before), middle, *map(_literal, after)]) if middle is not None else None
 
 
 def _decimal(number: Decimal, parts: list[str]) -> str:

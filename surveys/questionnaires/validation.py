@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from surveys.questionnaires.answers import KINDS, calculated, entered, stored
 from surveys.questionnaires.editions import current_questions
 from surveys.questionnaires.evaluation import CHOICE, THIS, TODAY, Evaluator, Scope, evaluator
-from surveys.questionnaires.values import INTEGER_DIGITS as INTEGER_DIGITS
 from surveys.questionnaires.values import Day, Value, as_truth, equal
 
 
