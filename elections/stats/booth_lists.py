@@ -35,7 +35,7 @@ def read(
     names = headings(source, layout, matches)
     ours = layout.match(names, matches).values()
     known = {plain(party): party for party in (INDEPENDENT, NOTA, "OTHER", "OTHERS", *parties)}
-    votes = {}
+    votes: dict[str, str] = {}
     for name in sorted(names):
         party = party_mark(name[len(VOTES) :]) if name.lower().startswith(VOTES) else known.get(plain(short_name(name)))
         if not party or name in ours:
