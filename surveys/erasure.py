@@ -7,7 +7,7 @@ from django.db import connection
 from foundation.erasing import erases
 from foundation.models import Study
 from surveys.models import BackCheck, FormVersion, Visit
-from surveys.questionnaires.identifying import harmless_questions
+from surveys.questionnaires.identifying import erase_personal_labels, harmless_questions
 
 JSON_FUNCTIONS = {"sqlite": ("json_each", "json_group_object"), "postgresql": ("jsonb_each", "jsonb_object_agg")}
 NO_PERSONAL_DATA = {"latitude": None, "longitude": None, "note": ""}
@@ -33,6 +33,7 @@ def erase_visits(study: Study) -> None:
             """,
             [*harmless, wave.pk, *harmless],
         )
+    erase_personal_labels(FormVersion.objects.filter(wave__study=study))
 
 
 @erases("Conflicting and unreadable copies of visits, and the answers given to back-checks")
