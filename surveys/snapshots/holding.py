@@ -54,17 +54,21 @@ def _apart_from(earlier: Sequence[Snapshot], snapshot: Snapshot) -> tuple[Snapsh
     wave = snapshot.wave
     now = _placed(wave, storage.tables(snapshot))
     last = _earlier(earlier[-1], now, answers=True)
-    seen = [_earlier(each, now, answers=False)["interviews"] for each in earlier[:-1]] + [last["interviews"]]
     changes = differences(last["interviews"], now["interviews"])
     changed = changes.index[changes.interviews > 0]
+    if changed.empty:
+        return snapshot, False
 
+    seen = [_earlier(each, now, answers=False)["interviews"] for each in earlier[:-1]] + [last["interviews"]]
     held, tables = changed[:0], now
     for too_close in (seats_too_close, states_too_close):
         for before in seen:
-            held = held.union(too_close(differences(before, tables["interviews"])).intersection(changed))
-            tables = _mixed(now, last, held)
+            close = too_close(differences(before, tables["interviews"]))
+            if len(more := close.intersection(changed).difference(held)):
+                held = held.union(more)
+                tables = _mixed(now, last, held)
     if held.empty:
-        return snapshot, not changed.empty
+        return snapshot, True
     return _stored(snapshot, tables, int(changes.interviews[held].sum())), len(held) < len(changed)
 
 
