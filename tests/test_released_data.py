@@ -15,6 +15,7 @@ from tests.servers import POSTPOLL, postgres
 
 RELEASE = Path(__file__).parent / "released" / "0.1.0"
 MENDED = {"extras"}  # which the release's API gave as ciphertext
+SOLVABLE = "/api/v1/studies/1/waves/1/table/?item=vote&by=state"  # whose one withheld column is now pooled
 
 
 def differences(then, now, place=""):
@@ -38,7 +39,11 @@ def test_a_backup_from_the_first_release_gives_the_same_figures_and_carries_on(t
         program = f"from tests.released.opening import report; report({str(tmp_path / 'found.json')!r})"
         subprocess.run([*POSTPOLL, "shell", "-c", program], env=environment, check=True)
     found = json.loads((tmp_path / "found.json").read_text())
-    assert differences(json.loads(gzip.decompress((RELEASE / "figures.json.gz").read_bytes())), found["figures"]) == []
+    released = json.loads(gzip.decompress((RELEASE / "figures.json.gz").read_bytes()))
+    then, now = (figures.pop(SOLVABLE)["columns"] for figures in (released, found["figures"]))
+    assert differences([then[0], then[2]], now[:2]) == []
+    assert (now[2]["heading"], now[2]["people"]) == ("Ambervale or Greyfell", then[1]["people"] + then[3]["people"])
+    assert differences(released, found["figures"]) == []
     assert found["broken pages"] == []
     assert (found["reasons"], found["reasons after erasure"], found["located refusals"]) == ([2, 0], 0, 0)
     assert found["ballots"][0] > 0 and found["ballots"][0] == found["ballots"][1]

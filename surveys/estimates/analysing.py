@@ -8,6 +8,7 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 
 from foundation.errors import InputError
+from foundation.jobs.queue import enqueue
 from foundation.models import Job
 from sampling.models import Wave
 from surveys import snapshots
@@ -27,8 +28,11 @@ def analyse(job: Job, wave_id: int) -> None:
 
 
 def analyse_again(job: Job, wave_id: int) -> None:
-    """The same interviews as last time, for when only the way of reading them has changed."""
-    _analyse(job, Analysis.objects.get(wave__study=job.study, wave=wave_id).snapshot)
+    """The same interviews as last time, and the book if there was one, when only the way of reading them is new."""
+    earlier = Analysis.objects.get(wave__study=job.study, wave=wave_id)
+    _analyse(job, earlier.snapshot)
+    if earlier.book:
+        enqueue(job.study, "surveys.estimates.book.build", "Making the book", user=job.user, wave_id=wave_id)
 
 
 def _analyse(job: Job, snapshot: Snapshot) -> None:

@@ -101,23 +101,26 @@ def tabulate(coded: Coded, name: str, by: str = "", within: Mapping[str, str] | 
     down, across = _side(coded, item, groups, area), _side(coded, groups, item, area)
     if down is None or across is None:
         return nothing
-    # An area's own table gives every answer, so its column may too.
-    item = replace(item, codes=np.where(coded.answered(item), item.codes, -1)) if by in AREAS else down.item
-    rows &= (item.codes >= 0) & (across.item.codes >= 0)
-    if rows.sum() < FEWEST or (by not in AREAS and not down.divided):
+    rows &= down.counted & across.counted & (coded.answered(item) | coded.answered(groups))
+    if rows.sum() < FEWEST:
         return nothing
-    groups = _shortened(across.item, rows, None)
+    # An area's own table gives every answer, so its column may too.
+    item = down.item if by in AREAS else pooled(down.item, down.shown, rows)[0]
+    groups, withheld = pooled(across.item, across.shown, rows)
+    if item is not down.item and len(item.answers) == 1:
+        return nothing
+    divided = groups is across.item or len(groups.answers) > 1
+    if item is not down.item or (divided and groups is not across.item):
+        notes.append(POOLED)
+    groups = _shortened(groups, rows, None)
     item = _shortened(item, rows, groups)
     columns, test = _everyone(variance, item, rows), None
-    if across.divided:
+    if divided:
         answers = np.where(rows, item.codes, -1)
         columns += _columns(variance, item, answers, groups.codes, groups.answers)
         if (len(groups.answers) - 1) * (len(item.answers) - 1) <= MOST_CONTRASTS:
             test = rao_scott(variance, answers, groups.codes)
-    columns += map(TableColumn.withholding, across.withheld)
-    if (across.pooled and across.divided) or (down.pooled and by not in AREAS):
-        notes.append(POOLED)
-    return Table(title, base, list(item.answers), columns, test, notes)
+    return Table(title, base, list(item.answers), [*columns, *map(TableColumn.withholding, withheld)], test, notes)
 
 
 @dataclass(frozen=True)
@@ -125,9 +128,8 @@ class _Side:
     """A table's rows, or its columns."""
 
     item: Item
-    pooled: bool
-    withheld: list[str]  # the answers that were pooled
-    divided: bool  # false if all of them were
+    shown: set[int]  # the codes that may have figures of their own
+    counted: np.ndarray  # those who answered, and any others who have to be pooled
 
 
 def _side(coded: Coded, item: Item, other: Item, area: Area) -> _Side | None:
@@ -137,13 +139,11 @@ def _side(coded: Coded, item: Item, other: Item, area: Area) -> _Side | None:
     just as showing them would, so they are treated as one more group.
     """
     kin = [replace(each, codes=np.where(coded.answered(each), each.codes, -1)) for each in coded.kin(item)]
-    item, rows = next(each for each in kin if each.name == item.name), coded.answered(other)
-    if not other.secret:
-        rows = rows & np.any([each.codes >= 0 for each in kin], axis=0)
-    if (shown := answers_shown(item, kin, coded.places, rows, area)) is None:
+    item = next(each for each in kin if each.name == item.name)
+    eligible = np.any([each.codes >= 0 for each in kin], axis=0) | other.secret
+    if (shown := answers_shown(item, kin, coded.places, eligible & coded.answered(other), area)) is None:
         return None
-    grouped, withheld = pooled(item, shown, rows & coded.places.inside(area))
-    return _Side(grouped, grouped is not item, withheld, bool(shown - {-1}) or grouped is item)
+    return _Side(item, shown, item.codes >= 0 if -1 in shown else eligible)
 
 
 def _area(coded: Coded, within: Mapping[str, str]) -> Area:

@@ -108,8 +108,11 @@ def pooled(item: Item, shown: set[int], rows: np.ndarray) -> tuple[Item, list[st
     """The item with all that is not `shown` as one last answer, and the labels of the answers that went into it."""
     counts = item.counts(rows)
     kept = np.isin(np.arange(len(counts)), list(shown))
+    unanswered = bool((item.codes[rows] < 0).any())
+    if kept.any() and 0 < rows.sum() - counts[kept].sum() < FEWEST:
+        # The table has a few people who were not among those whom `shown` was settled for.
+        kept[min(np.flatnonzero(kept), key=counts.__getitem__)] = False
     hidden = np.flatnonzero(~kept & (counts > 0))
-    unanswered = -1 not in shown and bool((item.codes[rows] < 0).any())
     labels = [item.answers[code] for code in hidden]
     if len(labels) <= 1 and not unanswered:
         return item, []

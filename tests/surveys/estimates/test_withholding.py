@@ -170,3 +170,16 @@ def test_the_weights_page_tells_nothing_of_a_secret_answer_that_is_raked_on(surv
     page = survey.weigh().text
     assert "inwards" not in page and "North: a few with no census category for sex" in page
     assert "inwards" not in survey.analyst.get(study.url("methods-report")).text
+
+
+def test_the_one_voter_for_a_party_gets_no_column_by_having_no_answer():
+    counts = {(sex, party): 100 for sex in "FM" for party in ("RED", "BLUE")} | {(None, "GREEN"): 1}
+    coded = wave_of(counts, ["sex", "vote"])
+    assert min(column.people for column in tabulate(coded, "sex", "vote").columns if column.people) >= FEWEST
+    assert "GREEN" not in tabulate(coded, "vote", "sex").answers
+
+
+def test_those_never_asked_are_not_pooled_with_the_few_who_have_no_census_group():
+    counts = {(sex, sex, view): 50 for sex in "FM" for view in "ab"} | {("X", None, "a"): 2, (None, None, "b"): 500}
+    coded = wave_of(counts, ["sex", "census", "view"], sex={"source": "sex"}, census={"source": "sex"})
+    assert tabulate(coded, "view", "census").columns[0].people == 202
