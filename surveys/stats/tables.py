@@ -101,7 +101,7 @@ def tabulate(coded: Coded, name: str, by: str = "", within: Mapping[str, str] | 
     down, across = _side(coded, item, groups, area), _side(coded, groups, item, area)
     if down is None or across is None:
         return nothing
-    rows &= down.counted & across.counted & (coded.answered(item) | coded.answered(groups))
+    rows &= down.counted & across.counted & (coded.answered(item) | (coded.answered(groups) & (by not in AREAS)))
     if rows.sum() < FEWEST:
         return nothing
     # An area's own table gives every answer, so its column may too.
