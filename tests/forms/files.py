@@ -1,0 +1,84 @@
+"""A small file that each upload takes, in the furnished study."""
+
+import base64
+import io
+import json
+import os
+
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from PIL import Image
+
+from forecasting.polls.examples import FOLDERS
+from tests.forms.world import CENSUS
+from tests.surveys.fieldwork import FORM
+
+RESULT = """state,seat,name,party,votes
+North,1,Northgate,RED,60
+North,1,Northgate,BLUE,40
+South,1,Southgate,RED,30
+South,1,Southgate,BLUE,70
+"""
+CANDIDATES = "state,seat,name,phase,serial,candidate,party\nNorth,2,Hill,1,1,Asha,RED\nNorth,2,Hill,1,2,Mohan,BLUE\n"
+CROSSWALK = "state,old_seat,seat,share\nNorth,1,1,1\nSouth,1,1,1\n"
+SQUARE = {"type": "Polygon", "coordinates": [[[70, 10], [71, 10], [71, 11], [70, 11], [70, 10]]]}
+MAP = {
+    "type": "FeatureCollection",
+    "features": [{"properties": {"ST": "North", "PC": "Northgate"}, "geometry": SQUARE}],
+}
+
+
+def symbol(world):
+    file = io.BytesIO()
+    Image.new("RGB", (9, 9)).save(file, "PNG")
+    return file.getvalue()
+
+
+def unsent_work(world):
+    device, nonce = world.study.devices.get(pk=world.ids["device_id"]), os.urandom(12)
+    visit = {"id": "1" * 32, "booth": world.sample.booth.pk, "person": world.sample.people[4].pk, "outcome": "refused"}
+    locked = AESGCM(bytes.fromhex(device.token_hash)).encrypt(nonce, json.dumps([visit]).encode(), None)
+    part = {
+        "device": device.pk,
+        "nonce": base64.b64encode(nonce).decode(),
+        "records": base64.b64encode(locked).decode(),
+    }
+    return json.dumps({"format": "postpoll-unsent", "version": 1, "parts": [part]})
+
+
+# By the upload's slug and the file's ending: its text, or a function that makes it.
+FILES = {
+    "history.csv": RESULT,
+    "crosswalk.csv": CROSSWALK,
+    "candidates.csv": CANDIDATES,
+    "dates.csv": "state,seat,poll_date\nNorth,1,2026-04-09\n",
+    "census.csv": CENSUS,
+    "part-census.csv": "state,phase,variable,category,share\nNorth,1,sex,F,0.5\nNorth,1,sex,M,0.5\n",
+    "booths.csv": "state,seat,booth,name,electors\nNorth,1,007,Primary school,900\nNorth,1,8,Town hall,800\n",
+    "past-booths.csv": "state,seat,booth,name,RED,BLUE\nNorth,1,1,Primary school,7,5\n",
+    "segments.csv": "state,seat,segment,electors,booths\nNorth,1,4,9000,10\n",
+    "team.csv": "name\nAsha\n",
+    "voter-lists.csv": "state,seat,booth,serial,name\n"
+    + "".join(f"North,1,007,{n},Voter {n}\n" for n in range(1, 901)),
+    "questionnaire.md": FORM.replace("| text | remark | Any remark", "| text | wish | Any wish"),
+    "symbols.png": symbol,
+    "local-names.csv": "state,seat,serial,local_name\nNorth,1,3,रामू\n",
+    "unsent-work.json": unsent_work,
+    "interviews.csv": "state,seat,booth,vote,ink\nNorth,1,007,RED,yes\nNorth,1,007,BLUE,yes\n",
+    "turnout.csv": "state,female,male\nNorth,60,70\nSouth,60,70\n",
+    "result.csv": RESULT,
+    "map.geojson": json.dumps(MAP),
+    "back-test.csv": RESULT,
+    "list-votes.csv": "district,seats,party,votes\nNorth,5,Kite,70\nNorth,5,Anchor,30\n",
+    "poll-candidates.csv": CANDIDATES,
+    "poll-crosswalk.csv": CROSSWALK,
+    **{f"poll-{path.name}": path.read_text() for path in sorted(FOLDERS.glob("*/*.csv"))},
+}
+
+
+def file_for(slug, world):
+    """Its name and bytes, if there is one."""
+    for name, content in FILES.items():
+        if name.rpartition(".")[0] == slug:
+            content = content(world) if callable(content) else content
+            return name, content if isinstance(content, bytes) else content.encode()
+    return None

@@ -1,0 +1,414 @@
+"""What each page needs to show its forms, and what to fill them in with where anything at all will not do.
+
+A page with no scene here is opened as the furnished study has it. Each way of sending a form must go through in at
+least one of its page's scenes, and may be silent in none.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import partial
+
+from django.urls import reverse
+from django.utils import timezone
+
+from elections.models import Booth, Candidate, Seat
+from forecasting.models import Embargo, Release, Scenario
+from forecasting.polls import examples
+from forecasting.scenarios.change_forms import FORMS as CHANGES
+from foundation.accounts.links import issue_link
+from foundation.accounts.tokens import issue_token
+from foundation.models import Role, SignInLink
+from sampling.models import SampledBooth, Wave
+from sampling.stats.design import Design
+from surveys.ballots import keys
+from surveys.models import Analysis, BackCheck, Slip
+from surveys.paper import slips
+from surveys.questionnaires.versions import publish_default
+from tests.cast import PASSWORD
+from tests.elections.files import EXPORT
+from tests.forms.files import CROSSWALK, FILES, RESULT, file_for
+from tests.surveys.fieldwork import FORM, publish_markdown
+
+PASSPHRASE = "four long invented words"
+SCENES = defaultdict(list)
+
+
+@dataclass
+class Scene:
+    # By control's name: text, a date, an option's value, True for the first option, or a file's name and bytes.
+    fill: dict = field(default_factory=dict)
+    query: str = ""
+    url: str = ""  # if not the furnished study's own
+    role: str = ""  # if not each that may open the page
+
+
+def scene(*pages):
+    def register(function):
+        for page in pages:
+            SCENES[page].append(function)
+        return function
+
+    return register
+
+
+def scenes(page):
+    if page.startswith("upload-"):
+        return [partial(with_file, page, set_scene) for set_scene in SCENES.get(page, [as_furnished])]
+    return SCENES.get(page, [as_furnished])
+
+
+def as_furnished(world):
+    return Scene()
+
+
+def with_file(page, set_scene, world):
+    made = set_scene(world)
+    made.fill["files"] = file_for(page.removeprefix("upload-"), world)
+    return made
+
+
+def filled(page, **fill):
+    """The page as it is furnished."""
+    SCENES[page].append(lambda world: Scene(dict(fill)))
+
+
+def second_wave(world, **details):
+    return Wave.objects.create(study=world.study, name="Second", design=Design(), **details)
+
+
+# Accounts and studies
+
+
+@scene("sign-in")
+def signing_in(world):
+    return Scene({"username": world.cast.director.username, "password": PASSWORD})
+
+
+@scene("set-password")
+def a_link(world):
+    return Scene(url=reverse("set-password", args=[issue_link(world.cast.clerk, SignInLink.Purpose.PASSWORD)]))
+
+
+@scene("account")
+def a_token(world):
+    issue_token(world.cast.director, world.study, Role.DIRECTOR)
+    return Scene()
+
+
+filled("change-password", old_password=PASSWORD)
+filled("team", username="asha")
+filled("erase", name="forms")
+
+
+@scene("review-upload")
+def unmatched_columns(world):
+    review = world.give("team", "who\nAsha\n", save=False)
+    return Scene({"column-name": "who"}, url=review.request["PATH_INFO"], role="director")
+
+
+@scene("review-upload")
+def a_preview_with_questions(world):
+    return Scene(url=world.give("history", EXPORT, save=False).request["PATH_INFO"], role="director")
+
+
+@scene("review-upload")
+def a_preview_that_waits_for_an_answer(world):
+    text = "state,seat,booth,vote,remark\nNorth,1,007,1,none\nNorth,1,007,2,none\n"
+    review = world.give("interviews", text, save=False, wave=world.wave.pk)
+    return Scene(url=review.request["PATH_INFO"], role="director")
+
+
+# The election
+
+
+@scene("seats")
+def a_seat_outside_the_sample(world):
+    seat = Seat.objects.create(study=world.study, state="North", number="2", name="Hill", phase=world.sample.phase)
+    return Scene({"seat": seat.pk, "status": "cancelled"})
+
+
+filled("new-seat", **{"line-0-serial": 1, "line-0-party": "RED"})
+
+
+@scene("phases")
+def open_and_closed_phases(world):
+    world.study.phases.create(number=2, closed_at=timezone.now())
+    return Scene()
+
+
+@scene("election")
+def a_crosswalk(world):
+    world.give("crosswalk", CROSSWALK)
+    return Scene()
+
+
+@scene("match-files")
+def files_that_differ(world):
+    world.give("history", RESULT.replace("RED", "Lal Dal"))
+    world.post("director", "match-files", part="parties", **{"party:Lal Dal": "RED"})
+    differing = RESULT.replace("BLUE", "Neela Dal").replace("North,1,Northgate", "North,2,Northgate")
+    world.give("history", differing.replace("South,1,Southgate", "Dakshin,1,Kovil"))
+    return Scene({"spelling": True})
+
+
+@scene("confirm-links", "booth-past", "booth-history")
+def a_doubtful_link(world):
+    Booth.objects.filter(seat=world.sample.seat).update(name="Primary School Faijabad R.N.-3")
+    rows = "".join(f"North,1,{n},PRATHMIK VIDYALAYA ROOM NO. {n} FAIZABAD,7,5\n" for n in (1, 2))
+    world.give("past-booths", "state,seat,booth,name,RED,BLUE\n" + rows)
+    return Scene({f"booth-{world.sample.booth.booth_id}": True, "votes-RED": 300}, "?find=1")
+
+
+# The sample
+
+
+@scene("wave-details")
+def a_wave_that_can_be_deleted(world):
+    return Scene(url=world.url("wave-details", second_wave(world).pk))
+
+
+def drawn(world):
+    wave = second_wave(world)
+    world.give("booths", FILES["booths.csv"] + "".join(f"North,1,{n},Hall {n},800\n" for n in range(9, 30)))
+    world.post("director", "draw", wave.pk, states=["North", "South"])
+    return wave
+
+
+@scene("draw")
+def a_draw(world):
+    return Scene(url=world.url("draw", drawn(world).pk))
+
+
+@scene("draw")
+def a_panel(world):
+    return Scene(url=world.url("draw", second_wave(world, revisits=world.wave).pk))
+
+
+@scene("state-draw")
+def a_state_without_a_booth_list(world):
+    draw = drawn(world).draws.get(state="South")
+    return Scene(url=world.url("state-draw", draw.wave_id, draw.pk))
+
+
+@scene("state-draw")
+def a_frozen_state(world):
+    draw = drawn(world).draws.get(state="North")
+    world.post("director", "state-draw", draw.wave_id, draw.pk, freeze="", **{f"revision-{draw.pk}": draw.revision})
+    return Scene({"booths": 1}, url=world.url("state-draw", draw.wave_id, draw.pk))
+
+
+@scene("planner")
+def a_plan(world):
+    costs = {"budget": 30_000, "seat_cost": 2000, "booth_cost": 1000, "interview_cost": 100}
+    world.post("director", "planner", world.wave.pk, **costs)
+    return Scene(costs)
+
+
+def unvisited_booth(world, wave=None):
+    booth = Booth.objects.create(seat=world.sample.seat, number="8", name="Town hall", electors=900)
+    chances = {"seat_probability": 1, "booth_probability": 0.1, "take": 2}
+    return SampledBooth.objects.create(wave=wave or world.wave, booth=booth, **chances)
+
+
+@scene("voter-list")
+def a_booth_without_a_list(world):
+    return Scene({"length": 900}, url=world.url("voter-list", unvisited_booth(world).pk))
+
+
+@scene("voter-list")
+def names_to_key(world):
+    booth = unvisited_booth(world)
+    world.post("supervisor", "voter-list", booth.pk, length=900)
+    return Scene(url=world.url("voter-list", booth.pk))
+
+
+@scene("assign-booths", "board", "field-sheets", "voter-lists", "census-mapping", "weights", "tables")
+def two_of_everything_in_the_menus(world):
+    world.study.areas.create(supervisor=world.cast.supervisor, state="South")
+    earlier = Wave.objects.create(study=world.study, name="Pilot")
+    publish_markdown(earlier, FORM)
+    unvisited_booth(world, wave=earlier)
+    return Scene({"booths": True, "interviewers": True}, f"?wave={world.wave.pk}")
+
+
+filled("sign-in-cards", members=True)
+
+
+# Fieldwork
+
+
+@scene("ballot-key")
+def a_backup(world):
+    backup = ("key.p12", keys.make_backup(world.study, PASSPHRASE))
+    return Scene({"backup": backup, "passphrase": PASSPHRASE, "download-passphrase": PASSPHRASE})
+
+
+def two_languages(page, world):
+    return Scene(url=world.url(page, publish_default(world.wave).pk))
+
+
+for page in ("questionnaire", "print-questionnaire"):
+    scene(page)(partial(two_languages, page))
+
+
+@scene("print-slips")
+def slips_in_two_languages(world):
+    publish_default(world.wave)
+    return Scene(url=world.url("print-slips", slips.issue(world.wave, world.sample.seat, 1).pk))
+
+
+@scene("key-questionnaire")
+def two_versions(world):
+    publish_default(world.wave)
+    return Scene({"person": True, "voted": "true", "ink": "visible", "slip": Slip.objects.first().code}, "?version=1")
+
+
+@scene("key-slip")
+def no_slip_yet(world):
+    return Scene({"code": Slip.objects.first().code})
+
+
+def a_slip(world, **state):
+    Slip.objects.update(**state)
+    return Scene({"mark": 1, "secret-before": 2}, f"?code={Slip.objects.first().code}")
+
+
+for state in ({"state": "printed"}, {"state": "keyed"}, {"state": "keyed", "twinned": True}):
+    scene("key-slip")(partial(a_slip, **state))
+
+
+@scene("review")
+def a_visit_in_doubt(world):
+    world.wave.visits.filter(pk=world.wave.visits.first().pk).update(status="doubtful")
+    return Scene({"visit": True})
+
+
+filled("back-check")
+
+
+@scene("back-check")
+def a_check_that_differs(world):
+    BackCheck.objects.update(verdict=BackCheck.Verdict.DIFFERS)
+    return Scene()
+
+
+filled("interviewers")
+
+
+@scene("interviewers")
+def work_set_aside(world):
+    world.post("supervisor", "set-aside", world.cast.interviewer.pk, reason="Too fast")
+    return Scene()
+
+
+# Analysis and forecasts
+
+
+@scene("downloads")
+def a_download_to_decide(world):
+    world.study.downloads.all().delete()
+    world.post("analyst", "downloads", wave=world.wave.pk, format="csv", purpose="A paper")
+    return Scene()
+
+
+@scene("downloads")
+def an_approved_download(world):
+    a_download_to_decide(world)
+    world.post("director", "decide-download", world.study.downloads.get().pk, approve="")
+    return Scene()
+
+
+@scene("questionnaire-changes")
+def a_changed_label(world):
+    version = publish_markdown(world.wave, FORM.replace("| Left |", "| Centre |"))
+    return Scene(url=world.url("questionnaire-changes", version.pk))
+
+
+@scene("tables")
+def no_book_yet(world):
+    Analysis.objects.update(book="")
+    return Scene()
+
+
+@scene("weights")
+def not_weighted_yet(world):
+    Analysis.objects.all().delete()
+    return Scene()
+
+
+@scene("projection")
+def the_main_scenarios_run(world):
+    world.study.runs.update(scenario=Scenario.main(world.study))
+    return Scene()
+
+
+@scene("projection")
+def no_run_yet(world):
+    world.study.runs.all().delete()
+    return Scene()
+
+
+@scene("run-blocs")
+def a_bloc(world):
+    query = "?member=RED&member=BLUE"
+    world.clients["analyst"].post(world.url("run-blocs", world.ids["run_id"]) + query, {"name": "Both"})
+    return Scene(query=query)
+
+
+def a_change(world, kind):
+    Candidate.objects.create(seat=world.sample.seat, serial=5, party="GREEN")
+    settings = {"changes": [{"kind": "rename", "was": "GREEN", "party": "RED", "state": ""}]}
+    settings["pacts"] = [{"parties": ["RED", "BLUE"], "compliance": 0.7}]
+    Scenario.objects.filter(pk=world.ids["scenario_id"]).update(settings=settings)
+    parties = {"first": "RED", "second": "BLUE", "left": "GREEN", "was": "BLUE", "party": "GREEN"}
+    return Scene(parties, f"?kind={kind}")
+
+
+for kind in CHANGES:
+    scene("scenario-changes")(partial(a_change, kind=kind))
+
+
+@scene("scenario-coefficients")
+def a_large_state(world):
+    for number in range(2, 17):
+        seat = Seat.objects.create(study=world.study, state="North", number=str(number), phase=world.sample.phase)
+        for serial, party in enumerate(["RED", "BLUE"], 1):
+            Candidate.objects.create(seat=seat, serial=serial, party=party)
+            world.study.past_results.create(state="North", seat=seat.number, party=party, votes=40 + serial)
+    groups = [{"name": "Belt", "state": "North", "seats": ["16"]}]
+    Scenario.objects.filter(pk=world.ids["scenario_id"]).update(settings={"swing": {"groups": groups}})
+    world.give("back-test", RESULT, order="later")
+    return Scene()
+
+
+filled("releases")
+
+
+@scene("releases")
+def a_shared_run(world):
+    closes = datetime(2026, 4, 10, 12, tzinfo=UTC)
+    Embargo.objects.create(study=world.study, first_poll_closes=closes, last_poll_closes=closes, notified_end=closes)
+    world.post("director", "share-run", world.ids["run_id"])
+    return Scene()
+
+
+@scene("poll-folder")
+def polls_to_forecast(world):
+    return Scene(url=world.url("poll-folder", examples.copy(world.study, "levels").pk))
+
+
+@scene("poll-files")
+def a_folder_of_ones_own(world):
+    world.study.poll_folders.update(example="")
+    unvisited_booth(world)
+    ballots = "".join(f"North,1,{booth},{party},yes\n" for booth in ("007", "8") for party in ("RED", "BLUE"))
+    world.give("interviews", "state,seat,booth,vote,ink\n" + ballots * 15, wave=world.wave.pk)
+    return Scene()
+
+
+@scene("public-run", "public-file")
+def a_released_run(world):
+    a_shared_run(world)
+    Release.objects.update(released_at=timezone.now())
+    return Scene(url=Release.objects.get().get_absolute_url())

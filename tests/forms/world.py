@@ -1,0 +1,41 @@
+"""The furnished study whose forms are sent."""
+
+from django.conf import settings
+from django.urls import get_resolver, reverse
+
+from foundation.jobs.running import run_due
+from foundation.models import Job
+from tests.access import routes
+from tests.cast import client_of
+from tests.elections.files import give
+from tests.furnished import addresses, furnish
+
+CENSUS = "state,variable,category,share\nNorth,sex,F,0.4\nNorth,sex,M,0.6\nSouth,sex,F,0.5\nSouth,sex,M,0.5\n"
+
+
+class World:
+    """Scenes change its rows and are undone, so they change them by query, never through these objects."""
+
+    def __init__(self):
+        furnished = furnish("forms", awkward=False)
+        self.study, self.cast, self.sample, self.ids = furnished.study, furnished.cast, furnished.sample, furnished.ids
+        self.wave, self.url = self.sample.wave, self.study.url
+        self.clients = {role: client_of(user) for role, user in vars(self.cast).items()}
+        session = settings.SESSION_COOKIE_NAME
+        self.cookies = {role: {session: client.cookies[session].value} for role, client in self.clients.items()}
+        self.cookies |= {"public": {}, "signed-in": self.cookies["director"]}
+        self.addresses = {name: reverse(name) for name, parts in routes(get_resolver(), {}) if not parts}
+        self.addresses |= {name: url for name, url, _, _ in addresses(self.study, furnished)}
+        self.give("census", CENSUS)
+        self.study.past_results.filter(party="RED").update(votes=150)  # so that each seat had a winner
+        Job.objects.filter(status=Job.Status.WAITING).delete()  # or they would fall due in the middle of a slow run
+
+    def give(self, slug, text, **options):
+        return give(self.clients["director"], self.study, slug, text, **options)
+
+    def post(self, role, name, *arguments, **body):
+        """Sets a scene by a request, where that is simpler than making its rows."""
+        response = self.clients[role].post(self.url(name, *arguments), body)
+        assert response.status_code == 302, response.text
+        run_due()
+        assert not list(self.study.jobs.filter(status=Job.Status.FAILED).values_list("message", flat=True))
