@@ -16,10 +16,12 @@ window.looking = (() => {
     return said.filter(Boolean);
   }
 
+  /** Those that a person can reach. A menu that stands at an answer, such as "No change", wants no other. */
   function controls(form) {
-    const open = [...form.elements].filter((box) => box.name && box.matches(":enabled:not(button, [type=hidden])"));
-    return open.map((box) => {
-      const wanting = box.validity.valueMissing || (box.matches("[aria-invalid]") && !box.value);
+    const named = [...form.elements].filter((box) => box.name && box.matches(":enabled:not(button, [type=hidden])"));
+    return named.filter((box) => isShown(box) || box.closest("details:not([open])")).map((box) => {
+      const isEmpty = box.validity.valueMissing || (box.matches("[aria-invalid]") && !box.value);
+      const wanting = isEmpty && /^(-|Choose|Select|$)/.test(box.selectedOptions?.[0]?.text ?? "");
       return { name: box.name, type: box.type, least: box.min, wanting };
     });
   }

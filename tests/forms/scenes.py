@@ -115,7 +115,7 @@ def a_preview_with_questions(world):
 @scene("review-upload")
 def a_preview_that_waits_for_an_answer(world):
     text = "state,seat,booth,vote,remark\nNorth,1,007,1,none\nNorth,1,007,2,none\n"
-    review = world.give("interviews", text, save=False, wave=world.wave.pk)
+    review = world.give("interviews", text, save=False, wave=second_wave(world).pk)
     return Scene(url=review.request["PATH_INFO"], role="director")
 
 
@@ -278,6 +278,12 @@ for state in ({"state": "printed"}, {"state": "keyed"}, {"state": "keyed", "twin
     scene("key-slip")(partial(a_slip, **state))
 
 
+@scene("upload-interviews")
+def a_wave_with_no_sample(world):
+    second_wave(world)
+    return Scene()
+
+
 @scene("review")
 def a_visit_in_doubt(world):
     world.wave.visits.filter(pk=world.wave.visits.first().pk).update(status="doubtful")
@@ -401,10 +407,10 @@ def polls_to_forecast(world):
 @scene("poll-files")
 def a_folder_of_ones_own(world):
     world.study.poll_folders.update(example="")
-    unvisited_booth(world)
+    wave = second_wave(world)
     ballots = "".join(f"North,1,{booth},{party},yes\n" for booth in ("007", "8") for party in ("RED", "BLUE"))
-    world.give("interviews", "state,seat,booth,vote,ink\n" + ballots * 15, wave=world.wave.pk)
-    return Scene()
+    world.give("interviews", "state,seat,booth,vote,ink\n" + ballots * 15, wave=wave.pk)
+    return Scene({"wave": wave.pk})
 
 
 @scene("public-run", "public-file")
