@@ -71,24 +71,26 @@ class Trial:
                 switches[way.form] = self.visitor.switches(way)
             refusals = []
             for chosen in [{}, *(switches.get(way.form, []) if way.button else [])]:
-                self.visitor.open(url, cookies)
-                refusals += self.attempt(way, cookies, scene, chosen)
+                refusals += self.attempt(way, url, cookies, scene, chosen)
             if refusals:
                 self.refused[way] = "; ".join(refusals)
             else:
                 self.passed.add(way)
                 self.refused.pop(way, None)
 
-    def attempt(self, way, cookies, scene, chosen):
+    def attempt(self, way, url, cookies, scene, chosen):
         """Why the form was still refused when filled in, if it was."""
         visitor = self.visitor
+        visitor.open(url, cookies)
         if not visitor.sender(way):
             return ["its menu has only one option"]
         with self.site.undone():
             try:
                 if chosen:
                     visitor.fill(way, chosen, wanting_too=False)
-                if (complaints := self.send(way)) and visitor.sender(way):
+                if complaints := self.send(way):
+                    if not visitor.sender(way):  # the refusal was on a page of its own
+                        visitor.open(url, cookies)
                     visitor.fill(way, scene.fill | chosen)
                     complaints = self.send(way)
             except Exception as error:
