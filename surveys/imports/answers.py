@@ -59,7 +59,7 @@ class Answers:
                     cause += f", or can be read in two ways. Write it like {EXAMPLES[kind]}"
                 raise InputError(cause, file=self.file, row=int((given == cell).idxmax()), column=heading)
         answered = given[given.isin(read)]
-        return pd.Series([read[cell] for cell in answered], answered.index, object)
+        return pd.Series([read[cell] for cell in answered.tolist()], answered.index, object)
 
 
 def read(importer: Importer, questions: Questions, columns: pd.DataFrame, votes: screening.Votes) -> Answers:
@@ -126,7 +126,7 @@ def _is_kept(
 
 
 def _fill(rows: ByRow, name: str, values: pd.Series) -> None:
-    for row, value in zip(values.index, values.tolist(), strict=True):
+    for row, value in zip(values.index.tolist(), values.tolist(), strict=True):
         rows[row][name] = value
 
 

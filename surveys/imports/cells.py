@@ -21,6 +21,12 @@ YES, NO = ("yes", "y", "1", "true", "हाँ", "हां"), ("no", "n", "0", 
 STORED_AS: dict[str, Callable[[Any], Any]] = {"integer": int, "decimal": float, "date": str}
 
 
+def mapped(cells: pd.Series, function: Callable[[str], Any]) -> pd.Series:
+    """`cells.map(function)`, with one call for each distinct cell, since a survey's columns repeat a few."""
+    places, distinct = pd.factorize(cells)
+    return pd.Series([function(cell) for cell in distinct]).take(places).set_axis(cells.index)
+
+
 def typed(kind: str, cells: pd.Series, separator: str) -> dict[str, Any]:
     """The answer in each cell that is an integer, a decimal or a date. 50% is none: it could be 50 or 0.5."""
     texts, found = [cell for cell in cells.unique() if "%" not in cell and not missing.is_silent(cell)], {}
@@ -71,7 +77,7 @@ def ticked(columns: pd.DataFrame, codes: dict[str, str]) -> pd.Series:
     answers = pd.Series("", columns.index)
     for heading, code in codes.items():
         said = columns[heading].str.casefold()
-        unreadable = ~said.isin(YES + NO) & ~said.map(missing.is_mark)
+        unreadable = ~said.isin(YES + NO) & ~mapped(said, missing.is_mark)
         refuse(columns, unreadable, heading, "must be 1 or yes if it was chosen, and 0, no or blank if not")
         answers = answers.mask(said.isin(YES), answers + " " + code)
     return answers.str.strip()

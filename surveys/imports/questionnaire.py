@@ -12,7 +12,7 @@ from foundation.tables.layout import Source, plain
 from foundation.tables.writing import xlsx_bytes
 from surveys.imports import missing, screening
 from surveys.imports.answers import Answers
-from surveys.imports.cells import typed
+from surveys.imports.cells import mapped, typed
 from surveys.imports.matching import endings
 from surveys.questionnaires.compiling import Compiled, compile_form
 from surveys.questionnaires.identifying import CLOSED_ANSWER, MADE_TITLE
@@ -88,31 +88,19 @@ class Maker:
 
     def _column(self, heading: str, columns: pd.DataFrame, found: Answers) -> str:
         """Offer the column, store its answers if it is ticked, and say what became of it."""
-        given = columns[heading][~columns[heading].map(missing.is_mark)]
+        given = columns[heading][~mapped(columns[heading], missing.is_mark)]
         if given.empty:
             return "Empty"
-        named = self.votes.share_named(given) >= 0.5
-        closed = named or (given.nunique() <= FEW_CODES and given.str.fullmatch(CLOSED_ANSWER).all())
-        if screening.BOOKKEEPING.match(heading) or (screening.seems_personal(heading) and not closed):
-            return "Never kept: it seems to be a name, an id, a place, a remark or a record of the program"
-        known = self._known(heading, columns)
-        numbers = given.map(
-            typed("integer", given, found.separator) | typed("decimal", given, found.separator)
-        ).dropna()
-        numeric = len(numbers) > 0 and given.drop(numbers.index).map(missing.is_silent).all()
-        if numeric and screening.numbers_identify(numbers[numbers > 0]):
-            return "Never kept: its numbers could identify someone"
-        quantity = numeric and (numbers.nunique() > FEW_CODES or missing.is_age(heading))
-        kind = "select_one" if not quantity else "integer" if (numbers % 1 == 0).all() else "decimal"
-        kind = known.kind if known else kind
-        sure = given.unique() if numeric else known.labels if known else []
-        if kind == "select_one" and (why := screening.why_not_choices(given, sure)):
+        known, named = self._known(heading, columns), self.votes.share_named(given) >= 0.5
+        numbers = _numbers(given, found.separator)
+        numeric, kind = len(numbers) > 0, known.kind if known else _kind(heading, numbers)
+        if why := _why_never(heading, given, numbers, named, kind, known):
             return f"Never kept: {why}"
         if not known and len(self.questions) >= MOST_QUESTIONS:
             return f"Left out: at most {MOST_QUESTIONS} columns can be kept"
 
         doubt = "" if kind == "decimal" else self._why_a_vote(heading, given, numeric)
-        note = f"{given.map(spelling).nunique()} different answers." if kind == "select_one" else "Numbers."
+        note = f"{len(set(map(spelling, given.unique())))} different answers." if kind == "select_one" else "Numbers."
         if named or (doubt and (not known or known.secret)):
             note += f" It will be sealed, because {doubt}."
         if not self.importer.tick(f"Keep “{heading}”", bool(known), TOPIC, note):
@@ -153,17 +141,41 @@ class Maker:
             return ""
         if given.nunique() > screening.MOST_CHOICES:
             return ""
-        if numeric or given.str.fullmatch(r"[A-Za-z]?\d+|[A-Za-z]").all():
+        if numeric or all(re.fullmatch(r"[A-Za-z]?\d+|[A-Za-z]", cell) for cell in given.unique()):
             return "its codes could be parties"
         return "it goes closely with the vote" if self.votes.follow(given) else ""
 
     def _pooled(self, heading: str, given: pd.Series, question: Made) -> pd.Series:
         """Words that only one person gave may be a name that was typed into the wrong cell."""
-        spelt = given.map(spelling)
+        spelt = mapped(given, spelling)
         sure = {*map(spelling, question.labels), *self.census.get(plain(endings(heading)[-1]), ())}
         return given.mask(
-            ~spelt.duplicated(keep=False) & ~spelt.isin(sure) & ~given.map(plain).isin(self.votes.names), RARE
+            ~spelt.duplicated(keep=False) & ~spelt.isin(sure) & ~mapped(given, plain).isin(self.votes.names), RARE
         )
+
+
+def _numbers(given: pd.Series, separator: str) -> pd.Series:
+    """The column's numbers, or none if it has answers in words too."""
+    read = typed("integer", given, separator) | typed("decimal", given, separator)
+    numbers = given.map(read).dropna().astype(float)
+    return numbers if all(cell in read or missing.is_silent(cell) for cell in given.unique()) else numbers.head(0)
+
+
+def _kind(heading: str, numbers: pd.Series) -> str:
+    if numbers.empty or (numbers.nunique() <= FEW_CODES and not missing.is_age(heading)):
+        return "select_one"
+    return "integer" if (numbers % 1 == 0).all() else "decimal"
+
+
+def _why_never(heading: str, given: pd.Series, numbers: pd.Series, named: bool, kind: str, known: Made | None) -> str:
+    """Why the column cannot be kept, or "". `named`: it holds the names of parties or candidates."""
+    closed = named or (given.nunique() <= FEW_CODES and all(map(CLOSED_ANSWER.fullmatch, given.unique())))
+    if screening.BOOKKEEPING.match(heading) or (screening.seems_personal(heading) and not closed):
+        return "it seems to be a name, an id, a place, a remark or a record of the program"
+    if screening.numbers_identify(numbers[numbers > 0]):
+        return "its numbers could identify someone"
+    sure = given.unique() if len(numbers) else known.labels if known else []
+    return screening.why_not_choices(given, sure) if kind == "select_one" else ""
 
 
 def _coded(labels: pd.Series, question: Made) -> pd.Series:
@@ -171,4 +183,4 @@ def _coded(labels: pd.Series, question: Made) -> pd.Series:
     seen = set(map(spelling, question.labels))
     question.labels += sorted({spelling(new): new for new in labels.unique() if spelling(new) not in seen}.values())
     codes = {spelling(label): f"c{n}" for n, label in enumerate(question.labels, start=1)}
-    return labels.map(spelling).map(codes)
+    return mapped(labels, lambda label: codes[spelling(label)])

@@ -9,6 +9,7 @@ import pandas as pd
 from elections.models import Candidate, Spelling
 from foundation.models import Study
 from foundation.tables.layout import plain
+from surveys.imports.cells import mapped
 from surveys.questionnaires.identifying import IDENTIFIER, PERSONAL
 from surveys.stats.margins import spelling
 from surveys.stats.telling import is_telling
@@ -45,7 +46,7 @@ def numbers_identify(numbers: pd.Series) -> bool:
 
 def why_not_choices(given: pd.Series, known: Iterable[str] = ()) -> str:
     """Why a column's words cannot be labels, or "". Those that are `known` as labels already are not in doubt."""
-    counts = given.map(spelling).value_counts()
+    counts = mapped(given, spelling).value_counts()
     if any(map(IDENTIFIER.search, counts.index)):
         return "it holds numbers, addresses or positions that could identify someone"
     new = counts.drop(list(map(spelling, known)), errors="ignore")
@@ -94,6 +95,6 @@ class Votes:
         cast = self.cast[given.index][lambda votes: votes != ""]
         if len(cast) < FEWEST_TO_COMPARE or cast.nunique() < 2:
             return False
-        table = pd.crosstab(given[cast.index], cast)
+        table = cast.groupby(given[cast.index]).value_counts().unstack(fill_value=0)
         commonest = table.sum().max()
         return bool(2 * (table.max(axis=1).sum() - commonest) >= len(cast) - commonest)
