@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from foundation.accounts.directors import first_invitation
 from foundation.models import Study
 from tests.browser import press, save_upload
-from tests.test_walk import PASSPHRASE, choose_password, go
+from tests.test_walk import back_up_the_key, choose_password, go
 
 
 def read_file(tab, path):
@@ -34,14 +34,7 @@ def set_up_study(tab, folder):
     go(tab, "Waves and draws")
     tab.get_by_label("Name").fill("Post-poll")
     press(tab, "Add the wave")
-    go(tab, "Ballot key")
-    tab.get_by_label("New passphrase").fill(PASSPHRASE)
-    with tab.expect_download() as download:
-        press(tab, "Download")
-    tab.get_by_label("The file you downloaded").set_input_files(download.value.path())
-    tab.get_by_label("Its passphrase").fill(PASSPHRASE)
-    press(tab, "Open a test ballot")
-    tab.get_by_text("Fieldwork is open").wait_for()
+    back_up_the_key(tab)
 
 
 def import_interviews(tab, folder, columns):

@@ -57,6 +57,17 @@ def choose_password(tab, link):
     press(tab, "Save the password")
 
 
+def back_up_the_key(tab):
+    go(tab, "Ballot key")
+    tab.get_by_label("New passphrase").fill(PASSPHRASE)
+    with tab.expect_download() as download:
+        press(tab, "Download")
+    tab.get_by_label("The file you downloaded").set_input_files(download.value.path())
+    tab.get_by_label("Its passphrase").fill(PASSPHRASE)
+    press(tab, "Open a test ballot")
+    tab.get_by_text("Fieldwork is open").wait_for()
+
+
 def set_up_study(tab, files):
     choose_password(tab, first_invitation())
     tab.get_by_role("link", name="New study").click()
@@ -77,15 +88,7 @@ def set_up_study(tab, files):
     tab.get_by_text("Frozen", exact=True).first.wait_for()
     go(tab, "Questionnaires")
     press(tab, "Use the standard questionnaire")
-
-    go(tab, "Ballot key")
-    tab.get_by_label("New passphrase").fill(PASSPHRASE)
-    with tab.expect_download() as download:
-        press(tab, "Download")
-    tab.get_by_label("The file you downloaded").set_input_files(download.value.path())
-    tab.get_by_label("Its passphrase").fill(PASSPHRASE)
-    press(tab, "Open a test ballot")
-    tab.get_by_text("Fieldwork is open").wait_for()
+    back_up_the_key(tab)
     return study
 
 

@@ -5,9 +5,10 @@ import json
 import pytest
 
 from surveys import snapshots
+from surveys.erasure import erase_visits
 from surveys.imports import identity
 from surveys.models import FormVersion, Visit
-from surveys.questionnaires.identifying import erase_personal_labels, harmless_questions
+from surveys.questionnaires.identifying import harmless_questions
 from tests.surveys.fieldwork import publish_markdown
 from tests.surveys.imports.exports import export
 
@@ -42,14 +43,15 @@ def test_its_personal_columns_do_not_reach_the_analysis(desk, earlier):
     assert list(snapshots.read(snapshots.take(desk.wave)).filter(like="q_").dropna(axis=1)) == ["q_water"]
 
 
-def test_their_labels_can_be_erased(desk, earlier, django_capture_on_commit_callbacks):
+def test_erasure_removes_their_answers_and_labels(desk, earlier, django_capture_on_commit_callbacks):
     file = desk.wave.forms.first().file
     with django_capture_on_commit_callbacks(execute=True):
-        erase_personal_labels(desk.wave.forms.all())
+        erase_visits(desk.study)
     stored = json.dumps(list(FormVersion.objects.values_list("definition")))
     assert [word for word in ("Tap", "Ramesh", "Suresh") if word in stored] == ["Tap"]
     assert not file.storage.exists(file.name)
     assert "q9" not in harmless_questions(desk.wave.forms.all())
+    assert desk.answers() == [{"water": "c1"}]
 
 
 def test_its_rows_are_known_when_they_are_sent_again(desk, earlier):
