@@ -31,6 +31,7 @@ from surveys.paper.matching import attach_marks, naming_a_slip
 ANSWERED = (Outcome.INTERVIEWED, Outcome.PARTIAL)
 # The first two are numbered as the consent question's Yes and No.
 OUTCOMES = list(dict.fromkeys([Outcome.INTERVIEWED, Outcome.REFUSED, *Outcome]))
+VOTED = {"true": True, "false": False}
 UNCHOSEN, LEFT_BLANK = ("", "Choose…"), (BLANK, f"{BLANK}. Blank on the paper")
 
 
@@ -40,7 +41,8 @@ def _numbered(choices: Iterable[tuple[str, Any]]) -> list[tuple[str, str]]:
 
 
 def _listed(person: Person, interviewed: bool) -> str:
-    return f"{f'{person.serial}. ' if person.serial else ''}{person.name}{' (already interviewed)' * interviewed}"
+    name = f"{person.name} (already interviewed)" if interviewed else person.name
+    return f"{person.serial}. {name}" if person.serial else name
 
 
 class VisitForm(forms.Form):
@@ -114,9 +116,7 @@ class VisitForm(forms.Form):
         record = {"id": str(given["id"]), "booth": self.booth.pk, "person": given.get("person")}
         record |= {"outcome": given["outcome"], "started_at": started_at}
         if given["outcome"] in ANSWERED:
-            voted = self.booth.wave.kind == Wave.Kind.EXIT_POLL or {"true": True, "false": False}.get(
-                given.get("voted", "")
-            )
+            voted = self.booth.wave.kind == Wave.Kind.EXIT_POLL or VOTED.get(given.get("voted", ""))
             record |= {"form": version.pk, "answers": given["answers"] or {}, "slip": given["slip"]}
             record |= {"voted": voted, "ink": given.get("ink", "")}
         return record
