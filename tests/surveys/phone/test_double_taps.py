@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from elections.models import Candidate
 from sampling.models import SampledBooth, Wave
 from tests.surveys.fieldwork import publish_markdown
 from tests.surveys.phone.office import QUESTIONNAIRE
@@ -46,7 +47,7 @@ def look_for(phone, label):
     """The button, after the short look at a new screen that the quickest interviewer needs."""
     phone.button(label).wait_for()
     phone.page.evaluate(PAINTED)
-    phone.page.wait_for_timeout(450)
+    phone.page.wait_for_timeout(550)
     return phone.button(label)
 
 
@@ -73,6 +74,33 @@ def test_a_double_tap_moves_one_screen_from_the_list_to_the_seal(phone):
     double_tap(phone, "Confirm", "And last time?")
     assert "needs an answer" not in phone.text()
     double_tap(phone, "Will not say", "And before?")
+
+
+def test_a_slow_double_tap_moves_one_screen_too(phone):
+    phone.begin("North voter 0")
+    touch(phone, look_for(phone, "Next"), times=2, gap=0.49)
+    phone.sees("Second?")
+
+
+def test_a_double_tap_ticks_a_box_once_and_scrolls_past_no_candidate(new_phone, fieldwork, card):
+    publish_markdown(fieldwork.wave, QUESTIONNAIRE.replace("select_one yes_no", "select_multiple yes_no"))
+    Candidate.objects.bulk_create(Candidate(seat=fieldwork.seat, serial=n, party="IND", name=n) for n in range(5, 20))
+    phone = new_phone().sign_in(card)
+    phone.tap("Booth 007")
+    phone.begin("North voter 0")
+    phone.type("40")
+    phone.tap("Next")
+    look_for(phone, "Next")
+    yes, no = phone.page.locator(".choice").all()
+    touch(phone, no, times=2, gap=0.3)
+    touch(phone, yes)
+    assert phone.page.locator("input:checked").count() == 2
+    phone.page.wait_for_timeout(550)
+    touch(phone, yes)
+    phone.tap("Next")
+    phone.to_ballot()
+    touch(phone, look_for(phone, "More candidates"), times=2, gap=0.3)
+    assert 0 < phone.page.locator("main").evaluate("main => main.scrollTop / main.clientHeight") < 1
 
 
 def test_a_second_tap_that_waited_on_a_slow_phone_is_ignored(phone):

@@ -1,5 +1,6 @@
 // Draws one question from `Form.view()`. It knows nothing of storage or of the rest of the app.
 import { el } from "./dom.js";
+import { oncePerDoubleTap } from "./taps.js";
 
 const KEYBOARDS = { integer: "numeric", decimal: "decimal" };
 const LONG_LIST = 15;
@@ -23,11 +24,12 @@ const input = (properties) => el("input", { autocomplete: "off", ...properties }
 function choices({ view, id, onChange, say }) {
   const many = view.type !== "select_one";
   const given = [view.value].flat();
+  const kind = () => (many ? { type: "checkbox", onclick: oncePerDoubleTap() } : { type: "radio" });
   const rows = view.choices.map(({ name, label, picture }) =>
     el(
       "label",
       { class: "choice" },
-      input({ type: many ? "checkbox" : "radio", name: id, value: name, checked: given.includes(name) }),
+      input({ ...kind(), name: id, value: name, checked: given.includes(name) }),
       picture,
       el("span", {}, label),
     ),

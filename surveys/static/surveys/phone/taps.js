@@ -3,7 +3,7 @@
 // Taps are judged by their own time stamps, which say when the finger touched, however long a slow phone then kept
 // them waiting. Nothing is ignored while a screen stays, so a counter can be tapped at any speed.
 
-const ECHO_MS = 400; // longer than a double tap, and shorter than reading a new screen
+const ECHO_MS = 500; // as long as a slow double tap, and shorter than reading a new screen
 const FINGER_PX = 48;
 const ENTER = "Enter";
 
@@ -44,6 +44,16 @@ export function ignoreStrayTaps() {
   for (const [type, listener] of Object.entries({ mousedown: tapped, click: tapped, keydown: pressed, input: typed })) {
     document.addEventListener(type, listener, true);
   }
+}
+
+/** For a control that stays on the screen, where the second half of a double tap would undo or repeat the first. */
+export function oncePerDoubleTap(action) {
+  let last = -Infinity;
+  return (event) => {
+    if (event.isTrusted && event.timeStamp - last < ECHO_MS) return event.preventDefault();
+    last = event.timeStamp;
+    return action?.();
+  };
 }
 
 /** An action that waits for storage leaves its button on the screen, where a second tap must not repeat it. */

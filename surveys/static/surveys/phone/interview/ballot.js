@@ -7,7 +7,7 @@ import { showBooth } from "../screens/booth.js";
 import { sealBallot } from "../seal.js";
 import { session } from "../session.js";
 import { read } from "../storage.js";
-import { screenChanged } from "../taps.js";
+import { oncePerDoubleTap, screenChanged } from "../taps.js";
 import { askQuestion } from "./asking.js";
 
 const SECRET = { secret: true };
@@ -107,7 +107,7 @@ function ballotScreen(question, lines, cast, say) {
 /** Without it, someone new to phones would choose among the first few candidates. */
 function moreBelow(lastRow, say) {
   const scroll = () => more.parentElement.scrollBy(0, 0.6 * more.parentElement.clientHeight);
-  const more = button(say("More candidates"), scroll, { look: "more", picture: "down" });
+  const more = button(say("More candidates"), oncePerDoubleTap(scroll), { look: "more", picture: "down" });
   const toggle = (entries) => {
     if (more.classList.toggle("spent", entries.pop().intersectionRatio > 0.9)) screenChanged();
   };
