@@ -12,8 +12,12 @@ from tests.cast import upload
 from tests.surveys.phone.office import card_for, second_interviewer
 
 GROW_OLD = """() => {
-    const now = Date.now;
-    Date.now = () => now() + 4 * 3600_000;
+    const Real = Date;
+    const now = () => Real.now() + 4 * 3600_000;
+    window.Date = class extends Real {
+        constructor(...given) { super(...(given.length ? given : [now()])); }
+        static now = now;
+    };
 }"""
 
 
@@ -123,15 +127,40 @@ def test_another_phone_carries_on_from_the_last_voter_that_the_server_has(counte
     count_to(other, 8, 3)
 
 
-def test_a_voter_left_waiting_for_hours_is_sent_as_missed_and_only_once(counter, monkeypatch, study, signed_in):
+def test_a_voter_left_waiting_for_hours_is_sent_as_missed(counter, monkeypatch):
     count_to(counter, 2, 2)
     counter.send_now()
     assert not Visit.objects.exists()
-    saved = counter.download("Save unsent work to a file")
     monkeypatch.setattr("surveys.phone.caseload.now", lambda: timezone.now() + timedelta(hours=4))
     counter.page.evaluate(GROW_OLD)
     counter.tap("Back", "Menu", "Send now")
     counter.sees("All sent")
     assert Visit.objects.get().outcome == "not_found"
+
+
+def test_an_interview_begun_after_a_long_wait_is_not_closed_under_way(counter, monkeypatch):
+    count_to(counter, 2, 2)
+    monkeypatch.setattr("surveys.phone.caseload.now", lambda: timezone.now() + timedelta(hours=4))
+    counter.page.evaluate(GROW_OLD)
+    counter.tap("Start interview", "Yes")
+    counter.questionnaire()
+    counter.page.evaluate("import('/static/surveys/phone/session.js').then(({ syncNow }) => syncNow())")
+    assert not Visit.objects.exists()
+
+
+def test_a_file_saved_while_a_voter_waits_does_not_displace_their_interview(counter, study, signed_in):
+    count_to(counter, 2, 2)
+    with counter.network.uploads_refused():
+        counter.tap("Refused")
+        describe(counter)
+        count_to(counter, 5, 3)
+        counter.tap("Back", "Menu")
+        saved = counter.download("Save unsent work to a file")
     upload(signed_in("supervisor"), study.url("upload-unsent-work"), {"unsent.json": saved})
-    assert Visit.objects.count() == 1 and not StrayRecord.objects.exists()
+    counter.tap("Back", "Booth 007", "Start interview", "Yes")
+    counter.questionnaire()
+    counter.tap("Begin")
+    counter.cast(1)
+    counter.send_now()
+    assert sorted(Visit.objects.values_list("outcome", flat=True)) == ["interviewed", "refused"]
+    assert not StrayRecord.objects.exists()

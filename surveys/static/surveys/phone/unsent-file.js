@@ -21,7 +21,9 @@ async function lock(works) {
 }
 
 export async function saveUnsentFile() {
-  const parts = await Promise.all(byAccount(await allWork()).map(lock));
+  // An exit poll's voter who is still waiting has no outcome yet, and one sent now would displace the real one.
+  const works = (await allWork()).filter((work) => work.finished || work.progress);
+  const parts = await Promise.all(byAccount(works).map(lock));
   const href = URL.createObjectURL(new Blob([JSON.stringify({ ...FORMAT, parts })], { type: "application/json" }));
   el("a", { href, download: `postpoll-unsent-${new Date().toISOString().slice(0, 10)}.json` }).click();
 }

@@ -20,15 +20,19 @@ export function beginVisit(booth, person) {
     paper: null,
     seal: "",
     slip: "",
-    started_at: new Date().toISOString(),
     duration: 0,
     practice: session.practising,
     note: "",
   };
   const subject = { booth: booth.id, person: person?.id ?? null };
-  const clock = session.clock && readingAfter(session.clock);
-  if (clock) jot("clock", (session.clock = clock));
-  return { key: uuid(), revision: 0, account: session.account, subject, finished: false, record, clock };
+  return startingNow({ key: uuid(), revision: 0, account: session.account, subject, finished: false, record });
+}
+
+export function startingNow(work) {
+  work.record.started_at = new Date().toISOString();
+  work.clock = session.clock && readingAfter(session.clock);
+  if (work.clock) jot("clock", (session.clock = work.clock));
+  return work;
 }
 
 /** Call only after consent. It never prompts in front of a respondent: permission is asked on the list of booths. */

@@ -7,7 +7,7 @@ import { t } from "../language.js";
 import { renderQuestion } from "../question.js";
 import { refresh, save } from "../session.js";
 import { storedDraft } from "../storage.js";
-import { finishVisit, withoutConsent } from "../visit.js";
+import { finishVisit, startingNow, withoutConsent } from "../visit.js";
 import { addTaps, canUndoTap, countAt, selectVoter, selectedAt, unselectVoter } from "../voter-count.js";
 import { showBooth } from "./booth.js";
 import { showHome } from "./home.js";
@@ -52,7 +52,7 @@ function asking(booth, count, selected) {
     return work ? act(work) : showBooth(booth.id);
   };
   const interview = withDraft(async (work) => {
-    await save(Object.assign(work, { untouched: false }));
+    await save(Object.assign(startingNow(work), { untouched: false }));
     await startInterview(work, booth);
   });
   const lost = (outcome) => withDraft((work) => showApparent(work, outcome));
