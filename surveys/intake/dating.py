@@ -48,4 +48,5 @@ def date_visit(record: Record, now: datetime, skew_now: float | None, at_desk: b
         return dated(certain[0])
     if possible:
         return dated(possible[0], 0 if skew_now is None else abs(possible[-1] - possible[0]))
-    return dated(min(max(guesses[0], least), most))
+    # Neither comparison fits, so the clock was changed on both sides of the visit, and only the bounds are known.
+    return dated(min(max(guesses[0], least), most), most - least)

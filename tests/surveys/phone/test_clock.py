@@ -96,6 +96,17 @@ def test_a_visit_halfway_through_ten_days_without_signal(field, study, cast, bef
     assert ("may be" in visit.flags.get("clock", "")) == doubted
 
 
+@pytest.mark.parametrize("days_fast", [-3, 3])
+def test_a_clock_changed_for_the_visit_and_changed_back_leaves_its_day_in_doubt(field, study, cast, days_fast):
+    made, sent = SIGNAL_LOST + timedelta(1), SIGNAL_LOST + timedelta(2)
+    clock = {"skew": 0, "earliest": SIGNAL_LOST.isoformat()}
+    record = field.record(started_at=(made + timedelta(days_fast)).isoformat(), clock=clock)
+    receive([record], Sender(study, cast.interviewer, field.device, sent), sent)
+    visit = Visit.objects.get()
+    assert SIGNAL_LOST <= true_start(visit) <= sent
+    assert "may be 48.0 hours out" in visit.flags["clock"]
+
+
 def test_what_the_phone_knows_of_its_clock_makes_no_resend_a_conflict(field):
     record = field.record()
     resends = [record | {"clock": {"skew": 0, "earliest": record["started_at"], "age": age}} for age in (1, 2)]
