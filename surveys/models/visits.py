@@ -16,10 +16,11 @@ class Outcome(models.TextChoices):
     DEAD = "dead"
     NOT_FOUND = "not_found", "Not found"
     UNABLE = "unable", "Unable to answer"
+    NOT_ELIGIBLE = "not_eligible", "Not eligible"
 
 
-INELIGIBLE = (Outcome.MOVED, Outcome.DEAD)
-CONSENTING = (Outcome.INTERVIEWED, Outcome.PARTIAL)
+INELIGIBLE = (Outcome.MOVED, Outcome.DEAD, Outcome.NOT_ELIGIBLE)
+CONSENTING = (Outcome.INTERVIEWED, Outcome.PARTIAL, Outcome.NOT_ELIGIBLE)
 
 
 class Ink(models.TextChoices):

@@ -11,6 +11,7 @@ from surveys.stats.outcome_rates import Dispositions
 # A person visited several times ends as the first of these that any accepted visit reached.
 DISPOSITIONS = {
     Outcome.INTERVIEWED: "interviewed",
+    Outcome.NOT_ELIGIBLE: "ineligible",
     Outcome.PARTIAL: "partial",
     Outcome.DEAD: "ineligible",
     Outcome.MOVED: "ineligible",

@@ -24,7 +24,7 @@ COUNT_FIXES = """() => {
 def test_the_server_keeps_a_place_only_with_consent(field, outcome):
     record = field.record(outcome=outcome, **PLACE)
     assert field.send(record) + field.send(record) == ["stored", "duplicate"]
-    kept = PLACE if outcome in ("interviewed", "partial") else dict.fromkeys(PLACE)
+    kept = PLACE if outcome in ("interviewed", "partial", "not_eligible") else dict.fromkeys(PLACE)
     assert Visit.objects.values(*PLACE).get() == kept
 
 

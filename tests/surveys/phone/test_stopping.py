@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from surveys.models import Visit
+from surveys.quality.rates import outcome_rates
 from surveys.questionnaires.versions import publish
 from tests.surveys.questionnaires.xlsforms import ask, xlsform
 
@@ -48,11 +49,20 @@ def test_a_required_note_lets_the_interviewer_only_go_back_or_end_the_visit(phon
     expect(phone.page.locator(".question input")).to_be_disabled()
     phone.tap("Back")
     give(phone, "Age?", "17")
-    phone.tap("End the visit", "Save")
-    phone.sees("Stopped part-way")
+    phone.tap("End the visit", "Not eligible", "Save")
+    phone.sees("Finished: 1")
     phone.send_now()
     visit = Visit.objects.get()
-    assert (visit.outcome, visit.answers["minor"]) == ("partial", 1)
+    assert (visit.outcome, visit.answers["minor"], visit.note) == ("not_eligible", 1, "Only adults take part.")
+    assert outcome_rates(visit.wave).ineligible == 1
+
+
+def test_a_required_note_can_also_end_in_a_refusal_which_keeps_no_answer(phone):
+    give(phone, "Age?", "16")
+    phone.tap("End the visit", "Refused", "Save")
+    phone.sees("Finished: 1")
+    phone.send_now()
+    assert Visit.objects.values_list("outcome", "answers").get() == ("refused", {})
 
 
 def test_a_question_that_a_later_answer_puts_at_fault_is_asked_again(phone):

@@ -13,6 +13,7 @@ export const outcomes = () => ({
   not_found: { label: t("Not found"), picture: "search" },
   unable: { label: t("Unable to answer"), picture: "warning" },
   dead: { label: t("Has died"), picture: "minus" },
+  not_eligible: { label: t("Not eligible"), picture: "minus" },
 });
 
 export const waveOf = (booth) => session.caseload.waves.find((wave) => wave.id === booth.wave);

@@ -149,10 +149,7 @@ class Interview {
       locate(work);
       this.goAfter(null);
     };
-    const refused = () =>
-      this.progress.kind === "exit_poll"
-        ? showApparent(work, "refused")
-        : showOutcome(work, "refused", () => this.draw());
+    const refused = () => this.showRefusal();
     this.show({
       tool: null,
       back: leave,
@@ -167,6 +164,25 @@ class Interview {
         el("p", { class: "script" }, say("Taking part is your choice, and you can stop at any time.")),
         el("h2", {}, say("May I begin?")),
         el("div", { class: "options" }, button(say("No"), refused), button(say("Yes"), agreed, { look: "main" })),
+      ],
+    });
+  }
+
+  showRefusal() {
+    if (this.progress.kind === "exit_poll") return showApparent(this.work, "refused");
+    return showOutcome(this.work, "refused", () => this.draw());
+  }
+
+  /** A required note may screen someone out or follow a refusal, and only the interviewer can tell which. */
+  showStop(reason) {
+    const back = () => this.draw();
+    this.show({
+      tool: null,
+      back,
+      body: [
+        el("h2", { dir: "auto" }, reason),
+        button(t("Not eligible"), () => showOutcome(this.work, "not_eligible", back, reason), { picture: "minus" }),
+        button(t("Refused"), () => this.showRefusal(), { picture: "decline" }),
       ],
     });
   }
@@ -193,7 +209,7 @@ class Interview {
       problem: () => this.form.problem(name),
       back: () => this.goBefore(name),
       next: () => this.goAfter(name),
-      end: () => showOutcome(this.work, "partial", () => this.draw()),
+      end: () => this.showStop(this.form.view(name).label),
       faulted: this.form.problem(name)?.kind === "constraint",
     });
   }

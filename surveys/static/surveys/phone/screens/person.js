@@ -6,7 +6,9 @@ import { t, timeName } from "../language.js";
 import { beginVisit, finishVisit, withoutConsent } from "../visit.js";
 import { showBooth } from "./booth.js";
 
+const LONGEST_NOTE = 400;
 const NOT_INTERVIEWED = ["not_home", "call_back", "refused", "moved", "not_found", "unable", "dead"];
+const CONSENTING = ["partial", "not_eligible"];
 
 export const sexes = () => ({ female: t("Woman"), male: t("Man"), other: t("Other") });
 
@@ -49,12 +51,13 @@ export function showPerson(booth, person) {
 }
 
 /** Confirms how a visit ended, with a note and, for a call-back, the time agreed. */
-export function showOutcome(work, outcome, back) {
+export function showOutcome(work, outcome, back, reason = "") {
   const time = el("input", { type: "datetime-local" });
-  const note = el("textarea", { rows: 3, maxlength: 400, dir: "auto", autocomplete: "off" });
+  const note = el("textarea", { rows: 3, maxlength: LONGEST_NOTE, dir: "auto", autocomplete: "off" });
+  note.value = reason.slice(0, LONGEST_NOTE);
   const finish = async () => {
     const words = [time.value && timeName(time.value), note.value.trim()].filter(Boolean).join(", ");
-    await finishVisit(work, { outcome, note: words, ...(outcome === "partial" ? {} : withoutConsent()) });
+    await finishVisit(work, { outcome, note: words, ...(CONSENTING.includes(outcome) ? {} : withoutConsent()) });
     await showBooth(work.subject.booth);
   };
   show({
