@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
+from django.conf import global_settings
 from django.utils.functional import SimpleLazyObject
 
 from foundation.private_files import secret_key
@@ -19,6 +20,7 @@ DATA = Path(env.str("POSTPOLL_DATA", str(Path.home() / "postpoll-data"))).resolv
 SECRET_KEY = SimpleLazyObject(lambda: secret_key(DATA / "keys" / "secret-key"))
 KEY_FOLDER = DATA / "keys"
 MEDIA_ROOT = DATA / "files"  # never served: pages hand files out after checking the role
+STORAGES = global_settings.STORAGES | {"default": {"BACKEND": "foundation.stored_files.WholeFileStorage"}}
 UPLOAD_FOLDER = DATA / "uploads"
 
 PUBLIC_URL = env.str("POSTPOLL_URL", "").rstrip("/")
