@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import connection
 
 from foundation.jobs.queue import enqueue
@@ -64,3 +65,10 @@ def test_a_page_and_a_job_say_that_the_disk_is_full(study, field, sample, direct
     run_due()
     job.refresh_from_db()
     assert (job.status, "disk is full" in job.message) == ("failed", True)
+
+
+def test_a_file_that_does_not_fit_leaves_no_part_of_itself(settings, monkeypatch):
+    monkeypatch.setattr(os, "fsync", no_space)
+    with pytest.raises(OSError):
+        default_storage.save("frames/list.npz", ContentFile(b"booths"))
+    assert not [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
