@@ -18,7 +18,19 @@ from foundation.uploads.importer import Preview, Table
 from sampling.models import Wave
 from surveys.ballots.keys import fieldwork_open, public_key
 from surveys.ballots.seal import seal
-from surveys.imports import answers, cells, identity, marks, places, questionnaire, rules, screening, sheet, votes
+from surveys.imports import (
+    answers,
+    cells,
+    identity,
+    marks,
+    places,
+    questionnaire,
+    repeats,
+    rules,
+    screening,
+    sheet,
+    votes,
+)
 from surveys.imports.matching import Questions
 from surveys.intake.batch import Sender
 from surveys.intake.receiving import receive_all
@@ -77,15 +89,11 @@ class InterviewImporter(StudyImporter):
         cast, made = screening.Votes.of(self.study, rows["party"]), None
         if form:
             found = answers.read(self, questions, file.others, cast)
-            rows["visit"] = identity.by_answers(wave, rows, found)
         else:
             maker = questionnaire.Maker(self, latest.definition if (latest := wave.forms.last()) else None, cast)
             found, made = maker.read(file.others), maker.compiled()
-            rows["visit"] = identity.by_cells(wave, rows, file.others)
-        stored = set(wave.visits.values_list("pk", flat=True))
-        repeated = rows["visit"].isin(stored)
-        if stored and not form:  # Release 0.1.0 knew every row by its answers.
-            repeated |= pd.Series(identity.by_answers(wave, rows, found), rows.index).isin(stored)
+        rows["visit"] = identity.of_rows(wave, rows, file.others)
+        repeated = repeats.find(self, wave, rows, found)
         fates = [[heading, f"Read as {name}"] for name, headings in file.sources.items() for heading in headings]
         tables.append(
             Table("The columns", ["Column", "What happens to it"], fates + list(map(list, found.fates.items())))

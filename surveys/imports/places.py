@@ -59,6 +59,15 @@ def read(wave: Wave, rows: pd.DataFrame, labels: dict[str, str], warnings: list[
     return rows
 
 
+def sampled_booths(wave: Wave, rows: pd.DataFrame) -> list[int | None]:
+    """Each row's booth in the sample, if it is there yet."""
+    if "sampled_booth" in rows:
+        return rows["sampled_booth"].tolist()
+    booths = wave.booths.values_list("pk", "booth__seat", "booth__segment", "booth__number")
+    known = {tuple(place): pk for pk, *place in booths}
+    return list(map(known.get, rows[BOOTH].itertuples(index=False, name=None)))
+
+
 def save(wave: Wave, rows: pd.DataFrame) -> pd.DataFrame:
     """The rows with their `sampled_booth` and `person`, made here unless the wave was drawn."""
     if "sampled_booth" in rows or rows.empty:
@@ -73,7 +82,7 @@ def save(wave: Wave, rows: pd.DataFrame) -> pd.DataFrame:
         (SampledBooth(wave=wave, booth_id=pk, seat_probability=1, booth_probability=1, take=0) for pk in set(places)),
         ignore_conflicts=True,
     )
-    sampled = places.map(dict(wave.booths.values_list("booth", "pk"))).tolist()
+    sampled = sampled_booths(wave, rows)
     people = Person.objects.bulk_create(
         Person(booth_id=booth, probability=1 / weight)
         for booth, weight in zip(sampled, rows["weight"].fillna(1), strict=True)

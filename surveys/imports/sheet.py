@@ -50,7 +50,7 @@ ZONED = re.compile(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d[:.\d]*) ?(?:Z|UTC|GMT)?((?<=[
 
 @dataclass(frozen=True)
 class Sheet:
-    rows: pd.DataFrame  # the columns of `INTERVIEWS`
+    rows: pd.DataFrame  # the columns of `INTERVIEWS`, and a moment's `written_date` in the zone that it names
     others: pd.DataFrame  # the rest, as text under their own headings
     sources: dict[str, list[str]]  # the headings that each of the former was read from
     rejected: int
@@ -112,7 +112,9 @@ def _read_cells(importer: StudyImporter, sheet: Sheet) -> None:
         rows[name] = rows[name].mask(rows[name].map(missing.is_mark), "")
     refuse(rows, (rows["id"] != "") & rows["id"].duplicated(), "id", "an earlier row has the same id")
     unsaid = "Z" if sheet.heading("date") == KOBO_RECEIVED else ""
-    rows["date"] = rows["date"].map(lambda cell: _local_day(cell, unsaid, importer.study.zone))
+    local = rows["date"].map(lambda cell: _local_day(cell, unsaid, importer.study.zone))
+    rows["written_date"] = pd.to_datetime(rows["date"].str[:10].where(local != rows["date"]), format="%Y-%m-%d")
+    rows["date"] = local
     for column in INTERVIEWS.columns:
         if column.kind != "text":
             rows[column.name] = _typed(rows, column, sheet.heading(column.name))

@@ -1,5 +1,8 @@
 """One seat, North 1, whose ballot is RED, BLUE, IND and NOTA, and a wave to import interviews into."""
 
+import json
+import uuid
+from collections import Counter
 from datetime import date
 
 import pytest
@@ -7,6 +10,8 @@ import pytest
 from elections.models import Candidate, Phase, Seat
 from sampling.models import Wave
 from surveys import snapshots
+from surveys.ballots.keys import private_key, public_key
+from surveys.ballots.seal import seal, unseal
 from surveys.models import Visit
 from tests.cast import upload
 from tests.surveys.fieldwork import open_fieldwork, publish_markdown
@@ -41,6 +46,22 @@ class Desk:
 
     def visits(self):
         return sorted(Visit.objects.all(), key=lambda visit: int(visit.booth.booth.number))
+
+    def as_first_release(self, days, answers):
+        """Give the interviews the days, answers and ids that release 0.1.0 gave them. A day of None is no date."""
+        namespace = uuid.uuid5(uuid.NAMESPACE_OID, f"{self.study.created_at.timestamp()} {self.wave.pk}")
+        seen = Counter()
+        for visit, day, said in zip(self.visits(), days, answers, strict=True):
+            booth = visit.booth.booth
+            name = json.dumps(
+                [booth.seat_id, "", booth.number, f"{day} 00:00:00" if day else "NaT", said], sort_keys=True
+            )
+            seen[name] += 1
+            old_id = uuid.uuid5(namespace, f"{name} {seen[name]}")
+            ballot = unseal(private_key(self.study), visit.pk, visit.paper_id, bytes(visit.seal))
+            sealed = seal(public_key(self.study), old_id, visit.paper_id, ballot.serial)
+            stored = Visit.objects.filter(pk=visit.pk)
+            stored.update(id=old_id, seal=sealed, field_day=day or visit.field_day, answers=said)
 
     def opened(self, column):
         """A column of the accepted interviews with their seals opened, in the order of the booths."""

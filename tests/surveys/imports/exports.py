@@ -1,5 +1,7 @@
 """Invented exports."""
 
+SAME, OTHER = {"may be in the wave already": "same"}, {"may be in the wave already": "other"}
+
 
 def export(headings, *rows, vote="RED"):
     """A row for each of `rows`, each in its own booth, with those cells after the usual ones."""

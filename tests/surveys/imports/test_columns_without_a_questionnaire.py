@@ -5,7 +5,7 @@ import json
 import pytest
 
 from surveys.models import FormVersion, Visit
-from tests.surveys.imports.exports import export
+from tests.surveys.imports.exports import OTHER, export
 
 KEEP = {"Keep “": "yes"}
 UNSEAL = KEEP | {"is not a vote": "yes"}
@@ -61,9 +61,9 @@ def test_bands_of_money_and_of_years_are_not_taken_for_phone_numbers(desk):
 
 def test_words_that_one_person_gave_do_not_become_a_label_in_this_file_or_the_next(desk):
     desk.send(export("water", *["Tap", "Well"] * 4, "Ramesh"), KEEP)
-    desk.send(export("water", "tap", "Suresh"))
+    desk.send(export("water", "tap", "Suresh"), OTHER)
     assert labels(desk, "water") == ["Other (given only once)", "Tap", "Well"]
-    desk.send(export("water", *["Ring 9876543210"] * 3))
+    desk.send(export("water", *["Ring 9876543210"] * 3), OTHER)
     assert len(labels(desk, "water")) == 3
 
 
@@ -112,7 +112,7 @@ def test_other_ticks_neither_repeat_a_file_nor_hide_another(desk):
     desk.send(first)
     desk.send(first, KEEP)
     assert (Visit.objects.count(), FormVersion.objects.count()) == (2, 0)
-    desk.send(export("water", "Well", "Well"))
+    desk.send(export("water", "Well", "Well"), OTHER)
     assert Visit.objects.count() == 4
 
 

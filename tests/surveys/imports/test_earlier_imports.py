@@ -6,7 +6,6 @@ import pytest
 
 from surveys import snapshots
 from surveys.erasure import erase_visits
-from surveys.imports import identity
 from surveys.models import FormVersion, Visit
 from surveys.questionnaires.identifying import harmless_questions
 from tests.surveys.fieldwork import publish_markdown
@@ -30,12 +29,9 @@ FORM = """
 
 
 @pytest.fixture
-def earlier(desk, monkeypatch):
+def earlier(desk):
     publish_markdown(desk.wave, FORM)
-    with monkeypatch.context() as patch:
-        answers = [{"water": "c1"}]
-        patch.setattr(identity, "by_cells", lambda wave, rows, columns: identity._ids(wave, rows, answers))
-        desk.send(export("water", "Tap"))
+    desk.send(export("water", "Tap"))
     Visit.objects.update(answers={"water": "c1", "q9": "c1", "ename": "c1"})
 
 
@@ -52,8 +48,3 @@ def test_erasure_removes_their_answers_and_labels(desk, earlier, django_capture_
     assert not file.storage.exists(file.name)
     assert "q9" not in harmless_questions(desk.wave.forms.all())
     assert desk.answers() == [{"water": "c1"}]
-
-
-def test_its_rows_are_known_when_they_are_sent_again(desk, earlier):
-    desk.send(export("water", "Tap", "Tap"))
-    assert Visit.objects.count() == 2

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.surveys.imports.exports import export, unanswered
+from tests.surveys.imports.exports import OTHER, export, unanswered
 
 AGE = "integer | age | Age"
 CHILDREN = ("select_one k | kids | Children", "k | 1 | 0\nk | 2 | 1\nk | 3 | 2\nk | 4 | 3 or more")
@@ -66,7 +66,7 @@ def test_columns_that_end_alike_but_disagree_are_not_joined(desk):
     desk.send(export("past-vote,vote", "RED,", "RED,BLUE", vote=""))
     assert desk.opened("party") == ["", "BLUE"]
     text = export("now-vote,past-vote", "RED,BLUE", vote="")
-    assert unanswered(desk.preview(text)) == ["The column that holds vote is"]
+    assert unanswered(desk.preview(text, OTHER)) == ["The column that holds vote is"]
     assert "is there twice" in desk.preview(export("vote", "BLUE")).error
 
 

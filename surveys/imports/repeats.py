@@ -1,0 +1,110 @@
+"""Which of a file's rows are in the wave already.
+
+Most are known by their id. But a row without one of its own gets another id if it was edited, or if release 0.1.0
+read it. So new rows are paired with the imported interviews of their booth and day that the file seems to lack.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+import pandas as pd
+
+from foundation.uploads.importer import Importer
+from sampling.models import Wave
+from surveys.imports import first_release, places
+from surveys.imports.answers import Answers
+
+QUESTION = "The rows that may be in the wave already are"
+CHOICES = {"same": "The same interviews again: skip them", "other": "Other interviews: add them"}
+IMPORTED = 5  # the version of such an id. Phones and clerks make random ones, of version 4.
+
+
+@dataclass(frozen=True)
+class Stored:
+    """An imported interview. One that had no date was given the day of its import, so it may be from before that."""
+
+    booth: int
+    answers: dict[str, Any]
+    day: date
+    dated: bool
+    old: bool  # whether release 0.1.0 took it, from a row without an id
+
+
+@dataclass(frozen=True)
+class New:
+    booth: int | None
+    answers: dict[str, Any]
+    days: list[date]  # none if it has no date, and two if that depends on the time zone
+    has_id: bool
+
+    def may_be(self, day: date, dated: bool, old: bool) -> bool:
+        return (old or not self.has_id) and (not self.days or day in self.days or (not dated and self.days[0] < day))
+
+
+def find(importer: Importer, wave: Wave, rows: pd.DataFrame, found: Answers) -> pd.Series:
+    """Whether each row is to be skipped. The user is asked about those that are not known by their id."""
+    ids = set(wave.visits.values_list("pk", flat=True))
+    known = rows["visit"].isin(ids)
+    lacking = {pk for pk in ids.difference(rows["visit"]) if pk.version == IMPORTED}
+    if known.all() or not lacking:
+        return known
+    new = _new(wave, rows[~known], found)
+    stored = _stored(wave, lacking, {row.booth for row in new.values()})
+    shared = sorted(found.known.intersection(name for each in stored.values() for name in each.answers))
+    alike = _take_pairs(new, stored, shared)
+    pairs = alike | _take_pairs(new, stored, [])
+    old = [each.old for each in pairs.values()]
+    # If most rows differ they are other people, unless the answers were read in another way then.
+    if not pairs or (known.sum() + len(alike) < len(pairs) - len(alike) and not any(old)):
+        return known
+    note = (
+        f"{len(pairs):,} rows have the booth and day of interviews that were imported earlier, and "
+        f"{len(alike):,} of them have the same answers too, where both have the question."
+    )
+    if len(alike) >= 0.9 * len(pairs) and all(old):
+        answer: str | None = importer.ask(QUESTION, CHOICES, "same", note=note)
+    else:
+        answer = importer.insist(QUESTION, CHOICES, note=note)
+    return known if answer == "other" else known | rows.index.isin(list(pairs))
+
+
+def _new(wave: Wave, rows: pd.DataFrame, found: Answers) -> dict[int, New]:
+    return {
+        row.Index: New(
+            booth,
+            found.clear[row.Index] | found.coded[row.Index],
+            [day.date() for day in (row.written_date, row.date) if pd.notna(day)],
+            bool(row.id),
+        )
+        for row, booth in zip(rows.itertuples(), places.sampled_booths(wave, rows), strict=True)
+    }
+
+
+def _stored(wave: Wave, ids: Collection[UUID], booths: Collection[int | None]) -> dict[int, Stored]:
+    every = wave.visits.only("wave", "booth", "answers", "field_day", "received_at").order_by("pk")
+    visits = [visit for visit in every.iterator() if visit.pk in ids and visit.booth_id in booths]
+    old = first_release.rows_of(wave, visits)
+    stored = {}
+    for key, visit in enumerate(visits):
+        row = old.get(visit.pk)
+        dated = row.day is not None if row else visit.field_day != wave.study.field_day(visit.received_at)
+        stored[key] = Stored(visit.booth_id, visit.answers, visit.field_day, dated, old=row is not None)
+    return stored
+
+
+def _take_pairs(new: dict[int, New], stored: dict[int, Stored], questions: list[str]) -> dict[int, Stored]:
+    """By row, an interview of its booth and day that has its answers to `questions`. Both leave their dictionaries."""
+    waiting: dict[tuple, dict[tuple[date, bool, bool], list[int]]] = defaultdict(lambda: defaultdict(list))
+    for key, each in stored.items():
+        waiting[each.booth, *map(each.answers.get, questions)][each.day, each.dated, each.old].append(key)
+    pairs = {}
+    for place, row in list(new.items()):
+        kinds = waiting.get((row.booth, *map(row.answers.get, questions)), {})
+        if fitting := next((keys for kind, keys in sorted(kinds.items()) if keys and row.may_be(*kind)), None):
+            pairs[place] = stored.pop(fitting.pop())
+            del new[place]
+    return pairs
