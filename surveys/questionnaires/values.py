@@ -1,4 +1,4 @@
-"""Conversions between text, numbers, truth values and dates, as JavaRosa makes them. So does expressions.js."""
+"""Conversions between text, numbers, truth values and dates, as JavaRosa makes them. So does values.js."""
 
 import math
 import re

@@ -1,7 +1,7 @@
 // A tap acts only on the screen that it was aimed at.
 //
 // Taps are judged by their own time stamps, which say when the finger touched, however long a slow phone then kept
-// them waiting. Nothing is ignored while a screen stays, so a counter can be tapped at any speed.
+// them waiting. While a screen stays, only `oncePerDoubleTap` ignores any, so a counter can be tapped at any speed.
 
 const ECHO_MS = 500; // as long as a slow double tap, and shorter than reading a new screen
 const FINGER_PX = 48;
