@@ -45,7 +45,7 @@ def read(
         elif votes.setdefault(VOTES + party, name) != name:
             cause = f"holds the votes of {party}, and so does “{votes[VOTES + party]}”. Add them up in one column"
             raise InputError(cause, file=source.name, column=name)
-    columns = [Column(name, "number", required=False, minimum=0, maximum=MOST_PEOPLE) for name in votes]
+    columns = [Column(name, "number", required=False, minimum=0, maximum=MOST_PEOPLE, people=True) for name in votes]
     layout = replace(layout, columns=(*layout.columns, *columns))
     return without_postal_votes(read_table(source, layout, {**(matches or {}), **votes}, progress))
 

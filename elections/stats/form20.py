@@ -54,7 +54,7 @@ def read(source: Source, matches: Matches = None) -> Sheet:
     ]
     # Numbered by position, so that a heading cannot collide with one of our own column names.
     counted = {f"#{place}": name for place, name in enumerate([*candidates, *totals[:1]])}
-    counts = [Column(key, "integer", blank=True, minimum=0, maximum=MOST_PEOPLE) for key in counted]
+    counts = [Column(key, "integer", blank=True, minimum=0, maximum=MOST_PEOPLE, people=True) for key in counted]
     frame = without_postal_votes(read_table(source, Layout(SHEET.name, (*SHEET.columns, *counts)), chosen | counted))
     if len(candidates) < 2:
         raise InputError("has no column of votes for each candidate", file=source.name)

@@ -50,14 +50,18 @@ NAMES = {
 }
 SHORT = {plain(name): short for short, names in NAMES.items() for name in names}
 # Without spaces or punctuation. Sheets number the line, repeat it in brackets, and file it under the independents.
-_NONE = r"nota|noneof(the)?above(candidates)?|noneofthese(candidates)?|नोटा|(इन|उपरोक्त|उपर्युक्त)मेंसेकोई(भी)?नहीं?"
-NONE_OF_THE_ABOVE = re.compile(rf"\d*({_NONE})({_NONE}|ind|independent|निर्दलीय)*(votes)?")
-_BEGINNING = re.compile(r"[\W\d_]*(n\W*o|[नइउ])", re.IGNORECASE)  # This spares most names the slower test.
+_NONE = (
+    r"nota(option)?|againstall|noneof(the)?above(candidates)?|noneofthese(candidates)?"
+    r"|नोटा|(इन|उपरोक्त|उपर्युक्त)मेंसेकोई(भी)?नहीं?"
+)
+NONE_OF_THE_ABOVE = re.compile(rf"\d*(votesfor)?({_NONE})({_NONE}|ind|independent|निर्दलीय)*(votes)?")
+# This spares most names the slower test.
+_BEGINNING = re.compile(r"[\W\d_]*(n\W*o|votes|against|[नइउ])", re.IGNORECASE)
 
 
 def is_nota(name: str) -> bool:
     """Whether a party, a candidate or a heading is none of the above, however it is spelt."""
-    return bool(_BEGINNING.match(name) and NONE_OF_THE_ABOVE.fullmatch(re.sub(r"[\[\],]", "", plain(name))))
+    return bool(_BEGINNING.match(name) and NONE_OF_THE_ABOVE.fullmatch(re.sub(r"[\[\],‘“”\"]", "", plain(name))))
 
 
 def short_name(party: str) -> str:

@@ -13,7 +13,7 @@ from forecasting.stats.polls.polls import REST
 from forecasting.stats.polls.tables import blank_votes, note_blank_votes
 from forecasting.stats.rule_options import SeatRule
 from forecasting.stats.seat_rules import claim, share_out
-from foundation.tables.layout import Source
+from foundation.tables.layout import Source, plain
 from foundation.tables.reading import read_table, refuse
 
 EXACT = 1e-12
@@ -62,7 +62,7 @@ def allocate(votes: pd.DataFrame, rule: SeatRule) -> Allocation:
     counted = votes.votes.to_numpy(float)
     valid = votes.groupby("district").votes.transform("sum").to_numpy(float) + votes.blank.astype(float).fillna(0)
     passed = counted >= votes.threshold.fillna(rule.threshold) * valid * (1 - EXACT)
-    nobody = [party for party in votes.party.unique() if is_nota(party) or party.casefold() in REST]
+    nobody = [party for party in votes.party.unique() if is_nota(party) or plain(party) in REST]
     admitted = passed & (counted > 0) & ~votes.party.isin(nobody) & ~blank_votes(votes.party)
     refuse(
         votes, ~admitted.groupby(votes.district).transform("any"), "votes", "no party here has enough votes for a seat"

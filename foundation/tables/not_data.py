@@ -19,8 +19,14 @@ class Kind(StrEnum):
 
 _VOTES = r"(votes?|ballots?|(ballot )?papers?|voters?)"
 _TOTAL = r"((grand|sub|state|seat|district|constituency|national|overall) ?)?totals?|totaa?le?|कुल|(कुल |महा ?)?योग"
-_VOID = r"spoilt|spoiled|invalid|rejected|void|null|nul|nuls|(votos )?nulos|informal|disqualified|cancell?ed"
-_BLANK = r"blanks?|blancs|((votos?|vots?) )?en blanco?|(votes|votos) blanco?s"
+_VOID = (
+    r"spoilt|spoiled|invalid|rejected|void|null|nul|(bulletins )?nuls|(votos )?nulos|informal|disqualified|cancell?ed"
+    r"|over ?votes?"
+)
+_BLANK = (
+    r"blanks?|(bulletins )?blancs|((votos?|vots?) )?en blanco?|(votes|votos) blanco?s|under ?votes?"
+    rf"|(empty|unmarked|white) {_VOTES}"
+)
 WORDS = {
     Kind.TOTAL: rf"{_TOTAL}|(all|both) (india|states|seats|districts|constituencies|booths|parties|candidates|sexes)",
     Kind.BLANK: _BLANK,
@@ -32,13 +38,11 @@ WORDS = {
 _PATTERN = re.compile(
     rf"((grand )?total )??((no|number) of )?({_VOTES} )?"
     rf"({'|'.join(f'(?P<{kind.name}>{words})' for kind, words in WORDS.items())})"
-    rf"( {_VOTES}){{0,2}}( (polled|cast|counted|secured))?( मत)?",
-    re.IGNORECASE,
+    rf"( {_VOTES}){{0,2}}( (polled|cast|counted|secured))?( मत)?"
 )
 _PUNCTUATION = re.compile(r"[\s_.,:*%&()/–-]+")
 _BEGINS_WITH_TOTAL = re.compile(r"(?:grand|sub)?[ -]?total\b[\s:(–-]*(?:(?:for|of|in) )?(.*?)\)?", re.IGNORECASE)
 _ENDS_WITH_TOTAL = re.compile(r"(.*?[^\s:(–-])[\s:(–-]+(?:sub[ -]?)?total\)?:?", re.IGNORECASE)
-_OTHER_TOTAL = re.compile(r"all\b|both\b|कुल|महा|योग", re.IGNORECASE)
 _EXPORTED_EMPTY = ("NULL", "null", "(blank)")
 LONGEST_PHRASE = 120
 OF_VOTES = ("party", "list", "candidate")
@@ -47,24 +51,27 @@ NO_VALUE = frozenset(
     {"-", "--", "---", "–", "—", ".", "..", "...", "?", "na", "n/a", "n.a.", "n.a", "#n/a", "<na>", "nan", "null"}
     | {"(blank)", "not available", "not applicable", "missing"}
 )
+_LONGEST_MARK = max(map(len, NO_VALUE))
 _NUMERIC_CODE = re.compile(r"-9+(\.0)?|9{6,}")
 _ABBREVIATION = re.compile(r"[A-Z]{1,3}")
 
 
 def kind_of(cell: str) -> Kind | None:
     """What a cell counts, if it stands where a party should be and is none."""
-    found = _PATTERN.fullmatch(_PUNCTUATION.sub(" ", cell).strip()) if len(cell) <= LONGEST_PHRASE else None
+    words = _PUNCTUATION.sub(" ", cell.lower()).strip()
+    # Few names begin with letters that the pattern has, and the rest are spared the slower match.
+    found = words[:3].rstrip() in _PATTERN.pattern and len(cell) <= LONGEST_PHRASE and _PATTERN.fullmatch(words)
     return next(kind for kind in Kind if found[kind.name]) if found else None
 
 
 def kinds_in(column: Column, cells: Sequence[str]) -> dict[str, Kind]:
     """Which of a column's distinct cells show that their rows are not data."""
     # Most cells are passed over cheaply, since a list of voters or booths may have a million names.
-    with_total = [cell for cell in cells if "tota" in cell.lower() and len(cell) <= LONGEST_PHRASE]
+    with_total = [cell for cell in _holding(cells, ["tota"]) if len(cell) <= LONGEST_PHRASE]
     if column.identifies in OF_VOTES:
         kinds = {cell: kind for cell in cells if cell not in _EXPORTED_EMPTY and (kind := kind_of(cell))}
     else:
-        likely = {*with_total, *filter(_OTHER_TOTAL.match, cells)}
+        likely = {*with_total, *_holding(cells, ["all", "both", "कुल", "योग"])}
         kinds = {cell: Kind.TOTAL for cell in likely if kind_of(cell) is Kind.TOTAL}
     known = {cell.casefold() for cell in cells} - {""} if with_total else set()
     for cell in with_total:
@@ -83,6 +90,12 @@ def kinds_in(column: Column, cells: Sequence[str]) -> dict[str, Kind]:
     return kinds
 
 
+def _holding(cells: Sequence[str], words: list[str]) -> list[str]:
+    """The cells that hold any of the words. One search of the whole column rules most words out."""
+    column = "\n".join(cells).lower()
+    return [cell for word in words if word in column for cell in cells if word in cell.lower()]
+
+
 def missing_in(column: Column, cells: Sequence[str]) -> set[str]:
     """Which of a column's distinct cells mark a missing value. Free text has no such marks but a spreadsheet's."""
     if column.kind != "text":
@@ -90,7 +103,8 @@ def missing_in(column: Column, cells: Sequence[str]) -> set[str]:
     if not (column.identifies or column.label or column.choices):
         return {"#N/A"}.intersection(cells)
     words = NO_VALUE | {"none"} if column.identifies else NO_VALUE
-    marks = {cell for cell in cells if cell.lower() in words}.union(filter(_NUMERIC_CODE.fullmatch, cells))
+    short = [cell for cell in cells if len(cell) <= _LONGEST_MARK]
+    marks = {cell for cell in short if cell.lower() in words}.union(filter(_NUMERIC_CODE.fullmatch, short))
     return marks - {"NA"} if "NA" in marks and _na_is_a_name(column, cells) else marks
 
 

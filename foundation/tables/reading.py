@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from foundation.errors import InputError
 from foundation.tables.header import Header, find_header
 from foundation.tables.layout import Column, Layout, Source, plain
-from foundation.tables.not_data import missing_in
+from foundation.tables.not_data import is_missing_code, missing_in
 from foundation.tables.notes import note, quoted
 from foundation.tables.rows import Coded, Rows
 from foundation.tables.values import BadCell, reader, tidy
@@ -130,6 +130,9 @@ def convert(cells: Coded, column: Column, header: Header, heading: str, index: p
     if (column.identifies or column.label) and "NA" in values:
         text = f"“NA” under “{heading}” is read as a name, and not as a missing value"
         note(header.grid.file, text, index[cells.among(["NA"])].tolist())
+    if column.people and "999" in texts and is_missing_code("999", 999, (n for n in values if n and n != 999)):
+        text = f"999 under “{heading}” is read as a count. If it is a code for a missing value, empty the cell"
+        note(header.grid.file, text, index[cells.among(["999"])].tolist())
     if column.label:
         values = commonest_spellings(values, np.bincount(codes))
     return pd.Series(pd.Series(values, dtype=column.dtype).array.take(codes), index=index, dtype=column.dtype)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from foundation.errors import InputError
 from foundation.tables.header import Header
@@ -65,6 +66,8 @@ class Rows:
                 if self.is_of_votes(position):
                     self.refuse_if_somebody_stood(rows, position, kind, kinds)
                     rows &= ~blank
+                elif self.columns[position].identifies == "other" and self.columns[position].may_be_blank:
+                    rows &= ~self.only_called_a_total(rows, position, keep)
                 self.tell(rows, f"left out as {kind} ({quoted(self.coded[position].distinct(rows))})")
                 keep &= ~rows
         return keep
@@ -85,6 +88,21 @@ class Rows:
             found[place] = True
         self.tell(found, "left out as a total or a note under the table")
         return found
+
+    def only_called_a_total(self, found: np.ndarray, position: int, keep: np.ndarray) -> np.ndarray:
+        """A booth or a voter may be called Total. Its row is complete, and none of its numbers is the largest."""
+        complete, counted = found.copy(), np.zeros_like(found)
+        for place, column in self.columns.items():
+            cells = self.coded[place]
+            if not column.may_be_blank:
+                complete &= ~cells.among([""])
+            if column.kind in ("integer", "number"):
+                numbers = pd.to_numeric([cell.replace(",", "") for cell in cells.texts], errors="coerce")[cells.codes]
+                counted |= numbers > 0
+                complete &= ~(numbers > np.fmax.reduce(numbers[keep & ~found], initial=0))
+        named = complete & counted
+        self.tell(named, f"{quoted(self.coded[position].distinct(named))} is read as a name, and not as a total")
+        return named
 
     def is_of_votes(self, position: int) -> bool:
         return self.columns[position].identifies in OF_VOTES

@@ -91,6 +91,8 @@ def text_reader(column: Column) -> Callable[[str], object]:
 def number_reader(column: Column, cells: list[str], separator: str) -> Callable[[str], object]:
     mark = decimal_mark(column, [bare(cell) for cell in cells if "," in cell or "." in cell], separator)
 
+    counts = ["999"] if column.people else []  # A booth may well give one candidate that many.
+
     def as_typed(cell: str) -> float:
         text = bare(cell)
         if not mark and EITHER_MARK.fullmatch(text):
@@ -110,7 +112,7 @@ def number_reader(column: Column, cells: list[str], separator: str) -> Callable[
         value = float(cell) if cell.isdecimal() else as_typed(cell)
         if not math.isfinite(value) or (column.kind == "integer" and abs(value) >= 2**53):
             raise BadCell("is too large")
-        if cell.startswith(("999", "-99", "−99")) and is_missing_code(cell, value, others(cell)):
+        if cell.startswith(("999", "-99", "−99")) and cell not in counts and is_missing_code(cell, value, others(cell)):
             remedy = f" If it is a true figure, write it as the text {cell}{mark or '.'}00" * (value > 0)
             raise BadCell(
                 f"looks like a code for a missing value. Give the figure, or empty the cell.{remedy}".rstrip(".")

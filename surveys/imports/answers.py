@@ -1,5 +1,6 @@
 """A file's other columns, as answers to the wave's questionnaire."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -43,7 +44,8 @@ class Answers:
         self, importer: Importer, name: str, kind: str, secret: bool, given: pd.Series, heading: str
     ) -> str:
         """The same for cells that hold numbers or dates."""
-        values = self.looked_up(given, cells.typed(kind, given, self.separator), heading, f"{name} ({kind})", kind)
+        read = cells.typed(kind, given.unique(), self.separator)
+        values = self.looked_up(given, read, heading, f"{name} ({kind})", kind)
         coded = values.isin(missing.codes(importer, heading, values) if kind != "date" else [])
         if not secret:
             _fill(self.coded, name, values[coded])
@@ -75,7 +77,7 @@ def read(importer: Importer, questions: Questions, columns: pd.DataFrame, votes:
             given, used = one_column(importer, question["name"], columns[found.whole], sure)
         used += found.ticks
         if question["type"] == "text":
-            _fill(answers.texts, question["name"], given[~given.map(missing.is_mark)].str[:LONGEST_TEXT])
+            _fill(answers.texts, question["name"], given[~cells.mapped(given, missing.is_mark)].str[:LONGEST_TEXT])
             answers.known.add(question["name"])
             fate = "Never kept: it is free text"
         elif _is_kept(importer, used[0], question, questions.choices(question), given, votes):
@@ -114,9 +116,9 @@ def _is_kept(
     """What the questionnaire would store in clear is left out by default if it may be a vote or an identifier."""
     if question.get("secret"):
         return True
-    labels = pd.Series([choice["label"][0] for choice in choices], dtype=str)
-    numbers = pd.to_numeric(given, errors="coerce")
-    if screening.SEEMS_A_VOTE.search(question["name"]) or votes.share_named(labels) * len(labels) > 1.5:
+    labels = Counter(choice["label"][0] for choice in choices)
+    numbers = pd.to_numeric(pd.Series(given.unique()), errors="coerce")
+    if screening.SEEMS_A_VOTE.search(question["name"]) or votes.share_named(labels) * len(choices) > 1.5:
         note = "It may be a vote, but the questionnaire does not mark it secret, so it would not be sealed."
     elif question["type"] in ("integer", "decimal") and numbers.between(10**9, 10**13).any():
         note = "Its numbers are long enough to be phone numbers."
@@ -131,5 +133,5 @@ def _fill(rows: ByRow, name: str, values: pd.Series) -> None:
 
 
 def _unanswered(given: pd.Series, values: pd.Series) -> str:
-    unread = given.drop(values.index)[lambda cells: cells != ""]
+    unread = given[~given.index.isin(values.index)][lambda cells: cells != ""]
     return f". Read as no answer: {', '.join(sorted(unread.unique())[:6])}" if len(unread) else ""

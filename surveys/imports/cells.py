@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -27,9 +27,9 @@ def mapped(cells: pd.Series, function: Callable[[str], Any]) -> pd.Series:
     return pd.Series([function(cell) for cell in distinct]).take(places).set_axis(cells.index)
 
 
-def typed(kind: str, cells: pd.Series, separator: str) -> dict[str, Any]:
-    """The answer in each cell that is an integer, a decimal or a date. 50% is none: it could be 50 or 0.5."""
-    texts, found = [cell for cell in cells.unique() if "%" not in cell and not missing.is_silent(cell)], {}
+def typed(kind: str, cells: Iterable[str], separator: str) -> dict[str, Any]:
+    """The answer in each distinct cell that is an integer, a decimal or a date. 50% is none: it could be 50 or 0.5."""
+    texts, found = [cell for cell in cells if "%" not in cell and not missing.is_silent(cell)], {}
     column = Column("", "date" if kind == "date" else "integer" if kind == "integer" else "number")
     read = reader(column, texts, set(), separator)
     for cell in texts:

@@ -52,12 +52,15 @@ class Questions:
         return self.lists.get(question.get("list", ""), [])
 
     def one_tick(self, heading: str) -> tuple[str, str] | None:
-        """The question and the code, if the heading is that of one choice of several, as in `news/tv` or `news_tv`."""
-        for mark in re.finditer(r"[/.]|_+|-", heading):
-            names, rest = self.under(heading[: mark.start()]), heading[mark.end() :]
+        """The question and the code, if the heading is that of one choice of several, as in `news/tv` or `News [TV]`.
+
+        Survey Solutions writes the code -88 as `news__n88`.
+        """
+        for mark in re.finditer(r"[/.:[(-]|_+", heading):
+            names, rest = self.under(heading[: mark.start()]), heading[mark.end() :].removesuffix("]")
             if len(names) == 1 and (question := self.by_name[names[0]])["type"] == "select_multiple":
                 choices = self.choices(question)
-                codes = [each["name"] for each in choices if each["name"] == rest]
+                codes = [each["name"] for each in choices if rest in (each["name"], each["name"].replace("-", "n"))]
                 codes += [each["name"] for each in choices if plain(rest) in map(plain, (each["name"], *each["label"]))]
                 if codes:
                     return names[0], codes[0]
@@ -66,7 +69,7 @@ class Questions:
 
 def endings(heading: str) -> list[str]:
     """A heading, and what is left of it as each group is taken off the front."""
-    return [heading, *(heading[mark.end() :].strip() for mark in re.finditer(r"[/.-](?=.*\w)", heading))]
+    return [heading, *(heading[mark.end() :].strip() for mark in re.finditer(r"[/.:-](?=.*\w)", heading))]
 
 
 def match(importer: Importer, headings: list[str], questions: Questions) -> list[Found]:

@@ -36,6 +36,8 @@ def codes(importer: Importer, heading: str, numbers: pd.Series, least: int = 0) 
     commoner than its neighbours. It is taken for a code by default only if it lies far beyond them.
     """
     counts = numbers.dropna().astype(float).value_counts().sort_index()
+    if _is_a_scale_about_nought(counts.index.tolist()):
+        return []
     customary = [n for n in counts.index if CODE.fullmatch(f"{n:.15g}") or (is_age(heading) and n <= 0)]
     ordinary = counts.drop(customary)
     low, high = (ordinary.index[0], ordinary.index[-1]) if len(ordinary) else (0, 0)
@@ -54,3 +56,9 @@ def codes(importer: Importer, heading: str, numbers: pd.Series, least: int = 0) 
         if answer == "none":
             found.append(number)
     return found
+
+
+def _is_a_scale_about_nought(numbers: list[float]) -> bool:
+    """Whether they are every whole number from -n to n. Up to n = 2 they could as well be a few answers and codes."""
+    reach = len(numbers) // 2
+    return reach > 2 and numbers == list(range(-reach, reach + 1))

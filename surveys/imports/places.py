@@ -16,6 +16,7 @@ from foundation.tables.layout import plain
 from foundation.tables.reading import refuse
 from sampling.models import Person, SampledBooth, Wave
 from sampling.stats.list_entries import code
+from surveys.imports.cells import mapped
 from surveys.stats.given_weights import check_weights
 
 BOOTH = ["seat_id", "segment", "booth"]
@@ -34,12 +35,12 @@ def read(wave: Wave, rows: pd.DataFrame, labels: dict[str, str], warnings: list[
     need not be the seat's number.
     """
     seats = list(wave.study.seats.values_list("pk", "state", "number", "name"))
-    states = rows["state"].map(plain)
+    states = mapped(rows["state"], plain)
     refuse(rows, ~states.isin({plain(seat[1]) for seat in seats}), "state", "no seat of this study is in this state")
     namesakes = Counter((state, _key(name)) for _, state, _, name in seats)
     known = {(plain(state), _key(name)): pk for pk, state, _, name in seats if namesakes[state, _key(name)] == 1}
     known |= {(plain(state), _key(number)): pk for pk, state, number, _ in seats}
-    keys = zip(states, rows["seat"].replace(labels).map(_key), rows["seat"].map(_key), strict=True)
+    keys = zip(states, mapped(rows["seat"].replace(labels), _key), mapped(rows["seat"], _key), strict=True)
     rows = rows.assign(seat_id=[known.get((state, label)) or known.get((state, own), 0) for state, label, own in keys])
     refuse(rows, rows["seat_id"] == 0, "seat", "is not the number or name of exactly one seat in this state")
 

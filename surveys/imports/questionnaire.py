@@ -1,6 +1,7 @@
 """A questionnaire made from the columns that the user ticks, for a team that has no XLSForm."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -88,19 +89,21 @@ class Maker:
 
     def _column(self, heading: str, columns: pd.DataFrame, found: Answers) -> str:
         """Offer the column, store its answers if it is ticked, and say what became of it."""
-        given = columns[heading][~mapped(columns[heading], missing.is_mark)]
-        if given.empty:
+        every = Counter(columns[heading].tolist())
+        counts = Counter({cell: count for cell, count in every.items() if not missing.is_mark(cell)})
+        if not counts:
             return "Empty"
-        known, named = self._known(heading, columns), self.votes.share_named(given) >= 0.5
-        numbers = _numbers(given, found.separator)
+        given = columns[heading][~columns[heading].isin(every.keys() - counts.keys())]
+        known, named = self._known(heading, columns), self.votes.share_named(counts) >= 0.5
+        numbers = _numbers(given, counts, found.separator)
         numeric, kind = len(numbers) > 0, known.kind if known else _kind(heading, numbers)
-        if why := _why_never(heading, given, numbers, named, kind, known):
+        if why := _why_never(heading, counts, numbers, named, kind, known):
             return f"Never kept: {why}"
         if not known and len(self.questions) >= MOST_QUESTIONS:
             return f"Left out: at most {MOST_QUESTIONS} columns can be kept"
 
-        doubt = "" if kind == "decimal" else self._why_a_vote(heading, given, numeric)
-        note = f"{len(set(map(spelling, given.unique())))} different answers." if kind == "select_one" else "Numbers."
+        doubt = "" if kind == "decimal" else self._why_a_vote(heading, given, counts, numeric)
+        note = f"{len(screening.by_spelling(counts))} different answers." if kind == "select_one" else "Numbers."
         if named or (doubt and (not known or known.secret)):
             note += f" It will be sealed, because {doubt}."
         if not self.importer.tick(f"Keep “{heading}”", bool(known), TOPIC, note):
@@ -114,11 +117,12 @@ class Maker:
             return found.store_typed(self.importer, question.name, kind, question.secret, columns[heading], heading)
         codes = missing.codes(self.importer, heading, numbers) if numeric else []
         given = given.drop(numbers.index[numbers.isin(codes)])
-        labels = given if numeric else self._pooled(heading, given, question)
+        rare = [] if numeric else self._rare(heading, counts, question)
+        labels = given.mask(given.isin(rare), RARE) if rare else given
         fate = found.store(question.name, question.secret, _coded(labels, question))
         if not question.labels:
             self.questions.remove(question)
-        return fate + (f". Pooled as “{RARE}”: {rare:,}" if (rare := (labels == RARE).sum()) else "")
+        return fate + (f". Pooled as “{RARE}”: {len(rare):,}" if rare else "")
 
     def _known(self, heading: str, columns: pd.DataFrame) -> Made | None:
         same = [question for question in self.questions if question.heading == heading]
@@ -132,33 +136,32 @@ class Maker:
         self.questions.append(Made(kind, name, heading, secret=False))
         return self.questions[-1]
 
-    def _why_a_vote(self, heading: str, given: pd.Series, numeric: bool) -> str:
-        if self.votes.share_named(given):
+    def _why_a_vote(self, heading: str, given: pd.Series, counts: Counter[str], numeric: bool) -> str:
+        if self.votes.share_named(counts) or any(map(self.votes.hinted_at, counts)):
             return "it names parties or candidates"
         if screening.SEEMS_A_VOTE.search(heading):
             return "its heading suggests a vote"
         if missing.is_age(heading) or NOT_A_VOTE.search(heading) or plain(endings(heading)[-1]) in self.census:
             return ""
-        if given.nunique() > screening.MOST_CHOICES:
+        if len(counts) > screening.MOST_CHOICES:
             return ""
-        if numeric or all(re.fullmatch(r"[A-Za-z]?\d+|[A-Za-z]", cell) for cell in given.unique()):
+        if numeric or all(re.fullmatch(r"[A-Za-z]?\d+|[A-Za-z]", cell) for cell in counts):
             return "its codes could be parties"
         return "it goes closely with the vote" if self.votes.follow(given) else ""
 
-    def _pooled(self, heading: str, given: pd.Series, question: Made) -> pd.Series:
+    def _rare(self, heading: str, counts: Counter[str], question: Made) -> list[str]:
         """Words that only one person gave may be a name that was typed into the wrong cell."""
-        spelt = mapped(given, spelling)
+        spelt = screening.by_spelling(counts)
         sure = {*map(spelling, question.labels), *self.census.get(plain(endings(heading)[-1]), ())}
-        return given.mask(
-            ~spelt.duplicated(keep=False) & ~spelt.isin(sure) & ~mapped(given, plain).isin(self.votes.names), RARE
-        )
+        once = [cell for cell in counts if spelt[spelling(cell)] == 1]
+        return [cell for cell in once if spelling(cell) not in sure and plain(cell) not in self.votes.names]
 
 
-def _numbers(given: pd.Series, separator: str) -> pd.Series:
+def _numbers(given: pd.Series, counts: Counter[str], separator: str) -> pd.Series:
     """The column's numbers, or none if it has answers in words too."""
-    read = typed("integer", given, separator) | typed("decimal", given, separator)
-    numbers = given.map(read).dropna().astype(float)
-    return numbers if all(cell in read or missing.is_silent(cell) for cell in given.unique()) else numbers.head(0)
+    read = typed("integer", counts, separator) | typed("decimal", counts, separator)
+    is_numeric = all(cell in read or missing.is_silent(cell) for cell in counts)
+    return given.map(read).dropna().astype(float) if is_numeric else pd.Series(dtype=float)
 
 
 def _kind(heading: str, numbers: pd.Series) -> str:
@@ -167,15 +170,17 @@ def _kind(heading: str, numbers: pd.Series) -> str:
     return "integer" if (numbers % 1 == 0).all() else "decimal"
 
 
-def _why_never(heading: str, given: pd.Series, numbers: pd.Series, named: bool, kind: str, known: Made | None) -> str:
+def _why_never(
+    heading: str, counts: Counter[str], numbers: pd.Series, named: bool, kind: str, known: Made | None
+) -> str:
     """Why the column cannot be kept, or "". `named`: it holds the names of parties or candidates."""
-    closed = named or (given.nunique() <= FEW_CODES and all(map(CLOSED_ANSWER.fullmatch, given.unique())))
+    closed = named or (len(counts) <= FEW_CODES and all(map(CLOSED_ANSWER.fullmatch, counts)))
     if screening.BOOKKEEPING.match(heading) or (screening.seems_personal(heading) and not closed):
         return "it seems to be a name, an id, a place, a remark or a record of the program"
     if screening.numbers_identify(numbers[numbers > 0]):
         return "its numbers could identify someone"
-    sure = given.unique() if len(numbers) else known.labels if known else []
-    return screening.why_not_choices(given, sure) if kind == "select_one" else ""
+    sure = list(counts) if len(numbers) else known.labels if known else []
+    return screening.why_not_choices(counts, sure) if kind == "select_one" else ""
 
 
 def _coded(labels: pd.Series, question: Made) -> pd.Series:

@@ -38,7 +38,7 @@ class Stored:
 class New:
     booth: int | None
     answers: dict[str, Any]
-    days: list[date]  # none if it has no date, and two if that depends on the time zone
+    days: list[date]  # as it is written and in the study's time zone, or none
     has_id: bool
 
     def may_be(self, day: date, dated: bool, old: bool) -> bool:

@@ -1,15 +1,16 @@
 """What a column holds that must not be stored in clear: something that names a person, or a vote."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from elections.models import Candidate, Spelling
 from foundation.models import Study
 from foundation.tables.layout import plain
-from surveys.imports.cells import mapped
 from surveys.questionnaires.identifying import IDENTIFIER, PERSONAL
 from surveys.stats.margins import spelling
 from surveys.stats.telling import is_telling
@@ -17,11 +18,12 @@ from surveys.stats.telling import is_telling
 MOST_CHOICES = 100
 LONGEST_LABEL = 120
 BOOKKEEPING = re.compile(
-    r"_|meta[/.-]|(end|today|start|status|edits|key)$|submi|attachments|form.?(def|ver)|review|interview__|sssys", re.I
+    r"_|meta[/.:-]|(end|today|start|status|edits|key)$|submi|attachments|form.?(def|ver)|review|interview__|sssys", re.I
 )
 SEEMS_A_VOTE = re.compile(
     r"vot(e(?!r)|ing)|ballot|party|candidate|recall|last.?(time|election)|वोट|पार्टी", re.IGNORECASE
 )
+PARTY_WORDS = frozenset({"party", "congress", "पार्टी", "कांग्रेस", "भाजपा"})
 FEWEST_TO_COMPARE = 20
 
 
@@ -44,21 +46,27 @@ def numbers_identify(numbers: pd.Series) -> bool:
     )
 
 
-def why_not_choices(given: pd.Series, known: Iterable[str] = ()) -> str:
+def why_not_choices(cells: Counter[str], known: Iterable[str] = ()) -> str:
     """Why a column's words cannot be labels, or "". Those that are `known` as labels already are not in doubt."""
-    counts = mapped(given, spelling).value_counts()
-    if any(map(IDENTIFIER.search, counts.index)):
+    counts = by_spelling(cells)
+    if any(map(IDENTIFIER.search, counts)):
         return "it holds numbers, addresses or positions that could identify someone"
-    new = counts.drop(list(map(spelling, known)), errors="ignore")
-    sentences = new[new.index.str.count(" ") >= 6]
+    new = {label: counts[label] for label in counts.keys() - map(spelling, known)}
     if (
         len(counts) > MOST_CHOICES
-        or any(len(label) > LONGEST_LABEL for label in counts.index)
-        or (new == 1).sum() > max(2, len(given) / 4)
-        or (sentences < 5).any()
+        or any(len(label) > LONGEST_LABEL for label in counts)
+        or list(new.values()).count(1) > max(2, cells.total() / 4)
+        or any(label.count(" ") >= 6 and count < 5 for label, count in new.items())
     ):
         return "it is free text"
     return ""
+
+
+def by_spelling(cells: Counter[str]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for cell, count in cells.items():
+        counts[spelling(cell)] += count
+    return counts
 
 
 @dataclass(frozen=True)
@@ -66,7 +74,7 @@ class Votes:
     """What a column is compared with to tell whether it holds a vote."""
 
     names: frozenset[str]  # of the study's parties, alliances and candidates, past and present
-    cast: pd.Series  # by row, the party or the code in the file's vote column
+    cast: pd.Series  # by row, a number for the party in the file's vote column, or -1
 
     @classmethod
     def of(cls, study: Study, cast: pd.Series) -> "Votes":
@@ -75,16 +83,21 @@ class Votes:
             *study.past_results.values_list("party", "alliance", "candidate"),
             *study.spellings.filter(kind=Spelling.Kind.PARTY).values_list("variant"),
         ]
-        return cls(frozenset(plain(name) for line in lines for name in line if name), cast)
+        names = frozenset(plain(name) for line in lines for name in line if name)
+        return cls(names, pd.Series(pd.factorize(cast.mask(cast == ""))[0], cast.index))
 
-    def share_named(self, labels: pd.Series) -> float:
-        """The share of the labels that are or mention a party or a candidate, as “BJP (lotus)” does."""
-        named = {
-            label: not self.names.isdisjoint(map(plain, [label, *re.split(r"\s*[(),/:]\s*| - ", label)]))
-            or not self.names.isdisjoint(map(plain, re.findall(r"\b[A-Z]{3,}\b", label)))
-            for label in labels.unique()
-        }
-        return float(labels.map(named).mean()) if len(labels) else 0
+    def share_named(self, labels: Counter[str]) -> float:
+        """The share of the labels that name a party or a candidate, as “BJP (lotus)” does."""
+        named = 0
+        for label, count in labels.items():
+            parts = [label, *re.split(r"\s*[(),/:]\s*| - ", label), *re.findall(r"\b[A-Z]{3,}\b", label)]
+            named += count * (not self.names.isdisjoint(map(plain, parts)))
+        return named / max(labels.total(), 1)
+
+    def hinted_at(self, label: str) -> bool:
+        """Whether a word of the label is one of the names, or one that many parties' names have."""
+        words = {word for word in map(plain, label.split()) if len(word) > 2}
+        return not (words.isdisjoint(self.names) and words.isdisjoint(PARTY_WORDS))
 
     def follow(self, given: pd.Series) -> bool:
         """Whether knowing the answer halves the errors in guessing the vote, as a party's nickname or symbol would.
@@ -92,9 +105,11 @@ class Votes:
         That is Goodman and Kruskal's lambda = (sum over answers of its commonest vote's count - m) / (n - m) >= 1/2,
         where m of the n votes are the commonest of all.
         """
-        cast = self.cast[given.index][lambda votes: votes != ""]
-        if len(cast) < FEWEST_TO_COMPARE or cast.nunique() < 2:
+        cast = self.cast.reindex(given.index).to_numpy()
+        cast, answers = cast[cast >= 0], pd.factorize(given)[0][cast >= 0]
+        if len(cast) < FEWEST_TO_COMPARE or cast.min() == cast.max():
             return False
-        table = cast.groupby(given[cast.index]).value_counts().unstack(fill_value=0)
-        commonest = table.sum().max()
+        table = np.zeros((answers.max() + 1, cast.max() + 1), int)
+        np.add.at(table, (answers, cast), 1)
+        commonest = table.sum(axis=0).max()
         return bool(2 * (table.max(axis=1).sum() - commonest) >= len(cast) - commonest)

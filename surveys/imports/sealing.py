@@ -1,6 +1,7 @@
 """Moving a column that an import stored in clear into the seals. Release 0.1.0 did that to a vote called `q5`."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Collection
 from typing import Any
 from uuid import UUID
@@ -24,7 +25,7 @@ def in_clear(wave: Wave) -> dict[str, tuple[str, bool]]:
         for question in version.definition["questions"]:
             if not question.get("secret") and question["type"] != "decimal":
                 choices = version.definition["lists"].get(question["name"], [])
-                named = votes.share_named(pd.Series([choice["label"][0] for choice in choices]))
+                named = votes.share_named(Counter(choice["label"][0] for choice in choices))
                 found[question["name"]] = (question["label"][0], named * len(choices) > 1.5 or named >= 0.5)
     return found
 

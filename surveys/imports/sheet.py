@@ -1,9 +1,8 @@
 """A file of interviews as a table: its own columns found and read, and the rows that are not interviews left out."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
 
 import pandas as pd
@@ -15,6 +14,7 @@ from foundation.tables.layout import Column, Layout, Source, plain
 from foundation.tables.reading import headings, read_table, refuse
 from foundation.tables.values import BadCell, reader
 from surveys.imports import missing
+from surveys.imports.cells import mapped
 from surveys.imports.matching import endings, one_column
 
 MOST_ROWS = 50_000
@@ -43,14 +43,19 @@ INTERVIEWS = Layout(
 )
 # Cells are judged only once a question's columns are joined and the rejected rows are gone.
 AS_TEXT = replace(INTERVIEWS, columns=[replace(column, kind="text", blank=True) for column in INTERVIEWS.columns])
-REJECTED = re.compile(r"rejected.*|(validationstatus)?notapproved")
-STANDING = re.compile(r"|none|received|edited|hasissues|completed|(validationstatus)?(approved.*|onhold)")
-ZONED = re.compile(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d[:.\d]*) ?(?:Z|UTC|GMT)?((?<=[A-Z])|[-+]\d\d(?::?\d\d)?)")
+# The numbers are Survey Solutions'.
+REJECTED = re.compile(r"rejected.*|(validationstatus)?notapproved|65|125")
+STANDING = re.compile(r"|none|received|edited|hasissues|completed|(validationstatus)?(approved.*|onhold)|100|120|130")
+ZONED = re.compile(
+    r"[T ,](?P<hour>\d\d?):(?P<minute>\d\d)[:.\d]*(\s?(?P<half>[AaPp])[Mm])? ?"
+    r"(?P<utc>Z|UTC|GMT)?"
+    r"((?P<sign>\+|(?<! \d\d:\d\d)(?<! \d:\d\d)-)(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?![\d:]))?"  # not 10:00-11:30
+)
 
 
 @dataclass(frozen=True)
 class Sheet:
-    rows: pd.DataFrame  # the columns of `INTERVIEWS`, and a moment's `written_date` in the zone that it names
+    rows: pd.DataFrame  # the columns of `INTERVIEWS`, and the `written_date` before any change of time zone
     others: pd.DataFrame  # the rest, as text under their own headings
     sources: dict[str, list[str]]  # the headings that each of the former was read from
     rejected: int
@@ -109,25 +114,27 @@ def _read_cells(importer: StudyImporter, sheet: Sheet) -> None:
         absent = rows[name].str.fullmatch(r"(-\d+)?")
         refuse(rows, absent, sheet.heading(name), "is empty, or holds a code for a missing value")
     for name in ("id", "date", "weight", "list serial"):
-        rows[name] = rows[name].mask(rows[name].map(missing.is_mark), "")
+        rows[name] = rows[name].mask(mapped(rows[name], missing.is_mark), "")
     refuse(rows, (rows["id"] != "") & rows["id"].duplicated(), "id", "an earlier row has the same id")
-    unsaid = "Z" if sheet.heading("date") == KOBO_RECEIVED else ""
-    local = rows["date"].map(lambda cell: _local_day(cell, unsaid, importer.study.zone))
-    rows["written_date"] = pd.to_datetime(rows["date"].str[:10].where(local != rows["date"]), format="%Y-%m-%d")
-    rows["date"] = local
+    moments = rows["date"] + " UTC" * (sheet.heading("date") == KOBO_RECEIVED)
     for column in INTERVIEWS.columns:
         if column.kind != "text":
             rows[column.name] = _typed(rows, column, sheet.heading(column.name))
+    later = [_days_later(*moment, importer.study.zone) for moment in zip(moments, rows["date"], strict=True)]
+    rows["written_date"], rows["date"] = rows["date"], rows["date"] + pd.to_timedelta(later, "D").as_unit("s")
     codes = missing.codes(importer, sheet.heading("weight"), rows["weight"], least=99)
     refuse(rows, rows["weight"].isin(codes), sheet.heading("weight"), "holds a code for a missing value, not a weight")
 
 
-def _local_day(cell: str, unsaid: str, zone: tzinfo) -> str:
-    """A moment that names its time zone, as its day in the study's. Any other cell is given back as it is."""
-    if moment := ZONED.fullmatch(cell) or ZONED.fullmatch(cell + unsaid):
-        with suppress(ValueError, OverflowError):
-            return datetime.fromisoformat(moment[1] + (moment[2] or "Z")).astimezone(zone).date().isoformat()
-    return cell
+def _days_later(cell: str, day: pd.Timestamp, zone: tzinfo) -> int:
+    """By how many days the study's calendar is ahead of that of a moment which names its time zone."""
+    moment = ZONED.search(cell)
+    if not moment or not (moment["utc"] or moment["sign"]):
+        return 0
+    hour = int(moment["hour"]) % 12 + 12 * (moment["half"] in "Pp") if moment["half"] else int(moment["hour"])
+    offset = timedelta(hours=int(moment["hours"] or 0), minutes=int(moment["minutes"] or 0))
+    utc = datetime(day.year, day.month, day.day, tzinfo=UTC) + timedelta(hours=hour, minutes=int(moment["minute"]))
+    return ((utc + offset if moment["sign"] == "-" else utc - offset).astimezone(zone).date() - day.date()).days
 
 
 def _typed(rows: pd.DataFrame, column: Column, heading: str) -> pd.Series:
@@ -139,4 +146,4 @@ def _typed(rows: pd.DataFrame, column: Column, heading: str) -> pd.Series:
             values[cell] = read_cell(cell)
         except BadCell as error:
             refuse(rows, cells == cell, heading, f"“{cell[:60]}” {error}")
-    return pd.Series([values[cell] for cell in cells], rows.index, column.dtype)
+    return pd.Series(list(values.values()), dtype=column.dtype).take(pd.factorize(cells)[0]).set_axis(rows.index)

@@ -53,8 +53,7 @@ class Ballots:
             return name
         if is_nota(words):
             return plain(NOTA)
-        silent = missing.is_silent(words) or plain(words) == plain(DID_NOT_VOTE)
-        return NO_VOTE if silent or kind_of(words) in (Kind.BLANK, Kind.VOID) else None
+        return NO_VOTE if _says_no_vote(words) else None
 
     def serials(self, seat: int, mark: str, meaning: str) -> set[int]:
         if meaning == SERIAL:
@@ -73,8 +72,8 @@ def read(
     refuse(rows, ~rows["seat_id"].isin(papers), "seat", "this seat has no candidates yet")
     ballots = Ballots.of(papers, known_spellings(importer.study, Spelling.Kind.PARTY))
     meanings, coded = _meanings(importer, rows["vote"], heading, labels, ballots)
-    meant = rows["vote"].map(meanings)
-    fitting = [ballots.serials(*row) for row in zip(rows["seat_id"], rows["vote"], meant, strict=True)]
+    seats, meant = rows["seat_id"].tolist(), rows["vote"].map(meanings)
+    fitting = [ballots.serials(*row) for row in zip(seats, rows["vote"].tolist(), meant.tolist(), strict=True)]
     fits = pd.Series(map(len, fitting), rows.index, int)
     unfit = (meant != NO_VOTE) & (fits != 1)
     if unfit.any():
@@ -86,7 +85,7 @@ def read(
     rows = rows.assign(
         paper=rows["seat_id"].map(lambda seat: papers[seat].pk),
         serial=pd.array(serials, "Int64"),
-        party=[ballots.parties[seat, n] if n else "" for seat, n in zip(rows["seat_id"], serials, strict=True)],
+        party=[ballots.parties[seat, n] if n else "" for seat, n in zip(seats, serials, strict=True)],
     )
     return rows, [_table(rows, coded)] if coded else []
 
@@ -109,7 +108,13 @@ def _meanings(
         label = labels.get(mark, "") if way == "form" or mark not in numbers else ""
         by_words = ballots.meaning(label) if label else None
         by_words = by_words or (None if mark in numbers else ballots.meaning(mark))
-        if way == "serials" and mark in numbers and int(mark) in serials:
+        if (
+            by_words and by_words != NO_VOTE and not label and _says_no_vote(mark)
+        ):  # such as NA, where a party is called that
+            meanings[mark] = (
+                importer.insist(f"In “{heading}”, {mark} means", {by_words: mark} | choices, TOPIC) or NO_VOTE
+            )
+        elif way == "serials" and mark in numbers and int(mark) in serials:
             meanings[mark] = SERIAL
         elif by_words and (not label or ballots.meaning(mark) == by_words):
             meanings[mark] = by_words
@@ -125,6 +130,10 @@ def _meanings(
                 meanings[mark] = importer.insist(asked, choices, TOPIC) or NO_VOTE
         coded.append(mark)
     return meanings, coded
+
+
+def _says_no_vote(words: str) -> bool:
+    return missing.is_silent(words) or plain(words) == plain(DID_NOT_VOTE) or kind_of(words) in (Kind.BLANK, Kind.VOID)
 
 
 def _way(importer: StudyImporter, heading: str, labels: dict[str, str], ballots: Ballots) -> str | None:

@@ -17,7 +17,8 @@ ERASED = "(erased)"
 CLOSED_ANSWER = re.compile(r"-?\d|-?9[6-9]|yes|no|y|n|true|false|don.?t know|refused|हाँ|हां|नहीं", re.IGNORECASE)
 PERSONAL = re.compile(
     r"names?(?![a-z])|(?<![a-z])(sim|subscriber|device|case|user|hh).?(id|serial)|imei|e.?mail|contact|नाम"
-    r"|(?<![a-z])(geo)?(trace|shape|point)(?![a-z])|remark|comment|(?<![a-z])notes?(?![a-z])|specify|verbatim|टिप्पणी",
+    r"|(?<![a-z])(geo)?(trace|shape|point)(?![a-z])|remark|comment|(?<![a-z])notes?(?![a-z])|specify|verbatim|टिप्पणी"
+    r"|^(respondent|surveyor|(father|husband|mother|[ /]|or)+|feedback|observations?)$",
     re.IGNORECASE,
 )
 # A long number that is not a round sum, a phone number in parts, an address on the internet, a position, a time, a

@@ -29,6 +29,9 @@ CENSUS = "state,variable,category,share\nNorth,sex,F,3000\n{}\nNorth,sex,M,1000\
         ("North,1,,कुल योग,900", "a total"),
         ("North,1,,Blank,20", "blank votes"),
         ("North,1,-,Votos en blanco,20", "blank votes"),
+        ("North,1,,Empty ballots,20", "blank votes"),
+        ("North,1,,Bulletins blancs,20", "blank votes"),
+        ("North,1,,Over Votes,20", "invalid votes"),
         ("North,1,,Spoilt ballots,20", "invalid votes"),
         ("North,1,,Invalid/blank votes,20", "invalid votes"),
         ("North,1,No. of rejected votes,n/a,20", "invalid votes"),
@@ -72,6 +75,20 @@ def test_what_cannot_be_data_is_refused_with_its_row(row, message):
 @pytest.mark.parametrize(("typed", "votes"), [("999", 999), ("999999.00", 999_999)])
 def test_a_true_count_may_be_all_nines(typed, votes):
     assert read_history(table(RESULTS.format(f"North,1,Iqbal,GREEN,{typed}"))).votes[3] == votes
+
+
+def test_999_votes_at_one_booth_are_kept_but_doubted(notes):
+    sheet = form20.read(table("Booth No,1 Asha,2 Mohan,Votes for 'NOTA' option\n1,999,5,1\n2,20,400,2\n3,30,500,3\n"))
+    assert sheet.votes.sum().tolist() == [1049, 905, 6]
+    assert len(notes) == 1 and "row 2: 999 under “1 Asha” is read as a count" in notes[0]
+
+
+def test_a_booth_or_a_voter_may_be_called_total(notes):
+    text = "state,seat,booth,name,electors\nN,1,1,Total,700\nN,1,2,Nil,900\nN,1,3,Total,1600\n"
+    assert booth_lists.read(table(text)).electors.tolist() == [700, 900]
+    assert "row 2: “Total” is read as a name" in notes[0] and "row 4: left out as a total" in notes[1]
+    (listed,) = read_lists([table("serial,name\n1,Total\n2,Blank\n")])
+    assert listed.voters.name.tolist() == ["Total", "Blank"]
 
 
 def test_na_is_a_party_or_one_of_several_abbreviations_and_that_is_told(notes):

@@ -22,7 +22,7 @@ MOST_POLLS = 20_000
 ROUNDING = 1.04
 EVERYONE = {"all", "allvoters", "total"}
 EVERYWHERE = {"all", "total", "national", "nation", "nationwide"}
-REST = {"other", "others", "oth", "rest"}
+REST = {"other", "others", "oth", "rest", "otherparties"}
 NO_CHOICE = re.compile(
     r"(would|will)notvote|(wouldnt|wont)vote|notvoting|novote|didnotvote|nonvoters|abstain|abstentions?|refused|noanswer"
     r"|undecided|dontknow|donotknow|notsure|unsure|cantsay|dk(na|ref)?|none"

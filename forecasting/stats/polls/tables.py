@@ -9,7 +9,7 @@ from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY, Matches
 from forecasting.stats.polls.layouts import CANDIDATES, DISTRICTS, ECONOMY, OTHERS, RESULTS
 from forecasting.stats.polls.polls import REST, figure_columns
 from foundation.errors import InputError
-from foundation.tables.layout import Column, Source
+from foundation.tables.layout import Column, Source, plain
 from foundation.tables.not_data import Kind, kind_of
 from foundation.tables.notes import note, quoted
 from foundation.tables.reading import read_table, refuse
@@ -20,7 +20,7 @@ def read_results(source: Source, matches: Matches = None) -> pd.DataFrame:
     results = keyed_by_seat(read_table(source, RESULTS, matches))
     refuse(results, results.year.isna() & results.year.notna().any(), "year", "is empty")
     results["year"] = results.year.fillna(0).astype(int)
-    results["party"] = results.party.mask(results.party.str.casefold().isin(REST), OTHERS)
+    results["party"] = results.party.mask(results.party.map(plain).isin(REST), OTHERS)
     results["party"] = results.party.mask(with_party_marks(results).party == NOTA, NOTA)
     results = without_sums(results, ["year", *SEAT_KEY])
     note_blank_votes(results)

@@ -23,7 +23,9 @@ def seats(text):
     return dict(zip(rows.party, rows.seats, strict=True))
 
 
-@pytest.mark.parametrize("name", ["Blank", "Blank votes", "En blanco", "None of the above", "Others"])
+@pytest.mark.parametrize(
+    "name", ["Blank", "Blank votes", "En blanco", "None of the above", "Against all", "Others", "Other parties"]
+)
 def test_valid_votes_for_nobody_raise_the_threshold_and_win_nothing(name):
     assert seats(VOTES.format(name)) == {"RED": 10, name: 0, "BLUE": 0}
 
