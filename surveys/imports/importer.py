@@ -35,6 +35,7 @@ from surveys.imports.matching import Questions
 from surveys.intake.batch import Sender
 from surveys.intake.receiving import receive_all
 from surveys.models import FormVersion, Outcome
+from surveys.quality.decisions import decide
 from surveys.questionnaires.compiling import Compiled
 from surveys.questionnaires.identifying import MADE_TITLE
 from surveys.questionnaires.versions import publish
@@ -50,6 +51,7 @@ class Collected:
     tables: list[Table]
     rejected: int
     repeated: int
+    to_reject: list[UUID]  # interviews that were imported before the file's review rejected them
     problems: dict[UUID, list[str]] = field(default_factory=dict)
 
 
@@ -99,7 +101,8 @@ class InterviewImporter(StudyImporter):
             Table("The columns", ["Column", "What happens to it"], fates + list(map(list, found.fates.items())))
         )
         rows = rows[~repeated].drop(columns=["vote", "party"]).fillna({"date": today})
-        return Collected(wave, rows, found, form, made, tables, file.rejected, int(repeated.sum()))
+        to_reject = repeats.rejected_since(self, wave, file.rejected)
+        return Collected(wave, rows, found, form, made, tables, len(file.rejected), int(repeated.sum()), to_reject)
 
     def preview(self, content: Collected) -> Preview:
         rows = content.rows
@@ -150,6 +153,8 @@ class InterviewImporter(StudyImporter):
         receipts = receive_all(records, Sender(self.study, self.user, desk=True, problems=content.problems))
         failed = [receipt["status"] != "stored" for receipt in receipts]
         refuse(content.rows, failed, "", "could not be stored, so nothing was")
+        if content.to_reject:
+            decide(self.study, wave.visits.filter(pk__in=content.to_reject), accept=False, by=self.user)
         return f"{self.study.url('weights')}?wave={wave.pk}"
 
     def _form(self, wave: Wave) -> FormVersion | None:

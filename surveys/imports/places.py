@@ -60,13 +60,13 @@ def read(wave: Wave, rows: pd.DataFrame, labels: dict[str, str], warnings: list[
     return rows
 
 
-def sampled_booths(wave: Wave, rows: pd.DataFrame) -> list[int | None]:
-    """Each row's booth in the sample, if it is there yet."""
+def sampled_booths(wave: Wave, rows: pd.DataFrame) -> list[int]:
+    """Each row's booth in the sample, or 0 if it is not there yet."""
     if "sampled_booth" in rows:
         return rows["sampled_booth"].tolist()
     booths = wave.booths.values_list("pk", "booth__seat", "booth__segment", "booth__number")
     known = {tuple(place): pk for pk, *place in booths}
-    return list(map(known.get, rows[BOOTH].itertuples(index=False, name=None)))
+    return [known.get(place, 0) for place in rows[BOOTH].itertuples(index=False, name=None)]
 
 
 def save(wave: Wave, rows: pd.DataFrame) -> pd.DataFrame:

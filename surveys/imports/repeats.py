@@ -5,7 +5,7 @@ read it. So new rows are paired with the imported interviews of their booth and 
 """
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -15,8 +15,9 @@ import pandas as pd
 
 from foundation.uploads.importer import Importer
 from sampling.models import Wave
-from surveys.imports import first_release, places
+from surveys.imports import first_release, identity, places
 from surveys.imports.answers import Answers
+from surveys.models import Visit
 
 QUESTION = "The rows that may be in the wave already are"
 CHOICES = {"same": "The same interviews again: skip them", "other": "Other interviews: add them"}
@@ -36,7 +37,7 @@ class Stored:
 
 @dataclass(frozen=True)
 class New:
-    booth: int | None
+    booth: int
     answers: dict[str, Any]
     days: list[date]  # as it is written and in the study's time zone, or none
     has_id: bool
@@ -54,7 +55,7 @@ def find(importer: Importer, wave: Wave, rows: pd.DataFrame, found: Answers) -> 
         return known
     new = _new(wave, rows[~known], found)
     stored = _stored(wave, lacking, {row.booth for row in new.values()})
-    shared = sorted(found.known.intersection(name for each in stored.values() for name in each.answers))
+    shared = sorted(_questions(new.values()) & _questions(stored.values()))
     alike = _take_pairs(new, stored, shared)
     pairs = alike | _take_pairs(new, stored, [])
     old = [each.old for each in pairs.values()]
@@ -72,6 +73,19 @@ def find(importer: Importer, wave: Wave, rows: pd.DataFrame, found: Answers) -> 
     return known if answer == "other" else known | rows.index.isin(list(pairs))
 
 
+def rejected_since(importer: Importer, wave: Wave, ids: pd.Series) -> list[UUID]:
+    """The interviews to reject here too, given the ids of the file's rejected rows. A supervisor's decision stands."""
+    rejected = set(identity.numbered(wave, ids[ids != ""].str.removeprefix("uuid:")))
+    unjudged = wave.visits.filter(reviewed_by=None).exclude(status=Visit.Status.REJECTED)
+    found = sorted(rejected.intersection(unjudged.values_list("pk", flat=True))) if rejected else []
+    note = f"{len(found):,} were imported earlier, and still count."
+    return found if found and importer.tick("Reject the interviews that this file rejects", True, note=note) else []
+
+
+def _questions(interviews: Iterable[New | Stored]) -> set[str]:
+    return {name for each in interviews for name in each.answers}
+
+
 def _new(wave: Wave, rows: pd.DataFrame, found: Answers) -> dict[int, New]:
     return {
         row.Index: New(
@@ -84,7 +98,7 @@ def _new(wave: Wave, rows: pd.DataFrame, found: Answers) -> dict[int, New]:
     }
 
 
-def _stored(wave: Wave, ids: Collection[UUID], booths: Collection[int | None]) -> dict[int, Stored]:
+def _stored(wave: Wave, ids: Collection[UUID], booths: Collection[int]) -> dict[int, Stored]:
     every = wave.visits.only("wave", "booth", "answers", "field_day", "received_at").order_by("pk")
     visits = [visit for visit in every.iterator() if visit.pk in ids and visit.booth_id in booths]
     old = first_release.rows_of(wave, visits)

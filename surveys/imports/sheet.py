@@ -58,7 +58,7 @@ class Sheet:
     rows: pd.DataFrame  # the columns of `INTERVIEWS`, and the `written_date` before any change of time zone
     others: pd.DataFrame  # the rest, as text under their own headings
     sources: dict[str, list[str]]  # the headings that each of the former was read from
-    rejected: int
+    rejected: pd.Series  # the `id` cells of the rows that were rejected in review
 
     def heading(self, name: str) -> str:
         return self.sources.get(name, [name])[0]
@@ -79,7 +79,7 @@ def read(importer: StudyImporter, source: Source) -> Sheet:
         rows[name], sources[name] = one_column(importer, name, columns, sure)
         others = others.drop(columns=sources[name], errors="ignore")
     rejected = _rejected(importer, rows)
-    sheet = Sheet(rows[~rejected].copy(), others.loc[rows.index[~rejected]], sources, int(rejected.sum()))
+    sheet = Sheet(rows[~rejected].copy(), others.loc[rows.index[~rejected]], sources, rows["id"][rejected])
     _read_cells(importer, sheet)
     return sheet
 

@@ -91,6 +91,9 @@ def read_figures(source: Source, matches: Matches, names: list[str], most: int |
     figures = [Column(name, "number", blank=True, minimum=0, maximum=most) for name in names]
     frame = read_table(source, replace(POLLS, columns=[*about, *figures], keep_others=False), matches)
     summaries = [pollster for pollster in frame.pollster.unique() if NOT_A_POLL.fullmatch(plain(pollster))]
+    if frame.pollster.isin(summaries).all():  # With no poll beside it, an average counts nobody twice.
+        note(source.name, f"{quoted(summaries)} seems to be an average or a result, but is read as a poll")
+        return frame
     return leave_out(frame, frame.pollster.isin(summaries), "pollster", "an average or a result, and not a poll")
 
 

@@ -94,3 +94,8 @@ def test_a_command_prints_utf_8_in_any_locale(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(printed := io.BytesIO(), "ascii", write_through=True))
     main()
     assert "Unió" in printed.getvalue().decode()
+
+
+def test_an_average_with_no_poll_beside_it_is_kept_and_told_of(notes):
+    assert read_polls(table("pollster,end,RED,BLUE\nAverage,2026-04-03,60,40\n")).RED.tolist() == [0.6]
+    assert "“Average” seems to be an average or a result, but is read as a poll" in notes[0]

@@ -117,7 +117,14 @@ def test_nothing_is_imported_before_the_key_is_backed_up(survey):
 
 def test_rows_of_a_drawn_wave_join_the_people_drawn(field, sample, study, signed_in):
     def bring(save, **changes):
-        row = {"state": "North", "seat": 1, "booth": 7, "vote": "RED", "date": "2026-04-11", "list serial": 181} | changes
+        row = {
+            "state": "North",
+            "seat": 1,
+            "booth": 7,
+            "vote": "RED",
+            "date": "2026-04-11",
+            "list serial": 181,
+        } | changes
         files = {"a.csv": pd.DataFrame([row]).to_csv(index=False).encode()}
         return upload(signed_in("director"), study.url("upload-interviews"), files, save, wave=sample.wave.pk)
 

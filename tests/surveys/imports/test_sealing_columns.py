@@ -61,6 +61,11 @@ def test_a_column_of_parties_moves_into_the_seals(desk, in_clear):
     assert Visit.objects.count() == 4
 
 
+def test_the_sheet_is_known_again_while_its_votes_are_still_in_clear(desk, in_clear):
+    desk.send(SHEET)
+    assert Visit.objects.count() == 4
+
+
 def test_a_column_of_codes_is_sealed_by_its_heading(desk, in_clear):
     with pytest.raises(InputError, match="headed “Q7”"):
         run("Q6", "Q7")

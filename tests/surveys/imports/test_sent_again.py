@@ -93,3 +93,11 @@ def test_other_people_or_another_day_raise_no_question(desk):
     desk.send(one_booth(41, 51))
     desk.send(one_booth(40, 50, day="2026-04-12"))
     assert Visit.objects.count() == 6
+
+
+def test_an_interview_that_was_rejected_after_its_import_stops_counting(desk):
+    desk.send(export("KEY,review_status", "uuid:a,NONE", "uuid:b,NONE"))
+    later = export("KEY,review_status", "uuid:a,REJECTED", "uuid:b,APPROVED")
+    desk.send(later)
+    assert [visit.status for visit in desk.visits()] == ["rejected", "accepted"]
+    assert not desk.preview(later).questions
