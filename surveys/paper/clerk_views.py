@@ -49,6 +49,8 @@ class MarkForm(forms.Form):
             # Like a password's, these boxes come back empty after a mistake.
             each.widget = forms.PasswordInput({"type": "text", "inputmode": "numeric", "autocomplete": "off"})
         self.fields["mark"].widget.attrs["autofocus"] = True
+        last_entry = max(slip.entries.values_list("pk", flat=True), default=0)
+        self.fields["last_entry"] = forms.IntegerField(widget=forms.HiddenInput, initial=last_entry, required=False)
 
     def clean_mark(self) -> int:
         if self.cleaned_data["mark"] not in {0, *self.serials}:
@@ -89,7 +91,8 @@ def key_slip(request: StudyRequest, study: Study) -> HttpResponse:
         return _report_twin(request, slip)
     form = MarkForm(slip, request.POST or None)
     if slip.state != Slip.State.KEYED and form.is_valid():
-        state = double_entry.enter(slip, request.user, Ballot(form.cleaned_data["mark"] or None, form.secret))
+        ballot = Ballot(form.cleaned_data["mark"] or None, form.secret)
+        state = double_entry.enter(slip, request.user, ballot, form.cleaned_data["last_entry"])
         level, receipt = RECEIPTS[state]
         messages.add_message(request, level, f"Slip {spaced(slip.code)} {receipt}")
         return redirect(request.path)

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, datetime, time
 from typing import Any
 
@@ -20,6 +21,7 @@ from foundation.models import Role, Study, User
 from foundation.responses import paged
 from sampling.areas import booths_for
 from sampling.models import Person, SampledBooth, Wave
+from surveys.ballots.keys import KeyAway
 from surveys.intake.batch import Sender
 from surveys.intake.receiving import receive
 from surveys.intake.records import read_record
@@ -165,7 +167,8 @@ def _keep(request: StudyRequest, form: VisitForm, version: FormVersion) -> None:
     if status == "stored":
         audit.record(form.study, request.user, "Keyed a paper questionnaire", f"Booth {form.booth.booth}")
     if record.get("slip"):
-        attach_marks(form.study, record["slip"])
+        with suppress(KeyAway):  # the next snapshot attaches whatever is left
+            attach_marks(form.study, record["slip"])
     if status == "conflict":
         messages.warning(request, "This page had already been saved with other answers. Both are kept for review.")
         return

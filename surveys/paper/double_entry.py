@@ -12,13 +12,18 @@ from surveys.paper.matching import attach_marks
 
 @sensitive_variables()
 @transaction.atomic
-def enter(slip: Slip, clerk: User, ballot: Ballot) -> Slip.State:
-    """Where the study has another clerk, the two entries must be different people's, and one's own is replaced."""
+def enter(slip: Slip, clerk: User, ballot: Ballot, last_entry: int | None) -> Slip.State:
+    """Where the study has another clerk, the two entries must be different people's, and one's own is replaced.
+
+    `last_entry` is the slip's latest when the page was opened. One's own since then is the same page sent twice.
+    """
     study, paper = slip.study, slip.batch.paper_id
     if Slip.objects.select_for_update().get(pk=slip.pk).state == Slip.State.KEYED:
         return Slip.State.KEYED
     if study.memberships.filter(role=Role.CLERK, active=True).exclude(user=clerk).exists():
         slip.entries.filter(clerk=clerk).delete()
+    elif last_entry is not None:
+        slip.entries.filter(clerk=clerk, pk__gt=last_entry).delete()
     key = keys.private_key(study)
     earlier = [unseal(key, slip.binding, paper, bytes(entry.seal)) for entry in slip.entries.all()]
     sealed = seal(keys.public_key(study), slip.binding, paper, ballot.serial, ballot.secret)

@@ -140,3 +140,21 @@ def test_an_exit_poll_sheet_starts_with_the_cursor_in_its_first_box(sample, code
     key("", "", 1, 2, 31, "", codes[0], "")
     assert notice(tab) == SAVED
     assert Visit.objects.values_list("voted", "slip").get() == (True, codes[0])
+
+
+def test_a_sheet_is_stored_under_the_version_that_it_showed_though_another_is_published_meanwhile(
+    field, sample, codes, key, tab
+):
+    key(181, "", "", 1, 2, 31, "", 1, 1, codes[0])
+    publish_markdown(sample.wave, LISTS)
+    tab.keyboard.press("Enter")
+    assert notice(tab).startswith("Saved")
+    assert Visit.objects.get().form == field.form
+
+
+def test_the_last_sheet_being_saved_is_not_shown_above_one_that_is_not(key, tab):
+    key(181, "", "", 2, "")
+    assert notice(tab) == SAVED
+    tab.locator("#keying :focus").wait_for()
+    tab.keyboard.type("18\n\n\n2\n\n")
+    assert Visit.objects.count() == 1 and not tab.get_by_text(SAVED).count()

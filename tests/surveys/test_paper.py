@@ -91,6 +91,15 @@ def test_entries_that_differ_need_a_third_and_a_finished_slip_cannot_be_changed_
     assert right == wrong and votes(sample) == [2]
 
 
+def test_a_page_sent_twice_is_one_entry_and_does_not_confirm_itself(study, codes, signed_in):
+    client, url = signed_in("clerk"), f"{study.url('key-slip')}?code={codes[0]}"
+    for mark, sendings, state in [(1, 2, "once"), (2, 2, "disputed"), (2, 1, "keyed")]:
+        hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', client.get(url).text))
+        for _ in range(sendings):
+            client.post(url, hidden | {"mark": mark, "secret-before": "-"})
+        assert Slip.objects.get(code=codes[0]).state == state
+
+
 def test_with_two_clerks_one_cannot_confirm_their_own_entry(study, codes, key):
     other = member(study, Role.CLERK, "other")
     assert "is keyed once" in key(codes[0], 1, 1).text
@@ -178,6 +187,19 @@ def test_a_keyed_questionnaire_is_stored_once_checked_and_credited_to_its_interv
     assert visit.answers == {"age": 999} and "answers" in visit.flags
     assert client.post(study.url("key-questionnaire", sample.other_booth.pk), paper).status_code == 404
     assert client.get(study.url("desk-booths")).context["rows"] == [(sample.booth, 1)]
+
+
+def test_a_questionnaire_is_kept_while_the_ballot_key_is_away_and_gets_its_mark_afterwards(
+    study, cast, sample, codes, key, signed_in, settings
+):
+    key(codes[0], 2, 2)
+    paper = {"id": uuid.uuid4(), "person": sample.people[1].pk, "interviewer": cast.interviewer.pk, "day": "2026-04-11"}
+    paper |= {"outcome": "interviewed", "answers": '{"sex": "male", "age": 31}', "slip": codes[0]}
+    paper |= {"voted": "true", "ink": "visible"}
+    kept, settings.KEY_FOLDER = settings.KEY_FOLDER, settings.KEY_FOLDER / "empty"
+    signed_in("supervisor").post(study.url("key-questionnaire", sample.booth.pk), paper)
+    settings.KEY_FOLDER = kept
+    assert votes(sample) == [2]
 
 
 def test_a_questionnaire_and_its_slip_are_keyed_by_keyboard(study, field, sample, codes, tab):

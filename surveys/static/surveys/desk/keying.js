@@ -72,6 +72,9 @@ page.addEventListener("keydown", (event) => {
 page.addEventListener("focusout", () => (overrun.hidden = true));
 for (const kind of ["input", "change"]) answered.addEventListener(kind, () => (hasAnswers = true));
 
+// "Saved" was said of the last sheet, and must not stand above one that may yet be refused.
+page.addEventListener("change", () => document.querySelector(".notice.success")?.remove());
+
 day.addEventListener("change", () => {
   const calculated = new Set(definition.questions.filter((question) => "calculation" in question).map(({ name }) => name));
   form = start(Object.fromEntries(Object.entries(form.given).filter(([name]) => !calculated.has(name))));
