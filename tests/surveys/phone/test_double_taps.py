@@ -20,6 +20,15 @@ PAINTED = "new Promise((painted) => requestAnimationFrame(() => setTimeout(paint
 STALL = """addEventListener("click", () => {
     for (const end = performance.now() + 700; performance.now() < end; );
 }, { once: true, capture: true })"""
+TAP_AFTER_A_SLOW_PAINT = f"""async () => {{
+    window.inRealTime = true;
+    const click = () => new MouseEvent("click", {{ bubbles: true, detail: 1 }});
+    document.querySelector("footer .main").dispatchEvent(click());
+    for (const end = performance.now() + 400; performance.now() < end; );
+    await {PAINTED};
+    await new Promise((resume) => setTimeout(resume, 300));
+    document.querySelector("footer .main").dispatchEvent(click());
+}}"""
 
 
 @pytest.fixture
@@ -107,6 +116,13 @@ def test_a_second_tap_that_waited_on_a_slow_phone_is_ignored(phone):
     phone.begin("North voter 0")
     phone.page.evaluate(STALL)
     double_tap(phone, "Next", "Second?")
+
+
+def test_the_time_that_a_slow_phone_takes_to_paint_is_not_added_to_the_wait(phone):
+    phone.begin("North voter 0")
+    look_for(phone, "Next")
+    phone.page.evaluate(TAP_AFTER_A_SLOW_PAINT)
+    phone.sees("Third?")
 
 
 def test_a_quick_interviewer_loses_no_tap(phone):

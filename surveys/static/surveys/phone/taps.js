@@ -4,6 +4,7 @@
 // them waiting. While a screen stays, only `oncePerDoubleTap` ignores any, so a counter can be tapped at any speed.
 
 const ECHO_MS = 500; // as long as a slow double tap, and shorter than reading a new screen
+const REACTION_MS = 250; // nobody answers a screen sooner after seeing it
 const FINGER_PX = 48;
 const ENTER = "Enter";
 
@@ -24,7 +25,8 @@ function isRepeat(place) {
 function isStray(place, time) {
   if (!fresh) return false;
   if (time < fresh.drawnAt && place !== ENTER) return true;
-  return isRepeat(place) && time < (fresh.paintedAt ?? performance.now()) + ECHO_MS;
+  const seenAt = (fresh.paintedAt ?? performance.now()) + REACTION_MS;
+  return isRepeat(place) && time < Math.max(fresh.drawnAt + ECHO_MS, seenAt);
 }
 
 function judge(event, place) {
