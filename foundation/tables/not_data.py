@@ -40,6 +40,8 @@ _PATTERN = re.compile(
     rf"({'|'.join(f'(?P<{kind.name}>{words})' for kind, words in WORDS.items())})"
     rf"( {_VOTES}){{0,2}}( (polled|cast|counted|secured))?( मत)?"
 )
+# Few names begin with three letters that the pattern has, and the rest are spared the slower match.
+_BEGINNINGS = frozenset(re.findall(r"(?=(\w{3}))", _PATTERN.pattern))
 _PUNCTUATION = re.compile(r"[\s_.,:*%&()/–-]+")
 _BEGINS_WITH_TOTAL = re.compile(r"(?:grand|sub)?[ -]?total\b[\s:(–-]*(?:(?:for|of|in) )?(.*?)\)?", re.IGNORECASE)
 _ENDS_WITH_TOTAL = re.compile(r"(.*?[^\s:(–-])[\s:(–-]+(?:sub[ -]?)?total\)?:?", re.IGNORECASE)
@@ -58,9 +60,10 @@ _ABBREVIATION = re.compile(r"[A-Z]{1,3}")
 
 def kind_of(cell: str) -> Kind | None:
     """What a cell counts, if it stands where a party should be and is none."""
-    words = _PUNCTUATION.sub(" ", cell.lower()).strip()
-    # Few names begin with letters that the pattern has, and the rest are spared the slower match.
-    found = words[:3].rstrip() in _PATTERN.pattern and len(cell) <= LONGEST_PHRASE and _PATTERN.fullmatch(words)
+    start = cell[:3].lower()
+    if len(cell) > LONGEST_PHRASE or (start.isalpha() and start not in _BEGINNINGS):
+        return None
+    found = _PATTERN.fullmatch(_PUNCTUATION.sub(" ", cell.lower()).strip())
     return next(kind for kind in Kind if found[kind.name]) if found else None
 
 
