@@ -68,7 +68,7 @@ def fit_coefficients(evidence: Evidence, options: swing.Swing) -> list[dict[str,
     """
     candidates = evidence.candidates.merge(evidence.ballots, on=[*SEAT_KEY, "serial"], how="left")
     share = (candidates.weight / candidates.groupby(SEAT_KEY).weight.transform("sum")).to_numpy()
-    previous, swings = swing.group_swings(evidence, options.groups)
+    previous, swings, _ = swing.group_swings(evidence, options.groups)
     serious = (previous >= SERIOUS) & (share >= SERIOUS) & ~candidates.party.isin([INDEPENDENT, NOTA]).to_numpy()
     fits = []
     for state, seats in candidates.groupby("state").seat.nunique().items():

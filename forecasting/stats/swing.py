@@ -14,6 +14,7 @@ from foundation.errors import InputError
 
 USABLE_SEATS = 15
 CONTENDERS = 3
+UNKNOWN_SHARE = 0.01  # what a newcomer is credited with, beside its party's record
 
 
 @dataclass(frozen=True)
@@ -88,10 +89,22 @@ def count(
 
 def projected_shares(evidence: Evidence, options: Swing) -> np.ndarray:
     """Previous share plus a convex combination of group swings, kept within 0 and 1."""
-    previous, swings = group_swings(evidence, options.groups)
+    previous, swings, unmeasured = group_swings(evidence, options.groups)
     used = coefficients_used(evidence.candidates, options)
     weights = pd.DataFrame(map(astuple, used.values()), index=list(used)).loc[evidence.candidates.state].to_numpy()
-    return np.clip(previous + (weights * swings).sum(axis=1), 0, 1)
+    shares = np.clip(previous + (weights * swings).sum(axis=1), 0, 1)
+    return shares + _unclaimed(evidence.candidates.assign(share=shares), unmeasured & (previous == 0))
+
+
+def _unclaimed(candidates: pd.DataFrame, newcomers: np.ndarray) -> np.ndarray:
+    """Newcomers with no swing divide what the others leave of a seat's vote, as when an ally is given the seat.
+
+    Each one's part is in proportion to its party's average share plus one point. An independent's is given to nobody.
+    """
+    of_party = candidates.party != INDEPENDENT
+    claim = newcomers * (of_party * candidates.groupby("party").share.transform("mean") + UNKNOWN_SHARE)
+    seat = candidates.assign(claim=claim).groupby(SEAT_KEY)[["share", "claim"]].transform("sum")
+    return (of_party * (1 - seat.share).clip(lower=0) * claim / seat.claim).fillna(0).to_numpy(float)
 
 
 def coefficients_used(candidates: pd.DataFrame, options: Swing) -> dict[str, Coefficients]:
@@ -102,8 +115,8 @@ def coefficients_used(candidates: pd.DataFrame, options: Swing) -> dict[str, Coe
     }
 
 
-def group_swings(evidence: Evidence, groups: tuple[Group, ...] = ()) -> tuple[np.ndarray, np.ndarray]:
-    """Each candidate's previous share, and their party's swing in each of the seat's groups: [candidates, GROUPINGS].
+def group_swings(evidence: Evidence, groups: tuple[Group, ...] = ()) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each candidate's previous share, their swings [candidates, GROUPINGS], and whether their ballots were too few.
 
     A swing is the surveyed share less the previous share, weighted alike, over the surveyed seats that the party
     contests. The seats it enters for the first time swing apart from the rest, since all their vote is swing. An
@@ -136,7 +149,8 @@ def group_swings(evidence: Evidence, groups: tuple[Group, ...] = ()) -> tuple[np
         in_group = combined(in_state, pd.factorize(labels)[0])
         found = swing_of([each.by_group(in_group, in_state, part) for each in shown], state_swing)
         swings.append(np.where(labels == "", state_swing, found))
-    return previous, np.column_stack(swings) * part[:, None]
+    unmeasured = ~unsurveyed & (sum(each.ballots for each in states) == 0)
+    return previous, np.column_stack(swings) * part[:, None], unmeasured
 
 
 def thin_groups(candidates: pd.DataFrame, options: Swing) -> list[str]:

@@ -51,10 +51,14 @@ def moved(first, second):
 
 
 def assert_moves_only_the_state(change):
-    """Seat 0 moves as seat 15 does, which has no interviews, and its local candidates stay where they were."""
+    """Seat 0 moves as seat 15 does, which has no interviews, and neither local candidate gains by getting the vote.
+
+    In the swing model L shares what A and B leave, so it follows their state's swing by half.
+    """
     assert change.max() < 1 / 30
     assert change["0", "A"] == pytest.approx(change["15", "A"], abs=0.001)
-    assert max(change["0", "IND"], change["0", "L"]) < 0.001
+    assert change["0", "IND"] < 0.001
+    assert change["0", "L"] < max(0.001, change["15", "A"] * 0.6)
 
 
 def group_of(seats):
@@ -94,8 +98,9 @@ def test_a_state_with_under_thirty_ballots_moves_nothing(model, others):
 @pytest.mark.parametrize("vote", [INDEPENDENT, LOCAL])
 def test_the_swing_of_a_candidate_who_stands_alone_needs_thirty_ballots(vote):
     party = ["IND", "L"][vote - INDEPENDENT]
-    few, enough = (shares(election(elsewhere() | {0: [vote] * n}, "swing"))["0", party] for n in (29, 30))
-    assert (few, enough) == (0, 1)
+    few, enough = (election(elsewhere() | {0: [vote] * n}, "swing") for n in (29, 30))
+    for_the_other = election(elsewhere() | {0: [INDEPENDENT + LOCAL - vote] * 29}, "swing")
+    assert (moved(few, for_the_other).max(), shares(enough)["0", party]) == (0, 1)
 
 
 @pytest.mark.parametrize("swing", [group_of([0]), group_of(range(1, SEATS)), {"states": {"S": {"region": 1}}}])

@@ -110,3 +110,17 @@ def test_1996_from_1991_is_good_in_total_and_poor_by_seat(lok_sabha):
     found = back_test(lok_sabha(1991), lok_sabha(1996), Settings(draws=1000))
     assert {each["party"]: each["actual"] for each in found["parties"][:2]} == {"BJP": 161, "INC": 140}
     assert found["figures"]["misplaced"] < 0.06 and found["figures"]["called"] < 0.8
+
+
+def test_a_party_new_to_a_seat_with_no_swing_of_its_own_shares_the_vote_that_is_left():
+    """A has left seat 1 to its ally C and an unknown D. C polls 20% elsewhere, so its average is 10%."""
+    inputs = replace(
+        state_of(1, lambda seat: (1, 1), lambda seat: (1, 1)),
+        history=table("history", "state,seat,party,votes S,0,A,40 S,0,B,40 S,0,C,20 S,1,A,60 S,1,B,40"),
+        candidates=table(
+            "candidates", "state,seat,serial,party S,0,1,A S,0,2,B S,0,3,C S,1,1,B S,1,2,C S,1,3,D S,1,4,IND"
+        ),
+        responses=table("responses", "state,seat,booth,ink,vote " + " ".join(f"S,0,1,yes,{v}" for v in "11223" * 8)),
+    )
+    shares = [each["share"] for each in project(inputs).candidates[3:]]
+    assert shares == pytest.approx([0.4, 0.6 * 11 / 13, 0.6 / 13, 0], abs=1e-4)
