@@ -6,7 +6,7 @@ are tried in a fixed order, large before small, and one is shown only if no comb
 comes down to fewer than FEWEST people. The order is the same for every table, so tables agree on what is shown.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -19,6 +19,7 @@ Area = tuple[int, int]  # the codes of a state and a phase, either of which may 
 Cells = tuple[tuple[int, ...], ...]  # their sizes, states and phases, then their codes in each item
 NATION: Area = (ANY, ANY)
 MOST_ANSWERS = 40
+MOST_IN_PART = 12  # answers with figures of their own in one phase of one state, since each takes time to check
 MOST_NAMED = 3  # in the label of a pooled group
 REGIONAL = 0.02  # a regional party has less than this share of the vote outside its state
 _NOUGHT = 1e-4
@@ -32,36 +33,50 @@ class Shown:
     """
 
     def __init__(self, sizes: np.ndarray, fewest: int = FEWEST) -> None:
-        self.sizes, self.fewest = sizes.astype(float), fewest
+        self.sizes, self.fewest = sizes.astype(np.float32), fewest
         self.rows = np.zeros((len(sizes), len(sizes)), np.float32)  # each kept at the place of its leading cell
         self.leading = np.zeros(len(sizes), bool)
+        self.people = np.zeros(len(sizes))  # in the cells that each row covers
 
     def admit(self, group: np.ndarray, regardless: bool = False) -> bool:
         """Add the group of the marked cells, unless that would give away too few people."""
         if 0 < self.sizes @ group < self.fewest:
             return False
         row = group - self.rows[group & self.leading].sum(axis=0)
-        lead = np.argmax(self.sizes * (np.abs(row) > _NOUGHT))
-        if abs(row[lead]) <= _NOUGHT:
+        cells = _covered(row).nonzero()[0]
+        if not len(cells):
             return True
-        leads = np.flatnonzero(self.leading)
-        changed = np.append(leads[self.rows[leads, lead] != 0], lead)
-        before, row = self.rows[changed], row / row[lead]
-        self.rows[changed] = before - before[:, lead, None] * row
-        self.rows[lead], self.leading[lead] = row, True
-        if not regardless and self._gives_away(changed[self.sizes[changed] < self.fewest]):
-            self.rows[changed], self.leading[lead] = before, False
+        lead = cells[self.sizes[cells].argmax()]
+        leads = self.leading.nonzero()[0]
+        changed = np.concatenate([leads[_covered(self.rows[leads, lead])], [lead]])
+        block, people = (changed[:, None], cells), self.people[changed]
+        before, times = self.rows[block], self.rows[changed, lead]
+        times[-1] = -1
+        self.rows[block] = after = before - times[:, None] * (row[cells] / row[lead])
+        self.people[changed] += _covered(after) @ self.sizes[cells] - _covered(before) @ self.sizes[cells]
+        self.leading[lead] = True
+        if not regardless and any(map(self._gives_away, changed[self.sizes[changed] < self.fewest])):
+            self.rows[block], self.people[changed], self.leading[lead] = before, people, False
         return bool(self.leading[lead])
 
-    def _gives_away(self, leads: np.ndarray) -> bool:
-        for lead in leads:
-            row, partners = self.rows[lead], self.leading & (self.sizes + self.sizes[lead] < self.fewest)
-            partners[lead] = False
-            others = self.rows[partners]
-            others = others[np.abs(others) @ np.abs(row) > 0]  # Only rows that share a cell can cancel any.
-            if ((np.abs(np.vstack([row, row + others, row - others])) > _NOUGHT) @ self.sizes).min() < self.fewest:
-                return True
-        return False
+    def _gives_away(self, lead: int) -> bool:
+        """Two rows can differ by a few people only if they cover about as many, and their leading cells hold few."""
+        if self.people[lead] < self.fewest:
+            return True
+        alike = np.abs(self.people - self.people[lead]) < self.fewest
+        partners = self.leading & alike & (self.sizes + self.sizes[lead] < self.fewest)
+        partners[lead] = False
+        if not partners.any():
+            return False
+        cells = _covered(self.rows[lead]).nonzero()[0]
+        row, others = self.rows[lead, cells], self.rows[partners.nonzero()[0][:, None], cells]
+        elsewhere = self.people[partners] - _covered(others) @ self.sizes[cells]
+        left = _covered(np.stack([row + others, row - others])) @ self.sizes[cells]
+        return bool((left + elsewhere).min() < self.fewest)
+
+
+def _covered(values: np.ndarray) -> np.ndarray:
+    return np.abs(values) > _NOUGHT
 
 
 @dataclass(frozen=True)
@@ -151,7 +166,7 @@ def _answers_shown(
         inside, found = cells.inside(area), []
         for (count, is_vote), codes in zip(kinds, answers, strict=True):
             left, admitted = sizes @ inside, []
-            for code, size in _in_turn(codes[inside], sizes[inside], count):
+            for code, size in _in_turn(codes[inside], sizes[inside], count)[: None if ANY in area else MOST_IN_PART]:
                 group = inside & (codes == code)
                 # A regional party's few voters elsewhere must not cost it its figures at home.
                 regional = area == NATION and is_vote and code >= 0 and _regional(cells, sizes, group)
@@ -164,22 +179,23 @@ def _answers_shown(
 
 def _cells(kin: Sequence[Item], places: Places, rows: np.ndarray) -> Cells:
     """Answers too rare ever to be shown share the code after the last."""
-    columns = [places.states[rows], places.phases[rows]]
+    keys, shape = places.parts[rows], [*places.shape, *(len(item.answers) + 2 for item in kin)]
     for item in kin:
-        counts = item.counts(rows)
+        codes = item.codes[rows].astype(np.intp)
+        counts = np.bincount(codes + 1, minlength=len(item.answers) + 1)[1:]
         rare = (counts < FEWEST) | (np.argsort(np.argsort(-counts, kind="stable")) >= MOST_ANSWERS)
-        columns.append(np.append(np.where(rare, len(counts), np.arange(len(counts))) + 1, 0)[item.codes[rows]])
-    shape = [*places.shape, *(len(item.answers) + 2 for item in kin)]
-    cells, sizes = np.unique(np.ravel_multi_index(columns, shape), return_counts=True)
+        merged = np.append(np.where(rare, len(counts), np.arange(len(counts))) + 1, 0)
+        keys = keys * (len(counts) + 2) + merged[codes]
+    cells, sizes = np.unique(keys, return_counts=True)
     states, phases, *answers = np.unravel_index(cells, shape)
     return tuple(tuple(each.tolist()) for each in (sizes, states, phases, *(codes - 1 for codes in answers)))
 
 
-def _in_turn(codes: np.ndarray, sizes: np.ndarray, answers: int) -> Iterator[tuple[int, int]]:
+def _in_turn(codes: np.ndarray, sizes: np.ndarray, answers: int) -> list[tuple[int, int]]:
     """Each code with enough people, and their number. No answer goes first, so that it seldom has to be pooled."""
     counts = np.bincount(codes + 1, sizes, answers + 2)[:-1].astype(int)
     order = [0, *(np.argsort(-counts[1:], kind="stable") + 1).tolist()]
-    return ((place - 1, counts[place]) for place in order if counts[place] >= FEWEST)
+    return [(place - 1, counts[place]) for place in order if counts[place] >= FEWEST]
 
 
 def _regional(cells: Places, sizes: np.ndarray, party: np.ndarray) -> bool:

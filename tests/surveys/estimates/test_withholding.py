@@ -183,3 +183,13 @@ def test_those_never_asked_are_not_pooled_with_the_few_who_have_no_census_group(
     counts = {(sex, sex, view): 50 for sex in "FM" for view in "ab"} | {("X", None, "a"): 2, (None, None, "b"): 500}
     coded = wave_of(counts, ["sex", "census", "view"], sex={"source": "sex"}, census={"source": "sex"})
     assert tabulate(coded, "view", "census").columns[0].people == 202
+
+
+def test_one_phase_of_one_state_gives_columns_to_its_twelve_largest_answers():
+    areas, groups = [("N", "1"), ("N", "2")], range(15)
+    counts = {(*area, group, party): 40 - group for area in areas for group in groups for party in ("RED", "BLUE")}
+    coded = wave_of(
+        {(*key[:2], f"{key[2]:02}", key[3]): n for key, n in counts.items()}, ["state", "phase", "caste", "vote"]
+    )
+    assert tabulate(coded, "caste", "vote", {"state": "N"}).answers[12:] == ["12", "13", "14"]
+    assert tabulate(coded, "caste", "vote", {"state": "N", "phase": "1"}).answers[12:] == ["12 or 13 or 14"]
