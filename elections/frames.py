@@ -21,10 +21,11 @@ def history(study: Study) -> pd.DataFrame:
     return _frame(study.past_results.all(), layouts.HISTORY)
 
 
-def candidates(study: Study) -> pd.DataFrame:
-    """The line-up of every seat whose poll has not been cancelled."""
+def candidates(study: Study, cancelled: bool = False) -> pd.DataFrame:
+    """The line-up of every seat whose poll has not been cancelled, or else of those whose poll has."""
     details = {column.name: f"seat__{column.name}" for column in layouts.SEAT_DETAILS}
-    rows = Candidate.objects.filter(seat__study=study).exclude(seat__status=Status.CANCELLED)
+    rows = Candidate.objects.filter(seat__study=study)
+    rows = (rows.filter if cancelled else rows.exclude)(seat__status=Status.CANCELLED)
     return _frame(rows, layouts.CANDIDATES, **OF_SEAT, **details | {"phase": "seat__phase__number"}, candidate="name")
 
 
