@@ -1,4 +1,4 @@
-"""The one error that a user can put right."""
+"""The errors that a user can put right."""
 
 
 class InputError(Exception):
@@ -8,3 +8,7 @@ class InputError(Exception):
         self.cause, self.file, self.row, self.column = cause, file, row, column
         place = ", ".join(filter(None, [file, f"row {row}" if row else "", f"column “{column}”" if column else ""]))
         super().__init__(f"{place}: {cause}" if place else cause)
+
+
+class Unavailable(InputError):
+    """Something that the work needs is away until it is put back. A job that nobody asked for waits for it."""

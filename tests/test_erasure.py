@@ -156,6 +156,14 @@ def test_typed_reasons_are_shown_until_erasure_and_kept_nowhere_after_it(field, 
     assert "1 visits" in director.get(study.url("audit-log")).text
 
 
+def test_a_reason_sent_from_a_page_left_open_through_erasure_is_not_kept(field, study, cast, sample, signed_in):
+    erase_now(study)
+    for url in (study.url("set-aside", cast.interviewer.pk), study.url("replace-booth", sample.booth.pk)):
+        assert signed_in("supervisor").post(url, {"reason": "Says call-me"}).status_code == 302
+    assert study.set_asides.exists() and study.jobs.filter(title="Replacing a booth").exists()
+    assert "call-me" not in dump()
+
+
 def test_no_flag_gives_the_listed_age_away_after_erasure(field, study, sample):
     field.send(field.record(answers={"age": 77, "sex": "female"}))
     assert "47 years" in sample.wave.visits.get().flags["unlike_list"]

@@ -206,7 +206,8 @@ def test_a_backup_saves_what_is_left_and_an_earlier_one_puts_the_rest_back(
         return said.getvalue()
 
     assert "without 4 lost" in command("backup", "--allow-lost", tmp_path / "thursday.zip")
-    assert "Put back 0 " in command("restore", "--files", tmp_path / "thursday.zip")
+    with pytest.raises(InputError, match="4 file.* still lost"):
+        command("restore", "--files", tmp_path / "thursday.zip")
     assert command("restore", "--files", tmp_path / "monday.zip") == f"Put back {len(before)} file(s).\n"
     assert before.items() <= files_in(settings).items()
     shutil.rmtree(settings.KEY_FOLDER)

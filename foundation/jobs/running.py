@@ -8,13 +8,14 @@ from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import DatabaseError, InterfaceError, OperationalError, connection
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from foundation.disk import FULL, is_disk_full
-from foundation.errors import InputError
+from foundation.errors import InputError, Unavailable
+from foundation.jobs.queue import schedule
 from foundation.jobs.rebuilding import Rebuildable
 from foundation.models.jobs import Job, Superseded
 
@@ -41,7 +42,10 @@ def run(job_id: int) -> None:
             with _heartbeat(job), timezone.override(job.study.zone):
                 _perform(job)
         except InputError as error:
-            _fail(job, str(error))
+            if isinstance(error, Unavailable) and job.user is None:
+                _postpone(job)
+            else:
+                _fail(job, str(error))
         except Rebuildable as lost:
             lost.start(job.user)
             _fail(job, str(lost))
@@ -82,6 +86,14 @@ def _explain(job: Job, error: Exception) -> None:
 
 def _fail(job: Job, message: str) -> None:
     job.this_attempt().update(status=Job.Status.FAILED, message=message, finished_at=timezone.now())
+
+
+@transaction.atomic
+def _postpone(job: Job) -> None:
+    """Queue the job again for the next whole minute, so that jobs which are alike become one."""
+    next_minute = timezone.now().replace(second=0, microsecond=0) + timedelta(minutes=1)
+    schedule(job.study, job.function, job.title, next_minute, **job.arguments)
+    job.this_attempt().delete()
 
 
 def _lease_end() -> datetime:

@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.serialization import pkcs12
 from django.conf import settings
 from django.utils import timezone
 
-from foundation.errors import InputError
+from foundation.errors import InputError, Unavailable
 from foundation.models import Study
 from foundation.private_files import write_once
 from surveys.ballots.seal import Ballot, seal, unseal
@@ -27,7 +27,7 @@ PASSPHRASE_ROUNDS = 600_000  # OWASP's figure for PBKDF2 with SHA-256
 RESTORE_KEY = "The director can restore it on the Ballot key page."
 
 
-class KeyAway(InputError):
+class KeyAway(Unavailable):
     """The key's file is missing, damaged or another key's."""
 
 

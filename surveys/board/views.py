@@ -87,7 +87,8 @@ def replace_booth(request: StudyRequest, study: Study, booth_id: int) -> HttpRes
         raise InputError(f"{lost} has interviews, so it has been reached and cannot be replaced.")
     form = ReplaceForm(request.POST or None)
     if form.is_valid():
-        function, reason = "sampling.draws.jobs.replace_booth", form.cleaned_data["reason"]
+        function = "sampling.draws.jobs.replace_booth"
+        reason = "" if study.erased_at else form.cleaned_data["reason"]
         after = f"{study.url('board')}?wave={lost.wave_id}&by=booth"
         title = "Replacing a booth"
         return redirect(

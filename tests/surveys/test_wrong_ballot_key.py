@@ -4,6 +4,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from foundation.errors import InputError
+from foundation.jobs.queue import enqueue
+from foundation.jobs.running import run_due
 from foundation.models import Study
 from surveys import snapshots
 from surveys.ballots import keys
@@ -44,6 +46,21 @@ def test_it_is_never_used_and_the_backup_replaces_it(fault, study, field, sample
         wrong is not None
     )
     assert snapshots.read(snapshots.take(sample.wave)).party.tolist() == ["BLUE"]
+
+
+def test_a_job_that_nobody_asked_for_waits_for_the_key(study, cast, field, sample, settings):
+    """An upgrade queues such jobs, and a restored server has no key when they first run."""
+    field.send(field.record(vote=2))
+    study.jobs.all().delete()
+    for user in (None, cast.analyst):
+        enqueue(study, "surveys.ballots.vault.open_new", "Opening", user=user, wave_id=sample.wave.pk)
+    kept, settings.KEY_FOLDER = settings.KEY_FOLDER, settings.KEY_FOLDER / "empty"
+    run_due()
+    assert dict(study.jobs.values_list("user", "status")) == {None: "waiting", cast.analyst.pk: "failed"}
+    settings.KEY_FOLDER = kept
+    study.jobs.update(due_at=study.created_at)
+    run_due()
+    assert study.jobs.get(user=None).status == "done"
 
 
 def test_damaged_figures_are_not_blamed_on_the_key(study):

@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from foundation.backups import check_files
+from foundation.errors import InputError
 from foundation.restoring import restore, restore_files
 
 
@@ -21,5 +22,7 @@ class Command(BaseCommand):
         else:
             restore(file)
             self.stdout.write("Restored. Each director now restores their study's key on its Ballot key page.")
-        for message in check_files().lost:
+        for message in (lost := check_files().lost):
             self.stderr.write(f"Not in this backup: {message}")
+        if files and lost:
+            raise InputError(f"{len(lost):,} file(s) are still lost. Try another backup.")
