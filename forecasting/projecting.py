@@ -23,9 +23,11 @@ from foundation.errors import InputError
 from foundation.models import Job, Study
 from sampling.models import Wave
 from surveys import snapshots
-from surveys.estimates.responses import model_inputs
+from surveys.estimates.responses import ModelInputs, model_inputs
 from surveys.models import Snapshot, Visit, WeightingPlan
 from surveys.stats.items import FEWEST
+from surveys.stats.official import TURNOUT
+from surveys.stats.options import Weighting
 
 WAVE_KINDS = {Wave.Kind.POST_POLL: "post-poll", Wave.Kind.EXIT_POLL: "exit", Wave.Kind.PRE_ELECTION: "pre-election"}
 
@@ -49,13 +51,18 @@ def project(job: Job, scenario_id: int | None = None) -> None:
 def projected(
     job: Job, taken: list[Snapshot], settings: Settings, before: Run | None = None
 ) -> tuple[Outcome, dict[str, Any]]:
-    """The outcome, and the fields of its run but for its scenario and name. It says why it moved from `before`."""
+    """The outcome, and the fields of its run but for its scenario and name. It says why it moved from `before`.
+
+    The weighting options and the cancelled seats are the study's of today, whatever `settings` has.
+    """
     study = job.study
     job.report(0.4, "Gathering the tables")
-    inputs, notes = _inputs(study, taken, settings)
+    waves = {snapshot: model_inputs(snapshot, settings.pooled.recall) for snapshot in taken}
+    inputs = _inputs(study, waves, settings)
     job.report(0.6, "Weighting the interviews and simulating the election")
     outcome = projection.project(inputs)
-    outcome.summary["notes"] += notes
+    outcome.summary["notes"] += [snapshot.waiting for snapshot in taken if snapshot.held_back]
+    outcome.summary["notes"] += [note for wave in waves.values() for note in wave.notes]
     job.report(0.9, "Saving the run")
     after_voting = any(snapshot.wave.kind != Wave.Kind.PRE_ELECTION for snapshot in taken)
     voted = inputs.responses[inputs.responses.vote.notna()][SEAT_KEY].drop_duplicates()
@@ -66,6 +73,7 @@ def projected(
         "model": inputs.settings.model,
         "seed": inputs.settings.seed,
         "settings": plain_settings(inputs.settings),
+        "weighting": {str(snapshot.pk): wave.weighting for snapshot, wave in waves.items()},
         "inputs_hash": inputs_hash,
         "fingerprints": inputs.fingerprints,
         "folder": store_tables(study, inputs, inputs_hash),
@@ -92,41 +100,48 @@ def _waves(study: Study) -> tuple[list[Wave], list[str]]:
     return after or list(latest.values()), notes
 
 
-def _inputs(study: Study, taken: list[Snapshot], settings: Settings) -> tuple[Project, list[str]]:
+def _inputs(study: Study, waves: dict[Snapshot, ModelInputs], settings: Settings) -> Project:
     history, candidates = frames.history(study), frames.candidates(study)
     if history.empty or candidates.empty:
         raise InputError("A projection needs the previous result and this election's candidates. Upload them first.")
-    if not taken:
+    if not waves:
         raise InputError("No interview has been accepted yet, so there is nothing to project from.")
-    if study.small_team and sum(snapshot.interviews for snapshot in taken) < FEWEST:
+    if study.small_team and sum(snapshot.interviews for snapshot in waves) < FEWEST:
         raise InputError(f"A small team knows whom it interviewed, so it needs {FEWEST} interviews before it projects.")
-    waves = [model_inputs(snapshot, settings.pooled.recall) for snapshot in taken]
-    kinds = [WAVE_KINDS[Wave.Kind(snapshot.wave.kind)] for snapshot in taken]
     responses = pd.concat(
-        [rows.assign(wave=kind) for kind, (rows, _) in zip(kinds, waves, strict=True)], ignore_index=True
+        [wave.responses.assign(wave=WAVE_KINDS[Wave.Kind(snapshot.wave.kind)]) for snapshot, wave in waves.items()],
+        ignore_index=True,
     )
     texts = responses.columns.difference([column.name for column in RESPONSES.columns] + ["turnout"])
     responses[texts] = responses[texts].fillna("")
-    # A seat whose poll was cancelled has no candidates, though it may have interviews.
+    # Dropping a cancelled seat's few ballots would let them be subtracted out, so they still count for its state.
+    cancelled = frames.candidates(study, cancelled=True).merge(responses[SEAT_KEY].drop_duplicates())
+    candidates = pd.concat([candidates, cancelled], ignore_index=True) if len(cancelled) else candidates
     standing = pd.MultiIndex.from_frame(responses[SEAT_KEY]).isin(pd.MultiIndex.from_frame(candidates[SEAT_KEY]))
-    inputs = Project(
+    return Project(
         history,
         candidates,
         responses[standing],
-        census=waves[0][1],
+        census=next(iter(waves.values())).census,
         booth_history=frames.booth_history(study),
         crosswalk=frames.crosswalk(study),
-        settings=settings,
+        settings=replace(
+            settings,
+            weighting=_raking(WeightingPlan.of(study)),
+            partial_states=(),  # the census already leaves them out
+            cancelled=tuple(sorted(set(zip(cancelled.state, cancelled.seat, strict=True)))),
+        ),
     )
-    notes = [snapshot.waiting for snapshot in taken if snapshot.held_back]
-    return inputs, notes + [note for rows, _ in waves for note in rows.attrs.get("notes", ())]
+
+
+def _raking(plan: WeightingPlan) -> Weighting:
+    """The official turnout reaches the model as one more variable of the census."""
+    raking = plan.weighting
+    return replace(raking, variables=(*raking.variables, TURNOUT)) if raking.variables and plan.to_turnout else raking
 
 
 def _settings(scenario: Scenario) -> Settings:
-    """The scenario's own, with the study's weighting. Its census already leaves out partly surveyed states."""
-    settings = replace(
-        parse_settings(scenario.settings), weighting=WeightingPlan.of(scenario.study).weighting, partial_states=()
-    )
+    settings = parse_settings(scenario.settings)
     if scenario.prior_run and settings.prior:
         raise InputError(f"“{scenario}” has both a poll forecast and a “prior” of its own. Remove one of them.")
     if scenario.prior_run:

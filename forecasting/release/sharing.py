@@ -30,8 +30,10 @@ def share(job: Job, run_id: int) -> None:
         return
     taken = list(run.snapshots.all())
     safe = [snapshots.show(snapshot) for snapshot in taken]
-    remade = projected(job, safe, parse_settings(run.settings), run) if safe != taken or shows_few(run) else None
-    fieldwork = [section for snapshot in safe for section in of_fieldwork(prepare(snapshot))]
+    as_it_is = safe == taken and len(run.weighting) == len(taken)  # release 0.1.0 kept no record of the weighting
+    remade = None if as_it_is else projected(job, safe, parse_settings(run.settings), run)
+    weighting = remade[1]["weighting"] if remade else run.weighting
+    fieldwork = [section for each in safe for section in of_fieldwork(prepare(each), weighting[str(each.pk)])]
     fieldwork += [("Held back", snapshot.waiting) for snapshot in safe if snapshot.held_back]
     with job.saving():
         Run.objects.select_for_update().only("pk").get(pk=run.pk)
@@ -43,8 +45,7 @@ def share(job: Job, run_id: int) -> None:
             shared.snapshots.set(safe)
             job.destination = shared.get_absolute_url()
         statement = [*credits(job.study), *fieldwork, ("Projection", _method(shared))]
-        details = {"in_place_of": run if remade else None, "statement": statement, "shared_by": job.user}
-        Release.objects.get_or_create(run=shared, defaults=details)
+        Release.objects.create(run=shared, in_place_of=run if remade else None, statement=statement, shared_by=job.user)
         audit.record(job.study, job.user, "Shared a run with partners", f"Run {shared.pk}: {shared}")
 
 
@@ -63,5 +64,6 @@ def _method(run: Run) -> str:
         words += [f"It supposes a pact of {' and '.join(pact.parties)}, who stood apart." for pact in settings.pacts]
         if not settings.ink_filter:
             words.append("Ballots were counted with or without an ink mark.")
+        words.append(f"It rests on {run.summary['ballots']:,} ballots, and on none from a state with under {FEWEST}.")
     words.append(f"Ranges hold 90% of {run.summary['draws']:,} simulated elections.")
     return " ".join([*words, f"Seed {run.seed}; data {run.inputs_hash[:16]}."])

@@ -96,7 +96,7 @@ class Scenarios(Endpoint):
 
         given = valid(ScenarioSerializer, request.data)
         parse_settings(given["settings"])
-        if fixed := given["settings"].keys() & {"weighting", "partial_states", "waves"}:
+        if fixed := given["settings"].keys() & {"weighting", "partial_states", "cancelled", "waves"}:
             raise InputError(f"“{min(fixed)}” follows from the study, and cannot be set in a scenario.")
         with transaction.atomic():
             Scenario.main(self.study)

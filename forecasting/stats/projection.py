@@ -35,6 +35,8 @@ def project(inputs: Project) -> Outcome:
         simulation = swing.simulate(evidence, settings.swing, settings.draws, rng)
     for pact in settings.pacts:
         simulation = apply_pact(simulation, pact)
+    if settings.cancelled:
+        simulation = simulation.without(settings.cancelled)
     candidates = _with_basis(simulation.candidates, evidence.ballots)
     outcome = tally(replace(simulation, candidates=candidates, notes=(*simulation.notes, *notes)), blocs=settings.blocs)
     outcome.summary["lent"] = int(lent(evidence.ballots).sum())
@@ -109,11 +111,13 @@ def _check_names(settings: Settings, history: pd.DataFrame, candidates: pd.DataF
     unknown = {
         "party": (in_changes | in_pacts | (in_blocs - set(candidates.alliance.unique()))) - parties,
         "state": states - {state for state, _ in seats},
-        "seat": {" ".join(seat) for seat in grouped - seats},
+        "seat": {" ".join(seat) for seat in (grouped | set(settings.cancelled)) - seats},
     }
     for kind, names in unknown.items():
         if names:
             raise InputError(f"The settings name the {kind} “{min(names)}”, which this election does not have.")
+    if seats == set(settings.cancelled):
+        raise InputError("Every seat is cancelled, so there is nothing to project.")
 
 
 def _held_by(history: pd.DataFrame, candidates: pd.DataFrame, settings: Settings) -> pd.Series:

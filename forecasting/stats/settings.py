@@ -40,7 +40,10 @@ class PolledShare:
 
 @dataclass(frozen=True)
 class Settings:
-    """`partial_states` are not raked; unless they are given, they are those with a phase still to be surveyed."""
+    """`partial_states` are not raked; unless they are given, they are those with a phase still to be surveyed.
+
+    `cancelled` seats, each a state and a number, are not projected, but their interviews count for their state.
+    """
 
     model: Literal["pooled", "swing"] = "pooled"
     seed: int = 1
@@ -48,6 +51,7 @@ class Settings:
     ink_filter: bool = True
     join_by_number: bool = False
     partial_states: tuple[str, ...] | None = None
+    cancelled: tuple[tuple[str, str], ...] = ()
     waves: dict[str, WaveKind] = field(default_factory=dict)
     weighting: Weighting = Weighting()
     pooled: Pooled = field(default_factory=Pooled)

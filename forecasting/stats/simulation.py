@@ -1,5 +1,6 @@
 """What every model ends in: simulated vote shares by seat and candidate."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -33,3 +34,9 @@ class Simulation:
         """Each seat's rows of `shares`."""
         starts = np.flatnonzero(~self.simulated.duplicated(SEAT_KEY)).tolist()
         return [slice(start, end) for start, end in zip(starts, [*starts[1:], len(self.rows)], strict=True)]
+
+    def without(self, seats: Collection[tuple[str, str]]) -> "Simulation":
+        kept = ~pd.MultiIndex.from_frame(self.candidates[SEAT_KEY]).isin(list(seats))
+        drawn = kept[self.rows]
+        rows = (kept.cumsum() - 1)[self.rows[drawn]]
+        return Simulation(self.candidates[kept].reset_index(drop=True), rows, self.shares[drawn], self.notes)

@@ -19,25 +19,44 @@ from surveys.stats.official import RESULT
 UNLISTED_TOLERATED = 0.01  # of the eligible; such interviews raise the response rate, since no refusal goes with them
 
 
-def of_fieldwork(found: Respondents) -> Statement:
+def of_fieldwork(found: Respondents, as_weighted: dict[str, str] | None = None) -> Statement:
+    """`as_weighted` is what `of_weights` said when figures were made, if the options or the census may be new since."""
     wave, people = found.snapshot.wave, found.people
+    weights = as_weighted or of_weights(found)
     places = (
         f"{people['booth'].nunique():,} polling booths in {len(people[['state', 'seat']].drop_duplicates()):,} of "
         f"{wave.study.seats.count():,} seats, in {', '.join(found.states.answers)}"
     )
-    drawn, imported = wave.booths.filter(take__gt=0).exists(), _imported(wave).count()
+    drawn, imported = _is_drawn(wave), _imported(wave).count()
     unlisted = int((people["person"] == 0).sum()) if wave.kind != Wave.Kind.EXIT_POLL else 0
-    ballots = found.precision[""].ballots
+    ballots = found.vote.counts().sum()
     return [
-        ("Kind of survey", _kind(found, imported)),
+        ("Kind of survey", _kind(found, imported) + weights["Chances"]),
         ("Dates", _dates(found)),
         ("Sample", f"{len(people):,} interviews at {places}. {ballots:,} ballots were counted."),
         ("Selection", _selection(wave, drawn, unlisted, len(people)) + _provenance(imported, len(people))),
         ("Response rate", _rates(wave, drawn, unlisted, imported)),
-        ("Weighting", of_weighting(found, drawn)),
-        ("Margin of error", _margin(prepare(found.snapshot) if RESULT in found.categories else found, drawn)),
+        ("Weighting", weights["Weighting"]),
+        ("Margin of error", weights["Margin"]),
         ("Checks", _checks(found, imported)),
     ]
+
+
+def of_weights(found: Respondents) -> dict[str, str]:
+    """The parts of the statement that depend on the weighting options and the census."""
+    drawn, chances = _is_drawn(found.snapshot.wave), ""
+    if found.snapshot.wave.kind == Wave.Kind.PRE_ELECTION:
+        by_chance = " Each person's choice counts by their chance of voting."
+        chances = by_chance if (found.chances < 1).any() else " Everyone counts as a voter."
+    return {
+        "Chances": chances,
+        "Weighting": of_weighting(found, drawn),
+        "Margin": _margin(prepare(found.snapshot) if RESULT in found.categories else found, drawn),
+    }
+
+
+def _is_drawn(wave: Wave) -> bool:
+    return wave.booths.filter(take__gt=0).exists()
 
 
 def _imported(wave: Wave) -> QuerySet[Visit]:
@@ -50,8 +69,7 @@ def _kind(found: Respondents, imported: int) -> str:
     if kind == Wave.Kind.EXIT_POLL:
         return "An exit poll: voters were approached as they left the polling booth."
     if kind == Wave.Kind.PRE_ELECTION:
-        counted = "Each person's choice counts by their chance of voting."
-        return f"A pre-election survey. {counted if (found.chances < 1).any() else 'Everyone counts as a voter.'}"
+        return "A pre-election survey."
     text = "A post-poll survey: people were interviewed after their seat had voted. "
     claims = (people["party"] != "") & people["voted"].fillna(True)
     if imported and (people["ink"][claims] == "yes").all():

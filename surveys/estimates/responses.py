@@ -1,23 +1,27 @@
 """What a projection takes from the fieldwork."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from foundation.tables.layout import plain
 from sampling.models import Wave
+from surveys.estimates.methods import of_weights
 from surveys.estimates.respondents import RESERVED, prepare
 from surveys.models import Snapshot
 from surveys.questionnaires.categories import PAST_VOTE, mappable_questions
 from surveys.questionnaires.reading import Reader
 
 
-def model_inputs(snapshot: Snapshot, recall: str = PAST_VOTE) -> tuple[pd.DataFrame, pd.DataFrame | None]:
-    """A project folder's `responses`, weighted but not yet raked, and the census that applies to them.
+class ModelInputs(NamedTuple):
+    responses: pd.DataFrame  # as in a project folder: weighted, but not yet raked
+    census: pd.DataFrame | None  # the part that applies to them
+    notes: list[str]  # what was left undone
+    weighting: dict[str, str]  # for the methods statement
 
-    `responses.attrs["notes"]` says what was left undone. Rows are sorted by content, so their order tells nothing.
-    `recall` names a further question that asks for a past vote.
-    """
+
+def model_inputs(snapshot: Snapshot, recall: str = PAST_VOTE) -> ModelInputs:
+    """Rows are sorted by content, so their order tells nothing. `recall` names a further question about a past vote."""
     found = prepare(snapshot, answers=recall not in ("", PAST_VOTE))
     raked_on = [name for name in found.categories if name in set(found.census["variable"])]
     responses = found.people[["state", "seat", "booth", "ink", "vote", "weight"]].join(found.categories[raked_on])
@@ -30,8 +34,8 @@ def model_inputs(snapshot: Snapshot, recall: str = PAST_VOTE) -> tuple[pd.DataFr
     if snapshot.wave.kind == Wave.Kind.PRE_ELECTION:
         responses["turnout"] = found.chances
     responses = responses.sort_values(list(responses), ignore_index=True)
-    responses.attrs["notes"] = found.notes
-    return responses, found.census.reset_index(drop=True) if len(found.census) else None
+    census = found.census.reset_index(drop=True) if len(found.census) else None
+    return ModelInputs(responses, census, found.notes, of_weights(found) if len(responses) else {})
 
 
 def _parties(reader: Reader, question: dict[str, Any]) -> pd.Series:

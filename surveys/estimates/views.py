@@ -84,7 +84,8 @@ def wave_context(request: StudyRequest, study: Study) -> dict[str, Any]:
     analysis = Analysis.objects.filter(wave=wave).select_related("snapshot", "wave__study").first()
     counts = dict(Visit.objects.filter(wave=wave).interviews().values_list("status").annotate(n=Count("*")))
     accepted, doubtful = (counts.get(status, 0) for status in (Visit.Status.ACCEPTED, Visit.Status.DOUBTFUL))
-    return {"wave": wave, "analysis": analysis, "accepted": accepted, "doubtful": doubtful}
+    behind = analysis and abs(accepted - analysis.snapshot.interviews) > analysis.snapshot.held_back
+    return {"wave": wave, "analysis": analysis, "accepted": accepted, "doubtful": doubtful, "behind": behind}
 
 
 def weighing(wave: Wave, user: User, back: str = "weights") -> Job:

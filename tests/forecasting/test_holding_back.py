@@ -3,6 +3,7 @@
 import pytest
 from django.db.models import Model
 
+from elections.models import Seat, Status
 from forecasting.models import Release, Run
 from foundation.models import Study
 from surveys import snapshots
@@ -67,6 +68,13 @@ def test_one_more_interview_moves_no_figure_of_a_small_team_and_the_page_says_wh
     again = desk.project()
     assert (again.candidates, again.summary["parties"]) == (first.candidates, first.summary["parties"])
     assert "1 interview is held back" in desk.page.text
+
+
+def test_tables_that_hold_some_back_still_say_when_more_have_come(desk, small_team, sample):
+    add(desk, 1)
+    assert "accepted now" not in finish(desk.client, desk.client.post(desk.study.url("weigh", sample.wave.pk))).text
+    add(desk, 40)
+    assert "81 are accepted now" in desk.client.get(desk.study.url("tables")).text
 
 
 def test_removals_count_with_additions(desk, small_team):
@@ -179,6 +187,20 @@ def test_a_run_from_before_the_rules_is_projected_again_if_it_has_a_thin_seat(de
     add(desk, 1, INDEPENDENT)
     run = desk.project()
     del run.summary["lent"]
+    run.weighting = {}
     run.seats[0]["ballots"] = 1
     Model.save(run)
     assert share(run).release.in_place_of == run
+
+
+@pytest.mark.parametrize("model", ["swing", "pooled"])
+def test_cancelling_a_seat_does_not_take_its_one_ballot_out_of_the_states_figure(desk, share, model):
+    desk.set(model=model)
+    desk.interview([RED, RED, BLUE, INDEPENDENT])
+    desk.move_to("North", "2")
+    add(desk, 1)
+    first = share(desk.project())
+    Seat.objects.filter(state="North", number="2").update(status=Status.CANCELLED)
+    second = share(desk.project())
+    assert (second.interviews, second.summary["house"]) == (41, 2)
+    assert second.candidates == [each for each in first.candidates if each["seat"] == "1"]

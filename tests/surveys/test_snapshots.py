@@ -3,11 +3,15 @@ import base64
 import pandas as pd
 import pytest
 
+from elections.saving import save_history
+from elections.stats.layouts import read_history
+from foundation.tables.layout import Source
 from surveys import snapshots
 from surveys.ballots import keys, vault
 from surveys.ballots.seal import PADDED_BYTES, SUITE, unseal
 from surveys.estimates.responses import model_inputs
 from surveys.models import Visit
+from tests.forecasting.desk import HISTORY
 from tests.surveys.fieldwork import FORM, publish_markdown
 
 
@@ -33,6 +37,7 @@ def test_a_snapshot_holds_accepted_interviews_with_votes_and_design_weights(fiel
 
 
 def test_a_sealed_past_vote_reaches_the_model(field, sample):
+    save_history(sample.wave.study, read_history(Source("history.csv", HISTORY)))
     field.form = publish_markdown(sample.wave, FORM.replace("before", "past_vote").replace("leftwards", "BLUE"))
     field.send(field.record(0, vote=1, secret={"past_vote": "BLUE"}), field.record(1, vote=2))
     assert model_inputs(snapshots.take(sample.wave))[0].past_vote.tolist() == ["BLUE", ""]

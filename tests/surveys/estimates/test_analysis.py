@@ -39,7 +39,7 @@ def given(survey):
 def test_tables_polls_and_projections_all_get_the_share_worked_out_by_hand(survey, study, given):
     survey.weigh()
     snapshot = snapshots.take(survey.wave)
-    responses, census = model_inputs(snapshot)
+    responses, census, *_ = model_inputs(snapshot)
     counted = weigh(responses, census, WeightingPlan.of(study).weighting).weights * (responses.ink == "yes")
     polled = vote_shares(snapshot).set_index(["area", "party"]).loc["", "RED"]
     found = [share(survey.table(), "RED"), polled.share, np.average(responses.vote == 1, weights=counted)]
@@ -83,11 +83,9 @@ def test_the_weights_page_sets_the_sample_beside_the_census(survey, given):
 def test_a_state_with_a_phase_to_come_is_not_raked(survey, study):
     study.seats.filter(state="South", number="4").update(phase=Phase.objects.create(study=study, number=2))
     survey.bring(interviews().query("state == 'North' or seat != 4"))
-    responses, census = model_inputs(snapshots.take(survey.wave))
+    responses, census, notes, _ = model_inputs(snapshots.take(survey.wave))
     assert set(census.state) == {"North"}
-    assert responses.attrs["notes"] == [
-        "Not all surveyed yet, so not raked, for want of a census by seat or phase: South."
-    ]
+    assert notes == ["Not all surveyed yet, so not raked, for want of a census by seat or phase: South."]
     for seat in study.seats.filter(state="South", phase__number=1):
         for category, part in (("F", 0.4), ("M", 0.6)):
             SeatCensusShare.objects.create(seat=seat, variable="sex", category=category, share=part)
