@@ -167,7 +167,7 @@ def test_an_unreachable_booth_gives_way_to_the_first_reserve(listed_wave, study,
     assert after.keys() ^ before.keys() == {lost, reserve}
     assert after[reserve].interviewer == cast.interviewer
     assert listed_wave.booths.get(status="replaced").reason == "The bridge is down"
-    assert "The bridge is down" in study.audit_entries.get(action="Replaced a booth").detail
+    assert study.audit_entries.get(action="Replaced a booth").reason == "The bridge is down"
     assert electors_represented(listed_wave) == pytest.approx(booth_list.electors.sum())
     outside = next(booth for key, booth in after.items() if key[0] == "South")
     assert client.post(study.url("replace-booth", outside.pk), {"reason": "Too far"}).status_code == 404
