@@ -1,7 +1,7 @@
 """Who may open a study's pages."""
 
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Literal
@@ -57,7 +57,7 @@ def page(*roles: Role, menu: Menu | None = None) -> Callable[[View], View]:
                 raise PermissionDenied
             with timezone.override(study.zone):
                 try:
-                    with study.changing() if request.method == "POST" else nullcontext():
+                    with _all_or_nothing(request, study) if request.method == "POST" else nullcontext():
                         return view(request, study, **kwargs)
                 except InputError as error:
                     return _explain(request, error)
@@ -66,6 +66,17 @@ def page(*roles: Role, menu: Menu | None = None) -> Callable[[View], View]:
         return guarded
 
     return decorate
+
+
+@contextmanager
+def _all_or_nothing(request: HttpRequest, study: Study) -> Iterator[None]:
+    """When a change is undone, even at its commit, so is the view's message that it was made."""
+    try:
+        with study.changing():
+            yield
+    except Exception:
+        list(messages.get_messages(request))  # reading them discards them
+        raise
 
 
 def _explain(request: StudyRequest, error: InputError) -> HttpResponseBase:

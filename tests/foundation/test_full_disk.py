@@ -67,6 +67,19 @@ def test_a_page_and_a_job_say_that_the_disk_is_full(study, field, sample, direct
     assert (job.status, "disk is full" in job.message) == ("failed", True)
 
 
+def test_a_page_whose_change_cannot_be_committed_leaves_no_word_that_it_was(
+    transactional_db, study, director, monkeypatch
+):
+    """A full disk shows only at the commit, after the view has said what it did."""
+    director.raise_request_exception = False
+    with monkeypatch.context() as patch:
+        patch.setattr(connection, "commit", no_space)
+        details = {"name": "Renamed", "time_zone": "UTC"}
+        assert director.post(study.url("study-details"), details).status_code == 507
+    assert not list(director.get(study.url("study-details")).context["messages"])
+    assert list(director.post(study.url("study-details"), details, follow=True).context["messages"])
+
+
 def test_a_file_that_does_not_fit_leaves_no_part_of_itself(settings, monkeypatch):
     monkeypatch.setattr(os, "fsync", no_space)
     with pytest.raises(OSError):
