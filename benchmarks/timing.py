@@ -66,12 +66,18 @@ class Member:
         assert page.status_code == 200
         return page
 
-    def upload(self, slug, file, **options):
-        """Send the file, see what was read, save it, and see the page that follows."""
+    def upload(self, slug, file, choosing=(), **options):
+        """Send the file, see what was read, save it, and see the page that follows.
+
+        Each of the preview's questions that offers a value in `choosing` is given that answer first.
+        """
         sent = SimpleUploadedFile(file.name, file.read_bytes())
         preview = self.press(self.study.url(f"upload-{slug}"), files=sent, **options).request["PATH_INFO"]
         upload = Upload.objects.latest("created_at")
         assert not upload.error, upload.error
+        offered = [(place, dict(question["choices"])) for place, question in enumerate(upload.questions)]
+        if answers := {f"answer-{place}": value for place, values in offered for value in choosing if value in values}:
+            self.press(preview, **answers)
         self.press(preview, save="")
         assert not Upload.objects.filter(pk=upload.pk).exists()
 

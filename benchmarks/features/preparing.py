@@ -40,8 +40,10 @@ def measure(stage, times):
     _field(director, wave, drawn, times, rng)
     _questionnaire(director, wave, round(40 * times))
     interviews = files.saved("interviews", files.collected_elsewhere(drawn, round(4_000 * times), rng))
+    elsewhere = study.waves.create(name="Elsewhere")
     with timed("Import interviews collected elsewhere", PAGE):
-        director.upload("interviews", interviews, wave=study.waves.create(name="Elsewhere").pk)
+        director.upload("interviews", interviews, ["serials", "yes"], wave=elsewhere.pk)  # with every column ticked
+    assert len(elsewhere.visits.first().answers) == 40
 
 
 def _upload(director, tables):
