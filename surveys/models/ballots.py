@@ -32,9 +32,10 @@ class Snapshot(models.Model):
         """What a reader of its figures is told about the interviews that are held back, if any are."""
         if not self.held_back:
             return ""
+        area = "state and phase" if self.wave.study.small_team else "state"
         return (
             f"{self.wave}: the arrival, removal or correction of {self.held_back:,} "
             f"interview{pluralize(self.held_back)} is held back, so that nobody can work out votes by comparing "
-            "these figures with earlier ones. Changes count once there are 30 ballots of them in their state and 5 "
-            "in their seat."
+            f"these figures with earlier ones. Changes count once they touch 30 ballots in their {area}, and 5 in "
+            "their seat."
         )

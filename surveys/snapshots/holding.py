@@ -1,7 +1,8 @@
 """Holding back a few changed interviews, whose votes could be read from the difference between two sets of figures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 import pandas as pd
 from django.db import transaction
@@ -14,11 +15,12 @@ from surveys.models import Snapshot
 from surveys.snapshots import storage
 from surveys.snapshots.lines import paper_lines, votes_today
 from surveys.snapshots.taking import Report, digest_of, freeze
-from surveys.stats.differences import differences, seats_too_close, states_too_close
+from surveys.stats.differences import differences, phases_too_close, seats_too_close, states_too_close
 from surveys.stats.items import FEWEST
 from surveys.stored_files import snapshot_file
 
 Tables = dict[str, pd.DataFrame]
+Rule = Callable[[pd.DataFrame], pd.MultiIndex]
 
 
 def take(wave: Wave, report: Report | None = None) -> Snapshot:
@@ -60,16 +62,32 @@ def _apart_from(earlier: Sequence[Snapshot], snapshot: Snapshot) -> tuple[Snapsh
         return snapshot, False
 
     seen = [_earlier(each, now, answers=False)["interviews"] for each in earlier[:-1]] + [last["interviews"]]
-    held, tables = changed[:0], now
-    for too_close in (seats_too_close, states_too_close):
-        for before in seen:
-            close = too_close(differences(before, tables["interviews"]))
-            if len(more := close.intersection(changed).difference(held)):
-                held = held.union(more)
-                tables = _mixed(now, last, held)
+    held, tables, rules = changed[:0], now, _rules(wave)
+    while len(more := _too_close(rules, seen, tables["interviews"], changed.difference(held))):
+        held = held.union(more)
+        tables = _mixed(now, last, held)
     if held.empty:
         return snapshot, True
     return _stored(snapshot, tables, int(changes.interviews[held].sum())), len(held) < len(changed)
+
+
+def _rules(wave: Wave) -> list[Rule]:
+    """The finest first, so that as little as possible is held back. Only a small team's tables are compared."""
+    if not wave.study.small_team:
+        return [seats_too_close, states_too_close]
+    seats = frame(wave.study.seats.all(), "state", "phase", seat="number").set_index(SEAT_KEY)
+    return [seats_too_close, partial(phases_too_close, phases=seats.phase), states_too_close]
+
+
+def _too_close(
+    rules: list[Rule], seen: list[pd.DataFrame], interviews: pd.DataFrame, changed: pd.MultiIndex
+) -> pd.MultiIndex:
+    """The `changed` seats that break the first rule that any of them does."""
+    compared = [differences(before, interviews) for before in seen] if len(changed) else []
+    for rule in rules:
+        if len(close := changed[:0].append([rule(seats) for seats in compared]).intersection(changed)):
+            return close
+    return changed[:0]
 
 
 def _earlier(snapshot: Snapshot, now: Tables, answers: bool) -> Tables:

@@ -48,6 +48,12 @@ def states_too_close(seats: pd.DataFrame) -> pd.MultiIndex:
     return seats.index[seats.index.get_level_values("state").isin(close)]
 
 
+def phases_too_close(seats: pd.DataFrame, phases: pd.Series) -> pd.MultiIndex:
+    """The same within each phase, to which a table can be narrowed. `phases` is indexed by state and seat."""
+    by_phase = seats.groupby(phases.reindex(seats.index).to_numpy(), dropna=False)
+    return seats.index[:0].append([states_too_close(in_phase) for _, in_phase in by_phase])
+
+
 def _too_close(places: pd.DataFrame, pooled: pd.Series, within: pd.Index, fewest: int) -> np.ndarray:
     """Places with no figure of their own are checked together, since taking the others from the whole leaves theirs."""
     changed = places[MEASURES].groupby([within, np.where(pooled, -1, np.arange(len(places)))]).transform("sum")

@@ -3,7 +3,7 @@
 import pytest
 from django.db.models import Model
 
-from elections.models import Seat, Status
+from elections.models import Phase, Seat, Status
 from forecasting.models import Release, Run
 from foundation.models import Study
 from surveys import snapshots
@@ -123,6 +123,14 @@ def test_one_interview_in_a_surveyed_seat_does_not_pass_among_thirty_in_the_next
     desk.move_to("North", "2")
     add(desk, 30)
     assert snapshots.read(small_team()).seat.value_counts().to_dict() == {"1": 40, "2": 30}
+
+
+def test_a_few_late_interviews_of_one_phase_do_not_pass_among_the_next_phases(desk, small_team, sample):
+    add(desk, 5)
+    sample.phase = Phase.objects.create(study=desk.study, number=2, poll_date=sample.phase.poll_date)
+    desk.move_to("North", "2")
+    add(desk, 30)
+    assert snapshots.read(small_team()).phase.value_counts().to_dict() == {"1": 40, "2": 30}
 
 
 @pytest.mark.parametrize("stored_by_first_release", [False, True])
