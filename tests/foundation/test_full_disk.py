@@ -3,11 +3,13 @@
 import errno
 import os
 import shutil
+import sqlite3
+from unittest.mock import Mock
 
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import connection
+from django.db import OperationalError, connection
 
 from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
@@ -72,8 +74,10 @@ def test_a_page_whose_change_cannot_be_committed_leaves_no_word_that_it_was(
 ):
     """A full disk shows only at the commit, after the view has said what it did."""
     director.raise_request_exception = False
+    full = OperationalError("database or disk is full")
+    full.sqlite_errorcode = sqlite3.SQLITE_FULL
     with monkeypatch.context() as patch:
-        patch.setattr(connection, "commit", no_space)
+        patch.setattr(connection, "commit", Mock(side_effect=full))
         details = {"name": "Renamed", "time_zone": "UTC"}
         assert director.post(study.url("study-details"), details).status_code == 507
     assert not list(director.get(study.url("study-details")).context["messages"])
