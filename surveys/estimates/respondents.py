@@ -42,6 +42,7 @@ class Respondents:
     options: Weighting
     chances: np.ndarray  # of voting; 1 unless the wave is before the vote
     notes: list[str]
+    made_up: bool = False  # whether some stand in for booths with no interview
 
     @cached_property
     def weighted(self) -> Weighted:
@@ -112,7 +113,9 @@ def prepare(snapshot: Snapshot, answers: bool = False) -> Respondents:
     chances = np.ones(len(people))
     if wave.kind == Wave.Kind.PRE_ELECTION:
         chances = _chances(wave, people, plan, turnout, notes)
-    return Respondents(snapshot, plan, people, categories, census, replace(options, variables=()), chances, notes)
+    made_up = plan.nonresponse and bool((covered.factors > 1).any())
+    options = replace(options, variables=())
+    return Respondents(snapshot, plan, people, categories, census, options, chances, notes, made_up)
 
 
 def with_result(found: Respondents) -> Respondents:

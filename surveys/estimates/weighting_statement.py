@@ -8,7 +8,6 @@ import pandas as pd
 
 from sampling.models import Person
 from surveys import snapshots
-from surveys.estimates.coverage import coverage
 from surveys.estimates.respondents import Respondents
 from surveys.stats.official import RESULT, TURNOUT
 
@@ -38,7 +37,7 @@ def _nonresponse(found: Respondents, drawn: bool) -> Iterator[str]:
         yield f"They were adjusted for non-response by {', '.join(first)}{' and ' * bool(first)}{last}."
     else:
         yield "There was no adjustment for non-response. Others made up the weight of interviews that were not used."
-    if found.plan.nonresponse and (coverage(wave, found.people).factors > 1).any():
+    if found.made_up:
         yield "Booths with no interview were made up for by the others of their state and phase."
 
 

@@ -76,10 +76,13 @@ class Linearised:
         return self.clusters.degrees_of_freedom(rows)
 
     def ratios(self, values: sparse.sparray, base_of: np.ndarray, bases: Bases = None) -> tuple[np.ndarray, ...]:
-        bases = _summing(base_of) @ values if bases is None else bases
-        sizes = (bases @ self.weights)[base_of]
-        estimates = _divided(values @ self.weights, sizes)
-        sums = self._cluster_sums(values) - self._cluster_sums(bases)[:, base_of] * estimates
+        totals, above = values @ self.weights, self._cluster_sums(values)
+        if bases is None:
+            sizes, below = _summing(base_of) @ totals, above @ _summing(base_of).T
+        else:
+            sizes, below = bases @ self.weights, self._cluster_sums(bases)
+        estimates = _divided(totals, sizes := sizes[base_of])
+        sums = above - below[:, base_of] * estimates
         if inner := self.clusters.inner:
             chances = np.broadcast_to(self.clusters.chances, len(self.clusters.strata))[:, None]
             first = _centred(membership(inner.strata, len(chances)) @ sums, self.clusters) * np.sqrt(1 - chances)
