@@ -38,7 +38,7 @@ def project(job: Job, scenario_id: int | None = None) -> None:
     job.report(0.1, "Opening the ballots")
     waves, notes = _waves(study)
     taken = [snapshots.take(wave) for wave in waves]
-    earlier = Run.objects.light().filter(release__in_place_of=None, study=study, scenario__isnull=False)
+    earlier = Run.objects.light().teams_own(study).filter(scenario__isnull=False)
     before = earlier.filter(scenario=scenario).first() or earlier.first()
     outcome, fields = projected(job, taken, _settings(scenario), before)
     outcome.summary["notes"] += notes

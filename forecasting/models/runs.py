@@ -46,6 +46,11 @@ class RunQuerySet(models.QuerySet["Run"]):
         """Without the large columns, each of which then loads when first used."""
         return self.defer("extras", "summary", "seats", "candidates", "draws")
 
+    def teams_own(self, study: Study) -> "RunQuerySet":
+        """Without those that sharing made in place of another, even if they have since been withdrawn."""
+        runs = self.filter(study=study, release__in_place_of=None)
+        return runs if study.small_team else runs.exclude(snapshots__held_back__gt=0)
+
     def seen_by(self, study: Study, roles: Collection[str]) -> "RunQuerySet":
         """A partner sees only what the director has shared."""
         runs = self.light().filter(study=study).select_related("study")

@@ -45,7 +45,8 @@ def share(job: Job, run_id: int) -> None:
             shared.snapshots.set(safe)
             job.destination = shared.get_absolute_url()
         statement = [*credits(job.study), *fieldwork, ("Projection", _method(shared))]
-        Release.objects.create(run=shared, in_place_of=run if remade else None, statement=statement, shared_by=job.user)
+        details = {"in_place_of": run if remade else None, "statement": statement, "shared_by": job.user}
+        Release.objects.create(run=shared, **details)
         audit.record(job.study, job.user, "Shared a run with partners", f"Run {shared.pk}: {shared}")
 
 

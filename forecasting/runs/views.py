@@ -40,7 +40,7 @@ def run_page(request: StudyRequest, tab: str, report: Report, **context: Any) ->
 def projection(request: StudyRequest, study: Study) -> HttpResponse:
     """The main scenario's latest run. A partner gets the latest that is shared."""
     runs, at_desk = Run.objects.seen_by(study, request.roles), not request.roles.isdisjoint(DESK)
-    latest = (runs.filter(scenario__name=MAIN, release__in_place_of=None) if at_desk else runs).first()
+    latest = (runs.teams_own(study).filter(scenario__name=MAIN) if at_desk else runs).first()
     if latest is None:
         return render(request, "forecasting/runs/none.html", {"at_desk": at_desk})
     return run_page(request, "overview", report_of(request, latest.pk))

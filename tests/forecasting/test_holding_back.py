@@ -184,6 +184,14 @@ def test_a_run_one_interview_from_a_published_one_is_shared_without_it(desk, run
     assert (share(later), Run.objects.count()) == (shared, 3)
 
 
+def test_a_withdrawn_stand_in_does_not_become_the_teams_projection(desk, run, share):
+    share(run)
+    add(desk, 1)
+    later = desk.project()
+    share.director.post(desk.study.url("withdraw-run", share(later).pk))
+    assert desk.client.get(desk.study.url("projection")).context["run"] == later
+
+
 def test_a_run_thirty_interviews_on_is_shared_as_it_is(desk, run, share):
     share(run)
     add(desk, 30)
