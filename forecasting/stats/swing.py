@@ -1,7 +1,7 @@
 """The swing model and probabilistic count of Karandikar, Payne and Yadav."""
 
 from collections.abc import Collection
-from dataclasses import astuple, dataclass, field, fields
+from dataclasses import astuple, dataclass, field, fields, replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,8 @@ from forecasting.stats.evidence import Evidence
 from forecasting.stats.simulation import Simulation
 from forecasting.stats.swing_tallies import Tally, combined, swing_of
 from foundation.errors import InputError
+from surveys.stats.differences import FEWEST_IN_SEAT
+from surveys.stats.items import FEWEST
 
 USABLE_SEATS = 15
 CONTENDERS = 3
@@ -60,7 +62,17 @@ class Swing:
 
 def simulate(evidence: Evidence, options: Swing, draws: int, rng: np.random.Generator) -> Simulation:
     candidates = evidence.candidates.assign(share=projected_shares(evidence, options))
-    return count(candidates, set(candidates.state.unique()) - set(evidence.ballots.state.unique()), options, draws, rng)
+    unsurveyed = set(candidates.state.unique()) - set(evidence.ballots.state.unique())
+    simulation = count(candidates, unsurveyed, options, draws, rng)
+    return replace(simulation, notes=(*simulation.notes, *_left_out_of_groups(evidence.ballots, options.groups)))
+
+
+def _left_out_of_groups(ballots: pd.DataFrame, groups: tuple[Group, ...]) -> list[str]:
+    sizes = ballots[ballots.state.isin({group.state for group in groups})].groupby(SEAT_KEY).size()
+    return [
+        f"Your groups in {state} use only seats with {FEWEST} ballots, to keep votes secret. Seats with fewer: {seats}."
+        for state, seats in sizes[sizes < FEWEST].groupby("state").size().items()
+    ]
 
 
 def count(
@@ -147,7 +159,9 @@ def group_swings(evidence: Evidence, groups: tuple[Group, ...] = ()) -> tuple[np
     for grouping in GROUPINGS[1:]:
         labels = seats[grouping].to_numpy(object)[seat]
         in_group = combined(in_state, pd.factorize(labels)[0])
-        found = swing_of([each.by_group(in_group, in_state, part) for each in shown], state_swing)
+        # The analyst can draw two groups one seat apart, and subtracting them leaves that seat's ballots.
+        fewest = FEWEST if grouping == "own" else FEWEST_IN_SEAT
+        found = swing_of([each.by_group(in_group, in_state, part, fewest) for each in shown], state_swing)
         swings.append(np.where(labels == "", state_swing, found))
     unmeasured = ~unsurveyed & (sum(each.ballots for each in states) == 0)
     return previous, np.column_stack(swings) * part[:, None], unmeasured

@@ -8,7 +8,6 @@ import pandas as pd
 
 from elections.stats.layouts import SEAT_KEY
 from forecasting.stats.small_samples import FEWEST_EFFECTIVE
-from surveys.stats.differences import FEWEST_IN_SEAT
 from surveys.stats.items import FEWEST
 
 
@@ -51,12 +50,12 @@ class Tally:
     def if_enough(self) -> "Tally":
         return self.where(self.enough)
 
-    def by_group(self, groups: np.ndarray, states: np.ndarray, part: np.ndarray) -> "Tally":
-        """The totals of the groups that have enough, without the seats that lend their ballots to the state.
+    def by_group(self, groups: np.ndarray, states: np.ndarray, part: np.ndarray, fewest: int) -> "Tally":
+        """The totals of the groups that have enough, counting only their seats with at least `fewest` ballots.
 
         Taking these groups from the state leaves the rest. If that is not enough either, it is shared among them.
         """
-        own = self.where((self.ballots / part).round() >= FEWEST_IN_SEAT)
+        own = self.where((self.ballots / part).round() >= fewest)
         shown = own.total(groups).if_enough()
         used = own.where(shown.ballots > 0).total(states)
         rest = Tally(*(whole - some for whole, some in zip(self.total(states), used, strict=True)))

@@ -111,10 +111,12 @@ def test_a_small_group_is_neither_shown_nor_left_over_when_the_others_are_taken_
     assert change["0", "A"] == pytest.approx(1 / (320 + ballots), abs=1e-4) == change["1", "A"]
 
 
-def test_a_thin_seat_adds_nothing_to_a_group_that_is_large_enough():
-    votes = elsewhere() | {0: [A], 1: [A] * 30}
+@pytest.mark.parametrize(("ballots", "counts"), [(1, False), (5, False), (29, False), (30, True)])
+def test_two_groups_a_seat_apart_differ_only_if_that_seat_has_thirty_ballots(ballots, counts):
+    votes = elsewhere() | {0: [B] * ballots, 1: [A] * 30}
     with_it, without = (election(votes, "swing", swing=group_of(seats)) for seats in ([0, 1], [1]))
-    assert moved(with_it, without)["1", "A"] == 0
+    assert (moved(with_it, without)["1", "A"] > 0) == counts
+    assert ("Your groups in S use only" in " ".join(project(with_it).summary["notes"])) != counts
 
 
 @both_models

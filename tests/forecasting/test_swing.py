@@ -20,7 +20,7 @@ def regional(seats, mix, **options):
     def region(seat):
         return "hills" if seat == seats - 1 else ["east", "west"][seat % 2]
 
-    polled = {"east": (6, 4), "west": (4, 6), "hills": (0, 0)}
+    polled = {"east": (18, 12), "west": (12, 18), "hills": (0, 0)}
     swing = {"swing": {"states": {"S": mix}, **options}}
     return state_of(seats, lambda seat: (40, 60), lambda seat: polled[region(seat)], swing, region=region)
 
@@ -40,9 +40,7 @@ def test_a_state_of_fewer_than_15_seats_uses_the_state_swing_alone():
 
 
 def test_the_analyst_may_define_a_group():
-    shares = share_of_a(
-        regional(17, {"own": 1}, groups=[{"name": "Belt", "state": "S", "seats": ["0", "2", "4", "16"]}])
-    )
+    shares = share_of_a(regional(17, {"own": 1}, groups=[{"name": "Belt", "state": "S", "seats": ["0", "16"]}]))
     assert shares[16] == 0.6 and shares[1] < 0.5
 
 
