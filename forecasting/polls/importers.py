@@ -34,7 +34,8 @@ class FileImporter(Importer):
 
     def preview(self, content: tuple[PollFile, pd.DataFrame]) -> Preview:
         file, table = content
-        return Preview.of(table.loc[:, table.notna().any() & table.ne("").any()].round(3), [file.facts])
+        shown = table.loc[:, table.notna().any() & table.ne("").any()]
+        return Preview.of(shown.round(dict.fromkeys(shown.select_dtypes("number"), 3)), [file.facts])
 
     def save(self, content: tuple[PollFile, pd.DataFrame]) -> str:
         folder = PollFolder.objects.filter(study=self.study, pk=self.options["folder"]).first()

@@ -24,6 +24,7 @@ METHODS = {
 
 def share(job: Job, run_id: int) -> None:
     """A run that would give votes away is projected again without them, and that run is shared in its place."""
+    assert job.user
     run = Run.objects.light().get(study=job.study, pk=run_id)
     already = Release.objects.filter(Q(run=run) | Q(in_place_of=run))
     if already.exists():
