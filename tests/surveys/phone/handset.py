@@ -9,7 +9,8 @@ UNHURRIED = """for (const type of ["mousedown", "click", "keydown"]) {
     addEventListener(type, (event) => window.inRealTime || stampLate(event), true);
 }"""
 EVERYTHING_STORED = """async () => {
-    const { readAll } = await import("/static/surveys/phone/storage.js");
+    const { allWork, readAll } = await import("/static/surveys/phone/storage.js");
+    await allWork(); // which waits for the writes that are queued
     const stores = await Promise.all(["state", "documents", "work", "history"].map(readAll));
     const [state, documents, work, history] = stores;
     return { state, documents, work, history, local: { ...localStorage }, session: { ...sessionStorage } };
