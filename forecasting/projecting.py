@@ -73,7 +73,7 @@ def projected(
         "model": inputs.settings.model,
         "seed": inputs.settings.seed,
         "settings": plain_settings(inputs.settings),
-        "weighting": {str(snapshot.pk): wave.weighting for snapshot, wave in waves.items()},
+        "weighting": {str(snapshot.wave_id): wave.weighting for snapshot, wave in waves.items()},
         "inputs_hash": inputs_hash,
         "fingerprints": inputs.fingerprints,
         "folder": store_tables(study, inputs, inputs_hash),

@@ -11,7 +11,7 @@ class Migration(migrations.Migration):
             model_name="run",
             name="weighting",
             field=models.JSONField(
-                default=dict, help_text="For its methods statement: how each snapshot was weighted."
+                default=dict, help_text="For its methods statement: how each wave was weighted."
             ),
         ),
     ]

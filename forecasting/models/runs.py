@@ -75,7 +75,7 @@ class Run(Immutable):
     folder = models.CharField(max_length=200, blank=True, help_text="The encrypted file that holds its tables.")
     fingerprints = EncryptedJSONField(default=dict, help_text="The hash of each table.")
     settings = models.JSONField()
-    weighting = models.JSONField(default=dict, help_text="For its methods statement: how each snapshot was weighted.")
+    weighting = models.JSONField(default=dict, help_text="For its methods statement: how each wave was weighted.")
     headline = EncryptedJSONField(help_text="The largest sides, for lists of runs.")
     moved = EncryptedJSONField(default=dict, help_text="Why it differs from the run before.")
     lacks = models.JSONField(default=list, help_text="What was still missing when it ran.")

@@ -34,7 +34,7 @@ def share(job: Job, run_id: int) -> None:
     as_it_is = safe == taken and len(run.weighting) == len(taken)  # release 0.1.0 kept no record of the weighting
     remade = None if as_it_is else projected(job, safe, parse_settings(run.settings), run)
     weighting = remade[1]["weighting"] if remade else run.weighting
-    fieldwork = [section for each in safe for section in of_fieldwork(prepare(each), weighting[str(each.pk)])]
+    fieldwork = [section for each in safe for section in of_fieldwork(prepare(each), weighting[str(each.wave_id)])]
     fieldwork += [("Held back", snapshot.waiting) for snapshot in safe if snapshot.held_back]
     with job.saving():
         Run.objects.select_for_update().only("pk").get(pk=run.pk)
