@@ -22,7 +22,7 @@ from surveys.models import BallotPaper
 
 TOPIC = "The vote"
 NUMBER = re.compile(r"-?\d+")
-FEWEST = 5  # a word is quoted, and a count is shown, only if this many rows have it
+FEWEST_QUOTED = 5  # a word is quoted, and a count is shown, only if this many rows have it
 MOST_CODES = 100
 NO_VOTE, SERIAL = "no vote", "the serial"  # meanings that, having spaces, are no `plain` name
 UNFIT = "Count a vote that fits no one candidate in its seat as no vote"
@@ -119,7 +119,7 @@ def _meanings(
         elif by_words and (not label or ballots.meaning(mark) == by_words):
             meanings[mark] = by_words
             continue
-        elif not (label or mark in numbers or counts[mark] >= FEWEST) or len(coded) >= MOST_CODES:
+        elif not (label or mark in numbers or counts[mark] >= FEWEST_QUOTED) or len(coded) >= MOST_CODES:
             meanings[mark] = ""
             continue
         else:
@@ -150,7 +150,7 @@ def _way(importer: StudyImporter, heading: str, labels: dict[str, str], ballots:
 
 def _table(rows: pd.DataFrame, coded: list[str]) -> Table:
     def shown(count: int) -> str:
-        return f"{count:,}" if count >= FEWEST else f"under {FEWEST}"
+        return f"{count:,}" if count >= FEWEST_QUOTED else f"under {FEWEST_QUOTED}"
 
     lines = []
     for mark in coded:
