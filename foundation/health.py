@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import redis
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, InterfaceError
@@ -41,8 +42,6 @@ def _disk() -> tuple[str, bool, str]:
 def _broker() -> tuple[str, bool, str]:
     if not settings.REDIS_URL:
         return "Broker", True, "None: a local worker runs the jobs."
-    import redis
-
     try:
         with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=1, socket_connect_timeout=1) as broker:
             broker.ping()

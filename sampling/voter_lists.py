@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+import pandas as pd
 from django.db import transaction
 from django.db.models import ProtectedError, RestrictedError
 
@@ -11,9 +10,6 @@ from foundation.errors import InputError
 from sampling.models import Person, SampledBooth
 from sampling.stats.lottery import Lottery
 from sampling.stats.people import places_on_list
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 DETAILS = ("name", "relative", "house", "voter_id", "age", "sex")
 

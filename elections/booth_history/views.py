@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from elections.booth_files import in_force
 from elections.booth_history import queue_linking
+from elections.booth_history.past import Past
 from elections.booth_history.recording import Finding, record
 from elections.models import Booth, BoothLink, BoothResult
 from foundation import audit
@@ -99,8 +100,6 @@ def booth(request: StudyRequest, study: Study, booth_id: int) -> HttpResponse:
 
 
 def _search(study: Study, booth: Booth, words: str) -> list[dict[str, Any]]:
-    from elections.booth_history.past import Past
-
     past = Past(study, booth.seat.state)
     old = past.around(booth.seat.number, booth.segment)
     found = old[old.booth == words]

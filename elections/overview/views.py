@@ -7,6 +7,7 @@ from django.db.models import Count, Q
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect, render
 
+from elections import frames
 from elections.booth_files import in_force
 from elections.matching.mismatches import Mismatches
 from elections.overview.holdings import holdings
@@ -16,6 +17,7 @@ from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.charts.bars import bars
 from foundation.models import Study
 from foundation.responses import attachment
+from foundation.tables.writing import csv_bytes
 
 TABLES = ("history", "candidates", "census", "crosswalk")
 
@@ -68,9 +70,6 @@ def census(request: StudyRequest, study: Study) -> HttpResponse:
 
 @page(*DESK)
 def download(request: StudyRequest, study: Study, table: str) -> FileResponse:
-    from elections import frames
-    from foundation.tables.writing import csv_bytes
-
     if table not in TABLES:
         raise Http404
     return attachment(f"{table}.csv", csv_bytes(getattr(frames, table)(study)))

@@ -9,9 +9,12 @@ from rest_framework.response import Response
 
 from forecasting.models import PollFile, PollFolder
 from forecasting.polls.examples import EXAMPLES, copy
+from forecasting.polls.files import add_file, checked_file
 from forecasting.polls.kinds import KINDS
 from forecasting.polls.starting import start_forecast, start_scorecard
 from forecasting.polls.views import folder_in
+from forecasting.stats.allocation import allocate, read_list_votes
+from forecasting.stats.polls.settings import settings_from
 from forecasting.stats.rule_options import METHODS, SeatRule
 from foundation import audit
 from foundation.access import DESK
@@ -102,8 +105,6 @@ class Files(DeskEndpoint):
     @extend_schema(request=PollFileSerializer, responses={201: PollFileSerializer})
     def post(self, request: Request, study_id: int, folder_id: int) -> Response:
         """Check a file and put it in the folder."""
-        from forecasting.polls.files import add_file, checked_file
-
         folder, given = folder_in(self.study, folder_id), valid(PollFileSerializer, request.data)
         notes: list[str] = []
         with notes_to(notes.append):
@@ -119,8 +120,6 @@ class Forecasts(DeskEndpoint):
     @extend_schema(request=ForecastRequestSerializer, responses={202: JobSerializer})
     def post(self, request: Request, study_id: int, folder_id: int) -> Response:
         """Start a forecast. When the job is done, its `destination` ends in the run's id."""
-        from forecasting.stats.polls.settings import settings_from
-
         folder, given = folder_in(self.study, folder_id), valid(ForecastRequestSerializer, request.data)
         settings = settings_from(folder.settings | given["settings"]).plain()
         return Response(JobSerializer(start_forecast(folder, self.user, settings, given["name"])).data, 202)
@@ -146,8 +145,6 @@ class Allocate(DeskEndpoint):
     @extend_schema(request=VotesSerializer, responses=AllocationSerializer)
     def post(self, request: Request, study_id: int) -> Response:
         """Seats from counted votes. Nothing is stored."""
-        from forecasting.stats.allocation import allocate, read_list_votes
-
         given = valid(VotesSerializer, request.data)
         rule = SeatRule(given["rule"], given["threshold"], given["first_divisor"])
         notes: list[str] = []

@@ -1,5 +1,6 @@
 """The seat calculator's pages."""
 
+import pandas as pd
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -9,6 +10,7 @@ from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.charts.colours import OTHERS, party_colours
 from foundation.models import Study
 from foundation.responses import attachment, paged
+from foundation.tables.writing import csv_bytes
 
 LARGEST_HOUSE_DRAWN = 2000
 
@@ -38,10 +40,6 @@ def count(request: StudyRequest, study: Study, count_id: int) -> HttpResponse:
 
 @page(*DESK)
 def download(request: StudyRequest, study: Study, count_id: int) -> FileResponse:
-    import pandas as pd
-
-    from foundation.tables.writing import csv_bytes
-
     rows = pd.DataFrame(get_object_or_404(study.seat_counts, pk=count_id).rows)
     data = csv_bytes(rows[["district", "party", "votes", "seats", "tied"]])
     return attachment("seats.csv", data)

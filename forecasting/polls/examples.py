@@ -5,6 +5,10 @@ from pathlib import Path
 from django.db import transaction
 
 from forecasting.models import PollFolder
+from forecasting.polls.files import add_file, checked_file
+from forecasting.polls.jobs import forecast_fields, run_forecast, run_scorecard, scorecard_of
+from forecasting.runs.saving import save_run
+from forecasting.stats.polls.folder import files_in, settings_in
 from foundation.models import Job, Study
 
 FOLDERS = Path(__file__).parent / "example_folders"
@@ -18,9 +22,6 @@ EXAMPLES = {
 
 def load(study: Study, name: str) -> PollFolder:
     """Put the example in the study, with its forecast or scorecard already made."""
-    from forecasting.polls.jobs import forecast_fields, scorecard_of
-    from forecasting.runs.saving import save_run
-
     folder = copy(study, name)
     if name == "scorecard":
         folder.scorecard = scorecard_of(folder)
@@ -33,8 +34,6 @@ def load(study: Study, name: str) -> PollFolder:
 
 def show(job: Job, name: str) -> None:
     """The same as a job, which ends at the result."""
-    from forecasting.polls.jobs import run_forecast, run_scorecard
-
     folder = copy(job.study, name)
     if name == "scorecard":
         job.destination = job.study.url("poll-scorecard", folder.pk)
@@ -45,9 +44,6 @@ def show(job: Job, name: str) -> None:
 
 def copy(study: Study, name: str) -> PollFolder:
     """The study's copy of the example, made if it has none."""
-    from forecasting.polls.files import add_file, checked_file
-    from forecasting.stats.polls.folder import files_in, settings_in
-
     if folder := study.poll_folders.filter(example=name).first():
         return folder
     files = [checked_file(kind, source)[0] for kind, source, _ in files_in(FOLDERS / name)]

@@ -8,6 +8,7 @@ from django import forms
 
 from forecasting.models import PollFolder, Scenario
 from forecasting.stats.polls.layouts import MODELS
+from forecasting.stats.polls.settings import settings_from
 from forecasting.stats.rule_options import METHODS
 from foundation.dates import date_input
 from foundation.errors import InputError
@@ -80,8 +81,6 @@ class ForecastForm(forms.Form):
     seed = forms.IntegerField()
 
     def __init__(self, folder: PollFolder, data: Mapping[str, Any] | None) -> None:
-        from forecasting.stats.polls.settings import settings_from
-
         self.stored = stored = settings_from(folder.settings).plain()
         new = [change for change in stored["changes"] if is_plain_new_party(change)]
         initial = stored | stored["rule"] | {name: round(100 * stored["errors"][name], 6) for name in ERRORS}
@@ -121,8 +120,6 @@ class ForecastForm(forms.Form):
         return read
 
     def clean(self) -> None:
-        from forecasting.stats.polls.settings import settings_from
-
         if self.errors:
             return
         given = self.cleaned_data

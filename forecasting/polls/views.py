@@ -3,6 +3,7 @@
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import pandas as pd
 import tomli_w
 from django import forms
 from django.http import FileResponse, Http404, HttpResponse
@@ -22,6 +23,7 @@ from foundation.jobs.queue import enqueue
 from foundation.models import Study
 from foundation.responses import attachment
 from foundation.tables.layout import ENDINGS
+from foundation.tables.writing import csv_bytes
 
 RECENT_RUNS = 10
 FolderForm = forms.modelform_factory(PollFolder, fields=["name"], labels={"name": "Name of the election"})
@@ -132,10 +134,6 @@ def scorecard_file(
     request: StudyRequest, study: Study, folder_id: int, part: str, place: int, kind: str
 ) -> FileResponse:
     """The scorecard's nth table or chart as `csv`, or a chart as `svg`."""
-    import pandas as pd
-
-    from foundation.tables.writing import csv_bytes
-
     parts = folder_in(study, folder_id).scorecard.get(part, ())
     if (part, kind) not in (("tables", "csv"), ("charts", "csv"), ("charts", "svg")) or not 0 < place <= len(parts):
         raise Http404

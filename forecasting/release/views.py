@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from forecasting.models import Embargo, Release
 from forecasting.release.embargo import obstacle, obstacles, out_of_date
+from forecasting.release.sharing import shows_few
 from foundation import audit
 from foundation.access import Menu, StudyRequest, page
 from foundation.dates import plausible_year
@@ -75,8 +76,6 @@ def share(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
 @page(Role.DIRECTOR)
 @require_POST
 def release(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
-    from forecasting.release.sharing import shows_few
-
     run = get_object_or_404(study.runs.light(), pk=run_id, release__isnull=False)
     if reason := obstacle(run):
         raise InputError(reason)

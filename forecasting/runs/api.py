@@ -13,6 +13,7 @@ from forecasting.runs.serializers import CandidateSerializer, RunSerializer, Tea
 from forecasting.runs.starting import start
 from forecasting.runs.views import READERS
 from forecasting.scenarios.views import MOST_SCENARIOS
+from forecasting.stats.settings import parse_settings
 from foundation import audit
 from foundation.access import DESK
 from foundation.api.endpoint import Endpoint, valid
@@ -92,8 +93,6 @@ class Scenarios(Endpoint):
     @extend_schema(request=ScenarioSerializer, responses=ScenarioSerializer)
     def post(self, request: Request, study_id: int) -> Response:
         """Make a scenario, or replace the settings of the one that has this name."""
-        from forecasting.stats.settings import parse_settings
-
         given = valid(ScenarioSerializer, request.data)
         parse_settings(given["settings"])
         if fixed := given["settings"].keys() & {"weighting", "partial_states", "cancelled", "waves"}:

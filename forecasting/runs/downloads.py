@@ -1,9 +1,11 @@
 """A run's charts and tables as files."""
 
+import pandas as pd
 from django.http import FileResponse, Http404
 
 from forecasting.runs.report import Report
 from foundation.responses import attachment
+from foundation.tables.writing import csv_bytes
 
 
 def download(report: Report, name: str, kind: str) -> FileResponse:
@@ -18,10 +20,6 @@ def download(report: Report, name: str, kind: str) -> FileResponse:
 
 
 def _table(report: Report, name: str) -> bytes:
-    import pandas as pd
-
-    from foundation.tables.writing import csv_bytes
-
     if name == "candidates":
         return csv_bytes(pd.DataFrame(report.run.candidates))
     if name == "states":

@@ -14,6 +14,7 @@ from forecasting.models.runs import RunQuerySet
 from forecasting.pictures.hemicycle import hemicycle
 from forecasting.pictures.seat_map import seat_map
 from forecasting.pictures.standings import by_phase, distribution
+from forecasting.stats.seat_draws import SeatDraws
 from foundation.charts.colours import OTHERS
 from foundation.charts.intervals import Interval, intervals
 from foundation.charts.svg import Chart, Markup
@@ -169,8 +170,6 @@ class Report:
 
     @cached_property
     def _draws(self) -> Any:
-        from forecasting.stats.seat_draws import SeatDraws
-
         return SeatDraws.from_bytes(b64decode(self.run.draws))
 
     def _with_actual(self, kind: str) -> list[Record]:

@@ -5,10 +5,15 @@ from typing import Any
 from django.db.models import Count
 from django.http import HttpResponse
 
+from elections import frames
 from elections.models import Candidate
 from elections.stats.layouts import INDEPENDENT, NOTA
 from forecasting.scenarios.change_forms import FORMS
 from forecasting.scenarios.editing import scenario_of, scenario_page, store, without
+from forecasting.stats.changes import rewrite
+from forecasting.stats.projection import previous_result
+from forecasting.stats.rewritten import compare
+from forecasting.stats.settings import parse_settings
 from foundation.access import DESK, StudyRequest, page
 from foundation.charts.bars import bars
 from foundation.charts.colours import OTHERS, PALETTE
@@ -19,8 +24,6 @@ from foundation.responses import paged
 
 @page(*DESK)
 def changes(request: StudyRequest, study: Study, scenario_id: int) -> HttpResponse:
-    from forecasting.stats.settings import parse_settings
-
     scenario = scenario_of(request, scenario_id)
     for setting in ("changes", "pacts"):
         if (place := request.POST.get(f"remove-{setting}")) is not None:
@@ -60,11 +63,6 @@ def _parties(study: Study) -> list[str]:
 
 
 def _simulated_history(request: StudyRequest, settings: Any, state: str) -> dict[str, Any]:
-    from elections import frames
-    from forecasting.stats.changes import rewrite
-    from forecasting.stats.projection import previous_result
-    from forecasting.stats.rewritten import compare
-
     study = request.study
     candidates = frames.candidates(study)
     real = previous_result(frames.history(study), candidates, frames.crosswalk(study), settings)[0]

@@ -9,8 +9,11 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
 
+from elections import frames
 from forecasting.models import BackTest
 from forecasting.scenarios.editing import scenario_of, scenario_page, store, without
+from forecasting.stats.settings import parse_settings
+from forecasting.stats.swing import USABLE_SEATS, thin_groups
 from foundation.access import DESK, StudyRequest, page
 from foundation.errors import InputError
 from foundation.models import Study
@@ -65,10 +68,6 @@ class NewGroup(forms.Form):
 
 @page(*DESK)
 def coefficients(request: StudyRequest, study: Study, scenario_id: int) -> HttpResponse:
-    from elections import frames
-    from forecasting.stats.settings import parse_settings
-    from forecasting.stats.swing import USABLE_SEATS, thin_groups
-
     scenario = scenario_of(request, scenario_id)
     swing, saved = parse_settings(scenario.settings).swing, scenario.settings.get("swing", {})
     sizes = study.seats.values_list("state").annotate(size=Count("pk")).order_by("state")

@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from forecasting.models import Scenario
+from forecasting.stats.settings import parse_settings
 from foundation import audit
 from foundation.access import StudyRequest
 
@@ -16,8 +17,6 @@ def scenario_of(request: StudyRequest, scenario_id: int) -> Scenario:
 
 def store(request: StudyRequest, scenario: Scenario, **changed: Any) -> HttpResponse:
     """Check and save these settings, and return to the same page."""
-    from forecasting.stats.settings import parse_settings
-
     scenario.settings |= changed
     parse_settings(scenario.settings)
     scenario.save()

@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 
 from forecasting.scenarios.editing import scenario_of, scenario_page, store
+from forecasting.stats.settings import parse_settings
 from foundation.access import DESK, StudyRequest, page
 from foundation.models import Study
 
@@ -46,8 +47,6 @@ class Options(forms.Form):
 
 @page(*DESK)
 def options(request: StudyRequest, study: Study, scenario_id: int) -> HttpResponse:
-    from forecasting.stats.settings import parse_settings
-
     scenario = scenario_of(request, scenario_id)
     settings = parse_settings(scenario.settings)
     initial = {name: getattr(settings, name) for name in GENERAL} | {"prior_run": scenario.prior_run_id}

@@ -14,6 +14,7 @@ from foundation import audit
 from foundation.errors import InputError
 from foundation.models import Job, Upload
 from foundation.tables.notes import notes_to
+from foundation.tables.reading import headings
 from foundation.uploads.importer import Importer
 
 KEPT_FOR = timedelta(hours=6)
@@ -31,8 +32,6 @@ def _load(job: Job, upload_id: str) -> tuple[Upload, Importer]:
 
 
 def read(job: Job, upload_id: str, notice: str = "") -> None:
-    from foundation.tables.reading import headings
-
     upload, importer = _load(job, upload_id)
     sources = upload.sources()
     notes = [notice] if notice else []

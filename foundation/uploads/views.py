@@ -20,6 +20,7 @@ from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study, Upload
 from foundation.private_files import write_once
 from foundation.responses import attachment
+from foundation.tables.writing import template
 
 
 def upload_paths(slug: str, importer_name: str, *roles: Role, menu: Menu | None = None) -> list[URLPattern]:
@@ -44,8 +45,6 @@ def upload_paths(slug: str, importer_name: str, *roles: Role, menu: Menu | None 
 
     @page(*roles)
     def blank(request: StudyRequest, study: Study) -> FileResponse:
-        from foundation.tables.writing import template
-
         layout = import_string(importer_name).layout
         if layout is None:
             raise Http404

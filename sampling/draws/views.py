@@ -15,6 +15,7 @@ from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study
 from foundation.responses import attachment
 from sampling.draws.counts import CountsForm
+from sampling.draws.listing import sample_csv
 from sampling.draws.seat_frames import strata
 from sampling.models import SampledBooth, StateDraw, Wave
 from sampling.stats.comparison import compare
@@ -81,8 +82,6 @@ def state_draw(request: StudyRequest, study: Study, wave_id: int, draw_id: int) 
 
 @page(Role.DIRECTOR)
 def download(request: StudyRequest, study: Study, wave_id: int) -> FileResponse:
-    from sampling.draws.listing import sample_csv
-
     wave = get_object_or_404(study.waves, pk=wave_id)
     return attachment("sample.csv", sample_csv(wave))
 

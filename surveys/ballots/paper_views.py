@@ -8,8 +8,10 @@ from foundation.access import Menu, StudyRequest, page
 from foundation.models import Role, Study
 from foundation.responses import attachment, paged
 from foundation.tables.layout import plain
+from foundation.tables.writing import xlsx_bytes
 from sampling.models import SampledBooth
 from surveys.ballots import proofs
+from surveys.ballots.lettering import lettering_sheet
 from surveys.ballots.papers import line_ups
 
 READERS = (Role.DIRECTOR, Role.SUPERVISOR)
@@ -55,8 +57,5 @@ def symbol(request: StudyRequest, study: Study, symbol_id: int) -> HttpResponse:
 
 @page(Role.DIRECTOR)
 def download_lettering(request: StudyRequest, study: Study) -> FileResponse:
-    from foundation.tables.writing import xlsx_bytes
-    from surveys.ballots.lettering import lettering_sheet
-
     workbook = xlsx_bytes({"Local names": lettering_sheet(study)})
     return attachment("local-names.xlsx", workbook)

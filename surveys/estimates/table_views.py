@@ -1,6 +1,6 @@
 """The Tables page, who switched, and the book of tables."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,21 +14,19 @@ from foundation.jobs.rebuilding import Rebuildable
 from foundation.models import Study
 from foundation.responses import attachment
 from foundation.stored_files import Lost
+from foundation.tables.writing import csv_bytes
+from surveys.estimates.book import as_frame
 from surveys.estimates.forms import TableForm
+from surveys.estimates.storage import coded_of
 from surveys.estimates.views import wave_context
 from surveys.models import Analysis
+from surveys.stats.tables import Figure, Table, tabulate
 from surveys.stored_files import book_file
-
-if TYPE_CHECKING:
-    from surveys.stats.tables import Figure, Table
 
 MOST_CHARTS = 4
 
 
 def table_of(analysis: Analysis, item: str, by: str = "", state: str = "", phase: str = "") -> "Table":
-    from surveys.estimates.storage import coded_of
-    from surveys.stats.tables import tabulate
-
     within = {name: answer for name, answer in (("state", state), ("phase", phase)) if answer}
     return tabulate(coded_of(analysis), item, by, within)
 
@@ -75,9 +73,6 @@ def book(request: StudyRequest, study: Study, wave_id: int) -> HttpResponseBase:
 
 
 def _as_csv(table: "Table") -> FileResponse:
-    from foundation.tables.writing import csv_bytes
-    from surveys.estimates.book import as_frame
-
     return attachment("table.csv", csv_bytes(as_frame(table)))
 
 

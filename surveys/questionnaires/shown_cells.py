@@ -7,7 +7,9 @@ from itertools import product
 from typing import Any
 from zipfile import ZipFile
 
+import xlrd
 from defusedxml.ElementTree import fromstring
+from openpyxl import load_workbook
 
 from foundation.errors import InputError
 from foundation.tables.layout import Source
@@ -56,8 +58,6 @@ def _cells(data: bytes, most_rows: int) -> Cells:
 
 
 def _of_xlsx(data: bytes, most_rows: int) -> Cells:
-    from openpyxl import load_workbook
-
     with warnings.catch_warnings(action="ignore"):  # of drop-down lists and the like, which we do not read
         for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False).worksheets:
             sheet.reset_dimensions()
@@ -68,8 +68,6 @@ def _of_xlsx(data: bytes, most_rows: int) -> Cells:
 
 
 def _of_xls(data: bytes, most_rows: int) -> Cells:
-    import xlrd
-
     book = xlrd.open_workbook(file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
     readers: dict[int, Any] = {xlrd.XL_CELL_NUMBER: float, xlrd.XL_CELL_BOOLEAN: bool}
     readers[xlrd.XL_CELL_DATE] = lambda days: xlrd.xldate_as_datetime(days, book.datemode)

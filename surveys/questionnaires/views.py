@@ -15,6 +15,8 @@ from foundation.responses import attachment
 from foundation.tables.layout import Source
 from surveys.models import FormVersion
 from surveys.questionnaires.describing import language_chosen, outline, summary
+from surveys.questionnaires.versions import STANDARD, publish_default
+from surveys.questionnaires.workbook import as_workbook
 from surveys.stored_files import questionnaire_file
 
 READERS = (Role.DIRECTOR, Role.SUPERVISOR, Role.ANALYST)
@@ -32,8 +34,6 @@ def questionnaires(request: StudyRequest, study: Study) -> HttpResponse:
 @page(Role.DIRECTOR)
 @require_POST
 def use_standard(request: StudyRequest, study: Study, wave_id: int) -> HttpResponse:
-    from surveys.questionnaires.versions import publish_default
-
     version = publish_default(get_object_or_404(study.waves, pk=wave_id))
     audit.record(study, request.user, "Published the standard questionnaire", version.wave.name)
     messages.success(request, f"The standard questionnaire is version {version.number} for {version.wave}.")
@@ -66,8 +66,6 @@ def download(request: StudyRequest, study: Study, version_id: int) -> FileRespon
 
 @page(*READERS)
 def download_standard(request: StudyRequest, study: Study) -> FileResponse:
-    from surveys.questionnaires.versions import STANDARD
-
     return _workbook(Source.from_path(STANDARD))
 
 
@@ -90,7 +88,5 @@ def _context(request: StudyRequest, study: Study, version_id: int) -> dict[str, 
 
 
 def _workbook(source: Source) -> FileResponse:
-    from surveys.questionnaires.workbook import as_workbook
-
     source = as_workbook(source)
     return attachment(source.name, source.data)

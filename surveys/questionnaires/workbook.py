@@ -7,6 +7,7 @@ import re
 from itertools import islice
 from typing import Any
 
+import pandas as pd
 from pyxform import aliases
 from pyxform.errors import PyXFormError
 from pyxform.xls2json import RE_BEGIN_CONTROL, RE_END_CONTROL, RE_SELECT, workbook_to_json
@@ -15,6 +16,7 @@ from pyxform.xls2json_backends import DefinitionData, md_to_dict
 from foundation.errors import InputError
 from foundation.tables import workbooks
 from foundation.tables.layout import Source, plain
+from foundation.tables.writing import xlsx_bytes
 from surveys.questionnaires.findings import Findings
 from surveys.questionnaires.shown_cells import Shown, shown_cells
 from surveys.questionnaires.values import as_number
@@ -90,10 +92,6 @@ def read_sheets(source: Source) -> DefinitionData:
 
 def as_workbook(source: Source) -> Source:
     """A form written in Markdown, as the standard one is, in the shape that people can edit."""
-    import pandas as pd
-
-    from foundation.tables.writing import xlsx_bytes
-
     if not source.name.endswith(".md"):
         return source
     book = read_sheets(source)

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from forecasting.stats.allocation import allocate, read_list_votes
 from forecasting.stats.rule_options import METHODS, SeatRule
 from foundation.tables.layout import Source
 
@@ -20,8 +21,6 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: str, **options: Any) -> None:
-        from forecasting.stats.allocation import allocate, read_list_votes
-
         rule = SeatRule(options["rule"], options["threshold"], options["first_divisor"])
         allocation = allocate(read_list_votes(Source.from_path(options["file"])), rule)
         if options["json"]:

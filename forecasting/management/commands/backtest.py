@@ -1,9 +1,12 @@
 from argparse import ArgumentParser
 from typing import Any
 
+import pandas as pd
 from django.core.management.base import BaseCommand
 
 from elections.stats.layouts import read_history
+from forecasting.stats.backtest import back_test
+from forecasting.stats.settings import Settings
 from foundation.tables.layout import Source
 
 
@@ -16,11 +19,6 @@ class Command(BaseCommand):
         parser.add_argument("later", help="the next election's, on the same boundaries")
 
     def handle(self, *args: str, **options: Any) -> None:
-        import pandas as pd
-
-        from forecasting.stats.backtest import back_test
-        from forecasting.stats.settings import Settings
-
         earlier, later = (read_history(Source.from_path(options[name])) for name in ("earlier", "later"))
         found = back_test(earlier, later, Settings())
         self.stdout.write(

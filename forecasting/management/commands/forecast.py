@@ -7,6 +7,8 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from forecasting.polls.examples import FOLDERS
+from forecasting.stats.polls.folder import read_poll_folder
+from forecasting.stats.polls.forecast import forecast
 from forecasting.stats.polls.layouts import MODELS
 
 
@@ -26,9 +28,6 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="print everything, as JSON")
 
     def handle(self, *args: str, **options: Any) -> None:
-        from forecasting.stats.polls.folder import read_poll_folder
-        from forecasting.stats.polls.forecast import forecast
-
         data, settings = read_poll_folder(options["folder"] or FOLDERS / options["example"])
         names = ("model", "published", "as_of", "series_days", "seed")
         settings = replace(settings, **{name: options[name] for name in names if options[name] is not None})

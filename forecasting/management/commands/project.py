@@ -5,6 +5,8 @@ from typing import Any
 import msgspec
 from django.core.management.base import BaseCommand
 
+from forecasting.stats.folder import read_folder
+from forecasting.stats.projection import project
 from forecasting.stats.summary_text import summary_text
 
 
@@ -19,9 +21,6 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="print everything, as JSON")
 
     def handle(self, *args: str, **options: Any) -> None:
-        from forecasting.stats.folder import read_folder
-        from forecasting.stats.projection import project
-
         inputs = read_folder(options["folder"])
         chosen = {name: options[name] for name in ("model", "seed") if options[name] is not None}
         settings = replace(inputs.settings, **chosen)

@@ -5,6 +5,10 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from forecasting.polls.examples import FOLDERS
+from forecasting.stats.polls.findings import findings
+from forecasting.stats.polls.fit import Table
+from forecasting.stats.polls.folder import read_poll_folder
+from forecasting.stats.polls.scorecard import score
 
 
 class Command(BaseCommand):
@@ -18,11 +22,6 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="print everything, as JSON")
 
     def handle(self, *args: str, **options: Any) -> None:
-        from forecasting.stats.polls.findings import findings
-        from forecasting.stats.polls.fit import Table
-        from forecasting.stats.polls.folder import read_poll_folder
-        from forecasting.stats.polls.scorecard import score
-
         data, settings = read_poll_folder(options["folder"] or FOLDERS / "scorecard")
         found = findings(score(data, settings.election_day, settings.scored_parties))
         tables = [str(Table(**table)) for table in found["tables"]]
