@@ -8,6 +8,7 @@ UNHURRIED = """for (const type of ["mousedown", "click", "keydown"]) {
     const stampLate = (event) => Object.defineProperty(event, "timeStamp", { value: event.timeStamp + 60_000 });
     addEventListener(type, (event) => window.inRealTime || stampLate(event), true);
 }"""
+WRITES_DONE = """() => import("/static/surveys/phone/storage.js").then((app) => app.allWork()).then(() => {}, () => {})"""
 EVERYTHING_STORED = """async () => {
     const { allWork, readAll } = await import("/static/surveys/phone/storage.js");
     await allWork(); // which waits for the writes that are queued
@@ -89,6 +90,9 @@ class Handset:
         self.page.context.set_offline(False)
 
     def home(self):
+        """No person reloads within the milliseconds that the last tap takes to be stored, so this waits for it."""
+        if "/app/" in self.page.url:
+            self.page.evaluate(WRITES_DONE)
         self.page.goto("/app/")
         self.sees("My booths")
 
