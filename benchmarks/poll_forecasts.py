@@ -12,12 +12,12 @@ import pandas as pd
 
 from benchmarks import real_elections as real
 from benchmarks.repeating import three_times
+from elections.stats.rules import SeatRule
 from forecasting.stats.polls import groups
 from forecasting.stats.polls.contest import prepare
 from forecasting.stats.polls.forecast import forecast
 from forecasting.stats.polls.settings import PollSettings
 from forecasting.stats.polls.swing import project, proportional, swing
-from forecasting.stats.rule_options import SeatRule
 
 BRITAIN = PollSettings("groups", election_day=real.BRITISH_DAYS[2017], as_of=date(2017, 5, 29))
 BAIO = replace(BRITAIN, published=True, as_of=date(2017, 5, 26))
@@ -26,7 +26,7 @@ BRITISH_RESULT = {"Con": 317, "Lab": 262, "SNP": 35, "LD": 12}
 
 
 def president(year: int) -> PollSettings:
-    return PollSettings("ensemble", election_day=date(year, 12, 7), rule=SeatRule("runoff"), nationwide=True)
+    return PollSettings("ensemble", election_day=date(year, 12, 7), rule=SeatRule("runoff", nationwide=True))
 
 
 def show(title: str, summary: dict, beside: dict[str, int], what: str) -> None:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from elections.stats.rules import SeatRule
 from forecasting.stats.changes import Change
 from forecasting.stats.polls.folder import PollData, read_sources
 from forecasting.stats.polls.settings import PollSettings
-from forecasting.stats.rule_options import SeatRule
 from foundation.tables.layout import Source
 
 BRITISH = ["Con", "Lab", "LD", "UKIP", "Green", "SNP", "PC", "Other"]

@@ -4,12 +4,12 @@ import numpy as np
 
 from benchmarks.features import files
 from benchmarks.timing import API, PAGE, PYTHON, Member, command, timed
+from elections.stats.rules import SeatRule
 from forecasting.polls.forms import ForecastForm
 from forecasting.stats.allocation import allocate, read_list_votes
 from forecasting.stats.polls.folder import files_in, read_poll_folder, settings_in
 from forecasting.stats.polls.forecast import forecast
 from forecasting.stats.polls.scorecard import score
-from forecasting.stats.rule_options import SeatRule
 from foundation.models import Role
 from foundation.tables.layout import Source
 

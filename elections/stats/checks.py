@@ -34,7 +34,18 @@ def check_candidates(frame: pd.DataFrame) -> pd.DataFrame:
     refuse(frame, frame.duplicated([*SEAT_KEY, "serial"]), "serial", "this seat already has a candidate in that place")
     only_nota = frame.party.eq(NOTA).groupby([frame.state, frame.seat]).transform("all")
     refuse(frame, only_nota, "party", "this seat has no candidate but NOTA")
-    return frame
+    return with_house_details(frame) if "house" in frame else frame
+
+
+def with_house_details(frame: pd.DataFrame) -> pd.DataFrame:
+    """Give every row its seat's house and number of members. A seat that gives neither keeps its blanks."""
+    seat = frame.groupby(SEAT_KEY, sort=False).ngroup()
+    for column, given in (("house", frame.house.where(frame.house != "")), ("seats", frame.seats)):
+        first = given.groupby(seat).transform("first")
+        differs = (given != first).where(given.notna(), False).astype(bool)
+        refuse(frame, differs, column, "an earlier row of this seat says otherwise")
+        frame = frame.assign(**{column: first})
+    return frame.assign(house=frame.house.fillna(""))
 
 
 def check_crosswalk(frame: pd.DataFrame) -> pd.DataFrame:

@@ -96,6 +96,20 @@ SEAT_DETAILS = (
     Column("phase", required=False, help="The number of the phase in which the seat votes", example="1"),
     ELECTORS,
 )
+MEMBERS = Column(
+    "seats",
+    "integer",
+    required=False,
+    aliases=("members",),
+    minimum=1,
+    maximum=2000,
+    help="How many members the seat elects, 1 if blank",
+    example="1",
+)
+HOUSE = Column(
+    "house", required=False, aliases=("chamber",), help="The chamber that the seat is in", label=True, longest=100
+)
+HOUSE_DETAILS = (HOUSE, MEMBERS)
 CANDIDATE_DETAILS = (
     Column("candidate", required=False, aliases=("candidate name",), example="Asha Devi", identifies="candidate"),
     Column("alliance", required=False, label=True, identifies="other"),
@@ -175,7 +189,8 @@ def read_candidates(source: Source, matches: Matches = None) -> pd.DataFrame:
     from elections.stats.checks import check_candidates
     from foundation.tables.reading import read_table
 
-    return check_candidates(read_table(source, CANDIDATES, matches))
+    layout = replace(CANDIDATES, columns=(*CANDIDATES.columns, *HOUSE_DETAILS))
+    return check_candidates(read_table(source, layout, matches))
 
 
 def read_booth_history(source: Source, matches: Matches = None) -> pd.DataFrame:

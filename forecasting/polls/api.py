@@ -7,6 +7,7 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from elections.stats.rules import METHODS, SeatRule
 from forecasting.models import PollFile, PollFolder
 from forecasting.polls.examples import EXAMPLES, copy
 from forecasting.polls.files import add_file, checked_file
@@ -15,7 +16,6 @@ from forecasting.polls.starting import start_forecast, start_scorecard
 from forecasting.polls.views import folder_in
 from forecasting.stats.allocation import allocate, read_list_votes
 from forecasting.stats.polls.settings import settings_from
-from forecasting.stats.rule_options import METHODS, SeatRule
 from foundation import audit
 from foundation.access import DESK
 from foundation.api.endpoint import Endpoint, valid

@@ -6,10 +6,10 @@ from typing import Any
 
 from django import forms
 
+from elections.stats.rules import METHODS
 from forecasting.models import PollFolder, Scenario
 from forecasting.stats.polls.layouts import MODELS
 from forecasting.stats.polls.settings import settings_from
-from forecasting.stats.rule_options import METHODS
 from foundation.dates import date_input
 from foundation.errors import InputError
 
@@ -24,8 +24,11 @@ NUMBER = r"(\d+(?:\.\d+)?) ?%?"
 
 
 def rule_fields(method: str) -> dict[str, forms.Field]:
+    unchosen = [] if method else [("", "Not chosen: first past the post, if each seat elects one")]
     return {
-        "method": forms.ChoiceField(label="Seat rule", choices=list(METHODS.items()), initial=method),
+        "method": forms.ChoiceField(
+            label="Seat rule", choices=[*unchosen, *METHODS.items()], initial=method, required=bool(method)
+        ),
         "threshold": forms.FloatField(
             label="Threshold, %", min_value=0, max_value=99, initial=0, help_text="For lists, in each district."
         ),
@@ -98,7 +101,7 @@ class ForecastForm(forms.Form):
             "prior_shares": "\n".join(f"{party} = {100 * share:g}%" for party, share in stored["prior_shares"].items()),
         }
         super().__init__(data, initial=initial)
-        self.fields.update(rule_fields("plurality"))
+        self.fields.update(rule_fields(""))
         self.fields.update({name: forms.FloatField(label=f"{label}, points") for name, label in ERRORS.items()})
         self.fields["scenario"].queryset = folder.study.scenarios.all()  # type: ignore[attr-defined]
 
@@ -129,7 +132,7 @@ class ForecastForm(forms.Form):
         ]
         values = self.stored | {name: given[name] for name in (*self.stored, "election_day", "as_of") if name in given}
         values |= {
-            "rule": rule_from(given),
+            "rule": rule_from(given) | {"nationwide": given["nationwide"]},
             "errors": {name: given[name] / 100 for name in ERRORS},
             "blocs": {name: names(members) for name, members in self.lines("blocs", "(.+)")},
             "pacts": [

@@ -5,6 +5,7 @@ from typing import ClassVar
 import pandas as pd
 from django import forms
 
+from elections.stats.rules import SeatRule
 from forecasting.models import PollFile, PollFolder, SeatCount
 from forecasting.polls.files import add_file, checked_file
 from forecasting.polls.forms import rule_fields, rule_from
@@ -12,7 +13,6 @@ from forecasting.polls.kinds import KINDS
 from forecasting.stats.allocation import Allocation, allocate, read_list_votes
 from forecasting.stats.polls.layouts import LIST_VOTES, OTHERS
 from forecasting.stats.polls.polls import parties_of
-from forecasting.stats.rule_options import METHODS, SeatRule
 from foundation.errors import InputError
 from foundation.tables.layout import Source
 from foundation.uploads.importer import Importer, Preview
@@ -88,7 +88,7 @@ class VotesImporter(Importer):
 
     def read(self, sources: list[Source]) -> tuple[str, Allocation]:
         rule = SeatRule(**rule_from(self.options))
-        name = f"{sources[0].name[:255]}, by {METHODS[rule.method]}"
+        name = f"{sources[0].name[:255]}, by {rule.name}"
         name += f" from {rule.first_divisor:g}" if rule.first_divisor != 1 else ""
         name += f", with a threshold of {100 * rule.threshold:g}%" if rule.threshold else ""
         return name, allocate(read_list_votes(sources[0], self.matches), rule)

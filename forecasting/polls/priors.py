@@ -16,9 +16,8 @@ def poll_prior(run: Run) -> pd.DataFrame:
         raise InputError(f"“{run}” is an invented example, so it cannot be a prior. Choose another in the scenario.")
     if run.settings.get("own_waves") and run.after_voting:
         raise InputError(f"“{run}” holds this study's own ballots, so as a prior it would count them twice.")
-    areas = (
-        [{"state": "", "parties": run.summary["parties"]}] if run.settings.get("nationwide") else run.summary["states"]
-    )
+    nationwide = run.settings.get("nationwide") or run.settings.get("rule", {}).get("nationwide")
+    areas = [{"state": "", "parties": run.summary["parties"]}] if nationwide else run.summary["states"]
     rows = [
         (area["state"], each["party"], each["share"], max(each["share_sd"], LEAST_SD))
         for area in areas

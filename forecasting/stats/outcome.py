@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
-from forecasting.stats.rule_options import SeatRule
+from elections.stats.rules import SeatRule
 from forecasting.stats.seat_draws import SeatDraws
 from forecasting.stats.seat_rules import seats_won
 from forecasting.stats.simulation import Simulation

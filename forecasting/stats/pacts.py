@@ -1,13 +1,26 @@
 """Electoral pacts, applied to a finished simulation."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from elections.stats.layouts import SEAT_KEY
-from forecasting.stats.rule_options import Pact
 from forecasting.stats.simulation import Simulation
 from foundation.errors import InputError
+
+
+@dataclass(frozen=True)
+class Pact:
+    """Parties that stand down for the best placed of them. `compliance` is the part of their vote that follows."""
+
+    parties: tuple[str, ...]
+    compliance: float = 0.7
+
+    def __post_init__(self) -> None:
+        if len(set(self.parties)) < 2:
+            raise InputError("a pact needs at least two parties")
+        if not 0 <= self.compliance <= 1:
+            raise InputError("a pact's compliance must lie between 0 and 1")
 
 
 def apply_pact(simulation: Simulation, pact: Pact) -> Simulation:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from elections.stats.layouts import NOTA
-from forecasting.stats.rule_options import SeatRule
+from elections.stats.rules import SeatRule
 from forecasting.stats.simulation import Simulation
 
 
@@ -25,7 +25,7 @@ def seats_won(simulation: Simulation, rule: SeatRule) -> np.ndarray:
             admitted = (shares >= rule.threshold) | (shares == shares.max(axis=0))
             won[rows] = share_out(np.where(admitted, shares, 0.0).astype(float), seats, rule)
         else:
-            winner = plurality(shares) if rule.method == "plurality" else run_off(shares)
+            winner = run_off(shares) if rule.method == "runoff" else plurality(shares)
             won[rows] = winner if seats == 1 else winner * seats
     return won
 

@@ -9,8 +9,8 @@ import msgspec
 import tomli_w
 
 from forecasting.stats.changes import Change
+from forecasting.stats.pacts import Pact
 from forecasting.stats.pooled import Pooled
-from forecasting.stats.rule_options import Pact
 from forecasting.stats.swing import Swing
 from foundation.errors import InputError
 from foundation.tables.layout import Source

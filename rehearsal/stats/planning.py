@@ -8,10 +8,10 @@ import pandas as pd
 
 from elections.stats.layouts import SEAT_KEY
 from elections.stats.published import leaders
+from elections.stats.rules import SeatRule
 from forecasting.stats import pooled
 from forecasting.stats.folder import Project
 from forecasting.stats.projection import gather
-from forecasting.stats.rule_options import SeatRule
 from forecasting.stats.seat_rules import seats_won
 from rehearsal.stats.budget import Costs, Trial, affordable, candidates, customary
 from rehearsal.stats.electorate import invent, responses

@@ -8,6 +8,7 @@ import pytest
 from django.utils import timezone
 
 from elections.models import Status
+from elections.stats.rules import SeatRule
 from forecasting.models import Release, Run
 from forecasting.polls import examples
 from forecasting.polls.own_runs import own_result
@@ -15,7 +16,6 @@ from forecasting.runs.report import Report
 from forecasting.runs.saving import save_run
 from forecasting.runs.serializers import PublishedRunSerializer
 from forecasting.stats.outcome import tally
-from forecasting.stats.rule_options import SeatRule
 from forecasting.stats.simulation import Simulation
 from foundation.jobs.running import run_due
 from tests.cast import upload

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from elections.stats.rules import METHODS, SeatRule
 from forecasting.stats.allocation import allocate, read_list_votes
-from forecasting.stats.rule_options import METHODS, SeatRule
 from foundation.tables.layout import Source
 
 

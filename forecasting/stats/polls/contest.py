@@ -131,7 +131,7 @@ def largest_parties(result: pd.DataFrame) -> list[str]:
 
 def with_districts(standing: pd.DataFrame, districts: pd.DataFrame | None, settings: PollSettings) -> pd.DataFrame:
     """Add each district's `seats`, and mark as `pooled` the rows that stand for many lists or for blank votes."""
-    lumps = [OTHERS, INDEPENDENT] if settings.nationwide else [OTHERS] if settings.rule.by_list else []
+    lumps = [OTHERS, INDEPENDENT] if settings.rule.nationwide else [OTHERS] if settings.rule.by_list else []
     standing = standing.assign(pooled=standing.party.isin(lumps) | blank_votes(standing.party))
     if districts is None:
         if settings.rule.by_list:
@@ -141,4 +141,5 @@ def with_districts(standing: pd.DataFrame, districts: pd.DataFrame | None, setti
     if (missing := standing[standing.seats.isna()]).size:
         place = " ".join(dict.fromkeys(missing.iloc[0][SEAT_KEY]))
         raise InputError(f"has no row for {place}", file=districts.attrs.get("file", "districts"))
+    settings.rule.check_chosen(int(standing.seats.max()))
     return standing.astype({"seats": int})

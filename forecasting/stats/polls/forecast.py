@@ -59,10 +59,10 @@ def forecast(data: PollData, settings: PollSettings, report: Report = lambda pro
     simulation = with_pacts(fit.simulation, settings)
     notes = [*contest.notes, *account(contest, fit), *fit.notes, *idle_settings(settings)]
     tables, charts = list(fit.tables), list(fit.charts)
-    if settings.nationwide:
+    if settings.rule.nationwide:
         tables.insert(0, state_table(simulation, contest.field.parties[:-1]))
     simulation = as_counted(simulation, settings)
-    if settings.rule.method == "runoff" and settings.nationwide:
+    if settings.rule.method == "runoff" and settings.rule.nationwide:
         charts.insert(0, first_round(simulation))
     if fit.leans:
         rows = [[pollster, *points(lean[:-1])] for pollster, lean in fit.leans.items()]
@@ -99,7 +99,7 @@ def with_pacts(simulation: Simulation, settings: PollSettings) -> Simulation:
 
 
 def as_counted(simulation: Simulation, settings: PollSettings) -> Simulation:
-    if not settings.nationwide:
+    if not settings.rule.nationwide:
         return simulation
     whole = added_up(simulation, by_state=False)
     return whole if settings.rule.by_list else replace(whole, candidates=whole.candidates.assign(seats=1))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, fields
 from datetime import date
 from typing import Any, Literal
 
+from elections.stats.rules import SeatRule
 from forecasting.stats.changes import Change
-from forecasting.stats.rule_options import Pact, SeatRule
+from forecasting.stats.pacts import Pact
 from forecasting.stats.settings import MOST_CHANGES, MOST_DRAWS, checked, plain_settings
 from foundation.errors import InputError
 
@@ -41,7 +42,6 @@ class PollSettings:
     election_day: date | None = None
     as_of: date | None = None  # later polls are left out
     rule: SeatRule = SeatRule()
-    nationwide: bool = False  # one count for the whole country, as for a president
     blocs: dict[str, tuple[str, ...]] = field(default_factory=dict)
     pacts: tuple[Pact, ...] = ()
     changes: tuple[Change, ...] = ()
@@ -77,8 +77,11 @@ class PollSettings:
 
 
 def settings_from(values: Mapping[str, Any], file: str = "") -> PollSettings:
-    """Checked settings from what TOML, JSON or a form gave."""
-    return checked(values, PollSettings, file)
+    """Checked settings from what TOML, JSON or a form gave. `nationwide` may stand beside the rule, or in it."""
+    given = dict(values)
+    if "nationwide" in given and isinstance(rule := given.get("rule", {}), Mapping):
+        given["rule"] = {**rule, "nationwide": given.pop("nationwide")}
+    return checked(given, PollSettings, file)
 
 
 def idle_settings(settings: PollSettings) -> list[str]:

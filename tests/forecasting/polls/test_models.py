@@ -8,14 +8,15 @@ import pandas as pd
 import pytest
 from django.core.management import call_command
 
+from elections.stats.rules import SeatRule
 from forecasting.stats.changes import Change
+from forecasting.stats.pacts import Pact
 from forecasting.stats.polls import groups, levels
 from forecasting.stats.polls.contest import prepare
 from forecasting.stats.polls.forecast import forecast
 from forecasting.stats.polls.fundamentals import fundamentals
 from forecasting.stats.polls.settings import Errors, PollSettings
 from forecasting.stats.polls.swing import swing
-from forecasting.stats.rule_options import Pact, SeatRule
 from foundation.errors import InputError
 from tests.forecasting.polls.folders import example, folder, parties, run
 

@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
+from elections.stats.rules import SeatRule
 from forecasting.stats.allocation import allocate, read_list_votes
 from forecasting.stats.polls import tables
 from forecasting.stats.polls.polls import parties_of, read_polls
 from forecasting.stats.polls.predictions import read_actual
-from forecasting.stats.rule_options import SeatRule
 from foundation.errors import InputError
 from postpoll.console import main
 from tests.elections.files import table

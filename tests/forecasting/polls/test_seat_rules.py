@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.real_elections import CATALAN_SEATS
+from elections.stats.rules import SeatRule
 from forecasting.stats.allocation import allocate, read_list_votes
-from forecasting.stats.pacts import apply_pact
-from forecasting.stats.rule_options import Pact, SeatRule
+from forecasting.stats.pacts import Pact, apply_pact
 from forecasting.stats.seat_rules import seats_won, share_out
 from forecasting.stats.simulation import Simulation
 from foundation.errors import InputError

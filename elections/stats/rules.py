@@ -1,0 +1,62 @@
+"""How a house turns votes into seats."""
+
+from dataclasses import dataclass
+
+from foundation.errors import InputError
+
+METHODS = {
+    "plurality": "First past the post",
+    "dhondt": "D’Hondt",
+    "sainte-lague": "Sainte-Laguë",
+    "hare": "Largest remainder",
+    "runoff": "Majority, with a run-off",
+}
+
+
+@dataclass(frozen=True)
+class SeatRule:
+    """A blank `method` means that none was chosen: first past the post, but only where each seat elects one member.
+
+    A list needs `threshold` of its district's votes and `national_threshold` of the house's, blanks included in both.
+    With `nationwide`, the votes of the whole house are added up and counted once, as for a president.
+    """
+
+    method: str = ""
+    threshold: float = 0.0
+    first_divisor: float = 1.0
+    national_threshold: float = 0.0
+    nationwide: bool = False
+
+    def __post_init__(self) -> None:
+        if self.method and self.method not in METHODS:
+            raise InputError(f"the seat rule must be one of {', '.join(METHODS)}")
+        for name, share in (("threshold", self.threshold), ("national threshold", self.national_threshold)):
+            if not 0 <= share < 1:
+                raise InputError(f"the {name} must be a fraction below 1, such as 0.03 for 3%")
+            if share and not self.by_list:
+                raise InputError(f"a {name} applies only to the list rules")
+        if not 1 <= self.first_divisor < 3:
+            raise InputError("the first divisor must be at least 1 and less than 3")
+        if self.first_divisor != 1 and self.method != "sainte-lague":
+            raise InputError("a first divisor applies only to Sainte-Laguë")
+
+    @property
+    def name(self) -> str:
+        return METHODS[self.method or "plurality"]
+
+    @property
+    def by_list(self) -> bool:
+        return self.method in ("dhondt", "sainte-lague", "hare")
+
+    @property
+    def presidential(self) -> bool:
+        """The whole house elects one person."""
+        return self.nationwide and not self.by_list
+
+    def check_chosen(self, most_members: int) -> None:
+        """Refuse to guess the rule of a house whose largest district elects `most_members`."""
+        if most_members > 1 and not self.method and not self.nationwide:
+            raise InputError(
+                f"a district elects {most_members} members, and no seat rule is chosen. Choose one, such as D’Hondt. "
+                'In settings.toml that is rule = { method = "dhondt" }'
+            )
