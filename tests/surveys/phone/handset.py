@@ -8,7 +8,8 @@ UNHURRIED = """for (const type of ["mousedown", "click", "keydown"]) {
     const stampLate = (event) => Object.defineProperty(event, "timeStamp", { value: event.timeStamp + 60_000 });
     addEventListener(type, (event) => window.inRealTime || stampLate(event), true);
 }"""
-WRITES_DONE = """() => import("/static/surveys/phone/storage.js").then((app) => app.allWork()).then(() => {}, () => {})"""
+WRITES_DONE = """() => import("/static/surveys/phone/storage.js")
+    .then((app) => app.allWork()).then(() => {}, () => {})"""
 EVERYTHING_STORED = """async () => {
     const { allWork, readAll } = await import("/static/surveys/phone/storage.js");
     await allWork(); // which waits for the writes that are queued
