@@ -21,13 +21,13 @@ from scipy.special import gammaln, logsumexp
 
 from elections.stats.layouts import SEAT_KEY, read_history
 from forecasting.stats.pooled.constants import FILE, Constants, combine, fitted
-from forecasting.stats.pooled.contest import Contest, contests
 from forecasting.stats.pooled.direct import Direct
 from forecasting.stats.pooled.effects import Block, Effects, areas, blocks, effects, fringe
 from forecasting.stats.pooled.expectation import Expectation, expectation
 from forecasting.stats.pooled.own import own_effect, own_terms
 from forecasting.stats.pooled.posterior import StateFit
 from forecasting.stats.pooled.prior import Prior
+from forecasting.stats.pooled.state_arrays import StateArrays, state_arrays
 from forecasting.stats.pooled.traits import Terms, Traits, traits
 from foundation.tables.layout import Source
 
@@ -48,7 +48,7 @@ USUAL_OWN = {"spread": -1.5, "erratic": -1.5, "erratic spread": 0.8, "breakthrou
 class Case:
     """One state in one election."""
 
-    contest: Contest
+    state: StateArrays
     known: Traits
     votes: np.ndarray
     survey: np.ndarray
@@ -73,16 +73,16 @@ def cases(name: str, folder: Path, rng: np.random.Generator) -> Iterator[Case]:
     truth = truth[truth.groupby(SEAT_KEY).votes.transform("sum") > 0].reset_index(drop=True)
     seat = history.groupby(SEAT_KEY).ngroup()
     history = history[(rng.random(seat.max() + 1) >= WITHOUT_HISTORY)[seat]]
-    for contest in contests(truth.drop(columns="votes"), history):
-        shares = contest.shares(truth.votes.to_numpy(float)[contest.rows])
-        yield Case(contest, traits(contest), rng.poisson(shares * BALLOTS), rng.poisson(shares * SURVEY_BALLOTS))
+    for state in state_arrays(truth.drop(columns="votes"), history):
+        shares = state.shares(truth.votes.to_numpy(float)[state.rows])
+        yield Case(state, traits(state), rng.poisson(shares * BALLOTS), rng.poisson(shares * SURVEY_BALLOTS))
 
 
-def fringe_blocks(contest: Contest, expected: Expectation) -> Iterator[Block]:
+def fringe_blocks(state: StateArrays, expected: Expectation) -> Iterator[Block]:
     """Local movements of the also-rans. They decide no seat, but left out they would pass for the main parties' own."""
-    for kind, within in chain(areas(contest), [("seat", np.eye(len(contest.seats)))]):
+    for kind, within in chain(areas(state), [("seat", np.eye(len(state.seats)))]):
         if kind in ("seat", "seat type", "district"):
-            yield f"{kind}, fringe", within[contest.seat] * fringe(contest, expected)
+            yield f"{kind}, fringe", within[state.seat] * fringe(state, expected)
 
 
 def columns(terms: Terms) -> np.ndarray:
@@ -90,18 +90,18 @@ def columns(terms: Terms) -> np.ndarray:
 
 
 def solve(case: Case, constants: Constants) -> Solved:
-    contest, known = case.contest, case.known
-    expected = expectation(contest, known, case.survey, constants)
-    shared = effects(chain(blocks(contest, expected), fringe_blocks(contest, expected)), expected.rough)
+    state, known = case.state, case.known
+    expected = expectation(state, known, case.survey, constants)
+    shared = effects(chain(blocks(state, expected), fringe_blocks(state, expected)), expected.rough)
     own = {part: combine(terms, constants.own[part]) for part, terms in own_terms(known, expected.rough).items()}
     loadings = shared.scaled(known.climate, constants)
-    prior = Prior(expected.mean, own_effect(own, expected.rough), loadings, expected.rough, fringe(contest, expected))
+    prior = Prior(expected.mean, own_effect(own, expected.rough), loadings, expected.rough, fringe(state, expected))
     # The expectation's derivatives by its constants take the place of the effects that all states share.
     inherited = columns(known.sources) * [constants.sources[name] for name in known.sources]
     start = np.column_stack([inherited / inherited.sum(axis=1, keepdims=True), columns(known.lifts)])
-    within = np.column_stack([column - contest.party_mean(column) for column in start.T])
+    within = np.column_stack([column - state.party_mean(column) for column in start.T])
     derivatives = np.column_stack([start + expected.slope[:, None] * within, columns(expected.reshaping)])
-    fit = StateFit(contest, prior, Direct(case.votes, np.ones(len(case.votes))), derivatives)
+    fit = StateFit(state, prior, Direct(case.votes, np.ones(len(case.votes))), derivatives)
     if case.start:
         fit.centre, fit.scale = case.start
     for step in range(4 if case.start else 10):
@@ -112,7 +112,7 @@ def solve(case: Case, constants: Constants) -> Solved:
     inverse_root = fit.solve(np.eye(fit.count))
     determined = 1 - (inverse_root**2).sum(axis=0)
     variance = ((fit.contrasts[:, : fit.count] @ inverse_root.T) ** 2).sum(axis=1)
-    variance += 1 / contest.seat_sum(fit.weight)[contest.seat]
+    variance += 1 / state.seat_sum(fit.weight)[state.seat]
     without = np.minimum(variance / (1 - variance * fit.weight).clip(0.02), 2)
     rate = np.log(fit.rate())
     cavity = np.array([rate, np.minimum(1.3 * variance, without), rate - without * fit.step * fit.weight, without])

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from forecasting.stats.pooled.contest import Contest
 from forecasting.stats.pooled.options import Pooled
 from forecasting.stats.pooled.posterior import Posterior
+from forecasting.stats.pooled.state_arrays import StateArrays
 
 # The constants are fitted mostly to assemblies. Seats of a million electors follow their state more closely.
 ELECTORS = (400_000, 900_000)
@@ -19,22 +19,20 @@ OWN_SCALE = (0.6, 1.0)
 FULL_LEAN = 0.12  # with less, they are narrowed less
 
 
-def calibrated(contest: Contest, posterior: Posterior, options: Pooled) -> Posterior:
+def calibrated(state: StateArrays, posterior: Posterior, options: Pooled) -> Posterior:
     """Draw each party's seats towards its state's mean. The uncertainty of that mean is left as it is."""
-    size = np.log(np.median(contest.electors))
+    size = np.log(np.median(state.electors))
     flattening, scale = (np.interp(size, np.log(ELECTORS), each) for each in (FLATTENING, LOCAL_SCALE))
-    shares = contest.shares(posterior.strengths())
-    serious = np.minimum(contest.party_mean(shares) / 0.2, 1) * contest.organised[contest.party]
+    shares = state.shares(posterior.strengths())
+    serious = np.minimum(state.party_mean(shares) / 0.2, 1) * state.organised[state.party]
     standing = np.log(shares + 0.01)
-    pull = flattening * serious * (1 - posterior.own_weight) * (standing - contest.party_mean(standing))
-    own_scale = np.interp(contest.seat_sum(shares * posterior.own_weight), OWN_WEIGHTS, OWN_SCALE)[contest.seat]
+    pull = flattening * serious * (1 - posterior.own_weight) * (standing - state.party_mean(standing))
+    own_scale = np.interp(state.seat_sum(shares * posterior.own_weight), OWN_WEIGHTS, OWN_SCALE)[state.seat]
     room = min(np.hypot(options.national_lean, options.state_lean) / FULL_LEAN, 1)
-    members = sparse.csr_array(
-        (shares / contest.party_sum(shares)[contest.party], (contest.party, np.arange(len(shares))))
-    )
+    members = sparse.csr_array((shares / state.party_sum(shares)[state.party], (state.party, np.arange(len(shares)))))
 
     def narrowed(loadings: np.ndarray) -> np.ndarray:
-        return scale * loadings + (1 - scale) * (members @ loadings)[contest.party]
+        return scale * loadings + (1 - scale) * (members @ loadings)[state.party]
 
     return replace(
         posterior,

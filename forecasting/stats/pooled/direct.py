@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import digamma
 
-from forecasting.stats.pooled.contest import Contest
 from forecasting.stats.pooled.sample import Sample
+from forecasting.stats.pooled.state_arrays import StateArrays
 
 USUAL_CLUSTERING = 0.18  # correlation of two votes in one booth; 0.14 to 0.22 in Uttar Pradesh's real booths
 CLUSTERING_PRIOR_BOOTHS = 60
@@ -30,19 +30,19 @@ class Direct:
     tilt: np.ndarray
 
 
-def plain_votes(contest: Contest, sample: Sample) -> np.ndarray:
+def plain_votes(state: StateArrays, sample: Sample) -> np.ndarray:
     """Effective votes with no use of booth history."""
-    weight, effective = _booth_weights(contest, sample, _variance(sample, USUAL_CLUSTERING))
+    weight, effective = _booth_weights(state, sample, _variance(sample, USUAL_CLUSTERING))
     return effective * np.bincount(sample.candidate, weight * sample.share, len(effective))
 
 
-def direct(contest: Contest, sample: Sample, rough: np.ndarray) -> Direct:
+def direct(state: StateArrays, sample: Sample, rough: np.ndarray) -> Direct:
     if not len(sample.seat):
         return Direct(np.zeros(len(rough)), np.ones(len(rough)))
     expected = rough[sample.candidate]
     clustering = _clustering(sample)
     variance = _variance(sample, clustering)
-    shift = _booth_shift(contest, sample, expected, variance)
+    shift = _booth_shift(state, sample, expected, variance)
     explained = sample.booth_sum(shift**2)
     diversity = 1 - sample.booth_sum(expected**2) + 1e-9
     remaining = np.full(len(variance), clustering)
@@ -52,7 +52,7 @@ def direct(contest: Contest, sample: Sample, rough: np.ndarray) -> Direct:
             variance[alike] = np.maximum(variance[alike] - removed, 0.3 * variance[alike])
             remaining[alike] = max(clustering - removed, 0.3 * clustering)
     tilt = np.maximum(1 + shift / expected, LEAST_TILT)
-    weight, effective = _booth_weights(contest, sample, variance)
+    weight, effective = _booth_weights(state, sample, variance)
 
     def pooled(values: np.ndarray) -> np.ndarray:
         return np.bincount(sample.candidate, weight * values, len(rough)).clip(min=0)
@@ -61,10 +61,10 @@ def direct(contest: Contest, sample: Sample, rough: np.ndarray) -> Direct:
     guess = rough
     for _ in range(TEMPERING_STEPS):
         tempered = pooled(_tempered(sample, guess[sample.candidate] * tilt, variance, remaining))
-        guess = contest.shares((ROUGH_WORTH * rough + effective * tempered) / (ROUGH_WORTH + effective * seat_tilt))
+        guess = state.shares((ROUGH_WORTH * rough + effective * tempered) / (ROUGH_WORTH + effective * seat_tilt))
     # Tempering may move votes between a party's seats, but its weighted total must stand.
-    restore = (contest.party_sum(effective * pooled(sample.share)) + 3) / (contest.party_sum(effective * tempered) + 3)
-    return Direct(effective * tempered * restore[contest.party], seat_tilt)
+    restore = (state.party_sum(effective * pooled(sample.share)) + 3) / (state.party_sum(effective * tempered) + 3)
+    return Direct(effective * tempered * restore[state.party], seat_tilt)
 
 
 def _tempered(sample: Sample, expected: np.ndarray, variance: np.ndarray, clustering: np.ndarray) -> np.ndarray:
@@ -83,15 +83,15 @@ def _variance(sample: Sample, clustering: float) -> np.ndarray:
     return clustering + (1 - clustering) / sample.effective
 
 
-def _booth_weights(contest: Contest, sample: Sample, variance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _booth_weights(state: StateArrays, sample: Sample, variance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each cell's weight in its seat, and by candidate, the number of random ballots that the seat's are worth.
 
     A booth counts by its mean survey weight and by its precision.
     """
     weight = sample.weight / np.sqrt(sample.ballots * sample.effective) / variance
     weight = weight / np.bincount(sample.seat, weight)[sample.seat]
-    spread = np.bincount(sample.seat, weight**2 * variance, len(contest.seats))
-    return weight[sample.booth], 1 / (spread + 1 / MOST_EFFECTIVE)[contest.seat]
+    spread = np.bincount(sample.seat, weight**2 * variance, len(state.seats))
+    return weight[sample.booth], 1 / (spread + 1 / MOST_EFFECTIVE)[state.seat]
 
 
 def _clustering(sample: Sample) -> float:
@@ -108,7 +108,7 @@ def _clustering(sample: Sample) -> float:
     return float(np.clip(USUAL_CLUSTERING + trust * (measured - USUAL_CLUSTERING), 0.02, 0.6))
 
 
-def _booth_shift(contest: Contest, sample: Sample, expected: np.ndarray, variance: np.ndarray) -> np.ndarray:
+def _booth_shift(state: StateArrays, sample: Sample, expected: np.ndarray, variance: np.ndarray) -> np.ndarray:
     """How far each cell's share should lie from its seat's: a ridge regression on how the booth differed last time.
 
     Both sides are divided by the root of the seat's share, which evens out their variances.
@@ -116,7 +116,7 @@ def _booth_shift(contest: Contest, sample: Sample, expected: np.ndarray, varianc
     if not (sample.linked.any() or sample.recalled.any()):
         return np.zeros(len(expected))
     root = np.sqrt(expected)
-    leans = _past_leans(contest, sample, expected)
+    leans = _past_leans(state, sample, expected)
     leans -= root[:, None] * sample.booth_sum(root[:, None] * leans)[sample.booth]  # a booth's shifts sum to zero
     crossovers = leans.shape[1] - len(PERSISTENCE)
     usual = np.pad(PERSISTENCE, (0, crossovers))
@@ -126,10 +126,10 @@ def _booth_shift(contest: Contest, sample: Sample, expected: np.ndarray, varianc
     return root * (leans @ (usual + np.linalg.solve(weighted @ leans + np.diag(sd**-2), weighted @ surprise)))
 
 
-def _past_leans(contest: Contest, sample: Sample, expected: np.ndarray) -> np.ndarray:
+def _past_leans(state: StateArrays, sample: Sample, expected: np.ndarray) -> np.ndarray:
     """[cells, predictors]: those of PERSISTENCE, then one for each pair of main parties."""
-    booth, party = sample.booth, contest.party[sample.candidate]
-    seat_past = contest.previous[sample.seat]
+    booth, party = sample.booth, state.party[sample.candidate]
+    seat_past = state.previous[sample.seat]
     known = seat_past.any(axis=1, keepdims=True)
     gap = (sample.previous - seat_past) * sample.linked[:, None] * known
     recalls = sample.recalled.any(axis=1, keepdims=True) & known
@@ -138,9 +138,9 @@ def _past_leans(contest: Contest, sample: Sample, expected: np.ndarray) -> np.nd
     present = recalls * (seat_past > 0)
     recall_gap -= present * (recall_gap * present).sum(axis=0) / np.maximum(present.sum(axis=0), 1)
 
-    organised = contest.organised[party]
-    absent = ~contest.stands[sample.seat] & contest.organised
-    inherited_gap, inherited = (contest.by_bloc(v * absent)[booth, contest.bloc[party]] for v in (gap, seat_past))
+    organised = state.organised[party]
+    absent = ~state.stands[sample.seat] & state.organised
+    inherited_gap, inherited = (state.by_bloc(v * absent)[booth, state.bloc[party]] for v in (gap, seat_past))
     own_gap, own = gap[booth, party] * organised, seat_past[booth, party] * organised
     scale = np.sqrt(own + inherited + 0.01)
     loose_gap, loose = -sample.booth_sum(own_gap + inherited_gap), 1 - sample.booth_sum(own + inherited)
@@ -148,7 +148,7 @@ def _past_leans(contest: Contest, sample: Sample, expected: np.ndarray) -> np.nd
     gains /= sample.booth_sum(gains)[booth] + 1e-9
     from_loose = gains * (loose_gap * np.sqrt(1 / (loose.clip(0) + 0.05)))[booth]
 
-    donors = np.flatnonzero(contest.previous.mean(axis=0) > MAIN)
+    donors = np.flatnonzero(state.previous.mean(axis=0) > MAIN)
     main = np.flatnonzero(np.bincount(party, expected) > MAIN * len(sample.seat))
     donor_leans = (gap[:, donors] / np.sqrt(seat_past[:, donors] + 0.01))[booth]
     crossovers = ((party[:, None] == main)[:, :, None] * donor_leans[:, None, :]).reshape(len(booth), -1)

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtr
 
-from forecasting.stats.pooled.contest import Contest
 from forecasting.stats.pooled.posterior import Posterior
+from forecasting.stats.pooled.state_arrays import StateArrays
 
 HOPELESS = 0.004  # a smaller chance of passing the favourite is not simulated
 NOTICEABLE = 0.06  # a share worth simulating for the sake of vote totals, even with no chance of winning
@@ -16,7 +16,7 @@ FAVOURITE_VARIANCE = 0.08  # of the favourite's log strength, in judging who is 
 
 @dataclass(frozen=True)
 class Draws:
-    """Candidates are in the contests' order, and seats are numbered across all of them."""
+    """Candidates are in the states' order, and seats are numbered across all of them."""
 
     seat: np.ndarray  # by candidate
     left_out: np.ndarray  # by candidate: the fixed strength of the hopeless, 0 for the others
@@ -43,9 +43,9 @@ class Draws:
         return shares, means / np.bincount(self.seat, means)[self.seat]
 
 
-def draw(contests: list[Contest], posteriors: list[Posterior], draws: int, rng: np.random.Generator) -> Draws:
+def draw(states: list[StateArrays], posteriors: list[Posterior], draws: int, rng: np.random.Generator) -> Draws:
     usual = [each.strengths() for each in posteriors]
-    simulated = [_contenders(*parts) for parts in zip(contests, posteriors, usual, strict=True)]
+    simulated = [_contenders(*parts) for parts in zip(states, posteriors, usual, strict=True)]
     ends = np.cumsum([each.sum() for each in simulated])
     log_strengths = np.empty((ends[-1], draws), np.float32)
     national = _normals(posteriors[0].national.shape[1], draws, rng)
@@ -58,7 +58,7 @@ def draw(contests: list[Contest], posteriors: list[Posterior], draws: int, rng: 
         shared += posterior.national[chosen].astype(np.float32) @ national
         out[:, 0::2] += shared
         out[:, 1::2] -= shared[:, : draws // 2]
-    seat = np.concatenate([np.diff(contest.seat, prepend=-1) for contest in contests]).cumsum() - 1
+    seat = np.concatenate([np.diff(state.seat, prepend=-1) for state in states]).cumsum() - 1
     chosen = np.concatenate(simulated)
     return Draws(seat, np.concatenate(usual) * ~chosen, np.flatnonzero(chosen), log_strengths)
 
@@ -79,14 +79,14 @@ def _draw_own(posterior: Posterior, chosen: np.ndarray, out: np.ndarray, rng: np
         quantiles.take(pick, out=row, mode="clip")
 
 
-def _contenders(contest: Contest, posterior: Posterior, usual: np.ndarray) -> np.ndarray:
+def _contenders(state: StateArrays, posterior: Posterior, usual: np.ndarray) -> np.ndarray:
     """Those with some chance of passing the favourite, and the two strongest people in each seat whatever happens."""
     own = posterior.own
-    person = (contest.organised | contest.independent)[contest.party]
+    person = (state.organised | state.independent)[state.party]
     shared_variance = (posterior.local**2).sum(axis=1) + (posterior.national**2).sum(axis=1)
-    favourite = np.maximum.reduceat(usual * person, contest.starts)[contest.seat]
+    favourite = np.maximum.reduceat(usual * person, state.starts)[state.seat]
     needed = np.cbrt(favourite / (np.exp(posterior.centre) * own.mean))  # a gamma's cube root is nearly normal
     variance = (1 / own.shape + needed**2 * (shared_variance + FAVOURITE_VARIANCE)) / 9
     chance = own.average(ndtr((1 - 1 / (9 * own.shape) - needed) / np.sqrt(variance)))
-    rank = np.lexsort((-usual, ~person, contest.seat)).argsort() - contest.starts[contest.seat]
-    return (rank < 2) | (person & (chance > HOPELESS)) | (contest.shares(usual) > NOTICEABLE)
+    rank = np.lexsort((-usual, ~person, state.seat)).argsort() - state.starts[state.seat]
+    return (rank < 2) | (person & (chance > HOPELESS)) | (state.shares(usual) > NOTICEABLE)

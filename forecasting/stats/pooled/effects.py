@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecasting.stats.pooled.constants import Constants, combine
-from forecasting.stats.pooled.contest import GROUPINGS, Contest
 from forecasting.stats.pooled.expectation import Expectation
+from forecasting.stats.pooled.state_arrays import GROUPINGS, StateArrays
 
 MAIN_PARTY = 0.03  # of the state's vote: enough for the sample to show where and from whom it comes
 MOST_MAIN_PARTIES = 6
@@ -41,57 +41,57 @@ def effects(blocks: Iterable[Block], rough: np.ndarray) -> Effects:
     return Effects(loadings, kinds, np.log(squares / totals / 0.3) * local, local)
 
 
-def blocks(contest: Contest, expected: Expectation) -> Iterator[Block]:
+def blocks(state: StateArrays, expected: Expectation) -> Iterator[Block]:
     """Each kind of effect, with its loadings [candidates, effects]."""
-    seat, party, rough = contest.seat, contest.party, expected.rough
-    votes = contest.party_sum(rough)
+    seat, party, rough = state.seat, state.party, expected.rough
+    votes = state.party_sum(rough)
     labels = party[:, None] == np.flatnonzero(votes > NEGLIGIBLE)
-    new = ((contest.strength == 0) & contest.organised)[party]
-    usual = np.log(contest.party_mean(expected.inherited))
+    new = ((state.strength == 0) & state.organised)[party]
+    usual = np.log(state.party_mean(expected.inherited))
     # The middling move most: a large party has little room to grow, and a small one seldom breaks through.
     for kind, corners in (("small party", [1, 0, 0]), ("middling party", [0, 1, 0]), ("large party", [0, 0, 1])):
         yield kind, labels * np.sqrt(np.interp(usual, np.log([0.015, 0.1, 0.35]), corners))[:, None]
-    yield "new party", labels * (new * contest.reach[party])[:, None]
-    yield "fringe", fringe(contest, expected)
+    yield "new party", labels * (new * state.reach[party])[:, None]
+    yield "fringe", fringe(state, expected)
 
-    votes = votes * contest.organised / len(contest.seats)
+    votes = votes * state.organised / len(state.seats)
     members = party[:, None] == _largest(votes)
-    camps = contest.bloc[party][:, None] == _largest(np.bincount(contest.bloc, votes))
-    yield "bloc", camps * contest.allied[party][:, None] * 1.0
+    camps = state.bloc[party][:, None] == _largest(np.bincount(state.bloc, votes))
+    yield "bloc", camps * state.allied[party][:, None] * 1.0
 
     give = (0.35 / (rough + 0.03))[:, None] ** 0.4  # a small share moves by a larger factor than a large one
-    enters = contest.organised[party] & ~contest.stood[seat, party] & ~new
+    enters = state.organised[party] & ~state.stood[seat, party] & ~new
     yield "entering", labels * enters[:, None] * give
     slopes = _centred(members, np.log(rough + 0.01)[:, None], rough)
     yield "slope", slopes
     yield "common slope", slopes.sum(axis=1, keepdims=True)
-    yield "returning", _centred(members, (contest.past_party == party)[:, None], rough) * give
-    yield "sitting", _centred(members, contest.past_win[:, None], rough) * give
+    yield "returning", _centred(members, (state.past_party == party)[:, None], rough) * give
+    yield "sitting", _centred(members, state.past_win[:, None], rough) * give
 
-    donors = _largest(contest.previous.mean(axis=0))
-    past = contest.previous[:, donors][seat]
+    donors = _largest(state.previous.mean(axis=0))
+    past = state.previous[:, donors][seat]
     yield "past vote", _centred(members, past, rough) * give
-    yield "transfer", _centred(camps, past * ~contest.stands[:, donors][seat], rough) * give**2
-    for kind, within in areas(contest):
+    yield "transfer", _centred(camps, past * ~state.stands[:, donors][seat], rough) * give**2
+    for kind, within in areas(state):
         yield kind, _crossed(camps * give, within[seat])
 
 
-def areas(contest: Contest) -> Iterator[Block]:
+def areas(state: StateArrays) -> Iterator[Block]:
     """Each way in which seats lie together, as [seats, areas]: the named groups, and runs of seat numbers."""
-    for name, groups in contest.groupings.items():
+    for name, groups in state.groupings.items():
         if groups.max() > 0:
             yield GROUPINGS[name], groups[:, None] == np.arange(groups.max() + 1)
-    length = np.nan_to_num(contest.place).max() + 1
+    length = np.nan_to_num(state.place).max() + 1
     for name, span in SPANS.items():
         if length > 2 * span:
             step = max(1.5 * span, length / MOST_PLACES)
-            distance = np.abs(contest.place[:, None] - np.arange(0, length + step / 3, step)) * 1.5 / step
+            distance = np.abs(state.place[:, None] - np.arange(0, length + step / 3, step)) * 1.5 / step
             yield name, np.where(distance < 2.2, np.exp(-(distance**2)), 0)
 
 
-def fringe(contest: Contest, expected: Expectation) -> np.ndarray:
+def fringe(state: StateArrays, expected: Expectation) -> np.ndarray:
     """[candidates, 1]: near 1 for the also-rans, who rise and fall together, and near 0 for the rest."""
-    return 1 / (1 + (np.maximum(expected.inherited, contest.party_mean(expected.rough))[:, None] / 0.05) ** 2)
+    return 1 / (1 + (np.maximum(expected.inherited, state.party_mean(expected.rough))[:, None] / 0.05) ** 2)
 
 
 def _largest(votes: np.ndarray) -> np.ndarray:

@@ -6,7 +6,6 @@ import pandas as pd
 from forecasting.stats.evidence import Evidence
 from forecasting.stats.pooled.calibration import calibrated
 from forecasting.stats.pooled.constants import fitted
-from forecasting.stats.pooled.contest import contests
 from forecasting.stats.pooled.direct import direct, plain_votes
 from forecasting.stats.pooled.drawing import draw
 from forecasting.stats.pooled.lending import lent_votes, with_votes
@@ -16,6 +15,7 @@ from forecasting.stats.pooled.polled import heed_polls
 from forecasting.stats.pooled.posterior import posteriors
 from forecasting.stats.pooled.prior import prior
 from forecasting.stats.pooled.sample import samples
+from forecasting.stats.pooled.state_arrays import state_arrays
 from forecasting.stats.simulation import Simulation
 from forecasting.stats.small_samples import lent
 
@@ -24,7 +24,7 @@ def simulate(evidence: Evidence, options: Pooled, draws: int, rng: np.random.Gen
     """Gives each candidate an expected `share`, and `own_weight`: how far its seat rests on its own interviews."""
     by_state = np.argsort(pd.factorize(evidence.candidates.state)[0], kind="stable")
     candidates = evidence.candidates.take(by_state).reset_index(drop=True)
-    states = contests(candidates, evidence.history)
+    states = state_arrays(candidates, evidence.history)
     ballots, booths = evidence.ballots, evidence.booth_history
     sampled = samples(states, candidates, ballots[~lent(ballots)], booths, options.recall)
     borrowed = lent_votes(states, sampled, candidates, ballots, booths, options.recall)

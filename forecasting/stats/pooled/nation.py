@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from forecasting.stats.pooled.contest import Contest
 from forecasting.stats.pooled.options import Pooled
 from forecasting.stats.pooled.posterior import Posterior
 from forecasting.stats.pooled.prior import Prior
+from forecasting.stats.pooled.state_arrays import StateArrays
 
 NATIONAL_PARTIES = 16
 LEANING_PARTIES = 40
@@ -19,38 +19,38 @@ SLOPE_SD = 0.15
 PERSONAL_SD = 0.1
 
 
-def ranked_parties(contests: list[Contest], priors: list[Prior]) -> pd.Index:
+def ranked_parties(states: list[StateArrays], priors: list[Prior]) -> pd.Index:
     """Every party, the largest first."""
-    votes = np.concatenate([contest.party_sum(each.rough) for contest, each in zip(contests, priors, strict=True)])
-    totals = pd.Series(votes).groupby(np.concatenate([contest.parties for contest in contests])).sum()
+    votes = np.concatenate([state.party_sum(each.rough) for state, each in zip(states, priors, strict=True)])
+    totals = pd.Series(votes).groupby(np.concatenate([state.parties for state in states])).sum()
     return totals.sort_values(ascending=False, kind="stable").index.astype(object)
 
 
-def national_loadings(contest: Contest, prior: Prior, parties: pd.Index) -> np.ndarray:
+def national_loadings(state: StateArrays, prior: Prior, parties: pd.Index) -> np.ndarray:
     """[candidates, effects]: a swing for each large party, one for it with its allies, and this election's trends.
 
     The trends are how the also-rans fare, how far strongholds persist, and how much it helps to be known in the seat.
     """
-    position = contest.parties.get_indexer(parties[:NATIONAL_PARTIES])
-    members = contest.party[:, None] == position
-    camps = (contest.bloc[contest.party][:, None] == contest.bloc[position]) & (position >= 0)
-    serious = np.minimum(contest.party_mean(prior.rough) / 0.2, 1) * contest.organised[contest.party]
+    position = state.parties.get_indexer(parties[:NATIONAL_PARTIES])
+    members = state.party[:, None] == position
+    camps = (state.bloc[state.party][:, None] == state.bloc[position]) & (position >= 0)
+    serious = np.minimum(state.party_mean(prior.rough) / 0.2, 1) * state.organised[state.party]
     trends = [
         SLOPE_SD * np.log(prior.rough + 0.01),
-        PERSONAL_SD * (contest.past_party == contest.party),
-        PERSONAL_SD * (contest.past_party >= 0),
-        PERSONAL_SD * contest.past_win,
+        PERSONAL_SD * (state.past_party == state.party),
+        PERSONAL_SD * (state.past_party >= 0),
+        PERSONAL_SD * state.past_win,
     ]
-    centred = [serious * (trend - contest.party_mean(trend)) for trend in trends]
+    centred = [serious * (trend - state.party_mean(trend)) for trend in trends]
     return np.column_stack([PARTY_SD * members, ALLIANCE_SD * camps, FRINGE_SD * prior.fringe, *centred])
 
 
-def leaning(contest: Contest, posterior: Posterior, parties: pd.Index, options: Pooled) -> Posterior:
+def leaning(state: StateArrays, posterior: Posterior, parties: pd.Index, options: Pooled) -> Posterior:
     """Add the error that all of a party's interviews share, which no number of them can reveal."""
-    position = contest.parties.get_indexer(parties[:LEANING_PARTIES])
-    leader = contest.bloc[contest.party]
+    position = state.parties.get_indexer(parties[:LEANING_PARTIES])
+    leader = state.bloc[state.party]
     # Allies court the same voters, so half of a junior ally's lean is its leader's.
-    members = 1.0 * (contest.party[:, None] == position) + (leader[:, None] == position)
+    members = 1.0 * (state.party[:, None] == position) + (leader[:, None] == position)
     members /= np.sqrt((members**2).sum(axis=1, keepdims=True)).clip(min=1)
     return replace(
         posterior,

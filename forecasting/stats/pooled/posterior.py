@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from forecasting.stats.pooled.contest import Contest
 from forecasting.stats.pooled.direct import Direct
 from forecasting.stats.pooled.own import OwnEffect
 from forecasting.stats.pooled.prior import Prior
+from forecasting.stats.pooled.state_arrays import StateArrays
 
 STEPS = 6
 FRESH_CURVATURE = (0, 3)  # the other steps reuse it, since it is costly and changes little
@@ -36,13 +36,13 @@ class Posterior:
 class StateFit:
     """The working values of one state. Its effects are eliminated, leaving equations in the national ones alone."""
 
-    def __init__(self, contest: Contest, prior: Prior, direct: Direct, national: np.ndarray) -> None:
-        self.contest, self.prior, self.direct = contest, prior, direct
+    def __init__(self, state: StateArrays, prior: Prior, direct: Direct, national: np.ndarray) -> None:
+        self.state, self.prior, self.direct = state, prior, direct
         self.loadings = np.hstack([prior.loadings, national])
         self.count = prior.loadings.shape[1]
-        self.ballots = contest.seat_sum(direct.votes)[contest.seat]
+        self.ballots = state.seat_sum(direct.votes)[state.seat]
         self.centre = np.log(prior.rough)
-        self.scale = self.ballots * contest.shares(prior.rough * direct.tilt) / prior.rough
+        self.scale = self.ballots * state.shares(prior.rough * direct.tilt) / prior.rough
 
     def rate(self) -> np.ndarray:
         return self.scale * np.exp(self.centre)
@@ -95,20 +95,20 @@ class StateFit:
 
     def _seat_mean(self, values: np.ndarray) -> np.ndarray:
         weight = self.weight + 1e-9 * self.prior.rough
-        return self.contest.seat_sum(values * self.contest.shares(weight)[:, None])[self.contest.seat]
+        return self.state.seat_sum(values * self.state.shares(weight)[:, None])[self.state.seat]
 
     def solve(self, values: np.ndarray, transposed: str = "N") -> np.ndarray:
         return linalg.solve_triangular(self.root, values, transposed, lower=True, check_finite=False)
 
 
 def posteriors(
-    contests: list[Contest], priors: list[Prior], directs: list[Direct], national: list[np.ndarray]
+    states: list[StateArrays], priors: list[Prior], directs: list[Direct], national: list[np.ndarray]
 ) -> list[Posterior]:
     """`national` holds each state's loadings on the effects that all states share."""
-    states = [StateFit(*parts) for parts in zip(contests, priors, directs, national, strict=True)]
+    fits = [StateFit(*parts) for parts in zip(states, priors, directs, national, strict=True)]
     for step in range(STEPS):
-        precisions, pulls = zip(*(state.linearise(step in FRESH_CURVATURE) for state in states), strict=True)
+        precisions, pulls = zip(*(fit.linearise(step in FRESH_CURVATURE) for fit in fits), strict=True)
         covariance = np.linalg.inv(sum(precisions) + np.eye(national[0].shape[1]))
-        for state in states:
-            state.move(covariance @ sum(pulls))
-    return [state.posterior(np.linalg.cholesky(covariance)) for state in states]
+        for fit in fits:
+            fit.move(covariance @ sum(pulls))
+    return [fit.posterior(np.linalg.cholesky(covariance)) for fit in fits]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecasting.stats.pooled.constants import Constants, combine
-from forecasting.stats.pooled.contest import Contest
 from forecasting.stats.pooled.effects import blocks, effects, fringe
 from forecasting.stats.pooled.expectation import expectation
 from forecasting.stats.pooled.own import OwnEffect, own_effect, own_terms
+from forecasting.stats.pooled.state_arrays import StateArrays
 from forecasting.stats.pooled.traits import traits
 
 
@@ -21,10 +21,10 @@ class Prior:
     fringe: np.ndarray  # near 1 for the also-rans
 
 
-def prior(contest: Contest, votes: np.ndarray, constants: Constants) -> Prior:
+def prior(state: StateArrays, votes: np.ndarray, constants: Constants) -> Prior:
     """`votes` are the survey's effective counts. They shape the prior within each party, but leave its total open."""
-    known = traits(contest)
-    expected = expectation(contest, known, votes, constants)
+    known = traits(state)
+    expected = expectation(state, known, votes, constants)
     own = {part: combine(terms, constants.own[part]) for part, terms in own_terms(known, expected.rough).items()}
-    loadings = effects(blocks(contest, expected), expected.rough).scaled(known.climate, constants)
-    return Prior(expected.mean, own_effect(own, expected.rough), loadings, expected.rough, fringe(contest, expected))
+    loadings = effects(blocks(state, expected), expected.rough).scaled(known.climate, constants)
+    return Prior(expected.mean, own_effect(own, expected.rough), loadings, expected.rough, fringe(state, expected))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from elections.stats.layouts import SEAT_KEY
-from forecasting.stats.pooled.contest import Contest
+from forecasting.stats.pooled.state_arrays import StateArrays
 
 BOOTH = [*SEAT_KEY, "booth"]
 
@@ -37,9 +37,9 @@ class Sample:
 
 
 def samples(
-    contests: list[Contest], candidates: pd.DataFrame, ballots: pd.DataFrame, booth_history: pd.DataFrame, recall: str
+    states: list[StateArrays], candidates: pd.DataFrame, ballots: pd.DataFrame, booth_history: pd.DataFrame, recall: str
 ) -> list[Sample]:
-    """A sample for each contest, empty where there are no ballots. `recall` names the column of recalled parties."""
+    """A sample for each state, empty where there are no ballots. `recall` names the column of recalled parties."""
     ballots = ballots.assign(recalled=ballots.get(recall, ""))
     marks = candidates[[*SEAT_KEY, "serial"]].assign(row=candidates.index)
     ballots = ballots.loc[ballots.weight > 0, [*BOOTH, "serial", "weight", "recalled"]].merge(marks)
@@ -47,21 +47,21 @@ def samples(
     past = ballots.drop_duplicates("place")[[*BOOTH, "place"]].merge(booth_history[booth_history.votes > 0], on=BOOTH)
     cast, recorded = ballots.groupby("state").indices, past.groupby("state").indices
     ballots, past = ballots[["place", "row", "weight", "recalled"]], past[["place", "party", "votes"]]
-    return [_sample(c, ballots.take(cast.get(c.state, [])), past.take(recorded.get(c.state, []))) for c in contests]
+    return [_sample(s, ballots.take(cast.get(s.name, [])), past.take(recorded.get(s.name, []))) for s in states]
 
 
-def _sample(contest: Contest, ballots: pd.DataFrame, past: pd.DataFrame) -> Sample:
+def _sample(state: StateArrays, ballots: pd.DataFrame, past: pd.DataFrame) -> Sample:
     places, first, booth = np.unique(ballots.place.to_numpy(), return_index=True, return_inverse=True)
-    chosen, weights = contest.rows.searchsorted(ballots.row.to_numpy()), ballots.weight.to_numpy(float)
-    seat = contest.seat[chosen[first]]
-    cells = np.bincount(contest.seat)[seat]
-    offset = np.cumsum(cells) - cells - contest.starts[seat]
+    chosen, weights = state.rows.searchsorted(ballots.row.to_numpy()), ballots.weight.to_numpy(float)
+    seat = state.seat[chosen[first]]
+    cells = np.bincount(state.seat)[seat]
+    offset = np.cumsum(cells) - cells - state.starts[seat]
     cell_booth = np.repeat(np.arange(len(places)), cells)
     weight = np.bincount(booth, weights)
 
     def party_shares(booths: np.ndarray, parties: pd.Series, votes: np.ndarray) -> np.ndarray:
-        party = contest.parties.get_indexer(pd.Index(parties, object))
-        counts = np.zeros((len(places), len(contest.parties) + 1))  # the last column takes unknown labels
+        party = state.parties.get_indexer(pd.Index(parties, object))
+        counts = np.zeros((len(places), len(state.parties) + 1))  # the last column takes unknown labels
         np.add.at(counts, (booths, party), votes)
         return counts[:, :-1] / np.maximum(counts[:, :-1].sum(axis=1, keepdims=True), 1e-12)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecasting.stats.pooled.contest import USUAL_ELECTORS, Contest
+from forecasting.stats.pooled.state_arrays import USUAL_ELECTORS, StateArrays
 
 Terms = dict[str, np.ndarray]
 NEIGHBOURHOOD = 3.0  # seats
@@ -22,52 +22,52 @@ class Traits:
     doubts: Terms  # what makes the candidate's own result harder or easier to foresee
 
 
-def traits(contest: Contest) -> Traits:
-    seat, party, previous = contest.seat, contest.party, contest.previous
-    organised, independent = contest.organised[party], contest.independent[party]
+def traits(state: StateArrays) -> Traits:
+    seat, party, previous = state.seat, state.party, state.previous
+    organised, independent = state.organised[party], state.independent[party]
     own = previous[seat, party] * organised
     stood = own > 0
-    known = contest.has_history[seat]
+    known = state.has_history[seat]
     enters = organised & ~stood
-    strength = (contest.strength * contest.organised)[party]
+    strength = (state.strength * state.organised)[party]
     new_party = organised & (strength == 0)
-    reach = contest.reach[party] * organised
-    past_reach = (contest.stood.sum(axis=0) / max(contest.has_history.sum(), 1))[party] * organised
-    allied = contest.allied[party]
+    reach = state.reach[party] * organised
+    past_reach = (state.stood.sum(axis=0) / max(state.has_history.sum(), 1))[party] * organised
+    allied = state.allied[party]
 
-    returns = (contest.past_party == party) & organised
-    switched = (contest.past_party >= 0) & ~returns
-    was_independent = switched & contest.independent[contest.past_party]
+    returns = (state.past_party == party) & organised
+    switched = (state.past_party >= 0) & ~returns
+    was_independent = switched & state.independent[state.past_party]
     defected = switched & ~was_independent
-    against_old_party = defected & contest.stands[seat, contest.past_party]
-    carried = contest.past_share
+    against_old_party = defected & state.stands[seat, state.past_party]
+    carried = state.past_share
     deserted = np.zeros(previous.shape, bool)
-    deserted[seat[defected], contest.past_party[defected]] = True
+    deserted[seat[defected], state.past_party[defected]] = True
 
-    orphaned = previous * contest.organised * ~contest.stands * ~deserted
-    allies = contest.bloc[party][:, None] == contest.bloc
-    past_allies = (contest.past_bloc[party][:, None] == contest.past_bloc) & ~allies
+    orphaned = previous * state.organised * ~state.stands * ~deserted
+    allies = state.bloc[party][:, None] == state.bloc
+    past_allies = (state.past_bloc[party][:, None] == state.past_bloc) & ~allies
     from_allies = (orphaned[seat] * allies).sum(axis=1)
     past_ally_vote = (previous[seat] * past_allies).sum(axis=1)
-    unclaimed = np.maximum(orphaned.sum(axis=1) - contest.seat_sum(from_allies), 0)[seat]
-    bloc_vote = contest.by_bloc(previous * contest.organised)
-    bloc_stands = contest.by_bloc(contest.stands) > 0
+    unclaimed = np.maximum(orphaned.sum(axis=1) - state.seat_sum(from_allies), 0)[seat]
+    bloc_vote = state.by_bloc(previous * state.organised)
+    bloc_stands = state.by_bloc(state.stands) > 0
     bloc_strength = bloc_vote.sum(axis=0) / np.maximum((bloc_vote > 0).sum(axis=0), 1)
     vacancy = (~bloc_stands @ (bloc_strength * bloc_stands.mean(axis=0) ** 2))[seat]
     unattached = (independent | enters) & ~allied & (reach < 0.3)
-    outsiders = np.maximum(contest.seat_sum(unattached.astype(float)), 1)[seat]
-    nearby = _nearby_strength(contest)[seat, party] * organised
-    independents = np.maximum(contest.seat_sum(independent.astype(float)), 1)[seat]
-    independent_vote = (previous @ contest.independent)[seat]
-    size = np.log(contest.electors / USUAL_ELECTORS).clip(-2.5, 1.5)[seat]
+    outsiders = np.maximum(state.seat_sum(unattached.astype(float)), 1)[seat]
+    nearby = _nearby_strength(state)[seat, party] * organised
+    independents = np.maximum(state.seat_sum(independent.astype(float)), 1)[seat]
+    independent_vote = (previous @ state.independent)[seat]
+    size = np.log(state.electors / USUAL_ELECTORS).clip(-2.5, 1.5)[seat]
     leader = stood & (own >= previous.max(axis=1)[seat])
-    was_allied = np.bincount(contest.past_bloc)[contest.past_bloc][party] > 1
+    was_allied = np.bincount(state.past_bloc)[state.past_bloc][party] > 1
     left_behind = deserted[seat, party]
     major = np.minimum(np.maximum(strength, own) / 0.25, 1)
-    rebels = contest.seat_sum(against_old_party * carried)[seat]
+    rebels = state.seat_sum(against_old_party * carried)[seat]
 
-    gaps = (contest.stood * (np.sqrt(previous) - np.sqrt(contest.strength)) ** 2).sum(axis=0)
-    party_unevenness = 0.5 * np.log((gaps + 4 * 0.008) / (contest.stood.sum(axis=0) + 4) / 0.008)[party] * major
+    gaps = (state.stood * (np.sqrt(previous) - np.sqrt(state.strength)) ** 2).sum(axis=0)
+    party_unevenness = 0.5 * np.log((gaps + 4 * 0.008) / (state.stood.sum(axis=0) + 4) / 0.008)[party] * major
     sources = {
         "own vote, same candidate": own * returns,
         "own vote, new candidate": own * ~returns * ~left_behind,
@@ -81,16 +81,16 @@ def traits(contest: Contest) -> Traits:
         "party's mean, no history": strength * ~known,
         "party's vote nearby": nearby * stood,
         "party's vote nearby, entering": nearby * enters,
-        "bloc's mean": bloc_strength[contest.bloc[party]] * allied * stood,
-        "bloc's mean, entering": bloc_strength[contest.bloc[party]] * allied * enters,
+        "bloc's mean": bloc_strength[state.bloc[party]] * allied * stood,
+        "bloc's mean, entering": bloc_strength[state.bloc[party]] * allied * enters,
         "brought from a rival": carried * against_old_party * organised,
         "brought from an absent party": carried * (defected & ~against_old_party) * organised,
         "brought from independence": carried * was_independent * organised,
         "rebel's vote": carried * against_old_party * independent,
         "independent's vote from an absent party": carried * (defected & ~against_old_party) * independent,
         "independent's own vote": carried * was_independent * independent,
-        "vote in another seat": contest.share_elsewhere * organised,
-        "independent's vote in another seat": contest.share_elsewhere * independent,
+        "vote in another seat": state.share_elsewhere * organised,
+        "independent's vote in another seat": state.share_elsewhere * independent,
         "unclaimed vote": unclaimed * major * stood,
         "unclaimed vote, entering": unclaimed * enters * np.maximum(major, reach),
         "vacancy, party": vacancy * unattached * organised / outsiders,
@@ -107,8 +107,8 @@ def traits(contest: Contest) -> Traits:
         "own vote": own,
         "rebel": against_old_party * independent,
         "faces a rebel": rebels * major * ~left_behind * ~switched,
-        "sitting member": contest.past_win * returns,
-        "sitting member, switched": contest.past_win * switched,
+        "sitting member": state.past_win * returns,
+        "sitting member, switched": state.past_win * switched,
         "holds the seat": leader,
         "returns": returns,
         "returns, large seat": returns * size,
@@ -134,7 +134,7 @@ def traits(contest: Contest) -> Traits:
         "enters": enters * known,
         "no history": ~known * organised,
         "returns": returns,
-        "sitting member": contest.past_win,
+        "sitting member": state.past_win,
         "switched": switched,
         "left behind": left_behind,
         "allied": allied,
@@ -168,7 +168,7 @@ def traits(contest: Contest) -> Traits:
         "enters": enters,
         "returns": returns,
         "switched": switched,
-        "known elsewhere": contest.share_elsewhere > 0,
+        "known elsewhere": state.share_elsewhere > 0,
         "allied": allied,
         "reach": reach,
         "major": major,
@@ -178,28 +178,28 @@ def traits(contest: Contest) -> Traits:
         "independents' vote": independent_vote,
         "crowd of outsiders": np.log(outsiders) * unattached,
     }
-    return Traits(sources, lifts, slopes, _climate(contest), chances, doubts)
+    return Traits(sources, lifts, slopes, _climate(state), chances, doubts)
 
 
-def _climate(contest: Contest) -> dict[str, float]:
+def _climate(state: StateArrays) -> dict[str, float]:
     """Signs of how much the state's seats go their own way, each near 0 in a typical state."""
-    previous, seats = contest.previous, contest.has_history.sum()
-    main = contest.stood * contest.organised * contest.strength
-    unevenness = (main * (np.sqrt(previous) - np.sqrt(contest.strength)) ** 2).sum()
-    kept = contest.past_share @ (contest.past_party == contest.party)
+    previous, seats = state.previous, state.has_history.sum()
+    main = state.stood * state.organised * state.strength
+    unevenness = (main * (np.sqrt(previous) - np.sqrt(state.strength)) ** 2).sum()
+    kept = state.past_share @ (state.past_party == state.party)
     return {
         "uneven last time": 0.5 * np.log((unevenness + 3 * 0.008) / (main.sum() + 3) / 0.008),
-        "independents last time": np.log((previous.sum(axis=0) @ contest.independent + 0.2) / (seats + 3) / 0.07),
+        "independents last time": np.log((previous.sum(axis=0) @ state.independent + 0.2) / (seats + 3) / 0.07),
         "candidates kept": (kept + 1) / (seats + 3) - 0.35,
-        "parties kept": (((previous * contest.stands) @ contest.organised).sum() - 0.8 * seats) / (seats + 1),
-        "size of seats": np.log(contest.electors / USUAL_ELECTORS).clip(-2.5, 1.5).mean(),
+        "parties kept": (((previous * state.stands) @ state.organised).sum() - 0.8 * seats) / (seats + 1),
+        "size of seats": np.log(state.electors / USUAL_ELECTORS).clip(-2.5, 1.5).mean(),
     }
 
 
-def _nearby_strength(contest: Contest) -> np.ndarray:
+def _nearby_strength(state: StateArrays) -> np.ndarray:
     """[seats, parties]: the mean previous share in the other seats close by, drawn towards the state's."""
-    closeness = np.nan_to_num(np.exp(-np.abs(contest.place[:, None] - contest.place) / NEIGHBOURHOOD))
-    region = contest.groupings["region"]
+    closeness = np.nan_to_num(np.exp(-np.abs(state.place[:, None] - state.place) / NEIGHBOURHOOD))
+    region = state.groupings["region"]
     closeness = (closeness + 0.03) * np.where(region[:, None] == region, 1, 0.3)
     np.fill_diagonal(closeness, 0)
-    return (closeness @ contest.previous + 0.3 * contest.strength) / (closeness @ contest.stood + 0.3)
+    return (closeness @ state.previous + 0.3 * state.strength) / (closeness @ state.stood + 0.3)

@@ -1,4 +1,4 @@
-"""One state's election as arrays: who stands where, and what happened there last time."""
+"""One state's candidates as the pooled model's arrays: who stands where, and what happened there last time."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,10 +18,10 @@ LONGEST_GAP = 6  # between seat numbers, where a study covers only some
 
 
 @dataclass(frozen=True)
-class Contest:
+class StateArrays:
     """Seats and parties are numbered from 0 within the state. The independents are the one party IND."""
 
-    state: str
+    name: str
     seats: pd.Index
     parties: pd.Index
     # by candidate, a seat's adjacent
@@ -123,7 +123,7 @@ class Contest:
         return steps.cumsum()[order.argsort()]
 
 
-def contests(candidates: pd.DataFrame, history: pd.DataFrame) -> list[Contest]:
+def state_arrays(candidates: pd.DataFrame, history: pd.DataFrame) -> list[StateArrays]:
     history = history[history.votes > 0].reset_index(drop=True)
     votes = history.groupby(SEAT_KEY).votes
     history = history.assign(share=history.votes / votes.transform("sum"), won=history.votes == votes.transform("max"))
@@ -133,7 +133,7 @@ def contests(candidates: pd.DataFrame, history: pd.DataFrame) -> list[Contest]:
     now["electors"] = electors.where(electors > 0).fillna(electors[electors > 0].median()).fillna(USUAL_ELECTORS).values
     past_rows = history.groupby("state").indices
     return [
-        _contest(state, rows, _part(now, rows), _part(before, past_rows.get(state, rows[:0])))
+        _arrays(state, rows, _part(now, rows), _part(before, past_rows.get(state, rows[:0])))
         for state, rows in candidates.groupby("state", sort=False).indices.items()
     ]
 
@@ -146,7 +146,7 @@ def _part(columns: dict[str, np.ndarray], rows: np.ndarray) -> dict[str, np.ndar
     return {name: column[rows] for name, column in columns.items()}
 
 
-def _contest(state: str, rows: np.ndarray, now: dict[str, np.ndarray], before: dict[str, np.ndarray]) -> Contest:
+def _arrays(state: str, rows: np.ndarray, now: dict[str, np.ndarray], before: dict[str, np.ndarray]) -> StateArrays:
     seat, seat_keys = pd.factorize(now["seat"])
     codes, labels = pd.factorize(np.concatenate([now["party"], before["party"]]), sort=True)
     party, past_party = codes[: len(rows)], codes[len(rows) :]
@@ -156,8 +156,8 @@ def _contest(state: str, rows: np.ndarray, now: dict[str, np.ndarray], before: d
     previous = np.zeros((len(seats), len(parties)))
     np.add.at(previous, (past_seat[kept], past_party[kept]), before["share"][kept])
     first = np.flatnonzero(np.diff(seat, prepend=-1))
-    return Contest(
-        state=state,
+    return StateArrays(
+        name=state,
         seats=seats,
         parties=parties,
         rows=rows,
