@@ -1,0 +1,56 @@
+"""Reading a figure's inputs at one instant, and telling later whether they have changed."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import msgspec
+from django.db import connection, transaction
+
+Stamps = dict[str, str]  # each input's stamp, under the words that name it to a reader, such as "the census"
+
+
+@contextmanager
+def one_instant() -> Iterator[None]:
+    """Every query inside sees the database as the first one did. Others go on writing meanwhile, but this cannot.
+
+    Inside a caller's transaction it sees what that transaction does.
+    """
+    reading = _postgresql_reading if connection.vendor == "postgresql" else _sqlite_reading
+    with reading():
+        yield
+
+
+@contextmanager
+def _postgresql_reading() -> Iterator[None]:
+    isolation = "" if connection.in_atomic_block else "ISOLATION LEVEL REPEATABLE READ,"
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(f"SET TRANSACTION {isolation} READ ONLY")
+        yield
+
+
+@contextmanager
+def _sqlite_reading() -> Iterator[None]:
+    """Our other transactions begin by taking the write lock. A deferred one that only reads never takes it."""
+    with connection.cursor() as cursor:
+        [nested] = cursor.execute("PRAGMA query_only").fetchone()
+        usual, connection.transaction_mode = connection.transaction_mode, "DEFERRED"  # type: ignore[attr-defined]
+        cursor.execute("PRAGMA query_only = ON")
+    try:
+        with transaction.atomic():
+            yield
+    finally:
+        connection.transaction_mode = usual  # type: ignore[attr-defined]
+        with connection.cursor() as cursor:
+            cursor.execute(f"PRAGMA query_only = {nested}")
+
+
+def stamp(*tables: Iterable[object]) -> str:
+    """A short hash of the tables' rows, in any order. Give ids in place of names, so that respelling changes none."""
+    encode = msgspec.json.Encoder(order="deterministic").encode
+    return hashlib.sha256(b"\n\n".join(b"\n".join(sorted(map(encode, rows))) for rows in tables)).hexdigest()[:16]
+
+
+def changed(then: Stamps, now: Stamps) -> list[str]:
+    """The inputs that differ, among those that both have."""
+    return [name for name in now if then.get(name, now[name]) != now[name]]
