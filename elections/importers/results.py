@@ -6,7 +6,7 @@ from django import forms
 from elections import saving
 from elections.importers.base import StudyImporter, extent, listed
 from elections.matching.mismatches import next_page
-from elections.stats import published
+from elections.stats import published, series
 from elections.stats.checks import check_crosswalk
 from elections.stats.layouts import CROSSWALK
 from foundation.tables.layout import Layout, Source
@@ -19,9 +19,11 @@ class PublishedImporter(StudyImporter):
         """One general election out of the file, the latest unless the user chooses another."""
         self.report(0.2, "Reading the file")
         frame = published.read(source, self.matches, layout)
-        years = [str(year) for year in reversed(published.years(frame))]
-        year = int(self.ask("The election of", {year: year for year in years}, years[0])) if len(years) > 1 else None
-        return self.respelt(published.with_short_names(published.election_of(frame, year)))
+        if frame.groupby("state")["date"].nunique().max() > 1:
+            found = series.elections(frame)
+            choices = {held: series.in_words(held) for held in reversed(found)}
+            frame = found[self.ask("The election of", choices, next(iter(choices)))]
+        return self.respelt(published.with_short_names(published.election_of(frame, None)))
 
 
 class ResultsImporter(PublishedImporter):
@@ -30,10 +32,10 @@ class ResultsImporter(PublishedImporter):
         "One row a candidate, from the last election to this house. TCPD's Lok Dhaba export and tables copied from "
         "the Election Commission's site work as they are. The file replaces any results uploaded before."
     )
-    layout = published.PUBLISHED
+    layout = published.RESULTS
 
     def read(self, sources: list[Source]) -> pd.DataFrame:
-        return published.as_history(self.election(sources[0], published.PUBLISHED))
+        return published.as_history(self.election(sources[0], published.RESULTS))
 
     def preview(self, content: pd.DataFrame) -> Preview:
         won = listed(f"{party} {seats}" for party, seats in published.seats_won(content).items())

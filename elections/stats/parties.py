@@ -2,7 +2,10 @@
 
 import re
 
+import pandas as pd
+
 from foundation.tables.layout import plain
+from foundation.tables.not_data import Kind, kind_of
 
 NAMES = {
     "IND": ("IND", "Independent", "Independents", "निर्दलीय"),
@@ -71,3 +74,7 @@ def short_name(party: str) -> str:
 def party_mark(party: str) -> str:
     """IND for an independent and NOTA for none of the above, since the models treat neither as a party."""
     return short if (short := short_name(party)) in ("IND", "NOTA") else party
+
+
+def blank_votes(parties: pd.Series) -> pd.Series:
+    return parties.isin([party for party in parties.unique() if kind_of(party) is Kind.BLANK])

@@ -1,70 +1,165 @@
-"""Results as they are published: TCPD's export of many elections, and tables from the Election Commission's site."""
+"""The one reader of results: our own layout, TCPD's export, and tables from the Election Commission's site."""
 
 from dataclasses import replace
 
 import pandas as pd
 
+from elections.stats import series
 from elections.stats.checks import check_seats, note_summed_places, with_party_marks, without_sums
 from elections.stats.layouts import HISTORY, INDEPENDENT, NOTA, SEAT_KEY, Matches
-from elections.stats.parties import short_name
+from elections.stats.parties import blank_votes, short_name
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source
-from foundation.tables.reading import read_table, refuse
+from foundation.tables.notes import note, quoted
+from foundation.tables.reading import leave_out, read_table, refuse
+from foundation.tables.values import BadCell
 
 ELECTION = (
-    Column("year", "integer", required=False, minimum=1900, maximum=2200, help="If the file has several elections"),
+    Column("year", required=False, aliases=("election",), help="If the file has several elections", example="2019"),
+    Column("month", required=False, help="Tells apart two houses that were elected in one year"),
     Column("poll_no", "integer", required=False, help="Above 0 for a by-election, which is left out"),
     Column("assembly_no", required=False, help="The number of the house elected"),
     Column("election_type", required=False),
 )
-# Some by-elections have no party or votes on record, so those are demanded only of the election chosen.
-PUBLISHED = Layout(
-    HISTORY.name, (*(replace(c, blank=True) if c.name in ("party", "votes") else c for c in HISTORY.columns), *ELECTION)
+DATE = Column(
+    "date",
+    required=False,
+    aliases=("election date", "election day"),
+    help="Of the election. Needed where two fell in one year",
+    example="2019-05-19",
 )
+ROUND = Column("round", "integer", required=False, minimum=1, help="2 for a run-off")
+# Some by-elections have no party or votes on record, so those are demanded only of the elections chosen.
+_LOOSER: dict[str, dict] = {
+    "seat": {"required": False, "help": "The seat's number in its state. Leave it out if each state is one district"},
+    "party": {"blank": True, "identifies": "list"},
+    "votes": {"blank": True},
+}
+_STATE, *_OTHERS = (replace(column, **_LOOSER.get(column.name, {})) for column in HISTORY.columns)
+RESULTS = Layout(
+    HISTORY.name,
+    (replace(_STATE, aliases=(*_STATE.aliases, "province", "county")), *_OTHERS, DATE, ROUND, *ELECTION),
+)
+COLUMNS = [column.name for column in HISTORY.columns]
+MOST_REPEATED = 0.35
 
 
-def read(source: Source, matches: Matches = None, layout: Layout = PUBLISHED) -> pd.DataFrame:
-    """Every general election in the file. The layout must hold the ELECTION columns."""
+def read_results(source: Source, matches: Matches = None) -> pd.DataFrame:
+    """Every election in the file, as a series: the columns of the history layout, and `date`."""
+    return as_series(read(source, matches))
+
+
+def read(source: Source, matches: Matches = None, layout: Layout = RESULTS) -> pd.DataFrame:
+    """Every general election in the file, dated but unchecked. The layout must hold the ELECTION columns."""
     frame = read_table(source, layout, matches)
     frame = frame[frame.poll_no.fillna(0) == 0]
     if frame.empty:
         raise InputError("holds only by-elections", file=source.name)
     if frame.poll_no.notna().any():
         frame = frame.assign(state=frame.state.str.replace("_", " "))
-    if frame.year.notna().any():
-        refuse(frame, frame.year.isna(), "year", "is empty")
-        # A state that voted late, as Punjab did in 1985 and 1992, belongs to the Lok Sabha that it joined.
-        national = frame.election_type.str.contains("Lok Sabha") & (frame.assembly_no != "")
-        frame = frame.assign(year=frame.year.mask(national, frame.groupby("assembly_no").year.transform("min")))
-    return with_party_marks(frame)
+    return with_party_marks(frame.assign(date=_dates(frame)))
 
 
-def years(frame: pd.DataFrame) -> list[int]:
-    return sorted(map(int, frame.year.dropna().unique()))
+def _dates(frame: pd.DataFrame) -> pd.Series:
+    """Each row's election, by the day on which its state finished voting or as near as the file tells."""
+    years = _read_dates(frame, "year")
+    days = _read_dates(frame, "date") if "date" in frame else years
+    far = (pd.to_numeric(days.str[:4]) - pd.to_numeric(years.str[:4])).abs() > 1
+    refuse(frame, far, "date", "is not in the year that this row gives")
+    # A state that voted late, as Punjab did in 1985 and 1992, belongs to the Lok Sabha that it joined.
+    national = frame.election_type.str.contains("Lok Sabha") & (frame.assembly_no != "")
+    years = years.mask(national, years.groupby(frame.assembly_no).transform("min"))
+    twice = (frame.assembly_no.groupby([frame.state, years]).transform("nunique") > 1) & (frame.month != "")
+    years = years.mask(twice, _read_dates(frame[twice].assign(month=years + " " + frame.month), "month"))
+    frame = frame.assign(date=days.where(days != "", years) if "date" in frame else years)
+    # People often date a seat on its first row only.
+    given = frame["date"].where(frame["date"] != "").groupby([frame.state, frame.seat])
+    frame["date"] = frame["date"].mask((frame["date"] == "") & (given.transform("nunique") == 1), given.ffill())
+    undated = frame["date"].fillna("") == ""
+    refuse(frame, undated & ~undated.all(), "year" if years.ne("").any() else "date", "is empty")
+    if frame["date"].nunique() == 1:
+        return frame["date"]
+    return pd.concat(series.election_dates(rows, "seat") for _, rows in frame.groupby("state")).reindex(frame.index)
 
 
-def election_of(frame: pd.DataFrame, year: int | None) -> pd.DataFrame:
-    held, file = years(frame), frame.attrs["file"]
-    if year is None and len(held) > 1:
-        cause = f"holds the elections of {', '.join(map(str, held))}. Choose one with “postpoll convert --year”"
+def _read_dates(frame: pd.DataFrame, column: str) -> pd.Series:
+    cells, dates = frame[column].unique().tolist(), {"": ""}
+    numeric = [cell for cell in cells if len(cell) > 7][:400]
+    for cell in filter(None, cells):
+        try:
+            dates[cell] = series.read_date(cell, numeric)
+        except BadCell as error:
+            refuse(frame, frame[column] == cell, column, f"“{cell[:60]}” {error}")
+    return frame[column].map(dates).astype(str)
+
+
+def election_of(frame: pd.DataFrame, held: int | str | None) -> pd.DataFrame:
+    """The election of that year or date or, with none given, the only one that each state has."""
+    dates, file = series.in_order(series.election_dates(frame)), frame.attrs.get("file", "")
+    if held and dates != [series.UNDATED]:
+        frame = frame[series.election_dates(frame).str.startswith(str(held)) | frame["date"].eq(str(held))]
+        if frame.empty:
+            raise InputError(f"has no general election in {held}, only in {', '.join(dates)}", file=file)
+    if frame.groupby("state")["date"].nunique().max() > 1:
+        dates = series.in_order(series.election_dates(frame))
+        cause = f"holds the elections of {', '.join(dates)}. Choose one with “postpoll convert --year”"
         raise InputError(cause, file=file, column="year")
-    if year is not None and held and year not in held:
-        raise InputError(f"has no general election in {year}, only in {', '.join(map(str, held))}", file=file)
-    frame = frame[frame.year == year] if year and held else frame
     refuse(frame, frame.party == "", "party", "is empty. Write IND for an independent")
     return frame
 
 
+def as_series(frame: pd.DataFrame) -> pd.DataFrame:
+    """Checked, and ready for use. Blank votes are kept, since they count towards a threshold."""
+    frame = _checked(_first_round(frame))
+    note_blank_votes(frame)
+    return frame
+
+
 def as_history(frame: pd.DataFrame) -> pd.DataFrame:
-    frame = without_sums(frame, SEAT_KEY)
-    note_summed_places(frame, [], "state")
-    note_summed_places(frame, ["state"], "seat")
-    unopposed = ~frame.duplicated(SEAT_KEY, keep=False)
-    refuse(frame, frame.votes.isna() & ~unopposed, "votes", "is empty")
-    repeated = frame.duplicated([*SEAT_KEY, "party", "candidate", "votes"]) & (frame.party != INDEPENDENT)
-    refuse(frame, repeated, "party", "repeats an earlier row, so its votes would count twice")
-    frame = frame.assign(votes=frame.votes.fillna(0).astype("int64"))
-    return check_seats(frame[[column.name for column in HISTORY.columns]])
+    """One election as the models of a survey take it: by seat, and with only the votes that went to somebody."""
+    refuse(frame, frame.seat == "", "seat", "is missing" if frame.seat.eq("").all() else "is empty")
+    frame = leave_out(frame, blank_votes(frame.party), "party", "blank votes")
+    return _checked(_first_round(frame))[COLUMNS]
+
+
+def _first_round(frame: pd.DataFrame) -> pd.DataFrame:
+    if "round" not in frame:
+        return frame
+    later = frame["round"].fillna(1).gt(1).astype(bool)
+    return leave_out(frame.astype({"round": str}), later, "round", "a later round")
+
+
+def _checked(frame: pd.DataFrame) -> pd.DataFrame:
+    refuse(frame, frame.party == "", "party", "is empty. Write IND for an independent")
+    whole_state = frame.seat == ""
+    mixed = ~whole_state.groupby([frame["date"], frame.state]).transform("all")
+    refuse(frame, whole_state & mixed, "seat", "is empty")
+    contest = ["date", *SEAT_KEY]
+    frame = without_sums(keyed_by_seat(frame), contest)
+    note_summed_places(frame, ["date"], "state")
+    note_summed_places(frame, ["date", "state"], "seat")
+    refuse(frame, frame.votes.isna() & frame.duplicated(contest, keep=False), "votes", "is empty")
+    of_parties = frame[frame.party != INDEPENDENT]
+    repeated = of_parties.duplicated([*contest, "party", "candidate", "votes"])
+    refuse(of_parties, repeated, "party", "repeats an earlier row, so its votes would count twice")
+    # A party does now and then field two candidates in a seat, but most parties in most seats do not.
+    again = of_parties.duplicated([*contest, "party"]) & (of_parties.party.str.casefold().str[:3] != "oth")
+    unnamed = of_parties.duplicated([*contest, "party", "candidate"]) & (of_parties.seat == of_parties.state)
+    doubtful = again & (unnamed | (again.mean() > MOST_REPEATED))
+    refuse(of_parties, doubtful, "party", "is in this seat twice in one election. Is the year or the seat missing?")
+    frame = frame.assign(votes=frame.votes.fillna(0).astype("int64"))[[*COLUMNS, "date"]]
+    return pd.concat([check_seats(rows) for _, rows in frame.groupby("date")]).loc[frame.index]
+
+
+def keyed_by_seat(frame: pd.DataFrame) -> pd.DataFrame:
+    """A state with no seats named is one district."""
+    return frame.assign(seat=frame.seat.mask(frame.seat == "", frame.state))
+
+
+def note_blank_votes(frame: pd.DataFrame) -> None:
+    if (blank := blank_votes(frame.party)).any():
+        text = f"{quoted(frame.party[blank])} is read as blank votes, which count towards a threshold and win nothing"
+        note(frame.attrs["file"], text, frame.index[blank].tolist())
 
 
 def with_short_names(frame: pd.DataFrame) -> pd.DataFrame:
@@ -73,7 +168,8 @@ def with_short_names(frame: pd.DataFrame) -> pd.DataFrame:
 
 def leaders(result: pd.DataFrame) -> pd.DataFrame:
     """The row with most votes in each seat, NOTA apart. Of two that tie, the first."""
-    return result[result.party != NOTA].sort_values("votes", ascending=False, kind="stable").drop_duplicates(SEAT_KEY)
+    able = result[(result.party != NOTA) & ~blank_votes(result.party)]
+    return able.sort_values("votes", ascending=False, kind="stable").drop_duplicates(SEAT_KEY)
 
 
 def seats_won(history: pd.DataFrame) -> pd.Series:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from elections import frames
+from elections.stats import series
 from forecasting.models import PollFile, PollFolder
 from forecasting.polls.kinds import KINDS, PARTY_COLUMNS
 from forecasting.stats.polls.folder import READERS, PollData, read_sources
@@ -50,8 +51,8 @@ def describe(kind: str, table: pd.DataFrame) -> str:
             f" from {table.pollster.nunique()} pollster(s), {table.end.min():%d %b %Y} to {table.end.max():%d %b %Y}"
         )
         return f"{facts}. Parties: {', '.join(parties_of(table))}."
-    if kind == "results" and table.year.any():
-        return f"{facts}, for {', '.join(map(str, sorted(table.year.unique())))}."
+    if kind == "results" and table["date"].ne("").any():
+        return f"{facts}, for {', '.join(map(series.in_words, series.elections(table)))}."
     if kind == "districts":
         return f"{facts}, filling {table.seats.sum():,} seats."
     return f"{facts}."
@@ -65,7 +66,7 @@ def picture(polls: pd.DataFrame) -> str:
     days = national.groupby("end")[parties_of(polls)[:-1]].mean().tail(CHARTED_DAYS)
     calendar = pd.date_range(days.index[0], days.index[-1])
     colours = party_colours(days.mean().dropna().nlargest(CHARTED_PARTIES).index)
-    series = [
+    drawn = [
         Series(
             party,
             calendar.get_indexer(days[party].dropna().index).tolist(),
@@ -74,7 +75,7 @@ def picture(polls: pd.DataFrame) -> str:
         )
         for party, colour in colours.items()
     ]
-    return lines("The polls", series, steps=[f"{day.day} {day:%b}" for day in calendar], number="{:.0%}").svg
+    return lines("The polls", drawn, steps=[f"{day.day} {day:%b}" for day in calendar], number="{:.0%}").svg
 
 
 def read(folder: PollFolder) -> PollData:
@@ -83,7 +84,7 @@ def read(folder: PollFolder) -> PollData:
     if data.results is not None or folder.example:
         return data
     own = {
-        "results": frames.history(folder.study).assign(year=0),
+        "results": frames.history(folder.study).assign(date=""),
         "candidates": frames.candidates(folder.study),
         "crosswalk": frames.crosswalk(folder.study),
     }

@@ -30,6 +30,7 @@ RESPONSES = Layout(
 )
 READERS: dict[str, Callable[[Source], pd.DataFrame]] = {
     "history": layouts.read_history,
+    "earlier": layouts.read_history,
     "candidates": layouts.read_candidates,
     "responses": lambda source: check_weights(read_table(source, RESPONSES)),
     "census": layouts.read_census,
@@ -48,6 +49,7 @@ class Project:
     booth_history: pd.DataFrame | None = None
     crosswalk: pd.DataFrame | None = None
     settings: Settings = field(default_factory=Settings)
+    earlier: pd.DataFrame | None = None
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:

@@ -4,7 +4,7 @@ import pytest
 
 from elections.importers.candidates import LINE_UP
 from elections.stats.layouts import BOOTHS
-from elections.stats.published import PUBLISHED
+from elections.stats.published import RESULTS as PAST_RESULTS
 from forecasting.stats.polls.layouts import POLLS
 from foundation.tables.header import find_header
 from foundation.tables.layout import Source
@@ -16,7 +16,7 @@ RESULTS = "Province,Riding,party,votes,note\nNorth,1,RED,600,re-elected\nNorth,1
 
 
 @pytest.mark.parametrize(
-    "layout", [PUBLISHED, LINE_UP, BOOTHS, VOTER_LIST, TEAM, POLLS], ids=lambda layout: layout.name
+    "layout", [PAST_RESULTS, LINE_UP, BOOTHS, VOTER_LIST, TEAM, POLLS], ids=lambda layout: layout.name
 )
 def test_an_empty_cell_is_not_the_heading_of_the_columns_left_out(layout):
     matches = {column.name: "" for column in layout.columns} | {layout.columns[0].name: "Province"}

@@ -15,8 +15,8 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file")
-        parser.add_argument("--year", type=int, help="the general election to take, if the file has several")
+        parser.add_argument("--year", help="the election to take, if the file has several: 2019, or 1974-02")
 
-    def handle(self, *args: Any, file: str, year: int | None, **options: Any) -> None:
+    def handle(self, *args: Any, file: str, year: str | None, **options: Any) -> None:
         history = with_short_names(read_history(Source.from_path(file), year=year))
         self.stdout.write(csv_text(history), ending="")

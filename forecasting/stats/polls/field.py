@@ -129,7 +129,7 @@ def standing_again(last: pd.DataFrame, parties: Sequence[str]) -> pd.DataFrame:
     if last.party.isin(parties[:-1]).all():
         new.append(OTHERS)
     standing = in_seat_order(pd.concat([last, *(seats.assign(party=party) for party in new)]))
-    return standing.drop(columns=["votes", "year"]).assign(serial=standing.groupby(SEAT_KEY).cumcount() + 1)
+    return standing.drop(columns=["votes", "date"]).assign(serial=standing.groupby(SEAT_KEY).cumcount() + 1)
 
 
 def in_seat_order(rows: pd.DataFrame) -> pd.DataFrame:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from elections.stats.layouts import Matches, read_crosswalk
+from elections.stats.published import read_results
 from forecasting.stats.polls import tables
 from forecasting.stats.polls.polls import combine, read_polls
 from forecasting.stats.polls.predictions import read_actual, read_predictions
@@ -17,7 +18,7 @@ from foundation.tables.layout import ENDINGS, Source
 
 READERS: dict[str, Callable[[Source, Matches], pd.DataFrame]] = {
     "polls": read_polls,
-    "results": tables.read_results,
+    "results": read_results,
     "candidates": tables.read_candidates,
     "crosswalk": read_crosswalk,
     "districts": tables.read_districts,

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from elections.stats.series import UNDATED
 from forecasting.stats.polls.contest import Contest
 from forecasting.stats.polls.field import Field
 from forecasting.stats.polls.swing import FLOOR, Step, noise_left
@@ -41,22 +42,23 @@ class Fundamentals:
 
 def fundamentals(contest: Contest) -> Fundamentals:
     field, steps, settings = contest.field, contest.steps, contest.settings
-    if len(steps) < 2:
-        raise InputError("the ensemble needs the results of three past elections or more, with a year column")
-    year = settings.election_day.year if settings.election_day else 2 * steps[-1].year - steps[-2].year
-    inputs = [features(contest, step.field, step.year) for step in steps]
+    if len(steps) < 2 or UNDATED in contest.past:
+        raise InputError("the ensemble needs the results of three past elections or more, each with its year or date")
+    year = years_of(contest)[-1]
+    inputs = [features(contest, step.field, after) for after, step in enumerate(steps, 1)]
     names = ("ridge", "network") if settings.learner == "best" else (settings.learner,)
     left_out = {(name, penalty): leave_one_out(name, penalty, inputs, steps) for name in names for penalty in PENALTIES}
     errors = {choice: mean_state_error(steps, guesses) for choice, guesses in left_out.items()}
     best = min(errors, key=errors.__getitem__)
-    history = predict(fitted(*best, inputs, steps), features(contest, field, year), field)
+    history = predict(fitted(*best, inputs, steps), features(contest, field, len(contest.past)), field)
 
     actual = np.array([step.field.national(step.shares) for step in steps])
     guessed = np.array([step.field.national(guess) for step, guess in zip(steps, left_out[best], strict=True)])
-    indices = np.array([economic_index(contest.data.economy, step.year, year) for step in steps])
-    surprises = (actual - guessed)[np.arange(len(steps)), [in_office(contest, step.year)[0] for step in steps]]
+    indices = np.array([economic_index(contest.data.economy, then, year) for then in years_of(contest)[1:-1]])
+    governments = [in_office(contest, after)[0] for after in range(1, len(contest.past))]
+    surprises = (actual - guessed)[np.arange(len(steps)), governments]
     sensitivity = max(0.0, indices @ surprises / (indices @ indices + SHRINKAGE))
-    government, terms = in_office(contest, year)
+    government, terms = in_office(contest, len(contest.past))
     index, national = economic_index(contest.data.economy, year, year), field.national(history)
     economy = (national + index * sensitivity * gain_of(government, national)).clip(1e-4)
 
@@ -76,15 +78,21 @@ def fundamentals(contest: Contest) -> Fundamentals:
     )
 
 
-def in_office(contest: Contest, year: int) -> tuple[int, int]:
-    """The governing party's place among the parties as that year began, and how many terms running it had won."""
+def years_of(contest: Contest) -> list[int]:
+    """Of each past election, and then of this one. With no election day, the last term is taken to be repeated."""
+    years, day = [int(held[:4]) for held in contest.past], contest.settings.election_day
+    return [*years, day.year if day else 2 * years[-1] - years[-2]]
+
+
+def in_office(contest: Contest, after: int) -> tuple[int, int]:
+    """The governing party's place among the parties after so many elections, and how many terms running it had won."""
     parties, economy = [plain(party) for party in contest.field.parties], contest.data.economy
     named = {} if economy is None else dict(zip(economy.year, economy.government, strict=True))
-    years = [past for past in contest.past if past < year]
+    years = years_of(contest)
     # A term's government is the one named for its last full year or, failing that, the party with the most votes.
     winners = [
-        plain(named.get(end - 1) or contest.past[start].groupby("party").votes.sum().idxmax())
-        for start, end in zip(years, [*years[1:], year], strict=True)
+        plain((end > start and named.get(end - 1)) or result.groupby("party").votes.sum().idxmax())
+        for start, end, result in zip(years[:after], years[1:], contest.past.values(), strict=False)
     ]
     terms = next((count for count, winner in enumerate(winners[::-1]) if winner != winners[-1]), len(winners))
     return parties.index(winners[-1]) if winners[-1] in parties else len(parties) - 1, terms
@@ -97,10 +105,10 @@ def gain_of(government: int, national: np.ndarray) -> np.ndarray:
     return change
 
 
-def features(contest: Contest, field: Field, year: int) -> np.ndarray:
+def features(contest: Contest, field: Field, after: int) -> np.ndarray:
     """In office or against it; the same, by whether for one term or more; and the seat's lean to the party."""
     national = field.national(field.previous)
-    government, terms = in_office(contest, year)
+    government, terms = in_office(contest, after)
     part = field.part(field.previous)
     side = gain_of(government, national)[field.party] * part
     return np.column_stack(
