@@ -32,10 +32,10 @@ class ResultsImporter(PublishedImporter):
         "One row a candidate, from the last election to this house. TCPD's Lok Dhaba export and tables copied from "
         "the Election Commission's site work as they are. The file replaces any results uploaded before."
     )
-    layout = published.RESULTS
+    layout = published.BY_SEAT
 
     def read(self, sources: list[Source]) -> pd.DataFrame:
-        return published.as_history(self.election(sources[0], published.RESULTS))
+        return published.as_history(self.election(sources[0], published.BY_SEAT))
 
     def preview(self, content: pd.DataFrame) -> Preview:
         won = listed(f"{party} {seats}" for party, seats in published.seats_won(content).items())

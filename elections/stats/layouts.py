@@ -171,11 +171,11 @@ CROSSWALK = Layout(
 Matches = Mapping[str, str] | None
 
 
-def read_history(source: Source, matches: Matches = None, year: int | None = None) -> pd.DataFrame:
+def read_history(source: Source, matches: Matches = None, year: int | str | None = None) -> pd.DataFrame:
     """Results in our own layout, or as TCPD or the Election Commission publish them."""
     from elections.stats import published
 
-    return published.as_history(published.election_of(published.read(source, matches), year))
+    return published.as_history(published.election_of(published.read(source, matches, published.BY_SEAT), year))
 
 
 def read_census(source: Source, matches: Matches = None) -> pd.DataFrame:

@@ -52,6 +52,7 @@ NAMES = {
     "YSRCP": ("Yuvajana Sramika Rythu Congress Party",),
 }
 SHORT = {plain(name): short for short, names in NAMES.items() for name in names}
+REST = {"other", "others", "oth", "rest", "otherparties"}
 # Without spaces or punctuation. Sheets number the line, repeat it in brackets, and file it under the independents.
 _NONE = (
     r"nota(option)?|againstall|noneof(the)?above(candidates)?|noneofthese(candidates)?"
@@ -78,3 +79,8 @@ def party_mark(party: str) -> str:
 
 def blank_votes(parties: pd.Series) -> pd.Series:
     return parties.isin([party for party in parties.unique() if kind_of(party) is Kind.BLANK])
+
+
+def the_rest(parties: pd.Series) -> pd.Series:
+    """The rows that stand for several small parties together."""
+    return parties.isin([party for party in parties.unique() if plain(party) in REST])

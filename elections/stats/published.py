@@ -6,8 +6,8 @@ import pandas as pd
 
 from elections.stats import series
 from elections.stats.checks import check_seats, note_summed_places, with_party_marks, without_sums
-from elections.stats.layouts import HISTORY, INDEPENDENT, NOTA, SEAT_KEY, Matches
-from elections.stats.parties import blank_votes, short_name
+from elections.stats.layouts import HISTORY, INDEPENDENT, NOTA, SEAT, SEAT_KEY, Matches
+from elections.stats.parties import blank_votes, short_name, the_rest
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source
 from foundation.tables.notes import note, quoted
@@ -40,8 +40,9 @@ RESULTS = Layout(
     HISTORY.name,
     (replace(_STATE, aliases=(*_STATE.aliases, "province", "county")), *_OTHERS, DATE, ROUND, *ELECTION),
 )
+BY_SEAT = replace(RESULTS, columns=[SEAT if column.name == "seat" else column for column in RESULTS.columns])
 COLUMNS = [column.name for column in HISTORY.columns]
-MOST_REPEATED = 0.35
+MOST_REPEATED = 0.1
 
 
 def read_results(source: Source, matches: Matches = None) -> pd.DataFrame:
@@ -70,7 +71,7 @@ def _dates(frame: pd.DataFrame) -> pd.Series:
     national = frame.election_type.str.contains("Lok Sabha") & (frame.assembly_no != "")
     years = years.mask(national, years.groupby(frame.assembly_no).transform("min"))
     twice = (frame.assembly_no.groupby([frame.state, years]).transform("nunique") > 1) & (frame.month != "")
-    years = years.mask(twice, _read_dates(frame[twice].assign(month=years + " " + frame.month), "month"))
+    years = years.mask(twice, _read_dates(frame.assign(month=years + " " + frame.month)[twice], "month"))
     frame = frame.assign(date=days.where(days != "", years) if "date" in frame else years)
     # People often date a seat on its first row only.
     given = frame["date"].where(frame["date"] != "").groupby([frame.state, frame.seat])
@@ -116,8 +117,7 @@ def as_series(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def as_history(frame: pd.DataFrame) -> pd.DataFrame:
-    """One election as the models of a survey take it: by seat, and with only the votes that went to somebody."""
-    refuse(frame, frame.seat == "", "seat", "is missing" if frame.seat.eq("").all() else "is empty")
+    """One election as the models of a survey take it, with only the votes that went to somebody."""
     frame = leave_out(frame, blank_votes(frame.party), "party", "blank votes")
     return _checked(_first_round(frame))[COLUMNS]
 
@@ -143,9 +143,8 @@ def _checked(frame: pd.DataFrame) -> pd.DataFrame:
     repeated = of_parties.duplicated([*contest, "party", "candidate", "votes"])
     refuse(of_parties, repeated, "party", "repeats an earlier row, so its votes would count twice")
     # A party does now and then field two candidates in a seat, but most parties in most seats do not.
-    again = of_parties.duplicated([*contest, "party"]) & (of_parties.party.str.casefold().str[:3] != "oth")
-    unnamed = of_parties.duplicated([*contest, "party", "candidate"]) & (of_parties.seat == of_parties.state)
-    doubtful = again & (unnamed | (again.mean() > MOST_REPEATED))
+    again = of_parties.duplicated([*contest, "party", "candidate"]) & ~the_rest(of_parties.party)
+    doubtful = again & ((of_parties.seat == of_parties.state) | (again.mean() > MOST_REPEATED))
     refuse(of_parties, doubtful, "party", "is in this seat twice in one election. Is the year or the seat missing?")
     frame = frame.assign(votes=frame.votes.fillna(0).astype("int64"))[[*COLUMNS, "date"]]
     return pd.concat([check_seats(rows) for _, rows in frame.groupby("date")]).loc[frame.index]

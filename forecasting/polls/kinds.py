@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from elections.stats import layouts as election
+from elections.stats.published import RESULTS
 from forecasting.stats.polls import layouts
 from foundation.tables.layout import Column, Layout
 
@@ -33,7 +34,7 @@ KINDS = {
     "results": Kind(
         "Past results",
         "One or more earlier elections. Without this file, the study's own previous result and candidates are used.",
-        layouts.RESULTS,
+        RESULTS,
     ),
     "districts": Kind(
         "Districts",

@@ -6,7 +6,7 @@ from django import forms
 
 from elections import frames
 from elections.importers.results import PublishedImporter
-from elections.stats.published import RESULTS, as_history
+from elections.stats.published import BY_SEAT, as_history
 from forecasting.models import BackTest, Scenario
 from forecasting.stats.backtest import back_test
 from forecasting.stats.settings import parse_settings
@@ -20,14 +20,14 @@ GROUPINGS = ["region", "locality", "reservation", "phase"]
 class BackTestImporter(PublishedImporter):
     title = "Another election, for the back-test"
     help = "Results on the same boundaries as the study's previous result. The earlier of the two projects the later."
-    layout = RESULTS
+    layout = BY_SEAT
 
     def fields(self) -> dict[str, forms.Field]:
         order = [("earlier", "Before the study’s previous result"), ("later", "After it")]
         return {"order": forms.ChoiceField(label="This election came", choices=order)}
 
     def read(self, sources: list[Source]) -> tuple[str, dict[str, Any]]:
-        other, own = as_history(self.election(sources[0], RESULTS)), frames.history(self.study)
+        other, own = as_history(self.election(sources[0], BY_SEAT)), frames.history(self.study)
         if own.empty:
             raise InputError("Upload the study's previous result first.")
         earlier, later = (other, own) if self.options["order"] == "earlier" else (own, other)

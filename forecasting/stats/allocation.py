@@ -7,11 +7,10 @@ import pandas as pd
 
 from elections.stats.checks import note_summed_places, without_sums
 from elections.stats.layouts import Matches
-from elections.stats.parties import is_nota
+from elections.stats.parties import REST, blank_votes, is_nota
+from elections.stats.published import note_blank_votes
 from elections.stats.rules import SeatRule
 from forecasting.stats.polls.layouts import LIST_VOTES
-from forecasting.stats.polls.polls import REST
-from forecasting.stats.polls.tables import blank_votes, note_blank_votes
 from forecasting.stats.seat_rules import claim, share_out
 from foundation.tables.layout import Source, plain
 from foundation.tables.reading import read_table, refuse

@@ -6,7 +6,9 @@ from functools import cached_property
 
 import pandas as pd
 
+from elections.stats import series
 from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
+from elections.stats.parties import blank_votes, the_rest
 from elections.stats.published import leaders
 from forecasting.stats.boundaries import join_safely, redraw
 from forecasting.stats.changes import NOT_TRANSFERRED, rewrite
@@ -16,7 +18,6 @@ from forecasting.stats.polls.layouts import OTHERS
 from forecasting.stats.polls.polls import ABOUT, parties_of
 from forecasting.stats.polls.settings import PollSettings
 from forecasting.stats.polls.swing import Habits, Step, fit_habits
-from forecasting.stats.polls.tables import blank_votes
 from foundation.errors import InputError
 from foundation.tables.layout import plain
 
@@ -25,28 +26,28 @@ WORTH_NAMING = 0.03
 
 @dataclass(frozen=True)
 class Contest:
-    """`past` holds earlier elections by year, oldest first. The polls' parties and areas are spelt as in those."""
+    """`past` holds earlier elections by date, oldest first. The polls' parties and areas are spelt as in those."""
 
     data: PollData
     settings: PollSettings
     polls: pd.DataFrame
-    past: dict[int, pd.DataFrame]
+    past: dict[str, pd.DataFrame]
     field: Field
     notes: tuple[str, ...]
 
     @cached_property
     def steps(self) -> list[Step]:
         """Each past election that follows another, with only what was known before it."""
-        years, results = list(self.past), list(self.past.values())
+        results = list(self.past.values())
         steps = []
-        for place in range(1, len(years)):
+        for place in range(1, len(results)):
             result = in_seat_order(results[place])
             try:
                 before = join_safely(results[place - 1], result)[0]
             except InputError:  # redrawn, so no seat is joined to its past
                 before = results[place - 1].assign(seat="old " + results[place - 1].seat)
             field = line_up(result, [*results[: place - 1], before], self.field.parties)
-            steps.append(Step(years[place], field, field.normalised(result.votes.to_numpy(float))))
+            steps.append(Step(field, field.normalised(result.votes.to_numpy(float))))
         return steps
 
     @cached_property
@@ -69,7 +70,7 @@ def prepare(data: PollData, settings: PollSettings) -> Contest:
             last, doubts = join_safely(last, data.candidates)
             notes += doubts
         else:
-            last = redraw(last.drop(columns="year"), data.crosswalk, data.candidates)
+            last = redraw(last.drop(columns="date"), data.crosswalk, data.candidates)
     last = rewrite(last, settings.changes, last if data.candidates is None else data.candidates)
     last = last[last.party != NOT_TRANSFERRED]
 
@@ -100,16 +101,11 @@ def prepare(data: PollData, settings: PollSettings) -> Contest:
     return Contest(data, settings, polls, past, field, tuple(notes))
 
 
-def earlier_elections(data: PollData, settings: PollSettings) -> tuple[dict[int, pd.DataFrame], list[str]]:
+def earlier_elections(data: PollData, settings: PollSettings) -> tuple[dict[str, pd.DataFrame], list[str]]:
     if data.results is None:
         raise InputError("a forecast needs the results of the last election")
-    results = data.results[data.results.votes > 0]
-    late = results.year >= (settings.election_day.year if settings.election_day else 9999)
-    if late.all():
-        raise InputError("the results hold no election from before the year that is being forecast")
-    years = ", ".join(map(str, sorted(results.year[late].unique())))
-    notes = [f"The results of {years} are left out: a forecast uses earlier years only."] if late.any() else []
-    return {int(year): result for year, result in results[~late].groupby("year")}, notes
+    results, notes = series.before(data.results[data.results.votes > 0], settings.election_day)
+    return series.elections(results.assign(party=results.party.mask(the_rest(results.party), OTHERS))), notes
 
 
 def spelt_alike(data: PollData, last: pd.DataFrame, settings: PollSettings) -> pd.DataFrame:

@@ -76,18 +76,6 @@ POLLS = Layout(
     ),
     keep_others=True,
 )
-RESULTS = Layout(
-    "results",
-    (
-        replace(YEAR, required=False, help="Leave it out if the file holds one election"),
-        STATE,
-        SEAT,
-        PARTY,
-        election.VOTES,
-        *election.CANDIDATE_DETAILS,
-        *election.SEAT_DETAILS,
-    ),
-)
 CANDIDATES = replace(
     election.CANDIDATES,
     columns=[

@@ -9,6 +9,7 @@ import pandas as pd
 
 from elections.stats.layouts import NOTA, Matches
 from elections.stats.parties import is_nota
+from elections.stats.parties import REST
 from forecasting.stats.polls.layouts import MOST_PARTIES, OTHERS, POLLS, REMARKS
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source, plain
@@ -22,7 +23,6 @@ MOST_POLLS = 20_000
 ROUNDING = 1.04
 EVERYONE = {"all", "allvoters", "total"}
 EVERYWHERE = {"all", "total", "national", "nation", "nationwide"}
-REST = {"other", "others", "oth", "rest", "otherparties"}
 NO_CHOICE = re.compile(
     r"(would|will)notvote|(wouldnt|wont)vote|notvoting|novote|didnotvote|nonvoters|abstain|abstentions?|refused|noanswer"
     r"|undecided|dontknow|donotknow|notsure|unsure|cantsay|dk(na|ref)?|none"

@@ -10,8 +10,9 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from elections.stats.parties import REST
 from forecasting.stats.polls.folder import PollData
-from forecasting.stats.polls.polls import REST, USUAL_SIZE, all_voters, parties_of
+from forecasting.stats.polls.polls import USUAL_SIZE, all_voters, parties_of
 from forecasting.stats.polls.predictions import SEATS, VOTES
 from foundation.errors import InputError
 from foundation.tables.layout import plain

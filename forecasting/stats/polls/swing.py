@@ -19,7 +19,6 @@ RIDGE = 20.0
 class Step:
     """A past election: what was known before it, and the shares that it gave."""
 
-    year: int
     field: Field
     shares: np.ndarray
 

@@ -145,7 +145,7 @@ def test_the_swing_meets_its_targets_within_bounds():
 
 def test_the_election_being_forecast_is_never_used():
     results = example("groups")[0].results
-    leaked = pd.concat([results, results.query("year == 2022").assign(year=2026, votes=1000)])
+    leaked = pd.concat([results, results.query("date == '2022'").assign(date="2026", votes=1000)])
     assert parties(run("groups", {"results": leaked})) == parties(run("groups"))
 
 

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from elections.stats.rules import SeatRule
+from elections.stats.published import read_results
 from forecasting.stats.allocation import allocate, read_list_votes
 from forecasting.stats.polls import tables
 from forecasting.stats.polls.polls import parties_of, read_polls
@@ -57,7 +58,7 @@ def test_past_results_keep_blank_votes_for_the_threshold_and_nothing_else():
     text = (
         "state,candidate,party,votes\nN,,RED,9\nN,Blank votes,Blank,2\nN,,Null,1\nN,,None of the above,3\nN,,Total,15"
     )
-    assert tables.read_results(table(text)).party.tolist() == ["RED", "Blank", "NOTA"]
+    assert read_results(table(text)).party.tolist() == ["RED", "Blank", "NOTA"]
 
 
 def test_a_polls_other_figures_are_not_parties(notes):
