@@ -6,7 +6,7 @@ import pandas as pd
 
 from elections.stats import series
 from elections.stats.checks import check_seats, note_summed_places, with_party_marks, without_sums
-from elections.stats.layouts import HISTORY, INDEPENDENT, NOTA, SEAT, SEAT_KEY, Matches
+from elections.stats.layouts import HISTORY, INDEPENDENT, NOTA, PARTY, SEAT, SEAT_KEY, Matches
 from elections.stats.parties import blank_votes, short_name, the_rest
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source
@@ -40,7 +40,9 @@ RESULTS = Layout(
     HISTORY.name,
     (replace(_STATE, aliases=(*_STATE.aliases, "province", "county")), *_OTHERS, DATE, ROUND, *ELECTION),
 )
-BY_SEAT = replace(RESULTS, columns=[SEAT if column.name == "seat" else column for column in RESULTS.columns])
+# To be joined to candidates, results must name their seats, and hold only the votes that went to somebody.
+_STRICTER = {"seat": SEAT, "party": replace(PARTY, blank=True)}
+BY_SEAT = replace(RESULTS, columns=[_STRICTER.get(column.name, column) for column in RESULTS.columns])
 COLUMNS = [column.name for column in HISTORY.columns]
 MOST_REPEATED = 0.1
 
@@ -117,8 +119,7 @@ def as_series(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def as_history(frame: pd.DataFrame) -> pd.DataFrame:
-    """One election as the models of a survey take it, with only the votes that went to somebody."""
-    frame = leave_out(frame, blank_votes(frame.party), "party", "blank votes")
+    """One election, checked, in the history layout."""
     return _checked(_first_round(frame))[COLUMNS]
 
 

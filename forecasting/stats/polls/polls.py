@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from elections.stats.layouts import NOTA, Matches
-from elections.stats.parties import is_nota
-from elections.stats.parties import REST
+from elections.stats.parties import REST, is_nota
 from forecasting.stats.polls.layouts import MOST_PARTIES, OTHERS, POLLS, REMARKS
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source, plain

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from elections.stats.rules import SeatRule
 from elections.stats.published import read_results
+from elections.stats.rules import SeatRule
 from forecasting.stats.allocation import allocate, read_list_votes
 from forecasting.stats.polls import tables
 from forecasting.stats.polls.polls import parties_of, read_polls
