@@ -6,10 +6,12 @@ from foundation.api.jobs import JobProgress
 from foundation.health import health
 from foundation.jobs import views as jobs
 from foundation.studies import views as studies
+from foundation.studies.customs import customs
 
 urlpatterns = [
     path("", studies.overview, name="study"),
     path("details/", studies.details, name="study-details"),
+    path("customs/", customs, name="customs"),
     path("audit/", studies.audit_log, name="audit-log"),
     path("erase/", studies.erase, name="erase"),
     path("jobs/<int:job_id>/", jobs.progress, name="job"),

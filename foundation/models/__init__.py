@@ -1,7 +1,21 @@
 from foundation.models.accounts import Device, SignInLink, User
 from foundation.models.audit import AuditEntry
+from foundation.models.customs import BallotLook, Finger, NoneOption
 from foundation.models.jobs import Job
 from foundation.models.studies import Membership, Role, Study
 from foundation.models.uploads import Upload
 
-__all__ = ["AuditEntry", "Device", "Job", "Membership", "Role", "SignInLink", "Study", "Upload", "User"]
+__all__ = [
+    "AuditEntry",
+    "BallotLook",
+    "Device",
+    "Finger",
+    "Job",
+    "Membership",
+    "NoneOption",
+    "Role",
+    "SignInLink",
+    "Study",
+    "Upload",
+    "User",
+]

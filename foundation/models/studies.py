@@ -7,6 +7,8 @@ from django.conf import settings
 from django.db import connection, models, transaction
 from django.urls import reverse
 
+from foundation.models.customs import Customs
+
 
 class Role(models.TextChoices):
     DIRECTOR = "director"
@@ -17,7 +19,7 @@ class Role(models.TextChoices):
     PARTNER = "partner"
 
 
-class Study(models.Model):
+class Study(Customs):
     name = models.CharField(max_length=200)
     agency = models.CharField(max_length=200, blank=True, help_text="Who runs the survey, for the methods report.")
     sponsor = models.CharField(max_length=200, blank=True, help_text="Who pays for it, for the methods report.")

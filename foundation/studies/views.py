@@ -18,6 +18,7 @@ from foundation.models import Job, Role, Study
 from foundation.responses import paged
 from foundation.steps import checklist
 from foundation.studies.creating import start_study
+from foundation.studies.customs import PRESETS
 
 
 class DetailsForm(forms.ModelForm):
@@ -33,8 +34,17 @@ class DetailsForm(forms.ModelForm):
 
 
 class NewStudyForm(DetailsForm):
+    customs = forms.ChoiceField(
+        label="How people vote",
+        choices=[(name, preset.label) for name, preset in PRESETS.items()],
+        initial="india",
+        required=False,
+        widget=forms.RadioSelect,
+        help_text="Choose the nearest. Each part can be changed afterwards.",
+    )
+
     class Meta(DetailsForm.Meta):
-        fields = [*DetailsForm.Meta.fields, "small_team"]
+        fields = [*DetailsForm.Meta.fields, "customs", "small_team"]
 
 
 def studies(request: UserRequest) -> HttpResponse:
@@ -47,6 +57,7 @@ def new_study(request: UserRequest) -> HttpResponse:
         raise PermissionDenied
     form = NewStudyForm(request.POST or None)
     if form.is_valid():
+        PRESETS[form.cleaned_data["customs"] or "india"].give_to(form.instance)
         try:
             return redirect(start_study(form.instance, request.user))
         except InputError as error:

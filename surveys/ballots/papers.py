@@ -8,6 +8,7 @@ from django.db.models import OuterRef, Subquery
 
 from elections.models import Candidate, Seat
 from elections.stats.layouts import INDEPENDENT, NOTA
+from foundation.models import NoneOption
 from foundation.tables.layout import plain
 from surveys.models import BallotPaper, Lettering, Symbol
 
@@ -45,17 +46,18 @@ def line_ups(seats: Iterable[Seat]) -> dict[int, list[Line]]:
 
 
 def lettered_candidates(seat_ids: Collection[int]) -> dict[int, list[Line]]:
-    """Each seat's candidates in ballot order, and NOTA, with their local names and the names of their symbols."""
+    """Each seat's candidates in ballot order, and any line for choosing nobody, with local names and symbols' names."""
     by_seat: dict[int, list[Line]] = defaultdict(list)
-    for seat, serial, name, party in Candidate.objects.filter(seat__in=seat_ids).values_list("seat", *_WHO):
+    offered, candidates = {}, Candidate.objects.filter(seat__in=seat_ids)
+    for seat, option, serial, name, party in candidates.values_list("seat", "seat__study__none_option", *_WHO):
+        offered[seat] = NoneOption(option)
         by_seat[seat].append({"serial": serial, "name": name, "party": party})
     lettering: dict[tuple, dict[int, tuple[str, str]]] = defaultdict(dict)
     rows = Lettering.objects.filter(seat__in=seat_ids).values_list("seat", *_WHO, "local_name", "symbol")
     for seat, serial, name, party, local_name, symbol in rows:
         lettering[seat, name, party][serial] = local_name, symbol
     for seat, lines in by_seat.items():
-        if all(line["party"] != NOTA for line in lines):
-            lines.append({"serial": lines[-1]["serial"] + 1, "name": "None of the above", "party": NOTA})
+        _offer_nobody(lines, offered[seat])
         namesakes = defaultdict(list)
         for line in lines:
             namesakes[seat, line["name"], line["party"]].append(line)
@@ -68,6 +70,18 @@ def lettered_candidates(seat_ids: Collection[int]) -> dict[int, list[Line]]:
             for line in alike:
                 line["local_name"], line["symbol"] = known[line["serial"]] if sure else ("", "")
     return dict(by_seat)
+
+
+def _offer_nobody(lines: list[Line], option: NoneOption) -> None:
+    """The study's custom decides whether there is such a line. The list of candidates may say where it stands."""
+    listed = next((line for line in lines if line["party"] == NOTA), None)
+    if listed is None:
+        if option != NoneOption.ABSENT:
+            lines.append({"serial": lines[-1]["serial"] + 1, "name": option.label, "party": NOTA})
+    elif option == NoneOption.ABSENT:
+        lines.remove(listed)
+    elif option == NoneOption.BLANK:
+        listed["name"] = option.label
 
 
 def for_phone(papers: Iterable[BallotPaper]) -> dict[int, list[Line]]:

@@ -44,6 +44,7 @@ def _items(found: Respondents) -> Iterator[Item]:
             yield replace(item, secret=mapping.question["secret"], source=mapping.question["name"])
     if wave.kind == Wave.Kind.POST_POLL:
         yield categorical("voted", "Says they voted", people["voted"], {"True": "Yes", "False": "No"})
+    if wave.kind == Wave.Kind.POST_POLL and wave.study.inked:
         yield categorical("ink", "Ink mark", people["ink"], {"yes": "Visible", "no": "Not visible", "": "Not shown"})
     yield from question_items(Reader(wave, people))
 

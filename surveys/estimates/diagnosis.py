@@ -14,6 +14,7 @@ from surveys.stats.items import FEWEST, Item, ballots
 from surveys.stats.official import RESULT
 from surveys.stats.precision import kish_effect, precision
 from surveys.stats.variance import Linearised
+from surveys.stats.voting import UNASKED
 from surveys.stats.weighting import StateSample
 from surveys.stats.withholding import Places
 
@@ -109,7 +110,7 @@ def _ink(found: Respondents) -> dict[str, Any] | None:
     people, weights = found.people, found.weighted.weights
     inked = found.voting > 0
     claims = inked | people["voted"].fillna(people["party"] != "").to_numpy(bool)
-    if claims.sum() < FEWEST:
+    if claims.sum() < FEWEST or not found.snapshot.wave.study.inked or people["ink"].eq(UNASKED).all():
         return None
     day = pd.cut(people["days_since_poll"].astype(float), [-np.inf, *DAYS.values()], labels=list(DAYS))
     # Days divide the people as states do, and the overall share is shown too. Code 0 is for no known day.

@@ -15,6 +15,7 @@ from surveys.models import Outcome, Visit
 from surveys.quality.rates import outcome_rates
 from surveys.stats.items import FEWEST
 from surveys.stats.official import RESULT
+from surveys.stats.voting import UNASKED
 
 UNLISTED_TOLERATED = 0.01  # of the eligible; such interviews raise the response rate, since no refusal goes with them
 
@@ -72,9 +73,14 @@ def _kind(found: Respondents, imported: int) -> str:
         return "A pre-election survey."
     text = "A post-poll survey: people were interviewed after their seat had voted. "
     claims = (people["party"] != "") & people["voted"].fillna(True)
-    if imported and (people["ink"][claims] == "yes").all():
-        return f"{text}The vote counts all who gave one and did not deny voting: the ink mark ruled nobody out."
+    by_word = "The vote counts all who gave one and did not deny voting"
+    if not found.snapshot.wave.study.inked:
+        return f"{text}{by_word}: it rests on their word."
+    if people["ink"][claims].isin(["yes", UNASKED] if imported else [UNASKED]).all() and claims.any():
+        return f"{text}{by_word}: the ink mark ruled nobody out."
     text += "The vote counts only those who showed the ink mark on their finger and gave a ballot."
+    if unasked := people["ink"].eq(UNASKED).sum():
+        return f"{text} The {unasked:,} who were not asked to show it count by their word."
     return text + " Where a file recorded no ink marks, everyone in it who gave a vote counts." * bool(imported)
 
 
@@ -107,7 +113,10 @@ def _selection(wave: Wave, drawn: bool, unlisted: int, interviews: int) -> str:
     )
     stages = [
         stage if states == booths["states"] else f"{stage} (in {states} of the {booths['states']} states)"
-        for stage, states in (("seats", booths["seats"]), ("assembly segments", booths["segments"]))
+        for stage, states in (
+            ("seats", booths["seats"]),
+            ("assembly segments" if wave.study.in_india else "segments of seats", booths["segments"]),
+        )
         if states
     ]
     sentences = [

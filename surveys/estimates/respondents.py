@@ -26,6 +26,7 @@ from surveys.stats.items import FEWEST, Item, ballots, categorical
 from surveys.stats.margins import spelling
 from surveys.stats.precision import Precision, precision
 from surveys.stats.variance import Linearised
+from surveys.stats.voting import took_part
 from surveys.stats.weighting import Weighted, Weighting, weigh
 from surveys.stats.withholding import Places
 
@@ -58,7 +59,7 @@ class Respondents:
     def voting(self) -> np.ndarray:
         """How much each person counts as a voter. The ink filter is for post-polls: an exit poll meets only voters."""
         if self.snapshot.wave.kind == Wave.Kind.POST_POLL:
-            return (self.people["ink"] == "yes").to_numpy(float)
+            return (took_part(self.people, self.snapshot.wave.study.inked) == "yes").to_numpy(float)
         return self.chances
 
     @cached_property
@@ -107,7 +108,8 @@ def prepare(snapshot: Snapshot, answers: bool = False) -> Respondents:
 
     margins = [census[census["variable"].isin(options.variables)] if options.variables else census]
     if wave.kind == Wave.Kind.POST_POLL and plan.to_turnout and len(turnout) and len(census):
-        categories[official.TURNOUT], rows = official.turnout_margin(people, census, turnout)
+        told_apart = people.assign(ink=took_part(people, study.inked))
+        categories[official.TURNOUT], rows = official.turnout_margin(told_apart, census, turnout)
         margins.append(rows)
     census, notes = _applicable(wave, pd.concat(margins, ignore_index=True), covered)
     chances = np.ones(len(people))

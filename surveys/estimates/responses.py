@@ -11,6 +11,7 @@ from surveys.estimates.respondents import RESERVED, prepare
 from surveys.models import Snapshot
 from surveys.questionnaires.categories import PAST_VOTE, mappable_questions
 from surveys.questionnaires.reading import Reader
+from surveys.stats.voting import took_part
 
 
 class ModelInputs(NamedTuple):
@@ -29,6 +30,7 @@ def model_inputs(snapshot: Snapshot, recall: str = PAST_VOTE) -> ModelInputs:
     for name in dict.fromkeys([PAST_VOTE, recall]):
         if name in questions and name in reader.histories and name not in (*RESERVED, *raked_on):
             responses[name] = _parties(reader, questions[name])
+    responses["ink"] = took_part(found.people, snapshot.wave.study.inked)
     if snapshot.wave.kind != Wave.Kind.POST_POLL:
         responses["ink"] = "yes"
     if snapshot.wave.kind == Wave.Kind.PRE_ELECTION:

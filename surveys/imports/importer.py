@@ -82,7 +82,7 @@ class InterviewImporter(StudyImporter):
         rows = file.rows.assign(state=places.named_states(self.states, file.rows["state"], labels["state"]))
         rows = places.read(wave, self.respelt(rows), labels["seat"], self.warnings)
         rows, tables = votes.read(self, rows, file.heading("vote"), labels["vote"])
-        rows = marks.read(rows, wave.kind, labels, self.warnings)
+        rows = marks.read(rows, wave, labels, self.warnings)
         today = pd.Timestamp(self.study.field_day(timezone.now()))
         refuse(rows, rows["date"] > today, file.heading("date"), "is in the future")
         if undated := rows["date"].isna().sum():

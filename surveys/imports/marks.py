@@ -24,13 +24,19 @@ INK = {
 }
 
 
-def read(rows: pd.DataFrame, kind: str, labels: dict[str, dict[str, str]], warnings: list[str]) -> pd.DataFrame:
+def read(rows: pd.DataFrame, wave: Wave, labels: dict[str, dict[str, str]], warnings: list[str]) -> pd.DataFrame:
     """Puts `voted` and `ink` in Postpoll's terms. `labels` has the questionnaire's words for each column's codes."""
     voted, ink = _words(rows, "voted", labels, set(VOTED)), _words(rows, "ink", labels, set(INK))
-    if kind == Wave.Kind.POST_POLL and (ink == "").all():
-        warnings.append("The file records no ink marks, so everyone who gave a vote will count as having voted.")
-        ink = ink.mask(rows["serial"].notna() & voted.map(lambda said: VOTED[said] is not False), "yes")
-    return rows.assign(voted=pd.Series([VOTED[said] for said in voted], rows.index, object), ink=ink.map(INK))
+    rows = rows.assign(voted=pd.Series([VOTED[said] for said in voted], rows.index, object), ink=ink.map(INK))
+    if wave.kind != Wave.Kind.POST_POLL:
+        return rows
+    if (ink == "").all():
+        if wave.study.inked:
+            warnings.append("The file records no ink marks, so everyone who gave a vote will count as having voted.")
+        return rows.assign(ink=Ink.NOT_ASKED.value)
+    if not wave.study.inked and (rows["ink"] != Ink.VISIBLE).any():
+        warnings.append("This study takes people's word that they voted, so the column “ink” rules nobody out.")
+    return rows
 
 
 def _words(rows: pd.DataFrame, name: str, labels: dict[str, dict[str, str]], known: set[str]) -> pd.Series:

@@ -11,6 +11,7 @@ from elections.matching.spellings import known_spellings
 from elections.models import Spelling
 from elections.stats.layouts import NOTA
 from elections.stats.parties import is_nota
+from foundation.models import NoneOption
 from foundation.tables.layout import plain
 from foundation.tables.not_data import Kind, kind_of
 from foundation.tables.reading import refuse
@@ -36,9 +37,10 @@ class Ballots:
     named: dict[tuple[int, str], set[int]]  # by seat and party or candidate, the serials that could be meant
     parties: dict[tuple[int, int], str]  # by seat and serial
     spellings: dict[str, str]  # the `plain` name that each way of writing a party or a candidate stands for
+    takes_blanks: bool  # whether a blank vote has a line of its own
 
     @classmethod
-    def of(cls, papers: dict[int, BallotPaper], variants: dict[str, str]) -> "Ballots":
+    def of(cls, papers: dict[int, BallotPaper], variants: dict[str, str], takes_blanks: bool) -> "Ballots":
         named, parties = defaultdict(set), {}
         for seat, paper in papers.items():
             for line in paper.lines:
@@ -46,12 +48,12 @@ class Ballots:
                 for name in filter(None, (line["party"], line["name"])):
                     named[seat, plain(name)].add(line["serial"])
         spellings = {variant: plain(party) for variant, party in variants.items()} | {name: name for _, name in named}
-        return cls(papers, dict(named), parties, spellings)
+        return cls(papers, dict(named), parties, spellings, takes_blanks)
 
     def meaning(self, words: str) -> str | None:
         if name := self.spellings.get(plain(words)):
             return name
-        if is_nota(words):
+        if is_nota(words) or (self.takes_blanks and kind_of(words) == Kind.BLANK):
             return plain(NOTA)
         return NO_VOTE if _says_no_vote(words) else None
 
@@ -70,7 +72,9 @@ def read(
     """
     papers = current_papers(importer.study.seats.filter(pk__in=rows["seat_id"].unique().tolist()))
     refuse(rows, ~rows["seat_id"].isin(papers), "seat", "this seat has no candidates yet")
-    ballots = Ballots.of(papers, known_spellings(importer.study, Spelling.Kind.PARTY))
+    ballots = Ballots.of(
+        papers, known_spellings(importer.study, Spelling.Kind.PARTY), importer.study.none_option == NoneOption.BLANK
+    )
     meanings, coded = _meanings(importer, rows["vote"], heading, labels, ballots)
     seats, meant = rows["seat_id"].tolist(), rows["vote"].map(meanings)
     fitting = [ballots.serials(*row) for row in zip(seats, rows["vote"].tolist(), meant.tolist(), strict=True)]
@@ -87,7 +91,7 @@ def read(
         serial=pd.array(serials, "Int64"),
         party=[ballots.parties[seat, n] if n else "" for seat, n in zip(seats, serials, strict=True)],
     )
-    return rows, [_table(rows, coded)] if coded else []
+    return rows, [_table(rows.replace({"party": {NOTA: importer.study.none_label}}), coded)] if coded else []
 
 
 def _meanings(
@@ -101,7 +105,9 @@ def _meanings(
     if way is None:
         return dict.fromkeys(order, NO_VOTE), []
     serials = {serial for _, serial in ballots.parties}
-    choices = {NO_VOTE: "No vote"} | {plain(party): party for party in sorted(set(ballots.parties.values()))}
+    choices = {NO_VOTE: "No vote"} | {
+        plain(party): importer.study.party_label(party) for party in sorted(set(ballots.parties.values()))
+    }
     meanings: dict[str, str] = {}
     coded: list[str] = []
     for mark in order:

@@ -86,6 +86,7 @@ class Batch:
             )
         if record.outcome == Outcome.INTERVIEWED:
             broken = sender.problems.get(record.id)
+            visit.flags.update(arrival.check_ink(visit, sender.study.inked))
             visit.flags.update(arrival.check_interview(visit, form, person, sender.desk, broken))
             if visit.person_id in self.interviewed:
                 visit.flags["repeat"] = "This person has another accepted interview. If both are, the later counts."

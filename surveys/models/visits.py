@@ -27,6 +27,7 @@ class Ink(models.TextChoices):
     VISIBLE = "visible"
     NOT_VISIBLE = "not_visible", "Not visible"
     NOT_SHOWN = "not_shown", "Not shown"
+    NOT_ASKED = "not_asked", "Not asked"
 
 
 class VisitQuerySet(models.QuerySet["Visit"]):

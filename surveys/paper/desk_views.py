@@ -81,6 +81,8 @@ class VisitForm(forms.Form):
             del self.fields["person"]
         if booth.wave.kind != Wave.Kind.POST_POLL:
             del self.fields["voted"], self.fields["ink"]
+        elif not self.study.inked:
+            del self.fields["ink"]
 
     def is_answered(self) -> bool:
         return self.data.get("outcome") in ANSWERED
@@ -120,7 +122,8 @@ class VisitForm(forms.Form):
         if given["outcome"] in ANSWERED:
             voted = self.booth.wave.kind == Wave.Kind.EXIT_POLL or VOTED.get(given.get("voted", ""))
             record |= {"form": version.pk, "answers": given["answers"] or {}, "slip": given["slip"]}
-            record |= {"voted": voted, "ink": given.get("ink", "")}
+            unasked = Ink.NOT_ASKED.value if self.booth.wave.kind == Wave.Kind.POST_POLL else ""
+            record |= {"voted": voted, "ink": given.get("ink", unasked)}
         return record
 
 
@@ -192,4 +195,6 @@ def _why_no_vote(visit: Visit, form: VisitForm) -> str:
         return "without a vote, since it has no slip code."
     if "ink" in form.fields and not visit.ink:
         return "its vote cannot count, since the ink mark was left blank."
+    if visit.ink == Ink.NOT_ASKED and visit.voted is False:
+        return "its vote does not count, since the person says that they did not vote."
     return ""

@@ -59,10 +59,17 @@ class WaveInHand(TypedDict):
     form: int | None
 
 
+class CustomsInHand(TypedDict):
+    ink: str
+    look: str
+    none_label: str
+
+
 class Caseload(TypedDict):
     owner: str
     now: datetime
     agency: str
+    customs: CustomsInHand
     open: bool
     public_key: str
     waves: list[WaveInHand]
@@ -124,6 +131,7 @@ def caseload(device: Device, have: Collection[str] = ()) -> Caseload:
         owner=owner(device),
         now=now(),
         agency=study.agency or study.name,
+        customs=CustomsInHand(ink=study.ink, look=study.ballot_look, none_label=study.none_label),
         open=fieldwork_open(study),
         public_key=public_key(study),
         waves=[WaveInHand(id=wave.pk, name=wave.name, kind=wave.kind, form=forms.get(wave.pk)) for wave in waves],

@@ -36,12 +36,16 @@ def check_place(visit: Visit, booth: BoothFacts, person: PersonFacts | None, at_
             yield "wrong_day", f"Made {days} days after the booth voted."
 
 
+def check_ink(visit: Visit, inked: bool) -> Flags:
+    """A phone that has not yet heard that voters are not `inked` still asks for the mark."""
+    if inked and visit.ink == Ink.VISIBLE and visit.voted is False:
+        yield "ink", "The ink mark was seen, but the person says they did not vote."
+
+
 def check_interview(
     visit: Visit, form: FormFacts | None, person: PersonFacts | None, at_desk: bool, broken: list[str] | None = None
 ) -> Flags:
     """`broken` lists the questionnaire's rules that the answers break, if the sender has checked them already."""
-    if visit.ink == Ink.VISIBLE and visit.voted is False:
-        yield "ink", "The ink mark was seen, but the person says they did not vote."
     if person and (differences := list(_unlike(visit, person))):
         yield "unlike_list", " ".join(differences)
     if form is None:

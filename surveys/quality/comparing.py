@@ -80,11 +80,12 @@ def _measures(interviews: pd.DataFrame, wave: Wave) -> pd.DataFrame:
     hour = (start + pd.to_timedelta(interviews.clock_skew.clip(-3e9, 3e9), "s")).dt.tz_convert(wave.study.zone).dt.hour
     gap = start.sort_values().groupby(interviews.interviewer).diff(-1).abs().dt.total_seconds() - interviews.duration
     age_gap = pd.to_numeric(answers.reindex(columns=["age"]).age, errors="coerce") - interviews.age_on_list
+    looked = ~interviews.ink.isin(["", Ink.NOT_ASKED]) & wave.study.inked
     return pd.DataFrame(
         {
             **{name: interviews["flags"].str.contains(f'"{name}":', regex=False) for name in ON_ARRIVAL},
-            "inked": (interviews.ink == Ink.VISIBLE).where(interviews.ink != ""),
-            "unproved": (interviews.ink == Ink.NOT_VISIBLE).where(interviews.voted.eq(True) & (interviews.ink != "")),
+            "inked": (interviews.ink == Ink.VISIBLE).where(looked),
+            "unproved": (interviews.ink == Ink.NOT_VISIBLE).where(interviews.voted.eq(True) & looked),
             "log_pace": pace,
             "pace_spread": (pace - own_pace.transform("median")).abs(),
             "hurried": (pace < own_pace.transform("quantile", 0.75) + np.log(HURRIED)).where(pace.notna()),

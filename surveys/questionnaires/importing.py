@@ -29,7 +29,7 @@ class QuestionnaireImporter(Importer):
     title = "Questionnaire"
     help = (
         "An XLSForm, as .xlsx, .xls or .ods. It becomes the wave’s next version, which phones fetch when they next "
-        "have signal. Leave out consent, “did you vote”, the ink mark and the ballot: the app asks those itself."
+        "have signal. Leave out consent, whether the person voted, and the ballot: the app asks those itself."
     )
 
     def fields(self) -> dict[str, forms.Field]:

@@ -4,13 +4,15 @@ from pathlib import Path
 
 from django.db import transaction
 
+from foundation.models import Study
 from foundation.stored_files import checksummed
 from foundation.tables.layout import Source
 from sampling.models import Wave
 from surveys.models import FormVersion
 from surveys.questionnaires.compiling import Compiled, compile_form
 
-STANDARD = Path(__file__).with_name("standard.md")
+STANDARD = Path(__file__).with_name("standard.md")  # India's, in English and Hindi
+GENERAL = Path(__file__).with_name("general.md")
 
 
 def publish(wave: Wave, source: Source, compiled: Compiled | None = None) -> FormVersion:
@@ -31,5 +33,9 @@ def publish(wave: Wave, source: Source, compiled: Compiled | None = None) -> For
         )
 
 
+def standard_for(study: Study) -> Source:
+    return Source.from_path(STANDARD if study.in_india else GENERAL)
+
+
 def publish_default(wave: Wave) -> FormVersion:
-    return publish(wave, Source.from_path(STANDARD))
+    return publish(wave, standard_for(wave.study))

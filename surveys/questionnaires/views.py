@@ -15,7 +15,7 @@ from foundation.responses import attachment
 from foundation.tables.layout import Source
 from surveys.models import FormVersion
 from surveys.questionnaires.describing import language_chosen, outline, summary
-from surveys.questionnaires.versions import STANDARD, publish_default
+from surveys.questionnaires.versions import publish_default, standard_for
 from surveys.questionnaires.workbook import as_workbook
 from surveys.stored_files import questionnaire_file
 
@@ -66,7 +66,7 @@ def download(request: StudyRequest, study: Study, version_id: int) -> FileRespon
 
 @page(*READERS)
 def download_standard(request: StudyRequest, study: Study) -> FileResponse:
-    return _workbook(Source.from_path(STANDARD))
+    return _workbook(standard_for(study))
 
 
 def _version(study: Study, version_id: int) -> FormVersion:

@@ -17,6 +17,7 @@ from surveys.snapshots.lines import paper_lines, votes_today
 from surveys.snapshots.taking import Report, digest_of, freeze
 from surveys.stats.differences import differences, phases_too_close, seats_too_close, states_too_close
 from surveys.stats.items import FEWEST
+from surveys.stats.voting import took_part
 from surveys.stored_files import snapshot_file
 
 Tables = dict[str, pd.DataFrame]
@@ -109,7 +110,8 @@ def _placed(wave: Wave, tables: Tables) -> Tables:
         name: rows.assign(**{key: rows.sampled_booth.map(booths[key]).fillna(rows[key]) for key in SEAT_KEY})
         for name, rows in tables.items()
     }
-    placed["interviews"]["counts"] = placed["interviews"].ink.eq("yes") | (wave.kind != Wave.Kind.POST_POLL)
+    voted = took_part(placed["interviews"], wave.study.inked) == "yes"
+    placed["interviews"]["counts"] = voted | (wave.kind != Wave.Kind.POST_POLL)
     return placed
 
 

@@ -20,10 +20,17 @@ from surveys.paper.matching import attach_marks
 from surveys.questionnaires.identifying import APPARENT, harmless_questions
 from surveys.snapshots import storage
 from surveys.snapshots.lines import paper_lines
+from surveys.stats.voting import UNASKED
 from surveys.stored_files import snapshot_file
 
 Report = Callable[[float, str], None]
-INK = {Ink.VISIBLE.value: "yes", Ink.NOT_VISIBLE.value: "no", Ink.NOT_SHOWN.value: "", "": ""}
+INK = {
+    Ink.VISIBLE.value: "yes",
+    Ink.NOT_VISIBLE.value: "no",
+    Ink.NOT_SHOWN.value: "",
+    Ink.NOT_ASKED.value: UNASKED,
+    "": "",
+}
 SEAL_ENDING = 4  # bytes of ciphertext, enough to tell that a ballot has been replaced
 PERSON = ["state", "seat", "booth", "sampled_booth", "weight", "list_age", "list_sex"]
 

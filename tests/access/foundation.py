@@ -3,6 +3,6 @@ ACCESS = {
     "sign-in set-password health": "public",
     "studies new-study sign-out account change-password api-schema api-docs": "signed-in",
     "study job review-upload": EVERYONE,
-    "study-details audit-log erase team remove-member password-link": "director",
+    "study-details customs audit-log erase team remove-member password-link": "director",
     "api-job": "director analyst",
 }

@@ -16,6 +16,9 @@ export const outcomes = () => ({
   not_eligible: { label: t("Not eligible"), picture: "minus" },
 });
 
+/** A caseload that was stored before studies had customs is India's. */
+export const customs = () => session.caseload?.customs ?? { ink: "left_forefinger", look: "machine", none_label: "NOTA" };
+
 export const waveOf = (booth) => session.caseload.waves.find((wave) => wave.id === booth.wave);
 export const boothById = (id) => booths().find((booth) => booth.id === id);
 export const boothTitle = (booth) => t("Booth {number}", { number: booth.number });

@@ -1,4 +1,5 @@
 // The screens that only the respondent sees. What they mark stays in these functions until it is sealed.
+import { customs } from "../caseload.js";
 import { el, fill } from "../dom.js";
 import { button, show, warning } from "../frame.js";
 import { icon } from "../icons.js";
@@ -71,7 +72,18 @@ export async function startBallot(interview) {
   showSecret(ballotScreen(question, lines, cast, say));
 }
 
-/** Laid out like a voting machine. A tap only lights the lamp; the green tick casts the vote. */
+/** A voting machine's button, or a paper's box. */
+export const markingPlace = () => el("span", { class: customs().look === "machine" ? "key" : "box" });
+
+/** A line's large words and its small ones. On a list the party comes first. */
+function wording({ party, name, local_name: local }) {
+  const { look, none_label: nobody } = customs();
+  if (party === "NOTA" && nobody !== party) return [local || name || nobody, [local && name]];
+  if (look === "lists" && party !== "IND") return [local || party, [local && party, name]];
+  return [local || name || party, [local && name, party]];
+}
+
+/** A tap only marks a line; the green tick casts the vote. */
 function ballotScreen(question, lines, cast, say) {
   let marked;
   const tick = el(
@@ -90,13 +102,14 @@ function ballotScreen(question, lines, cast, say) {
     return el("button", { type: "button", "aria-pressed": "false", onclick, ...properties }, content);
   };
   const rows = lines.map((line) => {
+    const [large, small] = wording(line);
     const names = el(
       "span",
       { class: "names", dir: "auto" },
-      el("strong", { dir: "auto" }, line.local_name || line.name || line.party),
-      el("small", { dir: "auto" }, [line.local_name && line.name, line.party].filter(Boolean).join(" · ")),
+      el("strong", { dir: "auto" }, large),
+      el("small", { dir: "auto" }, small.filter(Boolean).join(" · ")),
     );
-    const parts = [el("b", {}, line.serial), names, symbol(line), el("span", { class: "key" })];
+    const parts = [el("b", {}, line.serial), names, symbol(line), markingPlace()];
     return option(line.serial, () => symbol(line), { class: "line", "data-serial": line.serial }, parts);
   });
   const decline = option(null, () => icon("decline"), { class: "decline" }, icon("decline"), say("Will not say"));
@@ -107,7 +120,8 @@ function ballotScreen(question, lines, cast, say) {
 /** Without it, someone new to phones would choose among the first few candidates. */
 function moreBelow(lastRow, say) {
   const scroll = () => more.parentElement.scrollBy(0, 0.6 * more.parentElement.clientHeight);
-  const more = button(say("More candidates"), oncePerDoubleTap(scroll), { look: "more", picture: "down" });
+  const label = customs().look === "lists" ? say("More parties") : say("More candidates");
+  const more = button(label, oncePerDoubleTap(scroll), { look: "more", picture: "down" });
   const toggle = (entries) => {
     if (more.classList.toggle("spent", entries.pop().intersectionRatio > 0.9)) screenChanged();
   };

@@ -1,4 +1,5 @@
 // The interviewer's last screen: hand the phone over, or take a paper slip's code.
+import { customs } from "../caseload.js";
 import { el } from "../dom.js";
 import { button, iconButton, warning } from "../frame.js";
 import { icon } from "../icons.js";
@@ -6,7 +7,7 @@ import { t } from "../language.js";
 import { showBooth } from "../screens/booth.js";
 import { readSlipCode } from "../slip-code.js";
 import { askQuestion } from "./asking.js";
-import { startBallot } from "./ballot.js";
+import { markingPlace, startBallot } from "./ballot.js";
 
 export function showHandOver(interview) {
   const { say, record, paper, form } = interview;
@@ -32,7 +33,7 @@ export function showHandOver(interview) {
         el(
           "ol",
           { class: "lesson" },
-          el("li", {}, el("span", { class: "key" }), say("Press the blue button beside your symbol.")),
+          el("li", {}, markingPlace(), howToMark(say)),
           el("li", {}, el("span", { class: "cast" }, icon("tick")), say("Then press the green tick.")),
         ),
       slip,
@@ -40,6 +41,11 @@ export function showHandOver(interview) {
     actions: [backButton, button(say("Begin"), () => startBallot(interview), { look: "main", picture: "phone" })],
   });
 }
+
+const howToMark = (say) =>
+  customs().look === "machine"
+    ? say("Press the blue button beside your symbol.")
+    : say("Press the box beside your choice.");
 
 async function finishWithout(interview, slip = "") {
   await interview.finish({ slip });

@@ -1,5 +1,5 @@
-// One interview: consent, the questionnaire, "did you vote", the ink mark, then the ballot.
-import { boothById, waveOf } from "../caseload.js";
+// One interview: consent, the questionnaire, "did you vote", any ink mark, then the ballot.
+import { boothById, customs, waveOf } from "../caseload.js";
 import { el } from "../dom.js";
 import { Form } from "../form.js";
 import { button, iconButton, show } from "../frame.js";
@@ -39,6 +39,7 @@ export async function resumeInterview({ key, subject }) {
 }
 
 const isInHand = ({ subject, record }) => boothById(subject.booth) && record.practice === session.practising;
+const isInked = () => customs().ink !== "none";
 const rounded = (seconds) => Math.round(seconds * 100) / 100;
 
 class Interview {
@@ -96,7 +97,8 @@ class Interview {
     if (step === "consent") this.askConsent();
     else if (step === "questions") this.ask(this.progress.question);
     else if (step === "voted") this.askVoted();
-    else if (step === "ink") this.askInk();
+    else if (step === "ink" && isInked()) this.askInk();
+    else if (step === "ink") this.askVoted(); // The custom was changed during this interview.
     else showHandOver(this);
   }
 
@@ -242,21 +244,37 @@ class Interview {
       },
       problem: () => !this.progress.voted && { kind: "required" },
       back: () => this.goBefore(null),
-      next: () => this.go(record.voted === false ? "ballot" : "ink"),
+      next: () => {
+        if (!isInked()) record.ink = "not_asked";
+        this.go(this.asksForInk() ? "ink" : "ballot");
+      },
     });
   }
 
+  asksForInk() {
+    return isInked() && this.record.voted !== false;
+  }
+
   askInk() {
+    const { say } = this;
+    const requests = {
+      left_forefinger: say("May I see your left forefinger?"),
+      right_forefinger: say("May I see your right forefinger?"),
+      left_thumb: say("May I see your left thumb?"),
+      right_thumb: say("May I see your right thumb?"),
+      left_little_finger: say("May I see your left little finger?"),
+      right_little_finger: say("May I see your right little finger?"),
+    };
     const choices = [
       { name: "visible", label: t("I see the ink"), picture: icon("inked") },
       { name: "not_visible", label: t("I see no ink"), picture: icon("finger") },
       { name: "not_shown", label: t("Finger not shown"), picture: icon("decline") },
     ];
-    const [label, hint] = [this.say("May I see your left forefinger?"), t("Look at the nail.")];
+    const [label, hint] = [requests[customs().ink] ?? say("May I see your fingers?"), t("Look at the nail.")];
     this.showQuestion(1, {
       view: { name: "ink", type: "select_one", required: true, label, hint, choices, value: this.record.ink },
       set: (value) => (this.record.ink = value),
-      problem: () => !this.record.ink && { kind: "required" },
+      problem: () => !choices.some(({ name }) => name === this.record.ink) && { kind: "required" },
       back: () => this.go("voted"),
       next: () => this.go("ballot"),
     });
@@ -264,7 +282,7 @@ class Interview {
 
   backFromHandOver() {
     if (this.progress.kind !== "post_poll") this.goBefore(null);
-    else this.go(this.record.voted === false ? "voted" : "ink");
+    else this.go(this.asksForInk() ? "ink" : "voted");
   }
 
   finish(ballot = {}) {
