@@ -1,7 +1,9 @@
-"""How alike two spellings of a name are."""
+"""Which known name a label spells, and how alike two spellings are."""
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+from typing import Generic, TypeVar
 
 from rapidfuzz import fuzz
 
@@ -9,6 +11,33 @@ from foundation.tables.layout import plain
 
 # Names of states before they were changed, which no measure of spelling would connect.
 FORMER_NAMES = {"orissa": "odisha", "pondicherry": "puducherry", "uttaranchal": "uttarakhand", "nctofdelhi": "delhi"}
+SAME_WORD = 80  # out of 100
+SHORTEST_MISSPELT = 5  # letters. One letter of a shorter word makes it another
+
+Meaning = TypeVar("Meaning")
+
+
+class Spellings(Generic[Meaning]):
+    """What each known spelling stands for. Of two that differ only in case or punctuation, the first takes the rest."""
+
+    def __init__(self, known: Iterable[tuple[str, Meaning]] = ()) -> None:
+        self.exact: dict[str, Meaning] = {}
+        self.loose: dict[str, Meaning] = {}
+        for spelling, meaning in known:
+            self.add(spelling, meaning)
+
+    def add(self, spelling: str, meaning: Meaning) -> None:
+        self.exact.setdefault(spelling, meaning)
+        self.loose.setdefault(plain(spelling), meaning)
+
+    def find(self, label: str) -> Meaning | None:
+        return self.exact[label] if label in self.exact else self.loose.get(plain(label))
+
+
+def respelt(labels: Iterable[str], known: Iterable[str]) -> dict[str, str]:
+    """Each label as the known name that it spells, or else as it is. This serves files that belong to no study."""
+    spellings = Spellings((name, name) for name in known)
+    return {label: spellings.find(label) or label for label in labels}
 
 
 def sound(word: str) -> str:
@@ -19,6 +48,7 @@ def sound(word: str) -> str:
     return re.sub(r"([a-z])\1+", r"\1", word)
 
 
+@lru_cache(maxsize=2**15)
 def comparable(name: str) -> str:
     name = plain(re.sub(r"\(\s*(sc|st|gen)\s*\)", "", name, flags=re.IGNORECASE))
     return sound(FORMER_NAMES.get(name, name))
@@ -34,3 +64,15 @@ def closest(name: str, known: Iterable[str], least: float = 0.88) -> str:
     """The known name that this is probably a spelling of, or ""."""
     score, best = max(((likeness(name, other), other) for other in known), default=(0, ""))
     return best if score >= least else ""
+
+
+def same_words(one: str, other: str) -> bool:
+    """Whether they differ only by slips within words: Tamil Naadu is Tamil Nadu, but Upper East is not Upper West."""
+    if re.findall(r"\d+", one) != re.findall(r"\d+", other):
+        return False
+    ours, theirs = (sorted(map(comparable, re.findall(r"[^\s.,()_-]+", name))) for name in (one, other))
+    word_by_word = len(ours) == len(theirs) and all(
+        fuzz.ratio(a, b) >= SAME_WORD if min(len(a), len(b)) >= SHORTEST_MISSPELT else a == b
+        for a, b in zip(ours, theirs, strict=True)
+    )
+    return word_by_word or comparable(one) == comparable(other)
