@@ -53,6 +53,11 @@ class SeatRule:
         """The whole house elects one person."""
         return self.nationwide and not self.by_list
 
+    @property
+    def leader_takes_all(self) -> bool:
+        """Each seat goes to whoever leads there, so the votes of those far behind decide nothing."""
+        return self.method in ("", "plurality") and not self.nationwide
+
     def check_chosen(self, most_members: int) -> None:
         """Refuse to guess the rule of a house whose largest district elects `most_members`."""
         if most_members > 1 and not self.method and not self.nationwide:

@@ -66,6 +66,7 @@ class ScorecardSerializer(serializers.Serializer):
 class VotesSerializer(serializers.Serializer):
     rule = serializers.ChoiceField(list(METHODS))
     threshold = serializers.FloatField(default=0, min_value=0, max_value=0.99)
+    national_threshold = serializers.FloatField(default=0, min_value=0, max_value=0.99)
     first_divisor = serializers.FloatField(default=1, min_value=1, max_value=2.9)
     csv = serializers.CharField(help_text="district, seats, party and votes; optionally blank and threshold.")
 
@@ -146,7 +147,7 @@ class Allocate(DeskEndpoint):
     def post(self, request: Request, study_id: int) -> Response:
         """Seats from counted votes. Nothing is stored."""
         given = valid(VotesSerializer, request.data)
-        rule = SeatRule(given["rule"], given["threshold"], given["first_divisor"])
+        rule = SeatRule(given["rule"], given["threshold"], given["first_divisor"], given["national_threshold"])
         notes: list[str] = []
         with notes_to(notes.append):
             allocation = allocate(read_list_votes(Source("csv", given["csv"].encode())), rule)

@@ -20,6 +20,7 @@ ERRORS = {
     "state": "Noise in a state",
     "seat": "Noise in a seat",
 }
+THRESHOLDS = ("threshold", "national_threshold")
 NUMBER = r"(\d+(?:\.\d+)?) ?%?"
 
 
@@ -32,6 +33,14 @@ def rule_fields(method: str) -> dict[str, forms.Field]:
         "threshold": forms.FloatField(
             label="Threshold, %", min_value=0, max_value=99, initial=0, help_text="For lists, in each district."
         ),
+        "national_threshold": forms.FloatField(
+            label="National threshold, %",
+            required=False,
+            min_value=0,
+            max_value=99,
+            initial=0,
+            help_text="For lists, over all districts together.",
+        ),
         "first_divisor": forms.FloatField(
             min_value=1, max_value=2.9, initial=1, help_text="For Sainte-Laguë: 1, or 1.4 if modified."
         ),
@@ -39,7 +48,8 @@ def rule_fields(method: str) -> dict[str, forms.Field]:
 
 
 def rule_from(given: Mapping[str, Any]) -> dict[str, Any]:
-    return {"method": given["method"], "threshold": given["threshold"] / 100, "first_divisor": given["first_divisor"]}
+    thresholds = {name: (given.get(name) or 0) / 100 for name in THRESHOLDS}
+    return {"method": given["method"], "first_divisor": given["first_divisor"], **thresholds}
 
 
 def day(label: str, help_text: str = "", required: bool = False) -> forms.DateField:
@@ -58,7 +68,7 @@ def names(text: str) -> list[str]:
 
 
 class ForecastForm(forms.Form):
-    FIRST = ("model", "published", "election_day", "as_of", "method", "threshold", "first_divisor", "nationwide")
+    FIRST = ("model", "published", "election_day", "as_of", "method", *THRESHOLDS, "first_divisor", "nationwide")
 
     model = forms.ChoiceField(choices=list(MODELS.items()))
     published = forms.BooleanField(required=False, label="As its author published it, with no shared error")
@@ -88,7 +98,7 @@ class ForecastForm(forms.Form):
         new = [change for change in stored["changes"] if is_plain_new_party(change)]
         initial = stored | stored["rule"] | {name: round(100 * stored["errors"][name], 6) for name in ERRORS}
         initial |= {
-            "threshold": round(100 * stored["rule"]["threshold"], 6),
+            **{name: round(100 * stored["rule"][name], 6) for name in THRESHOLDS},
             "blocs": "\n".join(f"{name} = {' + '.join(members)}" for name, members in stored["blocs"].items()),
             "pacts": "\n".join(
                 f"{' + '.join(pact['parties'])} = {100 * pact['compliance']:g}%" for pact in stored["pacts"]

@@ -91,6 +91,7 @@ class VotesImporter(Importer):
         name = f"{sources[0].name[:255]}, by {rule.name}"
         name += f" from {rule.first_divisor:g}" if rule.first_divisor != 1 else ""
         name += f", with a threshold of {100 * rule.threshold:g}%" if rule.threshold else ""
+        name += f", with a national threshold of {100 * rule.national_threshold:g}%" if rule.national_threshold else ""
         return name, allocate(read_list_votes(sources[0], self.matches), rule)
 
     def preview(self, content: tuple[str, Allocation]) -> Preview:

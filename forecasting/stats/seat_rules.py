@@ -1,33 +1,52 @@
-"""From votes to seats. Each rule works on a matrix of votes, [parties, draws], for one seat or district."""
+"""From simulated votes to seats. Each rule works on a matrix of shares, [parties, draws], for one seat or district."""
 
 import numpy as np
+import pandas as pd
 
-from elections.stats.layouts import NOTA
+from elections.stats.apportionment import share_out
+from elections.stats.layouts import INDEPENDENT, NOTA
 from elections.stats.rules import SeatRule
+from forecasting.stats.adding_up import added_up, contenders
 from forecasting.stats.simulation import Simulation
 
 
 def seats_won(simulation: Simulation, rule: SeatRule) -> np.ndarray:
     """The seats that each simulated candidate or list wins in each draw, shaped like `simulation.shares`.
 
-    A district returns as many members as its `seats` column says. NOTA and `pooled` rows take votes and never win.
+    A district returns as many members as its `seats` column says. If no list passes the thresholds there, its largest
+    takes them.
     """
     simulated = simulation.simulated
-    can_win = (simulated.party != NOTA).to_numpy()
-    if "pooled" in simulated:
-        can_win = can_win & ~simulated.pooled.to_numpy(bool)
+    able = can_win(simulated)
     members = simulated.seats.to_numpy(int) if "seats" in simulated else np.ones(len(simulated), int)
     won = np.zeros(simulation.shares.shape, np.min_scalar_type(members.max()))
+    qualified = _qualified(simulation, rule.national_threshold)
     for seat in simulation.seats:
-        rows = seat if can_win[seat].all() else seat.start + np.flatnonzero(can_win[seat])
+        rows = seat if able[seat].all() else seat.start + np.flatnonzero(able[seat])
         shares, seats = simulation.shares[rows], members[seat.start]
         if rule.by_list:
-            admitted = (shares >= rule.threshold) | (shares == shares.max(axis=0))
+            admitted = (shares >= rule.threshold) & (shares > 0) & qualified[rows]
+            admitted |= ~admitted.any(axis=0) & (shares == shares.max(axis=0))
             won[rows] = share_out(np.where(admitted, shares, 0.0).astype(float), seats, rule)
         else:
             winner = run_off(shares) if rule.method == "runoff" else plurality(shares)
             won[rows] = winner if seats == 1 else winner * seats
     return won
+
+
+def can_win(candidates: pd.DataFrame) -> np.ndarray:
+    """NOTA takes votes and never wins. Nor does a `pooled` row, which stands for blank votes or many small lists."""
+    able = (candidates.party != NOTA).to_numpy()
+    return able & ~candidates.pooled.to_numpy(bool) if "pooled" in candidates else able
+
+
+def _qualified(simulation: Simulation, threshold: float) -> np.ndarray:
+    """Whether each row's party has `threshold` of the house's votes, in each draw. An independent needs none."""
+    if not threshold:
+        return np.ones((len(simulation.rows), 1), bool)
+    passed = added_up(simulation).shares >= threshold
+    independent = (simulation.simulated.party == INDEPENDENT).to_numpy()
+    return passed[contenders(simulation.candidates)[simulation.rows]] | independent[:, None]
 
 
 def plurality(votes: np.ndarray) -> np.ndarray:
@@ -39,48 +58,21 @@ def plurality(votes: np.ndarray) -> np.ndarray:
     return leading
 
 
+def finalists(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Who comes first in each draw, and who second. Nobody is second to a lone candidate."""
+    first = plurality(shares)
+    return first, plurality(np.where(first, -1, shares)) & ~first
+
+
 def run_off(shares: np.ndarray) -> np.ndarray:
     """Over half wins outright; otherwise the first two meet again and divide everyone else's votes.
 
     Nothing is known of that division, so the leader's part of it runs evenly from none to all across the draws.
     """
-    first = plurality(shares)
+    first, second = finalists(shares)
     if len(shares) == 1:
         return first
-    second = plurality(np.where(first, -1, shares))
     ahead, behind = (shares * first).sum(axis=0), (shares * second).sum(axis=0)
     draws = shares.shape[1]
     final = ahead + (1 - ahead - behind) * (np.arange(draws) + 0.5) / draws
     return np.where((ahead > 0.5) | (final > 0.5), first, second)
-
-
-def share_out(votes: np.ndarray, seats: int, rule: SeatRule) -> np.ndarray:
-    """List seats, given the votes of the lists that passed the threshold. A tie goes to the earlier row."""
-    won = certain_seats(votes, seats, rule)
-    while (open_draws := np.flatnonzero(won.sum(axis=0) < seats)).size:
-        best = claim(votes[:, open_draws], won[:, open_draws], seats, rule).argmax(axis=0)
-        won[best, open_draws] += 1
-    return won
-
-
-def claim(votes: np.ndarray, won: np.ndarray, seats: int, rule: SeatRule) -> np.ndarray:
-    """Each list's claim on one seat more than it has `won`: its next average, or its remainder."""
-    if rule.method == "hare":
-        # Multiplied through by the seats, so that whole votes give exact remainders.
-        return votes * seats - won * votes.sum(axis=0)
-    return votes / divisors(seats, rule)[won]
-
-
-def divisors(seats: int, rule: SeatRule) -> np.ndarray:
-    """D'Hondt divides by 1, 2, 3...; Sainte-Laguë by 1, 3, 5..., the first of which may be raised."""
-    if rule.method == "dhondt":
-        return np.arange(1.0, seats + 2)
-    return np.r_[rule.first_divisor, np.arange(3.0, 2 * seats + 2, 2)]
-
-
-def certain_seats(votes: np.ndarray, seats: int, rule: SeatRule) -> np.ndarray:
-    """Seats that no rounding can take away, so that only the last few are handed out one at a time."""
-    shares = votes / votes.sum(axis=0)
-    if rule.method == "sainte-lague":
-        return np.searchsorted(divisors(seats, rule), shares * (2 * seats - len(votes)))
-    return np.floor(shares * seats * (1 - 1e-12)).astype(int)

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 import msgspec
 import tomli_w
 
+from elections.stats.rules import SeatRule
 from forecasting.stats.changes import Change
 from forecasting.stats.pacts import Pact
 from forecasting.stats.pooled import Pooled
@@ -39,6 +40,14 @@ class PolledShare:
 
 
 @dataclass(frozen=True)
+class HouseSettings:
+    """What one of several houses has in place of the common rule and blocs."""
+
+    rule: SeatRule | None = None
+    blocs: dict[str, tuple[str, ...]] | None = None
+
+
+@dataclass(frozen=True)
 class Settings:
     """`partial_states` are not raked; unless they are given, they are those with a phase still to be surveyed.
 
@@ -60,6 +69,8 @@ class Settings:
     pacts: tuple[Pact, ...] = ()
     blocs: dict[str, tuple[str, ...]] = field(default_factory=dict)
     prior: tuple[PolledShare, ...] = ()
+    rule: SeatRule = SeatRule()
+    houses: dict[str, HouseSettings] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed < 2**63:
@@ -112,6 +123,10 @@ def settings_toml(settings: Settings) -> str:
     given["changes"] = [
         {name: value for name, value in each.items() if value not in ("", {})} for each in given["changes"]
     ]
+    given["houses"] = {
+        house: {name: value for name, value in own.items() if value is not None}
+        for house, own in given["houses"].items()
+    } or None
     return tomli_w.dumps({name: value for name, value in given.items() if value is not None})
 
 

@@ -17,11 +17,12 @@ class Command(BaseCommand):
         parser.add_argument("file")
         parser.add_argument("--rule", choices=list(METHODS), required=True)
         parser.add_argument("--threshold", type=float, default=0, help="of a district's votes, such as 0.03")
+        parser.add_argument("--national-threshold", type=float, default=0, help="of all districts' votes, such as 0.05")
         parser.add_argument("--first-divisor", type=float, default=1, help="1.4 for modified Sainte-Laguë")
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: str, **options: Any) -> None:
-        rule = SeatRule(options["rule"], options["threshold"], options["first_divisor"])
+        rule = SeatRule(options["rule"], options["threshold"], options["first_divisor"], options["national_threshold"])
         allocation = allocate(read_list_votes(Source.from_path(options["file"])), rule)
         if options["json"]:
             self.stdout.write(json.dumps(allocation.rows.drop(columns="votes").to_dict("records")))

@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.real_elections import CATALAN_SEATS
+from elections.stats.apportionment import share_out
 from elections.stats.rules import SeatRule
 from forecasting.stats.allocation import allocate, read_list_votes
 from forecasting.stats.pacts import Pact, apply_pact
-from forecasting.stats.seat_rules import seats_won, share_out
+from forecasting.stats.seat_rules import seats_won
 from forecasting.stats.simulation import Simulation
 from foundation.errors import InputError
 from foundation.tables.layout import Source

@@ -1,0 +1,71 @@
+"""Simulated votes added over a whole house, or over each of its states."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from elections.stats.layouts import INDEPENDENT, SEAT_KEY
+from elections.stats.rules import SeatRule
+from forecasting.stats.simulation import Simulation
+
+WHOLE_HOUSE = "Nation"
+
+
+def as_counted(simulation: Simulation, rule: SeatRule) -> Simulation:
+    """The contests in which seats are won: under a nationwide rule, only one."""
+    if not rule.nationwide:
+        return simulation
+    whole = added_up(simulation)
+    return whole if rule.by_list else replace(whole, candidates=whole.candidates.assign(seats=1))
+
+
+def contenders(candidates: pd.DataFrame) -> np.ndarray:
+    """A number for each party, and for each independent, in the order in which they first appear."""
+    alone = (candidates.party == INDEPENDENT) & ~candidates.get("pooled", pd.Series(False, candidates.index))
+    who = candidates.party.mask(alone, independents_apart(candidates[alone]) if alone.any() else "")
+    return pd.factorize(who)[0]
+
+
+def independents_apart(rows: pd.DataFrame) -> pd.Series:
+    """A label for each candidate that holds from area to area: the name or, with none, the place on the ballot."""
+    names = rows.candidate.str.casefold() if "candidate" in rows else pd.Series("", rows.index)
+    return f"{INDEPENDENT}\n" + (names.where(names != "", rows.serial.astype(str)) if "serial" in rows else names)
+
+
+def added_up(simulation: Simulation, by_state: bool = False) -> Simulation:
+    """The same elections as one contest, or one in each state. A party's share is Σ turnout · share / Σ turnout.
+
+    Its rows are in the order of `contenders`, so that no tie depends on a name. Seats with no `turnout` count equally.
+    """
+    given = simulation.candidates
+    blanks = {"turnout": 1.0, "seats": 1, "ballots": 0, "pooled": False, "candidate": "", "alliance": "", "serial": 0}
+    given = given.assign(**{column: blank for column, blank in blanks.items() if column not in given})
+    area = given.state if by_state else pd.Series(WHOLE_HOUSE, given.index)
+    weight = (given.turnout / (given.turnout * given.share).groupby(area).transform("sum")).to_numpy()
+    groups = given.assign(state=area, share=given.share * weight).groupby([pd.factorize(area)[0], contenders(given)])
+    totals = groups.agg(
+        state=("state", "first"),
+        party=("party", "first"),
+        serial=("serial", "first"),
+        candidate=("candidate", _common),
+        alliance=("alliance", _common),
+        pooled=("pooled", "all"),
+        share=("share", "sum"),
+    ).reset_index(drop=True)
+    if totals.duplicated(["state", "serial"]).any():
+        totals["serial"] = totals.groupby("state").cumcount() + 1
+    areas = given[~given.duplicated(SEAT_KEY)].groupby(area)[["seats", "ballots", "turnout"]].sum()
+
+    shares = np.repeat(totals.share.to_numpy(np.float32)[:, None], simulation.shares.shape[1], axis=1)
+    group, expected = groups.ngroup().to_numpy(), given.share.to_numpy()
+    for row, drawn in zip(simulation.rows, simulation.shares, strict=True):
+        shares[group[row]] += np.float32(weight[row]) * (drawn - np.float32(expected[row]))
+    totals = totals.assign(seat=totals.state).join(areas, on="state")
+    return Simulation(totals, np.arange(len(totals)), shares, simulation.notes)
+
+
+def _common(names: pd.Series) -> str:
+    """The one name that the rows give, if they agree."""
+    given = names[names != ""].unique()
+    return given[0] if len(given) == 1 else ""
