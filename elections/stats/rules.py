@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from foundation.errors import InputError
 
+WHOLE_HOUSE = "Nation"  # the name of the one contest of a nationwide count
 METHODS = {
     "plurality": "First past the post",
     "dhondt": "D’Hondt",

@@ -6,10 +6,8 @@ import numpy as np
 import pandas as pd
 
 from elections.stats.layouts import INDEPENDENT, SEAT_KEY
-from elections.stats.rules import SeatRule
+from elections.stats.rules import WHOLE_HOUSE, SeatRule
 from forecasting.stats.simulation import Simulation
-
-WHOLE_HOUSE = "Nation"
 
 
 def as_counted(simulation: Simulation, rule: SeatRule) -> Simulation:

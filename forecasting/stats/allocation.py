@@ -5,17 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from elections.stats.apportionment import claim, share_out
 from elections.stats.checks import note_summed_places, without_sums
-from elections.stats.layouts import Matches
+from elections.stats.layouts import INDEPENDENT, Matches
 from elections.stats.parties import REST, blank_votes, is_nota
 from elections.stats.published import note_blank_votes
-from elections.stats.rules import SeatRule
+from elections.stats.rules import WHOLE_HOUSE, SeatRule
 from forecasting.stats.polls.layouts import LIST_VOTES
-from forecasting.stats.seat_rules import claim, share_out
 from foundation.tables.layout import Source, plain
 from foundation.tables.reading import read_table, refuse
 
 EXACT = 1e-12
+OPTIONAL = ("blank", "threshold", "national_threshold")
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,12 @@ def read_list_votes(source: Source, matches: Matches = None) -> pd.DataFrame:
 def checked(votes: pd.DataFrame) -> pd.DataFrame:
     """A district's seats and blank votes may be written on each of its rows, or on only one."""
     refuse(votes, votes.duplicated(["district", "party"]), "party", "is in this district twice")
-    refuse(votes, votes.threshold >= 1, "threshold", "must be a fraction such as 0.07, or be written as 7%")
+    for column in ("threshold", "national_threshold"):
+        refuse(votes, votes[column] >= 1, column, "must be a fraction such as 0.07, or be written as 7%")
+    own = votes.groupby("party").national_threshold.transform("first")
+    differs = votes.national_threshold.notna() & (votes.national_threshold != own)
+    refuse(votes, differs, "national_threshold", "differs from the party's first row")
+    votes["national_threshold"] = own
     for column in ("seats", "blank"):
         first = votes.groupby("district")[column].transform("first")
         refuse(votes, votes[column].notna() & (votes[column] != first), column, "differs from the district's first row")
@@ -52,15 +58,18 @@ def checked(votes: pd.DataFrame) -> pd.DataFrame:
 
 
 def allocate(votes: pd.DataFrame, rule: SeatRule) -> Allocation:
-    """`votes` has district, seats, party and votes, and optionally blank and threshold.
+    """`votes` has district, seats, party and votes, and optionally blank, threshold and national_threshold.
 
     NOTA and rows called Blank or Others count towards the threshold and win nothing. A tied seat goes to the list
     with more votes, or else to the first listed, and reported, since the law may call for lots.
     """
-    votes = votes.assign(**{column: np.nan for column in ("blank", "threshold") if column not in votes})
+    votes = votes.assign(**{column: np.nan for column in OPTIONAL if column not in votes})
+    if rule.nationwide:
+        votes = _as_one_district(votes, rule)
     counted = votes.votes.to_numpy(float)
     valid = votes.groupby("district").votes.transform("sum").to_numpy(float) + votes.blank.astype(float).fillna(0)
     passed = counted >= votes.threshold.fillna(rule.threshold) * valid * (1 - EXACT)
+    passed &= _passes_nationally(votes, rule)
     nobody = [party for party in votes.party.unique() if is_nota(party) or plain(party) in REST]
     admitted = passed & (counted > 0) & ~votes.party.isin(nobody) & ~blank_votes(votes.party)
     refuse(
@@ -93,6 +102,21 @@ def allocate(votes: pd.DataFrame, rule: SeatRule) -> Allocation:
                 "It is shown with the party that has more votes or, if they have as many, is listed first."
             )
     return Allocation(votes[["district", "party", "votes"]].assign(seats=won, tied=tied), notes)
+
+
+def _passes_nationally(votes: pd.DataFrame, rule: SeatRule) -> pd.Series:
+    """Whether each row's party has its national threshold of all districts' votes. An independent needs none."""
+    valid = votes.votes.sum() + votes.drop_duplicates("district").blank.sum()
+    needed = votes.national_threshold.fillna(rule.national_threshold) * valid * (1 - EXACT)
+    return (votes.groupby("party").votes.transform("sum") >= needed) | (votes.party == INDEPENDENT)
+
+
+def _as_one_district(votes: pd.DataFrame, rule: SeatRule) -> pd.DataFrame:
+    districts = votes.drop_duplicates("district")
+    added = {"votes": "sum", "threshold": "first", "national_threshold": "first"}
+    totals = votes.groupby("party", sort=False, as_index=False).agg(added)
+    seats = districts.seats.sum() if rule.by_list else 1
+    return totals.assign(district=WHOLE_HOUSE, seats=seats, blank=districts.blank.sum())
 
 
 def ties(votes: np.ndarray, won: np.ndarray, seats: int, rule: SeatRule) -> np.ndarray:

@@ -139,5 +139,6 @@ LIST_VOTES = Layout(
         election.VOTES,
         Column("blank", "integer", False, minimum=0, help="The district's blank votes, which count for the threshold"),
         Column("threshold", "number", False, minimum=0, help="This party's own, such as 0.07"),
+        Column("national_threshold", "number", False, minimum=0, help="This party's own, or 0 if it needs none"),
     ),
 )

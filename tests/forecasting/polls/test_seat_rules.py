@@ -157,6 +157,48 @@ def test_slovakia_with_its_higher_bar_for_a_coalition(reference_data, tmp_path):
     official(tmp_path, rows, "--rule=hare", "--threshold=0.05")
 
 
+def test_slovakias_bars_applied_nationally_shut_out_the_same_lists(reference_data, tmp_path):
+    rows = pd.read_csv(reference_data / "allocation/slovakia_2020.csv")
+    own = rows.coalition.map({1: 0.07})
+    rows = rows.assign(district="Slovakia", official=rows.seats, seats=150, national_threshold=own)
+    official(tmp_path, rows, "--rule=hare", "--national-threshold=0.05")
+
+
+def two_districts(**columns):
+    """C has 30% in the South, but 30 of the 1,000 votes in all."""
+    rows = {"district": [*"NNSSS"], "seats": [6, 6, 3, 3, 3], "party": [*"ABABC"], "votes": [600, 300, 45, 25, 30]}
+    return pd.DataFrame(rows | columns)
+
+
+@pytest.mark.parametrize(
+    ("threshold", "columns", "south"),
+    [
+        (0.03, {}, [1, 1, 1]),
+        (0.031, {}, [2, 1, 0]),
+        (0.03, {"blank": [1, 1, 0, 0, 0]}, [2, 1, 0]),
+        (0.05, {"national_threshold": [None, None, None, None, 0.0]}, [1, 1, 1]),
+        (0.05, {"party": [*"ABAB", "IND"]}, [1, 1, 1]),
+    ],
+)
+def test_a_national_threshold_is_of_all_districts_votes(threshold, columns, south):
+    allocation = allocate(two_districts(**columns), SeatRule("dhondt", national_threshold=threshold))
+    assert allocation.rows.seats.tolist() == [4, 2, *south]
+
+
+def test_a_nationwide_count_adds_the_districts_up():
+    assert allocate(two_districts(), SeatRule("dhondt", nationwide=True)).rows.seats.tolist() == [6, 3, 0]
+    assert allocate(two_districts(), SeatRule("runoff", nationwide=True)).rows.seats.tolist() == [1, 0, 0]
+
+
+def test_a_national_threshold_is_applied_in_each_simulated_election():
+    votes = two_districts()
+    turnout = votes.groupby("district").votes.transform("sum")
+    candidates = votes.assign(state=votes.district, seat="1", turnout=turnout, share=votes.votes / turnout)
+    shares = np.float32([[2 / 3] * 2, [1 / 3] * 2, [0.44, 0.46], [0.25, 0.25], [0.31, 0.29]])
+    won = seats_won(Simulation(candidates, np.arange(5), shares), SeatRule("dhondt", national_threshold=0.03))
+    assert won[2:].T.tolist() == [[1, 1, 1], [2, 1, 0]]
+
+
 @pytest.mark.parametrize("year", [2015, 2017])
 def test_catalonias_published_seats(reference_data, year):
     rows = pd.read_csv(reference_data / "catalonia/results_by_province.csv").query("year == @year and count == 'final'")
