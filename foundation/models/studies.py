@@ -19,6 +19,12 @@ class Role(models.TextChoices):
     PARTNER = "partner"
 
 
+class StudyManager(models.Manager["Study"]):
+    def get_queryset(self) -> models.QuerySet["Study"]:
+        """A watched election is reached only through the study that watches it."""
+        return super().get_queryset().filter(watched_by=None)
+
+
 class Study(Customs):
     name = models.CharField(max_length=200)
     agency = models.CharField(max_length=200, blank=True, help_text="Who runs the survey, for the methods report.")
@@ -32,6 +38,16 @@ class Study(Customs):
     is_demo = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
     erased_at = models.DateTimeField(null=True, help_text="When personal data was erased.")
+    watched_by = models.ForeignKey(
+        "self",
+        models.CASCADE,
+        null=True,
+        editable=False,
+        related_name="+",
+        help_text="If given, this is no survey: it only holds another election, which that study forecasts from polls.",
+    )
+
+    objects = StudyManager()
 
     class Meta:
         ordering = ["-pk"]
