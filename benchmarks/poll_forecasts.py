@@ -18,6 +18,7 @@ from forecasting.stats.polls.contest import prepare
 from forecasting.stats.polls.forecast import forecast
 from forecasting.stats.polls.settings import PollSettings
 from forecasting.stats.polls.swing import project, proportional, swing
+from forecasting.stats.records import Standing, Summary
 
 BRITAIN = PollSettings("groups", election_day=real.BRITISH_DAYS[2017], as_of=date(2017, 5, 29))
 BAIO = replace(BRITAIN, published=True, as_of=date(2017, 5, 26))
@@ -29,17 +30,15 @@ def president(year: int) -> PollSettings:
     return PollSettings("ensemble", election_day=date(year, 12, 7), rule=SeatRule("runoff", nationwide=True))
 
 
-def show(title: str, summary: dict, beside: dict[str, int], what: str) -> None:
+def show(title: str, summary: Summary, beside: dict[str, int], what: str) -> None:
     print(f"\n{title}\n{'':18}{'mean':>7}{'95% range':>12}{what:>8}{'vote':>7}")
-    for each in (*summary["parties"], *summary["blocs"]):
-        if (other := beside.get(each["name"])) is not None:
-            held = "" if what != "result" or each["low95"] <= other <= each["high95"] else "  outside"
-            vote = f"{each['share']:.1%}" if "share" in each else ""
-            print(
-                f"{each['name']:18}{each['seats']:7.1f}{each['low95']:6} to{each['high95']:4}{other:7}{vote:>7}{held}"
-            )
-    for bloc in summary["blocs"]:
-        print(f"{bloc['name']}: chance of {summary['majority']} or more, {bloc['majority']:.1%}")
+    for each in (*summary.parties, *summary.blocs):
+        if (other := beside.get(each.name)) is not None:
+            held = "" if what != "result" or each.low95 <= other <= each.high95 else "  outside"
+            vote = f"{each.share:.1%}" if isinstance(each, Standing) else ""
+            print(f"{each.name:18}{each.seats:7.1f}{each.low95:6} to{each.high95:4}{other:7}{vote:>7}{held}")
+    for bloc in summary.blocs:
+        print(f"{bloc.name}: chance of {summary.majority} or more, {bloc.majority:.1%}")
 
 
 def catalonia() -> None:
@@ -56,7 +55,7 @@ def britain() -> None:
     outcome = forecast(real.britain(2017), BRITAIN).outcome
     show("Britain 2017 with the defaults, polls to 29 May", outcome.summary, BRITISH_RESULT, "result")
     winners = real.british_seats().query("year == 2017").set_index("seat").winner
-    print(f"Seats called: {np.mean([seat['party'] == winners[seat['seat']] for seat in outcome.seats]):.1%}")
+    print(f"Seats called: {np.mean([seat.party == winners[seat.seat] for seat in outcome.seats]):.1%}")
 
 
 def swing_rules(year: int) -> dict[str, float]:
@@ -113,13 +112,13 @@ def ghana_scores(year: int) -> dict[str, float | str]:
             table[["NPP vote", "NDC vote"]].map(lambda cell: float(cell[:-1]) / 100).set_axis(actual.columns, axis=1)
         )
         scores[name] = 100 * (forecasts - actual).abs().mean(axis=None)
-    chance = next(each["seats"] for each in result.outcome.summary["parties"] if each["name"] == "NPP")
+    chance = next(each.seats for each in result.outcome.summary.parties if each.name == "NPP")
     return scores | {
         "last time": 100 * (last - actual).abs().mean(axis=None),
         "called": (forecasts.idxmax(axis=1).reindex(actual.index) == actual.idxmax(axis=1)).sum(),
         "last time called": (last.idxmax(axis=1) == actual.idxmax(axis=1)).sum(),
         "NPP wins": chance,
-        "learner": next(note for note in result.outcome.summary["notes"] if note.startswith("History")).split()[3],
+        "learner": next(note for note in result.outcome.summary.notes if note.startswith("History")).split()[3],
     }
 
 

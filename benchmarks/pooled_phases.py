@@ -13,6 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
+from msgspec import to_builtins
 
 from benchmarks.exam_table import exam
 from elections.stats.layouts import SEAT_KEY, read_history
@@ -35,7 +36,7 @@ def ranges(folder: Path) -> Iterator[dict[str, float]]:
         latest = phase.quantile(stage, interpolation="lower") if stage else 0
         arrived = inputs.responses[response_phase <= latest]
         summary = project(replace(inputs, responses=arrived, settings=replace(inputs.settings, draws=DRAWS))).summary
-        listed = pd.DataFrame(summary["parties"]).set_index("name")[["low", "high", "previous"]]
+        listed = pd.DataFrame(to_builtins(summary.parties)).set_index("name")[["low", "high", "previous"]]
         parties = listed.join(won.rename("won"), how="outer").fillna(0)
         for party in parties[parties[["won", "previous"]].max(axis=1) >= MAIN_PARTY * len(phase)].itertuples():
             yield {

@@ -41,9 +41,8 @@ def project(job: Job, scenario_id: int | None = None) -> None:
     earlier = Run.objects.light().teams_own(study).filter(scenario__isnull=False)
     before = earlier.filter(scenario=scenario).first() or earlier.first()
     outcome, fields = projected(job, taken, _settings(scenario), before)
-    outcome.summary["notes"] += notes
     with job.saving():
-        run = save_run(study, outcome, scenario=scenario, name=scenario.name, **fields)
+        run = save_run(study, outcome.with_notes(notes), scenario=scenario, name=scenario.name, **fields)
         run.snapshots.set(taken)
         job.destination = job.destination or run.get_absolute_url()
 
@@ -61,8 +60,8 @@ def projected(
     inputs = _inputs(study, waves, settings)
     job.report(0.6, "Weighting the interviews and simulating the election")
     outcome = projection.project(inputs)
-    outcome.summary["notes"] += [snapshot.waiting for snapshot in taken if snapshot.held_back]
-    outcome.summary["notes"] += [note for wave in waves.values() for note in wave.notes]
+    outcome = outcome.with_notes(snapshot.waiting for snapshot in taken if snapshot.held_back)
+    outcome = outcome.with_notes(note for wave in waves.values() for note in wave.notes)
     job.report(0.9, "Saving the run")
     after_voting = any(snapshot.wave.kind != Wave.Kind.PRE_ELECTION for snapshot in taken)
     voted = inputs.responses[inputs.responses.vote.notna()][SEAT_KEY].drop_duplicates()
@@ -81,7 +80,7 @@ def projected(
         "phase": phase,
         "interviews": len(inputs.responses),
         "after_voting": after_voting,
-        "moved": explain(before, inputs, outcome) if before else {},
+        "moved": explain(before, inputs, outcome) if before else None,
         "lacks": gaps(study, taken, phase),
     }
 

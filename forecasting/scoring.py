@@ -39,7 +39,7 @@ def _score_runs(study: Study) -> None:
 
 def score_run(run: Run) -> None:
     result = Result.objects.filter(study=run.study_id).first()
-    if result is None or run.settings.get("example"):
+    if result is None or run.example:
         return
     cancelled = Seat.objects.filter(study=run.study_id, status=Status.CANCELLED).names()
     if scored := score(run.summary, run.candidates, result.winners, cancelled):

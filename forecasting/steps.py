@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from forecasting.models import Release
+from forecasting.models import Release, Run
 from foundation.access import DESK
 from foundation.models import Role, Study, User
 from foundation.steps import Step, steps_for
@@ -10,7 +10,7 @@ from foundation.steps import Step, steps_for
 
 @steps_for(*DESK)
 def projecting(study: Study, user: User) -> Iterator[Step]:
-    latest = study.runs.light().filter(interviews__gt=0).first()
+    latest = study.runs.light().filter(kind=Run.Kind.SURVEY).first()
     yield Step(
         80, "Project the seats", study.url("projection"), latest is not None, f"Latest: {latest}" if latest else ""
     )

@@ -104,9 +104,9 @@ def _fill_the_desks(study: Study) -> None:
 
 def _summary(run: Run, result: Counter[str] | None) -> str:
     parties = [
-        f"{party['party']} {party['seats']:.0f} ({party['low']} to {party['high']})"
-        + (f", result {result[party['party']]}" if result else "")
-        for party in run.summary["parties"][:2]
+        f"{party.party} {party.seats:.0f} ({party.low} to {party.high})"
+        + (f", result {result[party.party]}" if result else "")
+        for party in run.summary.parties[:2]
     ]
     return f"After phase {run.phase}, {run.interviews:,} interviews: {'; '.join(parties)}"
 

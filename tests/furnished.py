@@ -12,6 +12,7 @@ from elections.models import Booth, Candidate
 from elections.saving import save_history
 from forecasting.models import Scenario
 from forecasting.polls import examples
+from forecasting.stats.records import Findings, Table
 from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
 from foundation.models import Study, User
@@ -67,8 +68,7 @@ def furnish(name, awkward=True):
 
     upload(client_of(cast.director), study.url("upload-team"), {f"{mark}.csv": b"name\nAsha\n"}, save=False)
     folder = examples.copy(study, "scorecard")
-    table = {"title": mark, "columns": [mark], "rows": [[mark]]}
-    folder.name, folder.scorecard = mark, {"notes": [mark], "final": [], "tables": [table], "charts": []}
+    folder.name, folder.scorecard = mark, Findings([Table(mark, [mark], [[mark]])], notes=[mark])
     folder.save()
     seats = [{"district": mark, "party": mark, "votes": 9, "seats": 2, "tied": False}]
     ids = {

@@ -5,6 +5,7 @@ from io import StringIO
 
 import pandas as pd
 from django.core.management import call_command
+from msgspec import to_builtins
 from playwright.sync_api import expect
 
 from foundation.accounts.directors import first_invitation
@@ -77,7 +78,7 @@ def test_real_interviews_become_tables_and_the_projection_that_their_folder_give
     press(tab, "Project now")
     tab.get_by_role("img", name="Projected seats").wait_for()
     call_command("project", str(folder), "--json", stdout=(printed := StringIO()))
-    summaries = Study.objects.get().runs.get().summary, json.loads(printed.getvalue())
+    summaries = to_builtins(Study.objects.get().runs.get().summary), json.loads(printed.getvalue())
     page, command = (pd.DataFrame(each["parties"]).set_index("party")[["seats", "low", "high"]] for each in summaries)
     pd.testing.assert_frame_equal(page, command, atol=0.01)
     seats, low, high = command.loc["BJP"]

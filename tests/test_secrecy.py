@@ -64,7 +64,7 @@ def election(field, study, sample, signed_in):
             pages = {
                 url: MOMENTARY.sub("", reply.text) for url, reply in replies.items() if "html" in reply["Content-Type"]
             }
-            red = next(party["seats"] for party in study.runs.get().summary["parties"] if party["party"] == "RED")
+            red = next(party.seats for party in study.runs.get().summary.parties if party.party == "RED")
             transaction.set_rollback(True)
         return json.loads(dump.getvalue()), pages, red
 

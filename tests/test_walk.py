@@ -162,7 +162,7 @@ def test_a_post_poll_runs_from_an_empty_server_to_seats(worker, tab, files):
     tab.goto(study.url("projection"))
     press(tab, "Project now")
     tab.get_by_text("239 interviews").first.wait_for()
-    assert study.runs.get().summary["parties"][0]["party"] == "Kite"
+    assert study.runs.get().summary.parties[0].party == "Kite"
 
     sign_in(tab, "director")
     tab.goto(study.url("phases"))

@@ -1,8 +1,10 @@
 from django.db import models
 
+from forecasting.models.fields import encrypted_record, record
+from forecasting.stats.records import Findings
+from foundation.charts.plots import Plot
 from foundation.models import Study
 from foundation.tables.layout import Source
-from surveys.ballots.fields import EncryptedJSONField
 from surveys.ballots.keys import decrypt
 
 
@@ -13,7 +15,7 @@ class PollFolder(models.Model):
     name = models.CharField(max_length=100)
     example = models.CharField(max_length=20, blank=True, help_text="Which invented example it is, if any.")
     settings = models.JSONField(default=dict, help_text="As settings.toml has them.")
-    scorecard = EncryptedJSONField(default=dict, help_text="The latest: notes, tables and charts.")
+    scorecard: Findings | None = encrypted_record(Findings | None, default=None, help_text="The latest.")
 
     class Meta:
         ordering = ["pk"]
@@ -34,7 +36,7 @@ class PollFile(models.Model):
     data = models.BinaryField(help_text="Encrypted if it is ours.")
     matches = models.JSONField(default=dict, help_text="Our column names to the file's headings.")
     facts = models.TextField()
-    picture = models.TextField(blank=True, help_text="Our own SVG of what it holds.")
+    plot: Plot | None = record(Plot, null=True, help_text="A chart of what it holds.")
     wave = models.ForeignKey("sampling.Wave", models.RESTRICT, null=True, related_name="+", help_text="If it is ours.")
 
     class Meta:

@@ -1,9 +1,19 @@
 from collections.abc import Collection
-from typing import Any
 
 from django.db import models
 
+from forecasting.models.fields import encrypted_record, record
 from forecasting.stats.polls.layouts import MODELS as POLL_MODELS
+from forecasting.stats.records import (
+    Accuracy,
+    Actual,
+    CandidateFigures,
+    Extras,
+    Headline,
+    Movement,
+    SeatFigures,
+    Summary,
+)
 from foundation.models import Role, Study, User
 from foundation.models.immutable import Immutable
 from surveys.ballots.fields import EncryptedJSONField
@@ -60,7 +70,16 @@ class RunQuerySet(models.QuerySet["Run"]):
 class Run(Immutable):
     """One projection or poll forecast. It never changes once saved."""
 
+    class Kind(models.TextChoices):
+        SURVEY = "survey", "Projection from a survey"
+        POLLS = "polls", "Forecast from polls"
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="runs")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.SURVEY)
+    poll_folder = models.ForeignKey("PollFolder", models.SET_NULL, null=True, related_name="runs")
+    example = models.BooleanField(default=False, help_text="Its election and its polls are invented.")
+    own_waves = models.ManyToManyField("sampling.Wave", related_name="+", help_text="Those among its polls.")
+    day = models.DateField(null=True, help_text="The day from which a poll forecast looks ahead.")
     scenario = models.ForeignKey(Scenario, models.SET_NULL, null=True, related_name="runs")
     name = models.CharField(max_length=200)
     model = models.CharField(max_length=40)
@@ -76,13 +95,15 @@ class Run(Immutable):
     fingerprints = EncryptedJSONField(default=dict, help_text="The hash of each table.")
     settings = models.JSONField()
     weighting = models.JSONField(default=dict, help_text="For its methods statement: how each wave was weighted.")
-    headline = EncryptedJSONField(help_text="The largest sides, for lists of runs.")
-    moved = EncryptedJSONField(default=dict, help_text="Why it differs from the run before.")
+    headline: list[Headline] = encrypted_record(list[Headline], help_text="The largest sides, for lists of runs.")
+    moved: Movement | None = encrypted_record(
+        Movement | None, default=None, help_text="Why it differs from the run before."
+    )
     lacks = models.JSONField(default=list, help_text="What was still missing when it ran.")
-    extras = EncryptedJSONField(default=dict, help_text="A model's own notes, tables and charts.")
-    summary = EncryptedJSONField()
-    seats = EncryptedJSONField()
-    candidates = EncryptedJSONField()
+    extras: Extras = encrypted_record(Extras, help_text="A model's own tables and charts.")
+    summary: Summary = encrypted_record(Summary)
+    seats: list[SeatFigures] = encrypted_record(list[SeatFigures])
+    candidates: list[CandidateFigures] = encrypted_record(list[CandidateFigures])
     draws = EncryptedJSONField(help_text="Each party's seats in each simulated election, in base64.")
 
     objects = RunQuerySet.as_manager()
@@ -103,23 +124,19 @@ class Run(Immutable):
     @property
     def simulation(self) -> bool:
         """Whether its interviews or its polls are invented."""
-        return self.study.is_demo or bool(self.settings.get("example"))
+        return self.study.is_demo or self.example
 
     @property
-    def leading(self) -> list[dict[str, Any]]:
-        """Each seat's leader, with `first`, its chance of coming first.
-
-        A run from release 0.1.0 holds only `win`. In a district of several members that is the chance of any seat.
-        """
-        return [{"first": seat["win"] if seat["seats"] == 1 else None} | seat for seat in self.seats]
+    def from_survey(self) -> bool:
+        return self.kind == self.Kind.SURVEY
 
 
 class Score(models.Model):
     """A run against the result."""
 
     run = models.OneToOneField(Run, models.CASCADE, related_name="score")
-    figures = EncryptedJSONField()
-    actual = models.JSONField(help_text="The seats won by each party and side, and each seat's winner.")
+    figures: Accuracy = encrypted_record(Accuracy)
+    actual: Actual = record(Actual, help_text="The seats won by each party and side, and each seat's winner.")
 
     @property
     def study(self) -> Study:

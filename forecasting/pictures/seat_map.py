@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from forecasting.models import SeatMap
+from forecasting.stats.records import SeatFigures
 from forecasting.templatetags.forecasts import chance
 from foundation.charts.colours import OTHERS
 from foundation.charts.svg import FAINT, MUTED, WIDTH, Chart, Markup, element, legend, picture, shorten, text
@@ -15,11 +16,9 @@ TILE, BLOCK_GAP = 13, 16
 SURENESS = {"Safe": (0.9, 1.0), "Likely": (0.65, 0.62), "Close": (0.0, 0.3)}  # the least chance, and the opacity
 IN_KEY = 10
 
-Seat = dict[str, Any]
 
-
-def seat_map(seats: list[Seat], colours: Mapping[str, str], boundaries: SeatMap | None) -> Chart:
-    leading = Counter(seat["party"] for seat in seats)
+def seat_map(seats: list[SeatFigures], colours: Mapping[str, str], boundaries: SeatMap | None) -> Chart:
+    leading = Counter(seat.party for seat in seats)
     parts, height = _on_map(seats, colours, boundaries) if boundaries else _as_tiles(seats, colours, leading)
     key, height = legend({party: colours.get(party, OTHERS) for party, _ in leading.most_common(IN_KEY)}, height + 8)
     for place, (label, (least, opacity)) in enumerate(SURENESS.items()):
@@ -28,22 +27,22 @@ def seat_map(seats: list[Seat], colours: Mapping[str, str], boundaries: SeatMap 
         key.append(text(x + 16, height + 15, f"{label}: {least:.0%} or more" if least else label, fill=MUTED))
     title = "Who leads in each seat"
     columns = ["state", "seat", "name", "party", "candidate", "win", "basis", "first"]
-    rows = [[seat[column] for column in columns] for seat in seats]
+    rows = [[getattr(seat, column) for column in columns] for seat in seats]
     return Chart(title, picture(title, height + 22, parts + key), columns, rows)
 
 
-def _paint(seat: Seat, colours: Mapping[str, str]) -> dict[str, Any]:
-    sureness = "" if seat["first"] is None else chance(seat["first"])
+def _paint(seat: SeatFigures, colours: Mapping[str, str]) -> dict[str, Any]:
+    sureness = "" if seat.first is None else chance(seat.first)
     return {
-        "fill": colours.get(seat["party"], OTHERS),
-        "fill_opacity": next(opacity for least, opacity in SURENESS.values() if (seat["first"] or 0) >= least),
-        "tip": f"{seat['name'] or seat['seat']}, {seat['state']}: {seat['party']} {sureness}",
+        "fill": colours.get(seat.party, OTHERS),
+        "fill_opacity": next(opacity for least, opacity in SURENESS.values() if (seat.first or 0) >= least),
+        "tip": f"{seat.name or seat.seat}, {seat.state}: {seat.party} {sureness}",
     }
 
 
-def _on_map(seats: list[Seat], colours: Mapping[str, str], boundaries: SeatMap) -> tuple[list[Markup], float]:
+def _on_map(seats: list[SeatFigures], colours: Mapping[str, str], boundaries: SeatMap) -> tuple[list[Markup], float]:
     """Seats that the map lacks are drawn as tiles beneath it."""
-    unplaced = {(seat["state"], seat["seat"]): seat for seat in seats}
+    unplaced = {(seat.state, seat.seat): seat for seat in seats}
     paths = []
     for state, number, outline in boundaries.shapes:
         seat = unplaced.pop((state, number), None)
@@ -54,12 +53,12 @@ def _on_map(seats: list[Seat], colours: Mapping[str, str], boundaries: SeatMap) 
 
 
 def _as_tiles(
-    seats: list[Seat], colours: Mapping[str, str], leading: Counter[str], top: float = 0
+    seats: list[SeatFigures], colours: Mapping[str, str], leading: Counter[str], top: float = 0
 ) -> tuple[list[Markup], float]:
     """Each state goes under the shortest of the columns, largest state first."""
     states = defaultdict(list)
-    for seat in sorted(seats, key=lambda seat: (-leading[seat["party"]], seat["party"], -(seat["first"] or 0))):
-        states[seat["state"]].append(seat)
+    for seat in sorted(seats, key=lambda seat: (-leading[seat.party], seat.party, -(seat.first or 0))):
+        states[seat.state].append(seat)
     columns = [top] * min(3, len(states))
     width = (WIDTH + BLOCK_GAP) / max(1, len(columns))
     tile = TILE if len(states) > 3 else 2 * TILE if len(seats) < 300 else 1.5 * TILE

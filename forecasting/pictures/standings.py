@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from forecasting.models import Run
+from forecasting.runs.lines import Line
 from foundation.charts.histogram import histogram
 from foundation.charts.lines import Series, lines
 from foundation.charts.svg import Chart
@@ -14,9 +14,9 @@ MOST_BINS = 45
 FOLLOWED = 3
 
 
-def distribution(standing: dict[str, Any], majority: int) -> Chart:
+def distribution(standing: Line, majority: int) -> Chart:
     """How often a party, side or bloc wins each number of seats."""
-    fewest, frequencies = standing["fewest"], standing["frequencies"]
+    fewest, frequencies = standing.fewest, standing.frequencies
     width = math.ceil(len(frequencies) / MOST_BINS)
     # The bins meet at the majority, so that no bar straddles it.
     padded = [0] * ((fewest - majority) % width) + frequencies
@@ -24,9 +24,7 @@ def distribution(standing: dict[str, Any], majority: int) -> Chart:
     counts = [sum(padded[start : start + width]) for start in range(0, len(padded), width)]
     edges = [max(0, first + width * place) for place in range(len(counts) + 1)]
     mark = (majority, "Majority") if edges[-1] > majority / 2 else None
-    chart = histogram(
-        f"Seats for {standing['name']}", edges, counts, axis="Seats", colour=standing["colour"], mark=mark
-    )
+    chart = histogram(f"Seats for {standing.name}", edges, counts, axis="Seats", colour=standing.colour, mark=mark)
     rows = [[fewest + place, count / sum(frequencies)] for place, count in enumerate(frequencies)]
     return replace(chart, columns=["Seats", "Chance"], rows=rows)
 
@@ -36,15 +34,15 @@ def by_phase(runs: Sequence[Run], majority: int, actual: dict[str, int] | None) 
     series = []
     for side in runs[-1].headline[:FOLLOWED]:
         course = [
-            (place, each["seats"], each["low"], each["high"])
+            (place, each.seats, each.low, each.high)
             for place, run in enumerate(runs)
             for each in run.headline
-            if each["name"] == side["name"]
+            if each.name == side.name
         ]
         x, y, low, high = zip(*course, strict=True)
-        series.append(Series(side["name"], x, [round(seats, 1) for seats in y], low, high, side["colour"]))
+        series.append(Series(side.name, x, [round(seats, 1) for seats in y], low, high, side.colour))
         if actual is not None:
-            series.append(Series(side["name"], [len(runs)], [actual.get(side["name"], 0)], colour=side["colour"]))
+            series.append(Series(side.name, [len(runs)], [actual.get(side.name, 0)], colour=side.colour))
     steps = [str(run.phase or "Before") for run in runs] + ["Result"] * (actual is not None)
     mark = (majority, "Majority")
     return lines("The projection, phase by phase", series, steps=steps, x_axis="After phase", y_axis="Seats", mark=mark)

@@ -131,7 +131,7 @@ class Scorecard(DeskEndpoint):
     def get(self, request: Request, study_id: int, folder_id: int) -> Response:
         """The folder's latest scorecard."""
         if card := folder_in(self.study, folder_id).scorecard:
-            return Response(card)
+            return Response(card.as_json())
         raise NotFound("This folder has not been scored.")
 
     @extend_schema(request=ScoreRequestSerializer, responses={202: JobSerializer})

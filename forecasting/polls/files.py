@@ -13,7 +13,8 @@ from forecasting.polls.kinds import KINDS, PARTY_COLUMNS
 from forecasting.stats.polls.folder import READERS, PollData, read_sources
 from forecasting.stats.polls.polls import all_voters, parties_of
 from foundation.charts.colours import party_colours
-from foundation.charts.lines import Series, lines
+from foundation.charts.lines import Series
+from foundation.charts.plots import Lines
 from foundation.errors import InputError
 from foundation.tables.layout import Source
 
@@ -30,7 +31,7 @@ def checked_file(kind: str, source: Source, matches: dict[str, str] | None = Non
     matches = {ours: theirs for ours, theirs in (matches or {}).items() if ours not in placeholders}
     table = READERS[kind](source, matches)
     file = PollFile(kind=kind, name=source.name[:255], data=source.data, matches=matches, facts=describe(kind, table))
-    file.picture = picture(table) if kind == "polls" else ""
+    file.plot = plot(table) if kind == "polls" else None
     return file, table
 
 
@@ -58,11 +59,11 @@ def describe(kind: str, table: pd.DataFrame) -> str:
     return f"{facts}."
 
 
-def picture(polls: pd.DataFrame) -> str:
+def plot(polls: pd.DataFrame) -> Lines | None:
     """The national polls' mean on each of the latest days that has one."""
     national = all_voters(polls[polls.area == ""])
     if national.end.nunique() < 2:
-        return ""
+        return None
     days = national.groupby("end")[parties_of(polls)[:-1]].mean().tail(CHARTED_DAYS)
     calendar = pd.date_range(days.index[0], days.index[-1])
     colours = party_colours(days.mean().dropna().nlargest(CHARTED_PARTIES).index)
@@ -75,7 +76,7 @@ def picture(polls: pd.DataFrame) -> str:
         )
         for party, colour in colours.items()
     ]
-    return lines("The polls", drawn, steps=[f"{day.day} {day:%b}" for day in calendar], number="{:.0%}").svg
+    return Lines("The polls", drawn, steps=[f"{day.day} {day:%b}" for day in calendar], number="{:.0%}")
 
 
 def read(folder: PollFolder) -> PollData:

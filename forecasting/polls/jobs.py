@@ -7,7 +7,7 @@ import pandas as pd
 from django.db.models import Max, Min
 
 from elections.stats.layouts import INDEPENDENT, NOTA
-from forecasting.models import PollFolder
+from forecasting.models import PollFolder, Run
 from forecasting.polls import files
 from forecasting.polls.own_runs import own_predictions, own_result
 from forecasting.runs.saving import save_run
@@ -17,6 +17,7 @@ from forecasting.stats.polls.forecast import Report, forecast
 from forecasting.stats.polls.layouts import MODELS
 from forecasting.stats.polls.scorecard import score
 from forecasting.stats.polls.settings import settings_from
+from forecasting.stats.records import Findings
 from foundation.errors import InputError
 from foundation.models import Job
 from foundation.tables.layout import Source
@@ -40,6 +41,7 @@ def folder_of(job: Job, folder_id: int) -> PollFolder:
 def run_forecast(job: Job, folder_id: int, settings: dict[str, Any], name: str = "") -> None:
     outcome, fields = forecast_fields(folder_of(job, folder_id), settings, name, job.report)
     with job.saving():
+        folder_of(job, folder_id)  # refuses if it was deleted meanwhile
         job.destination = save_run(job.study, outcome, by=job.user, **fields).get_absolute_url()
 
 
@@ -54,12 +56,16 @@ def forecast_fields(
     day = settings.as_of or latest
     if day and settings.election_day and day >= settings.election_day:
         after_voting = True  # a poll that ends on election day may be an exit poll
-    source = {"folder": folder.pk, "example": bool(folder.example), "own_waves": [wave.pk for wave in waves]}
     return made.outcome, {
         "name": name or f"{folder}: {MODELS[settings.model].lower()}{', as published' if settings.published else ''}",
         "model": settings.model,
         "seed": settings.seed,
-        "settings": settings.plain() | source | {"day": day and day.isoformat()},
+        "settings": settings.plain(),
+        "kind": Run.Kind.POLLS,
+        "poll_folder": folder,
+        "example": bool(folder.example),
+        "own_waves": [wave.pk for wave in waves],
+        "day": day,
         "inputs_hash": files.fingerprint(data),
         "extras": made.extras(),
         "after_voting": after_voting,
@@ -75,7 +81,7 @@ def run_scorecard(job: Job, folder_id: int) -> None:
         folder.save(update_fields=["scorecard"])
 
 
-def scorecard_of(folder: PollFolder) -> dict[str, Any]:
+def scorecard_of(folder: PollFolder) -> Findings:
     settings, data = settings_from(folder.settings), files.read(folder)
     if data.actual is None and not folder.example:
         data = replace(data, actual=own_result(folder.study))

@@ -21,23 +21,19 @@ def own_predictions(folder: PollFolder, election_day: date) -> pd.DataFrame:
 
     A poll forecast dates from its latest poll. A projection made after the vote counts as of election day.
     """
-    wanted = Q(settings__folder=folder.pk)
+    wanted = Q(poll_folder=folder)
     if not folder.example and not folder.files.filter(kind="results").exists():
-        wanted |= Q(interviews__gt=0)
-    runs = Run.objects.filter(wanted, study=folder.study).only("name", "created_at", "settings", "summary")
+        wanted |= Q(kind=Run.Kind.SURVEY)
+    runs = Run.objects.filter(wanted, study=folder.study).only("name", "created_at", "day", "settings", "summary")
     rows = []
     for place, run in enumerate(list(runs[:LATEST_RUNS])[::-1]):
-        made = (
-            date.fromisoformat(run.settings["day"])
-            if run.settings.get("day")
-            else run.created_at.astimezone(folder.study.zone).date()
-        )
+        made = run.day or run.created_at.astimezone(folder.study.zone).date()
         who = f"Ours: {run.name}", pd.Timestamp(min(made, election_day)) + pd.Timedelta(seconds=place)
-        for each in run.summary["parties"]:
+        for each in run.summary.parties:
             rows += [
-                (*who, "vote model", VOTES, each["name"], each["share"], each["share_low"], each["share_high"]),
-                (*who, "seat model", SEATS, each["name"], each["seats"], each["low"], each["high"]),
-                (*who, "seat model", MOST_SEATS, each["name"], each["largest"], float("nan"), float("nan")),
+                (*who, "vote model", VOTES, each.name, each.share, each.share_low, each.share_high),
+                (*who, "seat model", SEATS, each.name, each.seats, each.low, each.high),
+                (*who, "seat model", MOST_SEATS, each.name, each.largest, float("nan"), float("nan")),
             ]
     return pd.DataFrame(rows, columns=["predictor", "time", "kind", "measure", "party", "value", "low", "high"])
 

@@ -1,5 +1,6 @@
 """Poll folders: their files, their forecasts and their scorecard."""
 
+from collections.abc import Sequence
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -11,13 +12,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
-from forecasting.models import PollFolder, Run
+from forecasting.models import PollFolder
 from forecasting.polls.examples import EXAMPLES
 from forecasting.polls.forms import ForecastForm, ScorecardForm, names
 from forecasting.polls.kinds import KINDS
 from forecasting.polls.starting import start_example, start_forecast, start_scorecard
+from forecasting.stats.records import Findings, Table
 from foundation import audit
 from foundation.access import DESK, Menu, StudyRequest, page
+from foundation.charts.svg import Chart
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Study
@@ -51,15 +54,14 @@ def forecast(request: StudyRequest, study: Study, folder_id: int) -> HttpRespons
     if form.is_valid():
         given = form.cleaned_data
         return redirect(start_forecast(folder, request.user, form.settings, given["name"], given["scenario"]))
+    plot = folder.files.filter(plot__isnull=False).values_list("plot", flat=True).last()
     context = {
         "folder": folder,
         "tab": "forecast",
         "form": form,
         "has_files": folder.files.exists(),
-        "picture": folder.files.exclude(picture="").values_list("picture", flat=True).last(),
-        "runs": Run.objects.light()
-        .filter(study=study, settings__folder=folder.pk)
-        .select_related("study")[:RECENT_RUNS],
+        "chart": plot and plot.draw(),
+        "runs": folder.runs.light().select_related("study")[:RECENT_RUNS],
     }
     return render(request, "forecasting/polls/forecast.html", context)
 
@@ -67,7 +69,7 @@ def forecast(request: StudyRequest, study: Study, folder_id: int) -> HttpRespons
 @page(*DESK)
 def files(request: StudyRequest, study: Study, folder_id: int) -> HttpResponse:
     folder = folder_in(study, folder_id)
-    held = list(folder.files.defer("data", "picture"))
+    held = list(folder.files.defer("data", "plot"))
     if "delete" in request.POST:
         audit.record(study, request.user, "Deleted a poll folder", folder.name)
         folder.delete()
@@ -126,7 +128,9 @@ def scorecard(request: StudyRequest, study: Study, folder_id: int) -> HttpRespon
     if form.is_valid():
         given = form.cleaned_data
         return redirect(start_scorecard(folder, request.user, str(given["election_day"]), names(given["parties"])))
-    return render(request, "forecasting/polls/scorecard.html", {"folder": folder, "tab": "scorecard", "form": form})
+    charts = [plot.draw() for plot in folder.scorecard.charts] if folder.scorecard else []
+    context = {"folder": folder, "tab": "scorecard", "form": form, "charts": charts}
+    return render(request, "forecasting/polls/scorecard.html", context)
 
 
 @page(*DESK)
@@ -134,11 +138,13 @@ def scorecard_file(
     request: StudyRequest, study: Study, folder_id: int, part: str, place: int, kind: str
 ) -> FileResponse:
     """The scorecard's nth table or chart as `csv`, or a chart as `svg`."""
-    parts = folder_in(study, folder_id).scorecard.get(part, ())
+    card = folder_in(study, folder_id).scorecard or Findings()
+    parts: Sequence[Table | Chart] = card.tables if part == "tables" else [plot.draw() for plot in card.charts]
     if (part, kind) not in (("tables", "csv"), ("charts", "csv"), ("charts", "svg")) or not 0 < place <= len(parts):
         raise Http404
     chosen = parts[place - 1]
-    data = (
-        chosen["svg"].encode() if kind == "svg" else csv_bytes(pd.DataFrame(chosen["rows"], columns=chosen["columns"]))
-    )
+    if isinstance(chosen, Chart) and kind == "svg":
+        data = chosen.svg.encode()
+    else:
+        data = csv_bytes(pd.DataFrame(chosen.rows, columns=chosen.columns))
     return attachment(f"scorecard-{part}-{place}.{kind}", data)

@@ -53,9 +53,9 @@ def share(job: Job, run_id: int) -> None:
 
 def shows_few(run: Run) -> bool:
     """Whether it was made by release 0.1.0, which had no rules for small numbers, and may rest on some."""
-    if not run.interviews or "lent" in run.summary:
+    if not run.from_survey or run.summary.lent is not None:
         return False
-    return not run.settings["ink_filter"] or any(0 < seat["ballots"] < FEWEST for seat in run.seats)
+    return not run.settings["ink_filter"] or any(0 < seat.ballots < FEWEST for seat in run.seats)
 
 
 def _method(run: Run) -> str:
@@ -66,6 +66,6 @@ def _method(run: Run) -> str:
         words += [f"It supposes a pact of {' and '.join(pact.parties)}, who stood apart." for pact in settings.pacts]
         if not settings.ink_filter:
             words.append("Ballots were counted with or without an ink mark.")
-        words.append(f"It rests on {run.summary['ballots']:,} ballots, and on none from a state with under {FEWEST}.")
-    words.append(f"Ranges hold 90% of {run.summary['draws']:,} simulated elections.")
+        words.append(f"It rests on {run.summary.ballots:,} ballots, and on none from a state with under {FEWEST}.")
+    words.append(f"Ranges hold 90% of {run.summary.draws:,} simulated elections.")
     return " ".join([*words, f"Seed {run.seed}; data {run.inputs_hash[:16]}."])

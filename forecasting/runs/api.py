@@ -1,5 +1,6 @@
 """Runs and scenarios, for programs."""
 
+import msgspec
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -78,7 +79,8 @@ class Candidates(Endpoint):
     @extend_schema(responses=CandidateSerializer(many=True))
     def get(self, request: Request, study_id: int, run_id: int) -> Response:
         """Every candidate's share and chance."""
-        return Response(get_object_or_404(Run.objects.seen_by(self.study, self.held), pk=run_id).candidates)
+        run = get_object_or_404(Run.objects.seen_by(self.study, self.held), pk=run_id)
+        return Response(msgspec.to_builtins(run.candidates))
 
 
 class Scenarios(Endpoint):

@@ -15,13 +15,13 @@ MOST_BLOCS = 20
 @page(*DESK)
 def blocs(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
     report = report_of(request, run_id)
-    offered = {each["name"]: each for each in (*report.alliances, *report.parties)}
+    offered = {each.name: each for each in (*report.alliances, *report.parties)}
     members = [name for name in offered if name in request.GET.getlist("member")]
     if request.method == "POST":
         _change_saved(request, study, members)
         return redirect(request.get_full_path())
     tried = report.bloc(" + ".join(members), members) if members else None
-    chart = tried and distribution(tried, report.summary["majority"])
+    chart = tried and distribution(tried, report.summary.majority)
     return run_page(request, "blocs", report, offered=offered.values(), members=members, tried=tried, chart=chart)
 
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 from django.http import FileResponse, Http404
+from msgspec import to_builtins
 
 from forecasting.runs.report import Report
 from foundation.responses import attachment
@@ -21,11 +22,11 @@ def download(report: Report, name: str, kind: str) -> FileResponse:
 
 def _table(report: Report, name: str) -> bytes:
     if name == "candidates":
-        return csv_bytes(pd.DataFrame(report.run.candidates))
+        return csv_bytes(pd.DataFrame(to_builtins(report.run.candidates)))
     if name == "states":
-        states = report.summary["states"]
+        states = report.summary.states
         return csv_bytes(
-            pd.DataFrame({"state": state["state"]} | each for state in states for each in state["parties"])
+            pd.DataFrame({"state": state.state} | to_builtins(each) for state in states for each in state.parties)
         )
     if name not in report.charts:
         raise Http404

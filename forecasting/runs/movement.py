@@ -7,8 +7,9 @@ from typing import Any
 
 from forecasting.models import Run
 from forecasting.stats.folder import Project
-from forecasting.stats.outcome import FEWER_DRAWS, Outcome, Record
+from forecasting.stats.outcome import FEWER_DRAWS, Outcome
 from forecasting.stats.projection import project
+from forecasting.stats.records import Movement, SideMove, StateMove, Summary
 from forecasting.stats.settings import parse_settings, plain_settings
 from foundation.errors import InputError
 
@@ -23,10 +24,10 @@ TABLES = {
 }
 
 
-def explain(before: Run, inputs: Project, outcome: Outcome) -> Record:
+def explain(before: Run, inputs: Project, outcome: Outcome) -> Movement:
     """Split each side's change between data and settings. If both changed, today's data is run on the old settings."""
     tables = [words for name, words in TABLES.items() if inputs.fingerprints.get(name) != before.fingerprints.get(name)]
-    settings = list(_differences(before.settings, plain_settings(inputs.settings)))
+    settings = list(_differences(plain_settings(parse_settings(before.settings)), plain_settings(inputs.settings)))
     was, now = _seats(before.summary), _seats(outcome.summary)
     between = None if tables and settings else now if tables else was
     if between is None:
@@ -38,19 +39,13 @@ def explain(before: Run, inputs: Project, outcome: Outcome) -> Record:
         change = now[name] - was.get(name, 0)
         by_data = None if between is None else between.get(name, 0) - was.get(name, 0)
         by_settings = None if by_data is None else change - by_data
-        sides.append({"name": name, "change": change, "by_data": by_data, "by_settings": by_settings})
-    return {
-        "since": before.pk,
-        "interviews": len(inputs.responses) - before.interviews,
-        "tables": tables,
-        "settings": settings,
-        "sides": sides,
-        "states": _largest_moves(before.summary, outcome.summary),
-    }
+        sides.append(SideMove(name, change, by_data, by_settings))
+    interviews = len(inputs.responses) - before.interviews
+    return Movement(before.pk, interviews, tables, settings, sides, _largest_moves(before.summary, outcome.summary))
 
 
-def _seats(summary: Record) -> dict[str, float]:
-    return {side["name"]: side["seats"] for side in summary["sides"]}
+def _seats(summary: Summary) -> dict[str, float]:
+    return {side.name: side.seats for side in summary.sides}
 
 
 def _differences(old: Any, new: Any, place: str = "") -> Iterator[str]:
@@ -63,13 +58,12 @@ def _differences(old: Any, new: Any, place: str = "") -> Iterator[str]:
         yield f"{place} from {old} to {new}" if plain else place
 
 
-def _largest_moves(before: Record, after: Record) -> list[Record]:
+def _largest_moves(before: Summary, after: Summary) -> list[StateMove]:
     """The party that gained most in each state, for the states that moved most."""
-    was = {(state["state"], each["party"]): each["seats"] for state in before["states"] for each in state["parties"]}
+    was = {(state.state, each.party): each.seats for state in before.states for each in state.parties}
     gains = [
-        max((each["seats"] - was.get((state["state"], each["party"]), 0), each["party"]) for each in state["parties"])
-        + (state["state"],)
-        for state in after["states"]
+        max((each.seats - was.get((state.state, each.party), 0), each.party) for each in state.parties) + (state.state,)
+        for state in after.states
     ]
     largest = sorted(gains, reverse=True)[:SHOWN]
-    return [{"state": state, "party": party, "change": gain} for gain, party, state in largest if gain >= 0.5]
+    return [StateMove(state, party, gain) for gain, party, state in largest if gain >= 0.5]

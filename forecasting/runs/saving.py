@@ -1,27 +1,35 @@
 """Storing a model's outcome as a run."""
 
 from base64 import b64encode
+from collections.abc import Iterable
 from typing import Any
+
+import msgspec
 
 from forecasting.models import Run
 from forecasting.scoring import score_run
 from forecasting.stats.outcome import Outcome
+from forecasting.stats.records import Extras, Headline
 from foundation.models import Study
 
 HEADLINE_SIDES = 6
+NO_EXTRAS = Extras()
 
 
-def save_run(study: Study, outcome: Outcome, **fields: Any) -> Run:
+def save_run(
+    study: Study, outcome: Outcome, extras: Extras = NO_EXTRAS, own_waves: Iterable[int] = (), **fields: Any
+) -> Run:
     """`fields` are the run's own: at least model, name, settings, seed and inputs_hash."""
-    kept = ("name", "colour", "seats", "low", "high", "majority")
     run = Run.objects.create(
         study=study,
-        headline=[{key: side[key] for key in kept} for side in outcome.summary["sides"][:HEADLINE_SIDES]],
+        headline=msgspec.convert(outcome.summary.sides[:HEADLINE_SIDES], list[Headline], from_attributes=True),
         summary=outcome.summary,
         seats=outcome.seats,
         candidates=outcome.candidates,
         draws=b64encode(outcome.draws.to_bytes()).decode(),
+        extras=extras,
         **fields,
     )
+    run.own_waves.set(own_waves)
     score_run(run)
     return run

@@ -4,7 +4,8 @@ from typing import Any
 
 from django.http import Http404, HttpResponse
 
-from forecasting.runs.report import Record, Report
+from forecasting.runs.lines import CandidateLine, SeatLine, line
+from forecasting.runs.report import Report
 from forecasting.runs.views import READERS, report_of, run_page
 from foundation.access import StudyRequest, page
 from foundation.charts.colours import OTHERS
@@ -20,21 +21,18 @@ CHARTED = 6
 @page(*READERS)
 def seats(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
     report = report_of(request, run_id)
-    state = next((each for each in report.states if each["state"] == request.GET.get("state")), None)
+    state = next((each for each in report.states if each.state == request.GET.get("state")), None)
     wanted = plain(request.GET.get("find", ""))
     listed = [
         seat
         for seat in _seats(report)
-        if (not state or seat["state"] == state["state"]) and wanted in plain(f"{seat['name']} {seat['candidate']}")
+        if (not state or seat.state == state.state) and wanted in plain(f"{seat.name} {seat.candidate}")
     ]
     if request.GET.get("order") == "close":
-        listed.sort(key=lambda seat: seat["first"] or 0)
+        listed.sort(key=lambda seat: seat.first or 0)
     context: dict[str, Any] = {"page": paged(request, listed, 100), "state": state}
     if state:
-        shares = [
-            (each["party"], each["share"], each["share_low"], each["share_high"], each["colour"])
-            for each in state["parties"]
-        ]
+        shares = [(each.party, each.share, each.share_low, each.share_high, each.colour) for each in state.parties]
         context["chart"] = _vote_chart(shares)
     return run_page(request, "seats", report, **context)
 
@@ -46,23 +44,26 @@ def seat(request: StudyRequest, study: Study, run_id: int, place: int) -> HttpRe
         raise Http404
     chosen = _seats(report)[place]
     candidates = [
-        each | {"colour": report.colours.get(each["party"], OTHERS)}
+        line(CandidateLine, each, colour=report.colours.get(each.party, OTHERS))
         for each in report.run.candidates
-        if (each["state"], each["seat"]) == (chosen["state"], chosen["seat"])
+        if (each.state, each.seat) == (chosen.state, chosen.seat)
     ]
-    candidates.sort(key=lambda each: (-each["expected"], -each["share"]))
-    chart = _vote_chart(
-        [(each["party"], each["share"], each["low"], each["high"], each["colour"]) for each in candidates]
-    )
+    candidates.sort(key=lambda each: (-each.expected, -each.share))
+    chart = _vote_chart([(each.party, each.share, each.low, each.high, each.colour) for each in candidates])
     return run_page(request, "seat", report, seat=chosen, candidates=candidates, chart=chart)
 
 
-def _seats(report: Report) -> list[Record]:
-    won = {(state, seat): party for state, seat, party, _ in (report.score.actual["seats"] if report.score else ())}
+def _seats(report: Report) -> list[SeatLine]:
+    won = {(each.state, each.seat): each.party for each in (report.score.actual.seats if report.score else ())}
     return [
-        seat
-        | {"place": place, "colour": report.colours.get(seat["party"]), "won": won.get((seat["state"], seat["seat"]))}
-        for place, seat in enumerate(report.run.leading)
+        line(
+            SeatLine,
+            seat,
+            place=place,
+            colour=report.colours.get(seat.party, OTHERS),
+            won=won.get((seat.state, seat.seat), ""),
+        )
+        for place, seat in enumerate(report.run.seats)
     ]
 
 

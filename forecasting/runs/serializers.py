@@ -1,8 +1,21 @@
 """A run as JSON, for the API and the public feed."""
 
+from typing import Any
+
+import msgspec
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from forecasting.models import Run
+
+
+@extend_schema_field(OpenApiTypes.OBJECT)
+class WholeRecord(serializers.Field):
+    """A record with all its fields."""
+
+    def to_representation(self, value: Any) -> Any:
+        return msgspec.to_builtins(value)
 
 
 class StandingSerializer(serializers.Serializer):
@@ -43,7 +56,8 @@ class CandidateSerializer(serializers.Serializer):
     share = serializers.FloatField()
     low = serializers.FloatField()
     high = serializers.FloatField()
-    win = serializers.FloatField(help_text="Adds up to 1 in a seat that returns one member.")
+    win = serializers.FloatField(help_text="Adds up to 1 in each seat.")
+    any_seat = serializers.FloatField(help_text="In a district, its chance of at least one seat.")
     expected = serializers.FloatField(help_text="Seats.")
 
 
@@ -72,18 +86,18 @@ class FullRunSerializer(RunSerializer):
     majority = serializers.IntegerField(source="summary.majority")
     parties = PartySerializer(many=True, source="summary.parties")
     sides = PartySerializer(many=True, source="summary.sides", help_text="Alliances, and the parties in none.")
-    states = serializers.ListField(child=serializers.DictField(), source="summary.states")
-    leans = serializers.ListField(child=serializers.DictField(), source="summary.leans")
-    seats = SeatSerializer(many=True, source="leading")
+    states = serializers.ListField(child=WholeRecord(), source="summary.states")
+    leans = serializers.ListField(child=WholeRecord(), source="summary.leans")
+    seats = SeatSerializer(many=True)
 
     class Meta(RunSerializer.Meta):
         fields = [*RunSerializer.Meta.fields, "house", "majority", "parties", "sides", "states", "leans", "seats"]
 
 
 class TeamRunSerializer(FullRunSerializer):
-    blocs = serializers.ListField(child=serializers.DictField(), source="summary.blocs")
+    blocs = serializers.ListField(child=WholeRecord(), source="summary.blocs")
     notes = serializers.ListField(child=serializers.CharField(), source="summary.notes")
-    extras = serializers.DictField(help_text="A model's own notes, tables and charts.")
+    extras = serializers.DictField(source="extras.as_json", help_text="A model's own tables and charts.")
 
     class Meta(RunSerializer.Meta):
         fields = [*FullRunSerializer.Meta.fields, "blocs", "notes", "extras"]

@@ -7,6 +7,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 
+from forecasting.models import Run
 from forecasting.scenarios.editing import scenario_of, scenario_page, store
 from forecasting.stats.settings import parse_settings
 from foundation.access import DESK, StudyRequest, page
@@ -37,7 +38,7 @@ class Options(forms.Form):
                 label=option.metadata["label"], help_text=f"Pooled model. {option.metadata['help']}"
             )
         self.fields["prior_run"] = forms.ModelChoiceField(
-            study.runs.light().filter(interviews=0, settings__example=False),
+            study.runs.light().filter(kind=Run.Kind.POLLS, example=False),
             required=False,
             label="A poll forecast as the prior",
             help_text="Pooled model. It guides the phases that have not been surveyed.",

@@ -89,19 +89,19 @@ def compare(request: StudyRequest, study: Study) -> HttpResponse:
 
 def _side_by_side(runs: Sequence[Run]) -> dict[str, Any]:
     """A row for each side that is among the largest in any of the runs, and a chart for each of the first two."""
-    found = [{side["name"]: side for side in run.summary["sides"]} for run in runs]
-    largest = {side["name"]: side for run in runs for side in run.headline if side["seats"] >= 0.5}
+    found = [{side.name: side for side in run.summary.sides} for run in runs]
+    largest = {side.name: side for run in runs for side in run.headline if side.seats >= 0.5}
     rows = [(side, [sides.get(name) for sides in found]) for name, side in largest.items()]
     charts = [
         intervals(
-            f"Seats for {side['name']}",
+            f"Seats for {side.name}",
             [
-                Interval(str(run), each["seats"], each["low"], each["high"], side["colour"])
+                Interval(str(run), each.seats, each.low, each.high, side.colour)
                 for run, each in zip(runs, across, strict=True)
                 if each
             ],
             number="{:.0f}",
-            mark=(runs[0].summary["majority"], "Majority"),
+            mark=(runs[0].summary.majority, "Majority"),
         )
         for side, across in rows[:2]
     ]

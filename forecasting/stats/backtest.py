@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 from scipy.optimize import nnls
@@ -12,6 +13,7 @@ from forecasting.stats import swing
 from forecasting.stats.evidence import Evidence
 from forecasting.stats.outcome import tally
 from forecasting.stats.projection import NO_BOOTHS, previous_result
+from forecasting.stats.records import StateStanding
 from forecasting.stats.scoring import score, winners
 from forecasting.stats.settings import Settings
 from foundation.errors import InputError
@@ -39,22 +41,22 @@ def back_test(earlier: pd.DataFrame, later: pd.DataFrame, settings: Settings) ->
     if scored is None:
         raise InputError("has no votes", file=later.attrs.get("file", ""))
     figures, actual = scored
-    won = pd.DataFrame(actual["seats"], columns=[*SEAT_KEY, "party", "side"]).groupby(["state", "party"]).size()
+    won = pd.DataFrame(map(msgspec.structs.asdict, actual.seats)).groupby(["state", "party"]).size()
     return {
-        "figures": figures,
+        "figures": msgspec.structs.asdict(figures),
         "parties": [
-            {"party": each["name"], "seats": each["seats"], "leads": each["leads"], "actual": seats}
-            for each in outcome.summary["parties"]
-            if max(seats := actual["parties"].get(each["name"], 0), each["seats"]) >= 0.02 * figures["declared"]
+            {"party": each.name, "seats": each.seats, "leads": each.leads, "actual": seats}
+            for each in outcome.summary.parties
+            if max(seats := actual.parties.get(each.name, 0), each.seats) >= 0.02 * figures.declared
         ],
         "states": [
             {
-                "state": each["state"],
-                "house": each["house"],
-                "misplaced": _misplaced(each["parties"], won[each["state"]]),
+                "state": each.state,
+                "house": each.house,
+                "misplaced": _misplaced(each.parties, won[each.state]),
             }
-            for each in outcome.summary["states"]
-            if each["state"] in won
+            for each in outcome.summary.states
+            if each.state in won
         ],
         "fits": fit_coefficients(evidence, settings.swing),
         "notes": notes,
@@ -93,5 +95,5 @@ def fit_coefficients(evidence: Evidence, options: swing.Swing) -> list[dict[str,
     return fits
 
 
-def _misplaced(parties: list[dict[str, Any]], won: pd.Series) -> float:
-    return float(pd.Series({each["party"]: each["seats"] for each in parties}).sub(won, fill_value=0).abs().sum() / 2)
+def _misplaced(parties: list[StateStanding], won: pd.Series) -> float:
+    return float(pd.Series({each.party: each.seats for each in parties}).sub(won, fill_value=0).abs().sum() / 2)

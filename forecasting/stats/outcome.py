@@ -1,15 +1,29 @@
 """From any model's simulated shares to what is reported: seats, ranges, chances and votes."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 import pandas as pd
+from msgspec.structs import asdict
 
 from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
 from elections.stats.rules import SeatRule
+from forecasting.stats.records import (
+    BlocStanding,
+    CandidateFigures,
+    Lean,
+    Leaning,
+    PartyStanding,
+    SeatFigures,
+    SideStanding,
+    StateFigures,
+    StateStanding,
+    Summary,
+)
 from forecasting.stats.seat_draws import SeatDraws
 from forecasting.stats.seat_rules import seats_won
 from forecasting.stats.simulation import Simulation
@@ -32,17 +46,18 @@ OPTIONAL = {
 }
 ALWAYS_LISTED = 40
 
-Record = dict[str, Any]
+Row = TypeVar("Row", SeatFigures, CandidateFigures)
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """All but `draws` is plain JSON. Ranges from `low` to `high` hold 90%. A side is an alliance or a party in none."""
-
-    summary: Record
-    seats: list[Record]
-    candidates: list[Record]
+    summary: Summary
+    seats: list[SeatFigures]
+    candidates: list[CandidateFigures]
     draws: SeatDraws
+
+    def with_notes(self, notes: Iterable[str]) -> "Outcome":
+        return replace(self, summary=msgspec.structs.replace(self.summary, notes=[*self.summary.notes, *notes]))
 
 
 def tally(
@@ -66,48 +81,35 @@ def tally(
         pd.DataFrame({"held": -held, "standing": -standing}).sort_values(["held", "standing"]).index
     )
     parties = [
-        each | {"party": each["name"], "colour": colours[each["name"]]}
-        for each in _standings(rows, "party", draws, votes)
+        PartyStanding(**figures, party=name, colour=colours[name], previous=int(held[name]) if held.any() else None)
+        for name, figures in _standings(rows, "party", draws, votes)
     ]
-    if held.any():
-        parties = [each | {"previous": int(held[each["name"]])} for each in parties]
     members = defaultdict(list)
     for side, party in rows.value_counts(["side", "party"]).index:
         members[side].append(party)
     sides = [
-        each | {"members": members[each["name"]], "colour": colours[members[each["name"]][0]]}
-        for each in _standings(rows, "side", draws, votes)
+        SideStanding(**figures, members=members[name], colour=colours[members[name][0]])
+        for name, figures in _standings(rows, "side", draws, votes)
     ]
-    summary = {
-        "house": draws.house,
-        "majority": draws.majority,
-        "draws": won.shape[1],
-        "ballots": int(seats.ballots.sum()),
-        "basis": seats.basis.value_counts().drop("", errors="ignore").to_dict(),
-        "parties": parties,
-        "sides": sides,
-        "blocs": [{"name": name, "members": list(names)} | draws.bloc(names) for name, names in (blocs or {}).items()],
-        "states": _states(rows, seats, simulated, won, votes),
-        "leans": [_lean(fewer, rule, simulated, draws.house, each["name"]) for each in _contenders(sides, draws.house)],
-        "notes": list(simulation.notes),
-    }
-    seat_columns = [
-        *SEAT_KEY,
-        "name",
-        "phase",
-        "seats",
-        "basis",
-        "ballots",
-        "held_by",
-        "party",
-        "candidate",
-        "win",
-        "first",
-        "own_weight",
-    ]
-    columns = [*SEAT_KEY, "serial", "party", "alliance", "candidate", "share", "low", "high", "win", "expected"]
+    summary = Summary(
+        house=draws.house,
+        majority=draws.majority,
+        draws=won.shape[1],
+        ballots=int(seats.ballots.sum()),
+        basis=seats.basis.value_counts().drop("", errors="ignore").to_dict(),
+        parties=parties,
+        sides=sides,
+        blocs=[
+            BlocStanding(**asdict(draws.bloc(names)), name=name, members=list(names))
+            for name, names in (blocs or {}).items()
+        ],
+        states=_states(rows, seats, simulated, won, votes),
+        leans=[_lean(fewer, rule, simulated, draws.house, each.name) for each in _contenders(sides, draws.house)],
+        notes=list(simulation.notes),
+        rule=rule,
+    )
     rows = rows.round({"share": 4, "low": 4, "high": 4})
-    return Outcome(summary, _records(seats[seat_columns]), _records(rows[columns]), draws)
+    return Outcome(summary, _records(seats, SeatFigures), _records(rows, CandidateFigures), draws)
 
 
 def _with_chances(simulation: Simulation, won: np.ndarray) -> pd.DataFrame:
@@ -117,7 +119,7 @@ def _with_chances(simulation: Simulation, won: np.ndarray) -> pd.DataFrame:
     rows[["win", "expected"]] = 0.0
     rows.loc[simulation.rows, "win"] = np.array([np.count_nonzero(row) for row in won]) / won.shape[1]
     rows.loc[simulation.rows, "expected"] = won.sum(axis=1, dtype=np.int32) / won.shape[1]
-    rows["first"] = rows.win
+    rows["first"] = rows["any_seat"] = rows.win
     if (rows.seats > 1).any():  # in a district, `win` is the chance of any of its seats
         rows.loc[simulation.rows, "first"] = (seats_won(simulation, FIRST_PAST_THE_POST) > 0).mean(axis=1)
     able = rows.iloc[simulation.rows].query("party != @NOTA")
@@ -132,29 +134,32 @@ def _seat_draws(simulated: pd.DataFrame, won: np.ndarray, house: int) -> SeatDra
     return SeatDraws(parties, sides, np.array(list(totals.values())), house)
 
 
-def _standings(rows: pd.DataFrame, by: str, draws: SeatDraws, votes: VoteShares) -> list[Record]:
-    """Largest first. The hundreds with neither a chance nor a thousandth of the vote are left out."""
-    chances, nothing = (
-        draws.standings(draws.parties if by == "party" else draws.sides),
-        draws.bloc(()) | {"largest": 0.0},
-    )
+def _standings(rows: pd.DataFrame, by: str, draws: SeatDraws, votes: VoteShares) -> list[tuple[str, dict[str, Any]]]:
+    """Each name, and the fields of its `Standing` but the colour.
+
+    Largest first. The hundreds with neither a chance nor a thousandth of the vote are left out.
+    """
+    chances = draws.standings(draws.parties if by == "party" else draws.sides)
+    nothing = msgspec.structs.replace(draws.bloc(()), largest=0.0)
     shares, leads = votes.by([by]), rows.groupby(by).leads.sum().to_dict()
     standings = [
-        {"name": name, **chances.get(name, nothing), "leads": leads[name], **share}
+        {"name": name, **asdict(chances.get(name, nothing)), "leads": leads[name], **share}
         for (name,), share in shares.items()
         if name != NOTA
     ]
     standings.sort(key=lambda each: (-each["seats"], -each["share"]))
-    return standings[:ALWAYS_LISTED] + [
-        each for each in standings[ALWAYS_LISTED:] if each["seats"] or each["share"] > 1e-3
+    return [
+        (each["name"], each)
+        for place, each in enumerate(standings)
+        if place < ALWAYS_LISTED or each["seats"] or each["share"] > 1e-3
     ]
 
 
 def _states(
     rows: pd.DataFrame, seats: pd.DataFrame, simulated: pd.DataFrame, won: np.ndarray, votes: VoteShares
-) -> list[Record]:
+) -> list[StateFigures]:
     states = {
-        state: {"state": state, "house": int(house), "ballots": int(ballots), "parties": []}
+        state: StateFigures(state, int(house), int(ballots), [])
         for state, house, ballots in seats.groupby("state")[["seats", "ballots"]].sum().itertuples()
     }
     places = simulated.groupby(["state", "party"]).indices
@@ -165,19 +170,19 @@ def _states(
         totals = won[places.get((state, party), [])].sum(axis=0, dtype=np.int16)
         if party != NOTA and (totals.any() or share["share"] >= 0.01):
             low, high = np.searchsorted(np.bincount(totals).cumsum(), [0.05 * len(totals), 0.95 * len(totals)]).tolist()
-            figures = {"seats": round(float(totals.mean()), 4), "low": low, "high": high, "leads": leads[state, party]}
-            states[state]["parties"].append({"party": party, **figures, **share})
+            expected = round(float(totals.mean()), 4)
+            states[state].parties.append(StateStanding(party, expected, low, high, leads[state, party], **share))
     for each in states.values():
-        each["parties"].sort(key=lambda party: (-party["seats"], -party["share"]))
+        each.parties.sort(key=lambda party: (-party.seats, -party.share))
     return list(states.values())
 
 
-def _contenders(sides: list[Record], house: int) -> list[Record]:
-    first = [side for side in sides if side["name"] != INDEPENDENT][:3]
-    return first[:2] + [side for side in first[2:] if side["seats"] >= house / 10]
+def _contenders(sides: list[SideStanding], house: int) -> list[SideStanding]:
+    first = [side for side in sides if side.name != INDEPENDENT][:3]
+    return first[:2] + [side for side in first[2:] if side.seats >= house / 10]
 
 
-def _lean(simulation: Simulation, rule: SeatRule, simulated: pd.DataFrame, house: int, side: str) -> Record:
+def _lean(simulation: Simulation, rule: SeatRule, simulated: pd.DataFrame, house: int, side: str) -> Lean:
     """The result if `side` has two points less wherever it stands, and its rivals share them in proportion."""
     own = (simulated.side == side).to_numpy()
     share = (simulated.share * own).groupby([simulated.state, simulated.seat]).transform("sum").to_numpy()
@@ -185,13 +190,10 @@ def _lean(simulation: Simulation, rule: SeatRule, simulated: pd.DataFrame, house
     move = simulated.share.to_numpy() * taken / np.where(own, -np.maximum(share, 1e-9), np.maximum(1 - share, LEAN))
     leaning = replace(simulation, shares=simulation.shares + move.astype(np.float32)[:, None])
     draws = _seat_draws(simulated, seats_won(leaning, rule), house)
-    kept = ("seats", "low", "high", "majority", "largest")
-    sides = {
-        name: {key: each[key] for key in kept} for name, each in draws.standings(draws.sides).items() if each["seats"]
-    }
-    return {"towards": side, "points": round(100 * LEAN), "sides": sides}
+    sides = {name: each for name, each in draws.standings(draws.sides).items() if each.seats}
+    return Lean(side, round(100 * LEAN), msgspec.convert(sides, dict[str, Leaning], from_attributes=True))
 
 
-def _records(frame: pd.DataFrame) -> list[Record]:
-    names = list(frame.columns)
-    return [dict(zip(names, row, strict=True)) for row in zip(*(frame[name].tolist() for name in names), strict=True)]
+def _records(frame: pd.DataFrame, kind: type[Row]) -> list[Row]:
+    """A record of each row, from the columns that are named as its fields."""
+    return [kind(*row) for row in zip(*(frame[name].tolist() for name in kind.__struct_fields__), strict=True)]

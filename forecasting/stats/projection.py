@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 
+import msgspec
 import numpy as np
 import pandas as pd
 
@@ -39,8 +40,7 @@ def project(inputs: Project) -> Outcome:
         simulation = simulation.without(settings.cancelled)
     candidates = _with_basis(simulation.candidates, evidence.ballots)
     outcome = tally(replace(simulation, candidates=candidates, notes=(*simulation.notes, *notes)), blocs=settings.blocs)
-    outcome.summary["lent"] = int(lent(evidence.ballots).sum())
-    return outcome
+    return replace(outcome, summary=msgspec.structs.replace(outcome.summary, lent=int(lent(evidence.ballots).sum())))
 
 
 def gather(inputs: Project) -> tuple[Evidence, list[str]]:

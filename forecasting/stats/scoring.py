@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
+from forecasting.stats.records import Accuracy, Actual, CandidateFigures, Summary, Won
 from foundation.tables.layout import plain
 from foundation.tables.reading import refuse
 
@@ -28,8 +29,11 @@ def winners(results: pd.DataFrame) -> list[Record]:
 
 
 def score(
-    summary: Record, candidates: list[Record], declared: list[Record], cancelled: Collection[tuple[str, str]] = ()
-) -> tuple[Record, Record] | None:
+    summary: Summary,
+    candidates: list[CandidateFigures],
+    declared: list[Record],
+    cancelled: Collection[tuple[str, str]] = (),
+) -> tuple[Accuracy, Actual] | None:
     """A run's figures over the declared seats, and who really won them. None if it has none of those seats.
 
     Brier: the squared error of the chances, summed over a seat's candidates and averaged over seats.
@@ -39,46 +43,47 @@ def score(
     """
     standing = defaultdict(list)
     for candidate in candidates:
-        standing[candidate["state"], candidate["seat"]].append(candidate)
+        standing[candidate.state, candidate.seat].append(candidate)
     declared = [winner for winner in declared if (winner["state"], winner["seat"]) in standing]
-    if not declared or summary["house"] != len(standing):
+    if not declared or summary.house != len(standing):
         return None
     brier, called, expected, won = 0.0, 0, defaultdict[str, float](float), []
     for winner in declared:
         rivals = standing[winner["state"], winner["seat"]]
         found = _find(winner, rivals)
-        brier += sum((each["win"] - (each is found)) ** 2 for each in rivals) + (found is None)
-        called += max(rivals, key=lambda each: each["win"]) is found
+        brier += sum((each.win - (each is found)) ** 2 for each in rivals) + (found is None)
+        called += max(rivals, key=lambda each: each.win) is found
         for each in rivals:
-            expected[each["party"]] += each["win"]
-        party = (found or winner)["party"]
-        won.append([winner["state"], winner["seat"], party, (found or {}).get("alliance") or party])
-    parties = Counter(party for _, _, party, _ in won)
+            expected[each.party] += each.win
+        party = found.party if found else winner["party"]
+        won.append(Won(winner["state"], winner["seat"], party, (found and found.alliance) or party))
+    parties = Counter(each.party for each in won)
     complete = len(declared) >= ALL_BUT_DECLARED * len(standing.keys() - cancelled)
-    listed = {each["name"]: each for each in summary["parties"]}
+    ranges = {each.name: (each.low, each.high) for each in summary.parties}
+    previous = {each.name: each.previous or 0 for each in summary.parties}
     main = [
-        (listed.get(party, {"low": 0, "high": 0}), parties[party])
-        for party in {*listed, *parties}
-        if max(parties[party], listed.get(party, {}).get("previous", 0)) >= MAIN_PARTY * summary["house"]
+        (*ranges.get(party, (0, 0)), parties[party])
+        for party in {*ranges, *parties}
+        if max(parties[party], previous.get(party, 0)) >= MAIN_PARTY * summary.house
     ]
-    figures = {
-        "declared": len(declared),
-        "complete": complete,
-        "brier": brier / len(declared),
-        "called": called / len(declared),
-        "misplaced": sum(abs(expected[party] - parties[party]) for party in {*expected, *parties}) / 2 / len(declared),
-        "covered": sum(each["low"] <= seats <= each["high"] for each, seats in main) if complete else 0,
-        "ranges": len(main) if complete else 0,
-    }
-    return figures, {"parties": dict(parties), "sides": dict(Counter(side for *_, side in won)), "seats": won}
+    figures = Accuracy(
+        declared=len(declared),
+        complete=complete,
+        brier=brier / len(declared),
+        called=called / len(declared),
+        misplaced=sum(abs(expected[party] - parties[party]) for party in {*expected, *parties}) / 2 / len(declared),
+        covered=sum(low <= seats <= high for low, high, seats in main) if complete else 0,
+        ranges=len(main) if complete else 0,
+    )
+    return figures, Actual(dict(parties), dict(Counter(each.side for each in won)), won)
 
 
-def _find(winner: Record, rivals: list[Record]) -> Record | None:
+def _find(winner: Record, rivals: list[CandidateFigures]) -> CandidateFigures | None:
     """The winner's line on the ballot: by party where that is enough, or else by serial or by name."""
-    same = [each for each in rivals if plain(each["party"]) == plain(winner["party"])]
+    same = [each for each in rivals if plain(each.party) == plain(winner["party"])]
     name = plain(winner.get("candidate") or "")
-    if len(same) == 1 and (winner["party"] != INDEPENDENT or not name or not same[0]["candidate"]):
+    if len(same) == 1 and (winner["party"] != INDEPENDENT or not name or not same[0].candidate):
         return same[0]
-    by_serial = [each for each in same if each["serial"] == winner.get("serial")]
-    by_name = [each for each in same or rivals if name and plain(each["candidate"]) == name]
+    by_serial = [each for each in same if each.serial == winner.get("serial")]
+    by_name = [each for each in same or rivals if name and plain(each.candidate) == name]
     return next(iter(by_serial + by_name), None)

@@ -3,11 +3,12 @@
 import io
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
+import msgspec
 import numpy as np
 
 from elections.stats.layouts import INDEPENDENT
+from forecasting.stats.records import Chances
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class SeatDraws:
     def majority(self) -> int:
         return self.house // 2 + 1
 
-    def standings(self, by: np.ndarray) -> dict[str, dict[str, Any]]:
+    def standings(self, by: np.ndarray) -> dict[str, Chances]:
         """The chances of each party, or of each side. Independents are added up, but never govern as one."""
         totals = {name: self.seats[by == name].sum(axis=0, dtype=np.int32) for name in dict.fromkeys(by.tolist())}
         most, tied = self._largest([seats for name, seats in totals.items() if name != INDEPENDENT])
@@ -41,10 +42,10 @@ class SeatDraws:
             name: self._described(seats, (seats == most) / np.maximum(tied, 1)) for name, seats in totals.items()
         }
         if INDEPENDENT in standings:
-            standings[INDEPENDENT] |= {"majority": 0.0, "largest": 0.0}
+            standings[INDEPENDENT] = msgspec.structs.replace(standings[INDEPENDENT], majority=0.0, largest=0.0)
         return standings
 
-    def bloc(self, members: Collection[str]) -> dict[str, Any]:
+    def bloc(self, members: Collection[str]) -> Chances:
         """The chances of these parties and alliances together. Its rivals are what is left of each side."""
         inside = np.isin(self.parties, list(members)) | np.isin(self.sides, list(members))
         seats = self.seats[inside].sum(axis=0)
@@ -57,21 +58,21 @@ class SeatDraws:
         most = stacked.max(axis=0, initial=0)
         return most, (stacked == most).sum(axis=0)
 
-    def _described(self, seats: np.ndarray, largest: np.ndarray) -> dict[str, Any]:
+    def _described(self, seats: np.ndarray, largest: np.ndarray) -> Chances:
         counts = np.bincount(seats)
         levels = np.array([0.025, 0.05, 0.5, 0.95, 0.975]) * len(seats)
         low95, low, median, high, high95 = np.searchsorted(counts.cumsum(), levels).tolist()
         fewest = int(seats.min())
-        return {
-            "seats": round(float(seats.mean()), 4),
-            "low": low,
-            "high": high,
-            "median": median,
-            "low95": low95,
-            "high95": high95,
-            "sd": round(float(seats.std()), 2),
-            "majority": float(counts[self.majority :].sum() / len(seats)),
-            "largest": round(float(largest.mean()), 4),
-            "fewest": fewest,
-            "frequencies": counts[fewest:].tolist(),
-        }
+        return Chances(
+            seats=round(float(seats.mean()), 4),
+            low=low,
+            high=high,
+            median=median,
+            low95=low95,
+            high95=high95,
+            sd=round(float(seats.std()), 2),
+            majority=float(counts[self.majority :].sum() / len(seats)),
+            largest=round(float(largest.mean()), 4),
+            fewest=fewest,
+            frequencies=counts[fewest:].tolist(),
+        )

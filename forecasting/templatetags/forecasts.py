@@ -1,9 +1,8 @@
 """How a run's figures are written in pages."""
 
-from typing import Any
-
 from django import template
 
+from forecasting.runs.lines import Line, StateLine
 from foundation.charts.colours import OTHERS
 from foundation.charts.svg import Markup, element, line
 
@@ -53,34 +52,34 @@ def swatch(colour: str) -> Markup:
 
 
 @register.simple_tag
-def range_bar(standing: dict[str, Any], most: float, majority: int = 0) -> Markup:
+def range_bar(standing: Line, most: float, majority: int = 0) -> Markup:
     """A bar to the expected seats, paler over the range, with a tick at any real result."""
 
     def across(seats: float) -> float:
         return BAR * seats / (most or 1)
 
-    colour = standing["colour"]
+    colour = standing.colour
     parts = [
-        element("rect", y=3, width=across(standing["high"]), height=10, fill=colour, opacity=0.25),
-        element("rect", y=3, width=across(standing["seats"]), height=10, fill=colour, opacity=0.4),
-        element("rect", y=3, width=across(standing["low"]), height=10, fill=colour),
+        element("rect", y=3, width=across(standing.high), height=10, fill=colour, opacity=0.25),
+        element("rect", y=3, width=across(standing.seats), height=10, fill=colour, opacity=0.4),
+        element("rect", y=3, width=across(standing.low), height=10, fill=colour),
     ]
     if 0 < majority <= most:
         parts.append(line(across(majority), 0, across(majority), 16, OTHERS, vector_effect="non-scaling-stroke"))
-    if standing.get("actual") is not None:
-        x = across(standing["actual"])
+    if standing.actual is not None:
+        x = across(standing.actual)
         parts.append(line(x, 0, x, 16, "currentColor", stroke_width=2.5, vector_effect="non-scaling-stroke"))
     shape = {"viewBox": f"-1 0 {BAR + 2} 16", "preserveAspectRatio": "none"}
     return element("svg", *parts, **shape, class_="range-bar", aria_hidden="true")
 
 
 @register.simple_tag
-def seats_bar(parties: list[dict[str, Any]], house: int) -> Markup:
+def seats_bar(parties: list[StateLine], house: int) -> Markup:
     """A state's seats, divided among its parties."""
     parts, x = [], 0.0
     for each in parties:
-        width = BAR * each["seats"] / house
-        parts.append(element("rect", x=x, width=width, height=16, fill=each["colour"], tip=each["party"]))
+        width = BAR * each.seats / house
+        parts.append(element("rect", x=x, width=width, height=16, fill=each.colour, tip=each.party))
         x += width
     return element(
         "svg", *parts, viewBox=f"0 0 {BAR} 16", preserveAspectRatio="none", class_="range-bar", aria_hidden="true"

@@ -8,7 +8,7 @@ PALETTE = (
     "#1b2f6e", "#f08f7e",
 )  # fmt: skip
 UNLIKE = 5  # the first few differ most, so they go first
-OTHERS = "#9aa3ae"
+OTHERS, GREY = "#9aa3ae", "#6f7782"
 # The colours that audiences already know these parties by.
 CUSTOMARY = {
     "BJP": "#f47b20", "INC": "#1a9fe0", "AITC": "#20a84a", "DMK": "#b3131b", "ADMK": "#0b7a3e", "AIADMK": "#0b7a3e",
@@ -17,7 +17,7 @@ CUSTOMARY = {
     "AAP": "#0a5f94", "TRS": "#ec4f9d", "BRS": "#ec4f9d", "SAD": "#d99a00", "JD(S)": "#4b8b3b",
     "CON": "#0087dc", "LAB": "#dc241f", "LD": "#faa61a", "SNP": "#e0cd00", "UKIP": "#70147a", "GREEN": "#5aa51d",
     "PC": "#007a5e", "NPP": "#1c3f94", "NDC": "#0b7a3e",
-    "IND": "#6f7782", "NOTA": OTHERS, "OTHER": OTHERS, "OTHERS": OTHERS,
+    "IND": GREY, "NOTA": OTHERS, "OTHER": OTHERS, "OTHERS": OTHERS,
 }  # fmt: skip
 
 

@@ -10,12 +10,14 @@ from django.db.models.query_utils import DeferredAttribute
 class Decrypting(DeferredAttribute):
     """Opens the value when it is first used. Queries, and so backups, see only the ciphertext."""
 
+    field: "EncryptedJSONField"
+
     def __get__(self, instance: Any, cls: Any = None) -> Any:
         from surveys.ballots.keys import decrypt  # it imports the models
 
         value = super().__get__(instance, cls)
         if isinstance(value, bytes | memoryview):
-            value = vars(instance)[self.field.attname] = json.loads(decrypt(bytes(value)))
+            value = vars(instance)[self.field.attname] = self.field.decode(decrypt(bytes(value)), instance)
         return value
 
     def __set__(self, instance: Any, value: Any) -> None:
@@ -29,12 +31,16 @@ class EncryptedJSONField(models.BinaryField):
     _pyi_private_set_type: Any  # what django-stubs reads as the attribute's type
     _pyi_private_get_type: Any
 
+    def encode(self, value: Any) -> bytes:
+        return json.dumps(value, allow_nan=False).encode()
+
+    def decode(self, data: bytes, row: Any) -> Any:
+        return json.loads(data)
+
     def pre_save(self, model_instance: Any, add: bool) -> bytes:
         from surveys.ballots.keys import encrypt
 
-        return encrypt(
-            model_instance.study, json.dumps(getattr(model_instance, self.attname), allow_nan=False).encode()
-        )
+        return encrypt(model_instance.study, self.encode(getattr(model_instance, self.attname)))
 
     def value_from_object(self, obj: Any) -> bytes:
         return self.pre_save(obj, False)

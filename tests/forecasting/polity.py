@@ -50,7 +50,7 @@ def run(evidence, draws=1000, **options):
 
 def seats_of(party, simulation):
     """The party's line of the outcome: its expected `seats`, and their range from `low` to `high`."""
-    return next(each for each in tally(simulation).summary["parties"] if each["name"] == party)
+    return next(each for each in tally(simulation).summary.parties if each.name == party)
 
 
 def error(simulation, truth):

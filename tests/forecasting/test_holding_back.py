@@ -2,6 +2,7 @@
 
 import pytest
 from django.db.models import Model
+from msgspec.structs import replace
 
 from elections.models import Phase, Seat, Status
 from forecasting.models import Release, Run
@@ -66,7 +67,7 @@ def test_one_more_interview_moves_no_figure_of_a_small_team_and_the_page_says_wh
     first = desk.project()
     add(desk, 1)
     again = desk.project()
-    assert (again.candidates, again.summary["parties"]) == (first.candidates, first.summary["parties"])
+    assert (again.candidates, again.summary.parties) == (first.candidates, first.summary.parties)
     assert "1 interview is held back" in desk.page.text
 
 
@@ -202,9 +203,9 @@ def test_a_run_thirty_interviews_on_is_shared_as_it_is(desk, run, share):
 def test_a_run_from_before_the_rules_is_projected_again_if_it_has_a_thin_seat(desk, share):
     add(desk, 1, INDEPENDENT)
     run = desk.project()
-    del run.summary["lent"]
+    run.summary = replace(run.summary, lent=None)
     run.weighting = {}
-    run.seats[0]["ballots"] = 1
+    run.seats[0] = replace(run.seats[0], ballots=1)
     Model.save(run)
     assert share(run).release.in_place_of == run
 
@@ -218,5 +219,5 @@ def test_cancelling_a_seat_does_not_take_its_one_ballot_out_of_the_states_figure
     first = share(desk.project())
     Seat.objects.filter(state="North", number="2").update(status=Status.CANCELLED)
     second = share(desk.project())
-    assert (second.interviews, second.summary["house"]) == (41, 2)
-    assert second.candidates == [each for each in first.candidates if each["seat"] == "1"]
+    assert (second.interviews, second.summary.house) == (41, 2)
+    assert second.candidates == [each for each in first.candidates if each.seat == "1"]

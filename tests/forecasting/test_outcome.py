@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec.structs import asdict
 
 from forecasting.pictures.hemicycle import hemicycle
 from forecasting.pictures.standings import distribution
@@ -29,31 +30,34 @@ def outcome():
 
 
 def figures(standings):
-    return {each["name"]: [each[key] for key in ("seats", "low", "high", "majority", "largest")] for each in standings}
+    return {
+        each.name: [getattr(each, key) for key in ("seats", "low", "high", "majority", "largest")] for each in standings
+    }
 
 
 def test_chances_for_parties_alliances_and_blocs(outcome):
-    assert figures(outcome.summary["parties"])["A"] == pytest.approx([1.5, 0, 3, 0.5, 0.5 + 1 / 12], abs=1e-4)
-    assert figures(outcome.summary["sides"])["Front"] == [1.5, 0, 3, 0.5, 0.5]
-    assert figures(outcome.summary["blocs"])["AC"] == [2.25, 2, 3, 1, 1]
+    assert figures(outcome.summary.parties)["A"] == pytest.approx([1.5, 0, 3, 0.5, 0.5 + 1 / 12], abs=1e-4)
+    assert figures(outcome.summary.sides)["Front"] == [1.5, 0, 3, 0.5, 0.5]
+    assert figures(outcome.summary.blocs)["AC"] == [2.25, 2, 3, 1, 1]
 
 
 def test_stored_draws_give_the_same_bloc(outcome):
     assert (
-        SeatDraws.from_bytes(outcome.draws.to_bytes()).bloc(["A", "C"]).items() <= outcome.summary["blocs"][0].items()
+        asdict(SeatDraws.from_bytes(outcome.draws.to_bytes()).bloc(["A", "C"])).items()
+        <= asdict(outcome.summary.blocs[0]).items()
     )
 
 
 def test_a_distribution_downloads_as_chances(outcome):
-    assert distribution(outcome.summary["parties"][0], 2).rows == [[0, 0.25], [1, 0.25], [2, 0.25], [3, 0.25]]
+    assert distribution(outcome.summary.parties[0], 2).rows == [[0, 0.25], [1, 0.25], [2, 0.25], [3, 0.25]]
 
 
 def test_a_run_is_scored_on_the_seats_declared(outcome):
     result = table("history", "state,seat,party,votes S,0,A,5 S,0,NOTA,9 S,1,Z,5 S,2,A,0 S,2,B,0")
     scores, actual = score(outcome.summary, outcome.candidates, winners(result))
-    assert scores["brier"] == pytest.approx((0.25**2 * 2 + 0.5**2 + 0.25**2 * 2 + 1) / 2)
-    assert (scores["called"], scores["misplaced"], scores["complete"]) == (0.5, 0.5, False)
-    assert actual["parties"] == {"A": 1, "Z": 1}
+    assert scores.brier == pytest.approx((0.25**2 * 2 + 0.5**2 + 0.25**2 * 2 + 1) / 2)
+    assert (scores.called, scores.misplaced, scores.complete) == (0.5, 0.5, False)
+    assert actual.parties == {"A": 1, "Z": 1}
 
 
 @pytest.mark.parametrize("house", [2, 3, 7, 70, 543, 4120])

@@ -98,9 +98,9 @@ def test_ranges_hold_and_chances_are_calibrated():
         made = polity(seed, states=1, seats=40, swing=0.3 * (seed % 3 - 1), local=0.2)
         outcome = tally(run(made.evidence, draws=400))
         winner = made.truth.reshape(-1, 3).argmax(axis=1)
-        chances = np.array([each["win"] for each in outcome.candidates]).reshape(-1, 3)
-        a = next(each for each in outcome.summary["parties"] if each["name"] == "A")
-        held.append(a["low"] <= (winner == 0).sum() <= a["high"])
+        chances = np.array([each.win for each in outcome.candidates]).reshape(-1, 3)
+        a = next(each for each in outcome.summary.parties if each.name == "A")
+        held.append(a.low <= (winner == 0).sum() <= a.high)
         favourites.append((chances.max(axis=1).mean(), (chances.argmax(axis=1) == winner).mean()))
     stated, happened = np.mean(favourites, axis=0)
     assert sum(held) >= 12

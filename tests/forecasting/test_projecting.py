@@ -9,6 +9,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.utils import timezone
+from msgspec import to_builtins
 
 from elections.models import Seat
 from forecasting.models import Result, Run
@@ -21,13 +22,13 @@ from tests.surveys.fieldwork import FORM, publish_markdown
 
 
 def shares(run, state):
-    return {each["party"]: each["share"] for each in run.candidates if each["state"] == state}
+    return {each.party: each.share for each in run.candidates if each.state == state}
 
 
 def test_the_button_ends_on_the_projection(desk, run):
     assert desk.page.request["PATH_INFO"] == run.get_absolute_url()
     assert (run.model, run.phase, run.interviews, run.seed, len(run.inputs_hash)) == ("pooled", 1, 40, 1, 64)
-    assert {seat["state"]: seat["basis"] for seat in run.seats} == {"North": "seat", "South": "history"}
+    assert {seat.state: seat.basis for seat in run.seats} == {"North": "seat", "South": "history"}
     assert run.settings["swing"]["error"] == 0.06
     assert "Leans 2 points to RED" in desk.page.text
 
@@ -37,7 +38,7 @@ def test_only_ballots_with_a_visible_ink_mark_count(desk):
     desk.interview([1, 1, 1, 2])
     desk.interview([2], first=4, ink="not_visible")
     run = desk.project()
-    assert (run.interviews, run.summary["ballots"]) == (50, 40)
+    assert (run.interviews, run.summary.ballots) == (50, 40)
     assert shares(run, "North")["RED"] == 0.75
 
 
@@ -61,16 +62,16 @@ def test_the_same_data_and_seed_repeat_exactly(desk, run):
 def test_a_move_is_split_between_interviews_and_settings(desk, run):
     desk.interview([2], first=4)
     moved = desk.project().moved
-    red = next(side for side in moved["sides"] if side["name"] == "RED")
-    assert (moved["interviews"], moved["tables"], moved["settings"]) == (10, ["the interviews"], [])
-    assert red["by_data"] == red["change"] < 0
+    red = next(side for side in moved.sides if side.name == "RED")
+    assert (moved.interviews, moved.tables, moved.settings) == (10, ["the interviews"], [])
+    assert red.by_data == red.change < 0
 
     desk.set(model="swing")
     Seat.objects.filter(state="South").update(electors=5000)
     moved = desk.project().moved
-    assert (moved["tables"], moved["settings"]) == (["the candidates"], ["model from pooled to swing"])
-    assert all(abs(side["by_data"]) < 0.15 for side in moved["sides"])
-    assert any(side["by_settings"] for side in moved["sides"])
+    assert (moved.tables, moved.settings) == (["the candidates"], ["model from pooled to swing"])
+    assert all(abs(side.by_data) < 0.15 for side in moved.sides)
+    assert any(side.by_settings for side in moved.sides)
 
 
 def test_a_run_lists_what_it_lacks(desk, sample):
@@ -103,7 +104,7 @@ def test_the_approved_folder_gives_the_numbers_on_the_page(desk, cast, model, tm
 
     call_command("project", tmp_path, json=True, stdout=(printed := io.StringIO()))
     answer = json.loads(printed.getvalue())
-    assert (answer["candidates"], answer["parties"]) == (run.candidates, run.summary["parties"])
+    assert (answer["candidates"], answer["parties"]) == to_builtins((run.candidates, run.summary.parties))
     columns = (tmp_path / "responses.csv").read_text("utf-8-sig").splitlines()[0]
     assert columns == "state,seat,booth,ink,vote,weight,wave"
 
@@ -132,8 +133,8 @@ def test_a_seat_shows_its_candidates_and_what_the_figure_rests_on(desk, run):
 
 def test_a_bloc_adds_its_members_and_can_be_kept(desk, run):
     url = desk.study.url("run-blocs", run.pk) + "?member=RED&member=BLUE"
-    seats = sum(each["seats"] for each in run.summary["parties"] if each["name"] in ("RED", "BLUE"))
-    assert desk.client.get(url).context["tried"]["seats"] == pytest.approx(seats)
+    seats = sum(each.seats for each in run.summary.parties if each.name in ("RED", "BLUE"))
+    assert desk.client.get(url).context["tried"].seats == pytest.approx(seats)
     desk.client.post(url, {"name": "Grand coalition"})
     assert "Grand coalition" in desk.client.get(run.get_absolute_url()).text
 
@@ -143,8 +144,8 @@ def test_the_result_scores_earlier_and_later_runs(desk, run):
     upload(desk.client, desk.study.url("upload-result"), {"result.csv": result})
     desk.project()
     won = {("North", "RED"), ("South", "BLUE")}
-    brier = sum((each["win"] - ((each["state"], each["party"]) in won)) ** 2 for each in run.candidates) / 2
-    assert [each.score.figures["brier"] for each in Run.objects.all()] == pytest.approx([brier, brier])
+    brier = sum((each.win - ((each.state, each.party) in won)) ** 2 for each in run.candidates) / 2
+    assert [each.score.figures.brier for each in Run.objects.all()] == pytest.approx([brier, brier])
     assert "Result 1" in desk.page.text
 
 

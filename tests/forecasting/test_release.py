@@ -79,7 +79,7 @@ def test_the_feed_and_page_carry_the_methods_and_a_withdrawal_ends_them(director
     assert released(director, run)
     url = run.release.get_absolute_url()
     feed = Client().get(url + "feed.json").json()
-    assert [each["seats"] for each in feed["parties"]] == [each["seats"] for each in run.summary["parties"]]
+    assert [each["seats"] for each in feed["parties"]] == [each.seats for each in run.summary.parties]
     assert feed["methods"][-1][0] == "Projection" and feed["methods"][0][0] in Client().get(url).text
     director.post(run.study.url("withdraw-run", run.pk))
     assert Client().get(url).status_code == 404

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from django.utils import timezone
+from msgspec.structs import replace
 
 from elections.models import Status
 from elections.stats.rules import SeatRule
@@ -52,7 +53,7 @@ def test_a_districts_leader_is_shown_with_its_chance_of_coming_first(study, anal
 
 def test_a_stored_list_run_without_that_chance_claims_none(study, analyst):
     outcome = close_district()
-    del outcome.seats[0]["first"]
+    outcome.seats[0] = replace(outcome.seats[0], first=None)
     run = save_run(study, outcome, **FIELDS)
     assert "&gt;99%" not in analyst.get(study.url("run-seats", run.pk), {"order": "close"}).text
     assert "&gt;99%" not in Report(run, Run.objects.all()).drawn["map"].svg
@@ -69,7 +70,7 @@ def test_the_api_gives_a_models_own_tables_as_json_and_says_what_is_invented(stu
     examples.load(study, "levels")
     run = Run.objects.get()
     given = analyst.get(f"/api/v1/studies/{study.pk}/runs/{run.pk}/").json()
-    assert given["extras"] == json.loads(json.dumps(run.extras)) and given["extras"]["tables"]
+    assert given["extras"] == json.loads(json.dumps(run.extras.as_json())) and given["extras"]["tables"]
     run.release = Release(statement=[], released_at=timezone.now())
     assert (given["simulation"], PublishedRunSerializer(run).data["simulation"]) == (True, True)
     save_run(study, close_district(), **FIELDS)
@@ -93,4 +94,4 @@ def test_a_cancelled_seat_does_not_keep_the_result_incomplete(study, sample, dir
         assert own_result(study) is None and Report(run, Run.objects.all()).actual is None
         cancel()
     assert own_result(study).query("measure == 'seats'").set_index("party").value["RED"] == 1
-    assert Report(run, Run.objects.all()).actual["parties"] == {"RED": 1}
+    assert Report(run, Run.objects.all()).actual.parties == {"RED": 1}

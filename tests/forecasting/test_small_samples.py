@@ -77,14 +77,14 @@ def test_a_seat_with_under_five_ballots_moves_no_more_than_its_state(model, vote
 @both_models
 def test_lent_ballots_count_for_the_state(model):
     outcome = project(election({seat: [A, A, A, B] for seat in range(12)}, model))
-    assert [seat["basis"] for seat in outcome.seats] == ["state"] * SEATS + ["history"]
-    assert {seat["own_weight"] for seat in outcome.seats} == {0} and outcome.summary["lent"] == 48
-    assert outcome.candidates[0]["share"] > 1.4 * outcome.candidates[1]["share"]
+    assert [seat.basis for seat in outcome.seats] == ["state"] * SEATS + ["history"]
+    assert {seat.own_weight for seat in outcome.seats} == {0} and outcome.summary.lent == 48
+    assert outcome.candidates[0].share > 1.4 * outcome.candidates[1].share
 
 
 @both_models
 def test_five_ballots_are_a_seats_own(model):
-    assert project(election(elsewhere() | {0: [A] * 5}, model)).seats[0]["basis"] == "seat"
+    assert project(election(elsewhere() | {0: [A] * 5}, model)).seats[0].basis == "seat"
 
 
 @both_models
@@ -92,7 +92,7 @@ def test_five_ballots_are_a_seats_own(model):
 def test_a_state_with_under_thirty_ballots_moves_nothing(model, others):
     first, second = (election(others | {SEATS: [vote] + [A] * 28}, model) for vote in (A, B))
     assert project(first).candidates == project(second).candidates
-    assert any("T (29)" in note for note in project(first).summary["notes"])
+    assert any("T (29)" in note for note in project(first).summary.notes)
 
 
 @pytest.mark.parametrize("vote", [INDEPENDENT, LOCAL])
@@ -116,7 +116,7 @@ def test_two_groups_a_seat_apart_differ_only_if_that_seat_has_thirty_ballots(bal
     votes = elsewhere() | {0: [B] * ballots, 1: [A] * 30}
     with_it, without = (election(votes, "swing", swing=group_of(seats)) for seats in ([0, 1], [1]))
     assert (moved(with_it, without)["1", "A"] > 0) == counts
-    assert ("Your groups in S use only" in " ".join(project(with_it).summary["notes"])) != counts
+    assert ("Your groups in S use only" in " ".join(project(with_it).summary.notes)) != counts
 
 
 @both_models
@@ -146,7 +146,7 @@ def test_switching_the_ink_filter_off_shows_no_handful_of_ballots(model):
     first, second = (
         election(votes, model, unmarked={0: [vote], 1: [A] * 30}, ink_filter=False) for vote in (A, INDEPENDENT)
     )
-    assert project(first).summary["ballots"] == 391
+    assert project(first).summary.ballots == 391
     assert_moves_only_the_state(moved(first, second))
 
 

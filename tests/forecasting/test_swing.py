@@ -11,7 +11,7 @@ from tests.forecasting.tables import state_of, table
 
 
 def share_of_a(inputs):
-    return {int(each["seat"]): each["share"] for each in project(inputs).candidates if each["party"] == "A"}
+    return {int(each.seat): each.share for each in project(inputs).candidates if each.party == "A"}
 
 
 def regional(seats, mix, **options):
@@ -45,8 +45,8 @@ def test_the_analyst_may_define_a_group():
 
 
 def test_thin_groups_are_named_only_where_they_count():
-    assert any("S (region)" in note for note in project(regional(17, {"region": 1})).summary["notes"])
-    assert not any("S (" in note for note in project(regional(17, {"state": 1})).summary["notes"])
+    assert any("S (region)" in note for note in project(regional(17, {"region": 1})).summary.notes)
+    assert not any("S (" in note for note in project(regional(17, {"state": 1})).summary.notes)
 
 
 def test_a_share_stays_within_0_and_1():
@@ -57,22 +57,22 @@ def test_a_share_stays_within_0_and_1():
 @pytest.mark.parametrize("leader", [50, 53, 56, 62])
 def test_with_two_candidates_the_count_is_the_published_formula(leader):
     inputs = state_of(1, lambda seat: (50, 50), lambda seat: (leader, 100 - leader), {"draws": 50_000})
-    assert project(inputs).candidates[0]["win"] == pytest.approx(NormalDist().cdf((leader - 50) / 6), abs=0.007)
+    assert project(inputs).candidates[0].win == pytest.approx(NormalDist().cdf((leader - 50) / 6), abs=0.007)
 
 
 def test_the_plain_count_stands_beside_the_probabilistic_one():
-    first = project(state_of(20, lambda seat: (51, 49), lambda seat: (51, 49), {"draws": 4000})).summary["parties"][0]
-    assert (first["party"], first["leads"]) == ("A", 20)
-    assert first["seats"] == pytest.approx(20 * NormalDist().cdf(1 / 6), abs=0.15)
+    first = project(state_of(20, lambda seat: (51, 49), lambda seat: (51, 49), {"draws": 4000})).summary.parties[0]
+    assert (first.party, first.leads) == ("A", 20)
+    assert first.seats == pytest.approx(20 * NormalDist().cdf(1 / 6), abs=0.15)
 
 
 @pytest.mark.parametrize("model", ["swing", "pooled"])
 def test_a_state_with_no_interviews_gets_a_wider_range(model):
     surveyed = state_of(30, lambda seat: (52, 48), lambda seat: (13, 12), {"draws": 1000, "model": model})
     unsurveyed = replace(surveyed, responses=surveyed.responses[:0])
-    narrow, wide = (project(inputs).summary["parties"][0] for inputs in (surveyed, unsurveyed))
-    assert wide["share_sd"] > 1.5 * narrow["share_sd"]
-    assert wide["low"] < 15 < wide["high"]
+    narrow, wide = (project(inputs).summary.parties[0] for inputs in (surveyed, unsurveyed))
+    assert wide.share_sd > 1.5 * narrow.share_sd
+    assert wide.low < 15 < wide.high
 
 
 def test_independents_do_not_pool_and_nota_never_wins():
@@ -86,8 +86,8 @@ def test_independents_do_not_pool_and_nota_never_wins():
         ),
     )
     outcome = project(inputs)
-    assert [each["win"] for each in outcome.candidates] == [0, 0, 1, 0, 1, 0]
-    assert outcome.seats[1]["basis"] == "unopposed"
+    assert [each.win for each in outcome.candidates] == [0, 0, 1, 0, 1, 0]
+    assert outcome.seats[1].basis == "unopposed"
 
 
 def test_the_fit_finds_the_grouping_that_made_the_swing():
@@ -120,5 +120,5 @@ def test_a_party_new_to_a_seat_with_no_swing_of_its_own_shares_the_vote_that_is_
         ),
         responses=table("responses", "state,seat,booth,ink,vote " + " ".join(f"S,0,1,yes,{v}" for v in "11223" * 8)),
     )
-    shares = [each["share"] for each in project(inputs).candidates[3:]]
+    shares = [each.share for each in project(inputs).candidates[3:]]
     assert shares == pytest.approx([0.4, 0.6 * 11 / 13, 0.6 / 13, 0], abs=1e-4)

@@ -35,6 +35,6 @@ def report(path):
     for function in ("forecasting.projecting.project", "foundation.erasing.erase"):
         pages.done(enqueue(study, function, "Again", user=account(Role.DIRECTOR)))
     call_command("dumpdata", stdout=(dump := StringIO()))
-    found["ballots"] = [run.summary["ballots"] for run in (stored, Run.objects.first())]
+    found["ballots"] = [run.summary.ballots for run in (stored, Run.objects.first())]
     found["reasons after erasure"] = dump.getvalue().count(TYPED)
     Path(path).write_text(json.dumps(found))

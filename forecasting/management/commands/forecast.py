@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 from django.core.management.base import BaseCommand
+from msgspec import to_builtins
 
 from forecasting.polls.examples import FOLDERS
 from forecasting.stats.polls.folder import read_poll_folder
@@ -33,7 +34,8 @@ class Command(BaseCommand):
         settings = replace(settings, **{name: options[name] for name in names if options[name] is not None})
         made = forecast(data, settings)
         if options["json"]:
-            everything = {"settings": settings.plain(), **made.outcome.summary, "candidates": made.outcome.candidates}
-            self.stdout.write(json.dumps(everything | made.extras()))
+            everything = {"settings": settings.plain(), **to_builtins(made.outcome.summary)}
+            everything |= {"candidates": to_builtins(made.outcome.candidates), **made.extras().as_json()}
+            self.stdout.write(json.dumps(everything))
         else:
             self.stdout.write(str(made))

@@ -26,9 +26,9 @@ class Command(BaseCommand):
         settings = replace(inputs.settings, **chosen)
         outcome = project(replace(inputs, settings=settings))
         if options["json"]:
-            everything = {"model": settings.model, "seed": settings.seed, **outcome.summary}
+            everything = {"model": settings.model, "seed": settings.seed, **msgspec.structs.asdict(outcome.summary)}
             everything |= {"seats": outcome.seats, "candidates": outcome.candidates}
             self.stdout.write(msgspec.json.encode(everything).decode())
         else:
-            self.stdout.write(f"The {settings.model} model, on {outcome.summary['ballots']:,} ballots.")
+            self.stdout.write(f"The {settings.model} model, on {outcome.summary.ballots:,} ballots.")
             self.stdout.write(summary_text(outcome.summary))

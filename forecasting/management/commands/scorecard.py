@@ -6,9 +6,9 @@ from django.core.management.base import BaseCommand
 
 from forecasting.polls.examples import FOLDERS
 from forecasting.stats.polls.findings import findings
-from forecasting.stats.polls.fit import Table
 from forecasting.stats.polls.folder import read_poll_folder
 from forecasting.stats.polls.scorecard import score
+from forecasting.stats.summary_text import table_text
 
 
 class Command(BaseCommand):
@@ -24,5 +24,5 @@ class Command(BaseCommand):
     def handle(self, *args: str, **options: Any) -> None:
         data, settings = read_poll_folder(options["folder"] or FOLDERS / "scorecard")
         found = findings(score(data, settings.election_day, settings.scored_parties))
-        tables = [str(Table(**table)) for table in found["tables"]]
-        self.stdout.write(json.dumps(found) if options["json"] else "\n\n".join([*tables, *found["notes"]]))
+        words = [*map(table_text, found.tables), *found.notes]
+        self.stdout.write(json.dumps(found.as_json()) if options["json"] else "\n\n".join(words))

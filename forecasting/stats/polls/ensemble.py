@@ -14,13 +14,14 @@ from scipy.special import softmax
 from forecasting.stats.polls import allowances
 from forecasting.stats.polls.contest import Contest
 from forecasting.stats.polls.drawing import Noise, draw_seats
-from forecasting.stats.polls.fit import Fit, Table, percent, points
+from forecasting.stats.polls.fit import Fit, percent, points
 from forecasting.stats.polls.fundamentals import Fundamentals
 from forecasting.stats.polls.levels import SIGMA_SPREAD, where_standing
 from forecasting.stats.polls.polls import all_voters, counts
 from forecasting.stats.polls.pooling import Effect, pool
 from forecasting.stats.polls.swing import swing
-from foundation.charts.bars import bars
+from forecasting.stats.records import Table
+from foundation.charts.plots import Bars
 
 VAGUE = 0.25  # the sd of the prior on the polled level, on the root scale
 TREND_DAYS = 30
@@ -63,7 +64,7 @@ def simulate(contest: Contest, polls: pd.DataFrame, draws: int, rng: np.random.G
     rows += [["Combined", "100%", *percent(field.national(shares))], ["Last election", "", *percent(last)]]
     tables = [Table("What each part forecasts", ["Part", "Weight", *field.parties], rows), lean_table(contest, known)]
     series = {name: (100 * move[:-1]).tolist() for name, move in moves.items()}
-    chart = bars("What each part adds to the last result, in points", field.parties[:-1], series, number="{:+.1f}")
+    chart = Bars("What each part adds to the last result, in points", field.parties[:-1], series, number="{:+.1f}")
     efficiency, leans = (polled.efficiency, polled.leans) if polled else (1.0, {})
     return Fit(simulation, len(polls), efficiency, leans, account(known), tables, [chart])
 

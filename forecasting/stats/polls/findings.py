@@ -1,20 +1,17 @@
 """A scorecard, arranged for reading."""
 
-from dataclasses import asdict
-from typing import Any
-
+import msgspec
 import pandas as pd
 
-from forecasting.stats.polls.fit import Table
 from forecasting.stats.polls.scorecard import SUCCESS, Scorecard
-from foundation.charts.lines import Series, lines
-from foundation.charts.svg import Chart
+from forecasting.stats.records import Findings, LastWord, Table
+from foundation.charts.lines import Series
+from foundation.charts.plots import Lines, Plot
 
 HERDED = 0.75
 
 
-def findings(card: Scorecard) -> dict[str, Any]:
-    """Plain JSON: notes, tables and charts, and each predictor's final figures."""
+def findings(card: Scorecard) -> Findings:
     final = card.final[["predictor", "kind", "measure", "error", "brier", "ranges", "held"]]
     succeeded = int((final.error < SUCCESS).sum())
     notes = [
@@ -28,12 +25,8 @@ def findings(card: Scorecard) -> dict[str, Any]:
             "would make them. That suggests herding, though weighting also narrows the spread."
         )
     tables = [final_table(card), *([month_table(card)] if len(card.weekly) else [])]
-    return {
-        "notes": notes,
-        "final": final.astype(object).where(final.notna(), None).to_dict("records"),
-        "tables": list(map(asdict, tables)),
-        "charts": list(map(asdict, charts(card))),
-    }
+    last_words = msgspec.convert(final.astype(object).where(final.notna(), None).to_dict("records"), list[LastWord])
+    return Findings(tables, charts(card), notes, last_words)
 
 
 def final_table(card: Scorecard) -> Table:
@@ -68,7 +61,7 @@ def label(column: tuple[str, str]) -> str:
     return f"{kind.capitalize()}s: {measure}"
 
 
-def charts(card: Scorecard) -> list[Chart]:
+def charts(card: Scorecard) -> list[Plot]:
     """Chances are charted apart, since their errors are many times those of shares."""
     if card.weekly.empty:
         return []
@@ -79,12 +72,12 @@ def charts(card: Scorecard) -> list[Chart]:
         known = values.reindex(weeks.index).reset_index(drop=True).dropna()
         return Series(name, known.index.tolist(), known.tolist())
 
-    drawn = []
+    drawn: list[Plot] = []
     for title, of_shares in (("Error in votes and seats, each Friday", True), ("Error in chances, each Friday", False)):
         if chosen := [column for column in weeks if (column[1] in ("votes", "seats")) == of_shares]:
             mark = (SUCCESS, "Success") if of_shares else None
             drawn.append(
-                lines(
+                Lines(
                     title,
                     [series(label(each), weeks[each]) for each in chosen],
                     steps=steps,
@@ -95,6 +88,6 @@ def charts(card: Scorecard) -> list[Chart]:
     if len(card.herding):
         title = "Herding: the polls' spread, over what sampling alone would give"
         drawn.append(
-            lines(title, [series("Polls", card.herding)], steps=steps, number="{:.1f}", mark=(1, "Sampling alone"))
+            Lines(title, [series("Polls", card.herding)], steps=steps, number="{:.1f}", mark=(1, "Sampling alone"))
         )
     return drawn

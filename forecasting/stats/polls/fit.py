@@ -1,23 +1,12 @@
 """What a poll model gives back."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from forecasting.stats.records import Table
 from forecasting.stats.simulation import Simulation
-from foundation.charts.svg import Chart
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    columns: list[str]
-    rows: list[list[Any]]
-
-    def __str__(self) -> str:
-        return f"{self.title}\n{pd.DataFrame(self.rows, columns=self.columns).to_string(index=False)}"
+from foundation.charts.plots import Plot
 
 
 @dataclass(frozen=True)
@@ -30,7 +19,7 @@ class Fit:
     leans: dict[str, np.ndarray] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
-    charts: list[Chart] = field(default_factory=list)
+    charts: list[Plot] = field(default_factory=list)
 
 
 def percent(shares: np.ndarray) -> list[str]:

@@ -1,10 +1,9 @@
 """A forecast from polls: the one way in for pages, the API, the command and notebooks."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,18 +13,18 @@ from forecasting.stats.pacts import apply_pact
 from forecasting.stats.polls import ensemble, groups, levels
 from forecasting.stats.polls.contest import Contest, prepare
 from forecasting.stats.polls.drawing import added_up
-from forecasting.stats.polls.fit import Fit, Table, points
+from forecasting.stats.polls.fit import Fit, points
 from forecasting.stats.polls.folder import PollData
 from forecasting.stats.polls.fundamentals import fundamentals
 from forecasting.stats.polls.polls import USUAL_SIZE
 from forecasting.stats.polls.pooling import BadFit
 from forecasting.stats.polls.settings import PollSettings, idle_settings
+from forecasting.stats.records import Extras, Table
 from forecasting.stats.seat_rules import plurality, seats_won
 from forecasting.stats.simulation import Simulation
-from forecasting.stats.summary_text import summary_text
-from foundation.charts.bars import bars
-from foundation.charts.lines import Series, lines
-from foundation.charts.svg import Chart
+from forecasting.stats.summary_text import summary_text, table_text
+from foundation.charts.lines import Series
+from foundation.charts.plots import Bars, Lines, Plot
 from foundation.errors import InputError
 
 DAILY_DRAWS = 1000
@@ -40,13 +39,13 @@ class Forecast:
 
     outcome: Outcome
     tables: list[Table]
-    charts: list[Chart]
+    charts: list[Plot]
 
     def __str__(self) -> str:
-        return "\n\n".join([summary_text(self.outcome.summary), *map(str, self.tables)])
+        return "\n\n".join([summary_text(self.outcome.summary), *map(table_text, self.tables)])
 
-    def extras(self) -> dict[str, Any]:
-        return {"tables": list(map(asdict, self.tables)), "charts": list(map(asdict, self.charts))}
+    def extras(self) -> Extras:
+        return Extras(self.tables, self.charts)
 
 
 def forecast(data: PollData, settings: PollSettings, report: Report = lambda progress, message: None) -> Forecast:
@@ -125,11 +124,11 @@ def account(contest: Contest, fit: Fit) -> list[str]:
     return notes
 
 
-def first_round(simulation: Simulation) -> Chart:
+def first_round(simulation: Simulation) -> Plot:
     parties, outright = simulation.simulated.party, (simulation.shares > 0.5).mean(axis=1)
     chances = {f"{party} outright": float(chance) for party, chance in zip(parties, outright, strict=True) if chance}
     chances["A run-off"] = float(1 - outright.sum())
-    return bars("How the first round ends", list(chances), {"Chance": list(chances.values())}, number="{:.0%}")
+    return Bars("How the first round ends", list(chances), {"Chance": list(chances.values())}, number="{:.0%}")
 
 
 def state_table(simulation: Simulation, parties: list[str]) -> Table:
@@ -151,11 +150,11 @@ def state_table(simulation: Simulation, parties: list[str]) -> Table:
     return Table("Each state's vote, and the chance of leading there", columns, rows)
 
 
-def day_by_day(contest: Contest, model: Model, outcome: Outcome, report: Report) -> list[Chart]:
+def day_by_day(contest: Contest, model: Model, outcome: Outcome, report: Report) -> list[Plot]:
     """The forecast on each day, from the polls that had ended by then. A day with no sound fit is skipped."""
     settings = contest.settings
     last: date = settings.as_of or contest.polls.end.max().date()
-    shown = [each for each in outcome.summary["parties"][:CHARTED] if each["seats"]]
+    shown = [each for each in outcome.summary.parties[:CHARTED] if each.seats]
     days, seats = [], []
     for back in range(settings.series_days - 1, -1, -1):
         day = last - timedelta(days=back)
@@ -169,16 +168,16 @@ def day_by_day(contest: Contest, model: Model, outcome: Outcome, report: Report)
         simulation = as_counted(with_pacts(fit.simulation, settings), settings)
         won, party = seats_won(simulation, settings.rule), simulation.simulated.party.to_numpy()
         days.append(f"{day.day} {day:%b}")
-        seats.append([won[party == each["name"]].sum(axis=0) for each in shown])
+        seats.append([won[party == each.name].sum(axis=0) for each in shown])
     if not days:
         return []
     means, (lows, highs) = np.mean(seats, axis=2).T, np.quantile(seats, [0.05, 0.95], axis=2).transpose(0, 2, 1)
-    one = outcome.summary["house"] == 1
+    one = outcome.summary.house == 1
     series = []
     for place, (each, mean, low, high) in enumerate(zip(shown, means, lows, highs, strict=True)):
-        line = Series(each["name"], range(len(days)), mean.tolist(), colour=each["colour"])
+        line = Series(each.name, list(range(len(days))), mean.tolist(), colour=each.colour)
         series.append(line if one or place > 1 else replace(line, low=low.tolist(), high=high.tolist()))
     if one:
-        return [lines("The chance of winning, day by day", series, steps=days, x_axis="Day", number="{:.0%}")]
-    title, mark = "The forecast day by day, with the leaders' 90% ranges", (outcome.summary["majority"], "Majority")
-    return [lines(title, series, steps=days, x_axis="Day", y_axis="Seats", mark=mark)]
+        return [Lines("The chance of winning, day by day", series, steps=days, x_axis="Day", number="{:.0%}")]
+    title, mark = "The forecast day by day, with the leaders' 90% ranges", (outcome.summary.majority, "Majority")
+    return [Lines(title, series, steps=days, x_axis="Day", y_axis="Seats", mark=mark)]

@@ -4,8 +4,6 @@ As published, a party's share in a seat is its previous share, times its polled 
 over its previous national share. By default the seats follow `swing.project`, and `allowances` are added.
 """
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
@@ -15,14 +13,15 @@ from forecasting.stats.polls import allowances
 from forecasting.stats.polls.contest import Contest
 from forecasting.stats.polls.drawing import draw_seats
 from forecasting.stats.polls.field import Field
-from forecasting.stats.polls.fit import Fit, Table, percent
+from forecasting.stats.polls.fit import Fit, percent
 from forecasting.stats.polls.polls import counts
 from forecasting.stats.polls.pooling import Effect, Posterior, pool
 from forecasting.stats.polls.settings import PUBLISHED_DISCOUNT
 from forecasting.stats.polls.swing import FLOOR, project, proportional, swing
+from forecasting.stats.records import Table
 from foundation.charts.colours import party_colours
-from foundation.charts.intervals import Interval, intervals
-from foundation.charts.svg import Chart
+from foundation.charts.intervals import Interval
+from foundation.charts.plots import Plot, Stages
 from foundation.errors import InputError
 from foundation.tables.layout import plain
 
@@ -153,25 +152,25 @@ def tilted(field: Field, shares: np.ndarray, mix: np.ndarray, by_group: np.ndarr
     return swing(field, field.normalised(moved.clip(FLOOR**2)), field.national(shares))
 
 
-def priors_compared(contest: Contest, rng: np.random.Generator, draws: int = 2000) -> list[Chart]:
+def priors_compared(contest: Contest, rng: np.random.Generator, draws: int = 2000) -> list[Plot]:
     """Each party's national share before and after the polls, under both priors."""
     parties, mix = contest.field.parties, group_mix(contest)
     weights, colours = national_mix(contest.field, mix), party_colours(parties)
-    charts = []
+    charts: list[Plot] = []
     for prior, title in (("history", "historical"), ("vague", "vague")):
         centre, variance = prior_of(contest, prior)
         noise = rng.standard_normal((len(weights), len(parties), draws))
         before = softmax(centre[:, None] + np.sqrt(variance)[:, None] * noise, axis=1)
         after = pooled(contest, split_polls(contest.polls), mix, prior, draws, rng)[1]
-        estimates = []
-        for place, party in enumerate(parties):
-            for stage, drawn in (("prior", before), ("polled", after)):
-                national = weights @ drawn[:, place]
-                estimate = Interval(
-                    f"{party}, {stage}", float(national.mean()), *np.quantile(national, [0.025, 0.975]).tolist()
-                )
-                estimates.append(replace(estimate, colour=colours[party] if stage == "polled" else "#6f7782"))
-        charts.append(
-            intervals(f"The {title} prior against the posterior, with 95% ranges", estimates, number="{:.0%}")
-        )
+        estimates = [
+            (_range(party, weights @ before[:, place], ""), _range(party, weights @ after[:, place], colours[party]))
+            for place, party in enumerate(parties)
+        ]
+        heading = f"The {title} prior against the posterior, with 95% ranges"
+        charts.append(Stages(heading, ("prior", "polled"), estimates, number="{:.0%}"))
     return charts
+
+
+def _range(party: str, shares: np.ndarray, colour: str) -> Interval:
+    low, high = np.quantile(shares, [0.025, 0.975]).tolist()
+    return Interval(party, float(shares.mean()), low, high, colour)

@@ -25,4 +25,4 @@ def run(name, tables=None, **settings):
 
 
 def parties(made):
-    return {each["name"]: each for each in made.outcome.summary["parties"]}
+    return {each.name: each for each in made.outcome.summary.parties}

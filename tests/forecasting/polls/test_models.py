@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from django.core.management import call_command
+from msgspec import to_builtins
 
 from elections.stats.rules import SeatRule
 from forecasting.stats.changes import Change
@@ -24,8 +25,8 @@ TWO_SEATS = "state,seat,party,votes\nS,1,A,600\nS,1,B,400\nS,2,A,200\nS,2,B,800"
 
 
 def state_share(made, state, party):
-    (found,) = (each for each in made.outcome.summary["states"] if each["state"] == state)
-    return next(each["share"] for each in found["parties"] if each["party"] == party)
+    (found,) = (each for each in made.outcome.summary.states if each.state == state)
+    return next(each.share for each in found.parties if each.party == party)
 
 
 @pytest.mark.parametrize("published", [False, True])
@@ -33,23 +34,21 @@ def state_share(made, state, party):
 def test_every_seat_is_filled_and_a_seed_repeats(name, published):
     settings = {"published": published, "learner": "ridge"}
     made = run(name, **settings)
-    assert sum(each["seats"] for each in parties(made).values()) == pytest.approx(
-        made.outcome.summary["house"], abs=0.01
-    )
+    assert sum(each.seats for each in parties(made).values()) == pytest.approx(made.outcome.summary.house, abs=0.01)
     assert run(name, **settings).outcome.summary == made.outcome.summary
 
 
 def test_the_command_gives_the_same_numbers_as_python():
     printed = StringIO()
     call_command("forecast", "--example=levels", "--series-days=0", "--json", stdout=printed)
-    assert json.loads(printed.getvalue())["parties"] == run("levels", draws=10_000).outcome.summary["parties"]
+    assert json.loads(printed.getvalue())["parties"] == to_builtins(run("levels", draws=10_000).outcome.summary.parties)
 
 
 def test_more_polls_cannot_remove_the_error_that_they_share():
     polls = example("groups")[0].polls
     huge = {"polls": polls.assign(size=polls["size"] * 1000)}
-    assert parties(run("groups", huge, published=True))["Harbour"]["share_sd"] < 0.002
-    assert parties(run("groups", huge))["Harbour"]["share_sd"] > 0.025
+    assert parties(run("groups", huge, published=True))["Harbour"].share_sd < 0.002
+    assert parties(run("groups", huge))["Harbour"].share_sd > 0.025
 
 
 def test_ranges_hold_when_the_world_is_as_the_default_assumes():
@@ -78,7 +77,7 @@ def test_a_prolific_pollster_does_not_outvote_the_rest():
     data = folder(results=TWO_SEATS, polls="\n".join(["pollster,end,size,A,B", *rows]))
     made = forecast(data, PollSettings(draws=2000))
     naive = forecast(data, PollSettings(draws=2000, errors=Errors(pollster=0)))
-    assert parties(made)["A"]["share"] < 0.54 < parties(naive)["A"]["share"]
+    assert parties(made)["A"].share < 0.54 < parties(naive)["A"].share
     assert float(made.tables[-1].rows[0][1]) > 5
 
 
@@ -96,7 +95,7 @@ def test_the_published_group_rule_is_previous_share_times_polled_over_national()
     )
     made = forecast(data, PollSettings("groups", published=True, draws=500))
     a, b = 0.6 * 0.6 / 0.4, 0.4 * 0.4 / 0.6
-    assert made.outcome.candidates[0]["share"] == pytest.approx(a / (a + b), abs=0.002)
+    assert made.outcome.candidates[0].share == pytest.approx(a / (a + b), abs=0.002)
 
 
 def test_the_historical_prior_weighs_three_elections_and_can_be_adjusted():
@@ -109,17 +108,17 @@ def test_the_historical_prior_weighs_three_elections_and_can_be_adjusted():
 
 
 def test_the_series_uses_only_the_polls_known_on_each_day():
-    chart = run("groups", series_days=25).charts[0]
+    chart = run("groups", series_days=25).charts[0].draw()
     seats = {day: mean for party, day, mean, *_ in chart.rows if party == "Harbour"}
     assert len(seats) == 25
-    assert seats["12 Apr"] == parties(run("groups", as_of=date(2026, 4, 12), draws=1000))["Harbour"]["seats"]
+    assert seats["12 Apr"] == parties(run("groups", as_of=date(2026, 4, 12), draws=1000))["Harbour"].seats
     assert seats["12 Apr"] < seats["3 May"] - 2
 
 
 def test_a_pact_gains_more_as_more_voters_follow():
     def seats(compliance):
         made = parties(run("groups", pacts=(Pact(("Union", "Meadow"), compliance),)))
-        return made["Union"]["seats"] + made["Meadow"]["seats"]
+        return made["Union"].seats + made["Meadow"].seats
 
     assert seats(0.2) + 3 < seats(0.9)
 
@@ -127,7 +126,7 @@ def test_a_pact_gains_more_as_more_voters_follow():
 def test_a_new_party_inherits_the_geography_of_the_old():
     data = folder(results=TWO_SEATS, polls="pollster,end,A,B,C\nX,2026-04-01,20,59,20")
     made = forecast(data, PollSettings(changes=(Change("new", party="C", takes={"A": 0.5}),), draws=500))
-    first, second = (each["share"] for each in made.outcome.candidates if each["party"] == "C")
+    first, second = (each.share for each in made.outcome.candidates if each.party == "C")
     assert first > 2 * second
 
 
@@ -161,8 +160,8 @@ def test_the_polls_weigh_more_as_they_grow_fresher_and_larger():
 
 
 def test_a_lead_smaller_than_a_strongholds_lean_lowers_the_forecast():
-    share = parties(ensemble_with(None))["Harbour"]["share"]
-    assert parties(ensemble_with("X,2026-05-08,3000,Coast,55,42"))["Harbour"]["share"] < share - 0.01
+    share = parties(ensemble_with(None))["Harbour"].share
+    assert parties(ensemble_with("X,2026-05-08,3000,Coast,55,42"))["Harbour"].share < share - 0.01
 
 
 def test_history_learns_time_in_office_and_takes_the_better_learner():

@@ -3,6 +3,7 @@ from zipfile import ZipFile
 
 import pandas as pd
 import pytest
+from msgspec import to_builtins
 
 from elections.saving import save_history
 from elections.stats.layouts import read_history
@@ -73,7 +74,7 @@ def test_a_folder_with_no_results_forecasts_the_studys_own_seats(study, analyst,
     scenario = Scenario.objects.create(study=study, name="Pact", settings={"pacts": [{"parties": ["BLUE", "NOTA"]}]})
     finish(analyst, submit(analyst, folder, scenario=scenario.pk))
     run = Run.objects.get()
-    assert [seat["name"] for seat in run.seats] == ["Northgate", "Southgate"]
+    assert [seat.name for seat in run.seats] == ["Northgate", "Southgate"]
     assert (len(run.settings["pacts"]), PollFolder.objects.get().settings["pacts"], run.after_voting) == (1, [], False)
     prior = poll_prior(run).set_index(["state", "party"])
     assert prior.share["North", "RED"] > prior.share["South", "RED"]
@@ -105,7 +106,7 @@ def test_a_poll_forecast_is_the_prior_for_a_state_not_yet_surveyed(study, analys
     for prior in (None, Run.objects.get()):
         Scenario.objects.update_or_create(study=study, name="Main", defaults={"prior_run": prior})
         finish(analyst, analyst.post(study.url("project")))
-        candidates = pd.DataFrame(Run.objects.filter(scenario__name="Main").first().candidates)
+        candidates = pd.DataFrame(to_builtins(Run.objects.filter(scenario__name="Main").first().candidates))
         shares.append(candidates.query("state == 'South' and party == 'RED'").share.item())
     assert shares[1] > shares[0] + 0.1
 
@@ -115,10 +116,10 @@ def test_our_runs_are_scored_beside_the_polls_on_the_studys_result(study, analys
     save_results(study, read_history(Source("result.csv", HISTORY)))
     url = study.url("poll-scorecard", folder.pk)
     page = finish(analyst, analyst.post(url, {"election_day": "2026-04-10"}))
-    final = {(each["predictor"], each["measure"]): each for each in page.context["folder"].scorecard["final"]}
-    assert final["Compass", "votes"]["error"] == pytest.approx((0.52 - 4 / 9 + 5 / 9 - 0.4 + 0.08) / 3)
-    assert final["Ours: First try", "seats"]["ranges"] == 2
-    assert 0 < final["Ours: First try", "most seats"]["brier"] < 2
+    final = {(each.predictor, each.measure): each for each in page.context["folder"].scorecard.final}
+    assert final["Compass", "votes"].error == pytest.approx((0.52 - 4 / 9 + 5 / 9 - 0.4 + 0.08) / 3)
+    assert final["Ours: First try", "seats"].ranges == 2
+    assert 0 < final["Ours: First try", "most seats"].brier < 2
     assert b"Lantern" in analyst.get(study.url("poll-scorecard-file", folder.pk, "tables", 1, "csv")).getvalue()
 
 

@@ -1,0 +1,55 @@
+"""The lines of a run's tables: stored figures, with what a page shows beside them."""
+
+from typing import Any, TypeVar
+
+import msgspec
+
+from forecasting.stats.records import CandidateFigures, Chances, Record, SeatFigures, StateStanding
+from foundation.charts.colours import OTHERS
+
+Shown = TypeVar("Shown", bound=Record)
+
+
+class Line(Chances, frozen=True):
+    """A party, a side or a bloc."""
+
+    name: str = ""
+    colour: str = OTHERS
+    members: list[str] = []
+    leads: int = 0
+    share: float = 0.0
+    share_low: float = 0.0
+    share_high: float = 0.0
+    previous: int | None = None
+    actual: int | None = None  # the seats that it really won
+    saved: bool = False  # a bloc that is shown with every run, and can be removed
+
+    @property
+    def change(self) -> float:
+        return self.seats - (self.previous or 0)
+
+
+class StateLine(StateStanding, frozen=True):
+    colour: str = OTHERS
+    actual: int | None = None
+
+
+class StateLines(Record, frozen=True):
+    state: str
+    house: int
+    ballots: int
+    parties: list[StateLine]
+
+
+class SeatLine(SeatFigures, frozen=True):
+    place: int = 0
+    colour: str = OTHERS
+    won: str = ""
+
+
+class CandidateLine(CandidateFigures, frozen=True):
+    colour: str = OTHERS
+
+
+def line(kind: type[Shown], figures: Record, **beside: Any) -> Shown:
+    return msgspec.structs.replace(msgspec.convert(figures, kind, from_attributes=True), **beside)
