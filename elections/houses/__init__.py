@@ -1,0 +1,1 @@
+"""A study's houses: their rules, and which seats are in which."""

@@ -1,0 +1,60 @@
+"""A seat rule as a form, for houses and poll folders alike. Pages speak in percentages, and rules in fractions."""
+
+from typing import Any
+
+from django import forms
+
+from elections.stats.rules import METHODS, SeatRule
+from foundation.errors import InputError
+
+THRESHOLDS = ("threshold", "national_threshold")
+
+
+class RuleForm(forms.Form):
+    """Once it is valid, `rule` is the one that was chosen. `most_members` is the size of the largest district."""
+
+    method = forms.ChoiceField(
+        label="Seat rule",
+        choices=[("", "Not chosen: first past the post, if each seat elects one"), *METHODS.items()],
+        required=False,
+    )
+    nationwide = forms.BooleanField(
+        label="One count for the whole house: a presidency, or one national list",
+        required=False,
+        help_text="Its seats are then only the areas in which votes are sampled and counted.",
+    )
+    threshold = forms.FloatField(
+        label="Threshold, %", min_value=0, max_value=99, required=False, help_text="For lists, in each district."
+    )
+    national_threshold = forms.FloatField(
+        label="National threshold, %",
+        min_value=0,
+        max_value=99,
+        required=False,
+        help_text="For lists, over the whole house.",
+    )
+    first_divisor = forms.FloatField(
+        min_value=1, max_value=2.9, required=False, help_text="For Sainte-Laguë: 1, or 1.4 if modified."
+    )
+
+    def __init__(self, data: Any = None, rule: SeatRule | None = None, most_members: int = 1, **options: Any) -> None:
+        self.rule, self.most_members = rule or SeatRule(), most_members
+        percentages = {name: round(100 * getattr(self.rule, name), 8) for name in THRESHOLDS}
+        super().__init__(data, initial=vars(self.rule) | percentages, label_suffix="", **options)
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        given = self.cleaned_data
+        try:
+            self.rule = SeatRule(
+                method=given["method"],
+                nationwide=given["nationwide"],
+                first_divisor=given["first_divisor"] or 1.0,
+                **{name: round((given[name] or 0) / 100, 10) for name in THRESHOLDS},
+            )
+        except InputError as error:
+            cause = str(error)
+            raise forms.ValidationError(f"{cause[0].upper()}{cause[1:]}.") from error
+        if self.most_members > 1 and not (self.rule.method or self.rule.nationwide):
+            self.add_error("method", f"A district elects {self.most_members} members, so choose how they are shared.")
