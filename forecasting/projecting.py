@@ -111,6 +111,7 @@ def _inputs(study: Study, waves: dict[Snapshot, ModelInputs], settings: Settings
         [wave.responses.assign(wave=WAVE_KINDS[Wave.Kind(snapshot.wave.kind)]) for snapshot, wave in waves.items()],
         ignore_index=True,
     )
+    responses["wave_kind"] = responses.wave
     texts = responses.columns.difference([column.name for column in RESPONSES.columns] + ["turnout"])
     responses[texts] = responses[texts].fillna("")
     # Dropping a cancelled seat's few ballots would let them be subtracted out, so they still count for its state.

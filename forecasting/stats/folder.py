@@ -10,10 +10,12 @@ import pandas as pd
 
 from elections.stats import layouts
 from forecasting.stats.settings import Settings, read_settings
+from forecasting.stats.wave_kinds import with_kinds
 from foundation.errors import InputError
 from foundation.tables.layout import ENDINGS, Column, Layout, Source
 from foundation.tables.reading import read_table
 from surveys.stats.given_weights import WEIGHT, check_weights
+from surveys.stats.voting import UNASKED
 
 RESPONSES = Layout(
     "responses",
@@ -21,7 +23,7 @@ RESPONSES = Layout(
         layouts.STATE,
         layouts.SEAT,
         layouts.BOOTH,
-        Column("ink", blank=True, choices=("yes", "no"), help="Blank if the finger was not shown"),
+        Column("ink", blank=True, choices=("yes", "no", UNASKED), help="Blank if the finger was not shown"),
         Column("vote", "integer", blank=True, minimum=1, help="The candidate's serial"),
         WEIGHT,
         Column("wave", required=False),
@@ -79,6 +81,7 @@ def read_folder(folder: str | Path) -> Project:
         elif name in REQUIRED:
             raise InputError(f"has no {name}.csv or {name}.xlsx", file=str(folder))
     settings = read_settings(Source.from_path(files["settings.toml"])) if "settings.toml" in files else Settings()
+    tables["responses"] = with_kinds(tables["responses"], settings.waves)
     return Project(**tables, settings=settings)
 
 

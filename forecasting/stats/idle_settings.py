@@ -16,13 +16,11 @@ DEFAULTS = Settings()
 
 
 def refuse_missing(inputs: Project) -> None:
-    """A setting that names a question or a wave that is not there is a mistake."""
+    """A setting that names a question that is not there is a mistake."""
     settings, responses = inputs.settings, inputs.responses
     questions = set(responses.columns) - {column.name for column in RESPONSES.columns}
     if settings.model == "pooled" and settings.pooled.recall not in {"", Pooled().recall, *questions}:
         raise InputError(f"“pooled.recall” names the question “{settings.pooled.recall}”, which no interview has.")
-    if len(responses) and (unknown := set(settings.waves) - set(responses.wave.unique())):
-        raise InputError(f"“waves” names the wave “{min(unknown)}”, which no interview is in.")
 
 
 def idle_notes(inputs: Project, evidence: Evidence) -> list[str]:

@@ -16,13 +16,13 @@ from forecasting.stats.swing import Swing
 from foundation.errors import InputError
 from foundation.tables.layout import Source
 from surveys.stats.options import Weighting
+from surveys.stats.voters import WaveKind
 
 MOST_DRAWS = 50_000
 MOST_CHANGES = 200
 LARGEST_FILE = 1_000_000
 
 Kind = TypeVar("Kind")
-WaveKind = Literal["post-poll", "exit", "pre-election"]
 
 
 @dataclass(frozen=True)

@@ -1,48 +1,31 @@
-"""From everyone who answered to the weighted ballots of those who voted."""
-
-import re
+"""The weighted ballots that a model is given."""
 
 import numpy as np
 import pandas as pd
 
 from elections.stats.layouts import SEAT_KEY
-from forecasting.stats.settings import Settings, WaveKind
+from forecasting.stats.settings import Settings
 from forecasting.stats.small_samples import countable, lent, thin_notes
 from foundation.errors import InputError
 from foundation.tables.reading import refuse
 from surveys.stats.items import FEWEST
-from surveys.stats.weighting import weigh
+from surveys.stats.voters import WaveKind, weigh_voters
 
 
 def weighted_ballots(
     responses: pd.DataFrame, census: pd.DataFrame | None, candidates: pd.DataFrame, settings: Settings
 ) -> tuple[pd.DataFrame, list[str]]:
-    """Rake all respondents, since the census describes adults, and only then keep the voters.
+    """An exit poll stands in for a seat until its post-poll is enough. Pre-election rows count only if all are.
 
-    An exit poll meets only voters, so it is not raked, and it stands in for a seat until its post-poll is enough.
-    Pre-election interviews are used only while there are no others, weighted by any `turnout` column.
+    Rows with no `wave_kind` are of a post-poll.
     """
     _check(responses, candidates)
-    responses = responses.assign(weight=responses.weight.fillna(1))
-    kinds = responses.wave.map({wave: wave_kind(wave, settings) for wave in responses.wave.unique()})
-    before_the_vote = len(responses) > 0 and (kinds == "pre-election").all()
-    adults = responses[kinds == ("pre-election" if before_the_vote else "post-poll")]
-    partial = settings.partial_states
-    if partial is None:
-        partial = () if before_the_vote else _partial_states(adults, candidates)
-    weighted = weigh(adults, census, settings.weighting, partial)
-    voters, notes = adults.assign(weight=weighted.weights), list(weighted.notes)
+    responses = responses.assign(weight=responses.weight.fillna(1), wave_kind=responses.get("wave_kind", "post-poll"))
+    before_the_vote = len(responses) > 0 and (responses.wave_kind == "pre-election").all()
+    voters, notes = _cast(responses, "pre-election" if before_the_vote else "post-poll", census, candidates, settings)
     if before_the_vote:
-        voters["weight"] *= _turnout(voters)
         notes.append("These interviews were taken before the vote, and people may yet change their minds.")
-    elif settings.ink_filter:
-        voters = voters[voters.ink == "yes"]
-        if adults.ink.eq("").all() and adults.vote.notna().any():
-            cause = "nobody has a visible ink mark. To count everyone, switch the ink filter off (ink_filter = false)"
-            raise InputError(cause, file=responses.attrs.get("file", ""), column="ink")
-    voters, leaving = _cast(voters), _cast(responses[kinds == "exit"]).assign(source="exit poll")
-    voters = voters.assign(source=np.where(_unmarked(voters) & (not before_the_vote), "no ink mark", "interview"))
-    counted = countable(voters)
+    counted, leaving = countable(voters), _cast(responses, "exit", census, candidates, settings)[0]
     leaving = leaving[~_seats(leaving).isin(_seats(counted[~lent(counted)]))]
     standing_in = countable(leaving)
     if len(standing_in):
@@ -54,23 +37,26 @@ def weighted_ballots(
     return ballots.assign(serial=ballots.vote.astype(int)).drop(columns="vote"), notes
 
 
-def wave_kind(wave: str, settings: Settings) -> WaveKind:
-    """As the settings say, or else as the wave's name does."""
-    if wave in settings.waves:
-        return settings.waves[wave]
-    if re.match("exit", wave, re.IGNORECASE):
-        return "exit"
-    return "pre-election" if re.match(r"pre(\b|_|poll|election)", wave, re.IGNORECASE) else "post-poll"
-
-
-def _cast(responses: pd.DataFrame) -> pd.DataFrame:
-    return responses[responses.vote.notna() & (responses.weight > 0)]
-
-
-def _unmarked(ballots: pd.DataFrame) -> pd.Series:
-    """The ballots that the ink filter would take out of a state that it would leave with enough."""
-    inked = ballots.ink == "yes"
-    return ~inked & (inked.groupby(ballots.state).transform("sum") >= FEWEST)
+def _cast(
+    responses: pd.DataFrame, kind: WaveKind, census: pd.DataFrame | None, candidates: pd.DataFrame, settings: Settings
+) -> tuple[pd.DataFrame, list[str]]:
+    """The weighted ballots of the waves of one kind. Each wave is a `source`, since the analyst can leave it out."""
+    people, partial = responses[responses.wave_kind == kind], settings.partial_states
+    if partial is None:
+        partial = _partial_states(people, candidates) if kind == "post-poll" else ()
+    voters = weigh_voters(people, kind, census, settings.weighting, partial)
+    filtered = settings.ink_filter or kind != "post-poll"
+    if filtered and kind == "post-poll" and people.ink.eq("").all() and people.vote.notna().any():
+        cause = "nobody has a visible ink mark. To count everyone, switch the ink filter off (ink_filter = false)"
+        raise InputError(cause, file=responses.attrs.get("file", ""), column="ink")
+    weights = voters.everyone.weights * (voters.voting if filtered else 1)
+    cast = people.vote.notna().to_numpy() & (weights > 0)
+    ballots = people.assign(weight=weights)[cast]
+    # Those whom the ink filter would take out of a state that it would leave with enough are a source apart.
+    marked = pd.Series(voters.voting[cast] > 0, ballots.index)
+    unmarked = ~marked & (marked.groupby([ballots.wave, ballots.state]).transform("sum") >= FEWEST)
+    sources = pd.Series(np.where(unmarked, f"{kind}, no ink mark: ", f"{kind} wave: "), ballots.index, str)
+    return ballots.assign(source=sources + ballots.wave.astype(str)), list(voters.everyone.notes)
 
 
 def _check(responses: pd.DataFrame, candidates: pd.DataFrame) -> None:
@@ -88,14 +74,6 @@ def _partial_states(responses: pd.DataFrame, candidates: pd.DataFrame) -> tuple[
     phase = pd.to_numeric(candidates.phase, errors="coerce")
     latest = phase[_seats(candidates).isin(_seats(responses))].max()
     return tuple(candidates.state[phase > latest].unique())
-
-
-def _turnout(responses: pd.DataFrame) -> np.ndarray:
-    if "turnout" not in responses:
-        return np.ones(len(responses))
-    chance = pd.to_numeric(responses.turnout, errors="coerce")
-    refuse(responses, ~chance.between(0, 1), "turnout", "must be the chance of voting, from 0 to 1")
-    return chance.to_numpy(float)
 
 
 def _seats(frame: pd.DataFrame) -> pd.MultiIndex:

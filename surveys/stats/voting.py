@@ -6,11 +6,20 @@ UNASKED = "unasked"  # in the `ink` column, of someone who was never asked to sh
 
 
 def took_part(people: pd.DataFrame, inked: bool) -> pd.Series:
-    """ "yes", "no", or blank where it is not known. `people` has `ink`, `voted` and `party`.
+    """The `verdicts` on a snapshot's people."""
+    return verdicts(testimony(people, inked))
 
-    The ink mark decides, where voters are `inked` and it was asked for. Otherwise the respondent's word does, and to
-    mark a ballot without denying having voted is to say yes.
+
+def testimony(people: pd.DataFrame, inked: bool) -> pd.DataFrame:
+    """A snapshot's `ink`, `voted` and `party` as a project folder's `ink` and `voted`.
+
+    Nobody is asked for a mark where voters are not `inked`. A ballot with no denial of having voted is a yes.
     """
     voted = people["voted"].astype("boolean").fillna(people["party"].ne("").astype("boolean").where(lambda cast: cast))
     word = voted.map({True: "yes", False: "no"}).fillna("").astype(str)
-    return people["ink"].astype(str).where(people["ink"].ne(UNASKED) & inked, word)
+    return pd.DataFrame({"ink": people["ink"].astype(str) if inked else UNASKED, "voted": word})
+
+
+def verdicts(responses: pd.DataFrame) -> pd.Series:
+    """Yes, no, or blank if it is not known. The ink mark decides where it was asked for, and elsewhere `voted` does."""
+    return responses["ink"].where(responses["ink"] != UNASKED, responses.get("voted", "yes"))

@@ -63,6 +63,26 @@ def test_an_exit_poll_stands_in_until_the_seat_has_a_post_poll(answer):
     assert ([seat["ballots"] for seat in given["seats"]], shares(given)) == ([30, 30], [0.5, 0.5])
 
 
+def test_a_column_of_kinds_outranks_the_waves_names(answer):
+    responses = (
+        "state,seat,booth,ink,vote,wave,wave_kind" + " S,1,1,yes,1,Exit,post-poll S,1,1,yes,2,Pre,post-poll" * 30
+    )
+    assert shares(answer(responses=responses, census="")) == [0.5, 0.5]
+    assert shares(answer("[waves]\nPre = 'pre-election'", responses=responses, census=""))[0] > 0.9
+    with pytest.raises(Exception, match="responses.csv.*row 2.*wave_kind.*must be one of"):
+        answer(responses=responses.replace("post-poll", "later"))
+
+
+def test_days_of_fieldwork_named_as_waves_are_one_sample(answer):
+    responses = "state,seat,booth,ink,vote,wave" + " S,1,1,yes,1,Mon S,1,1,yes,1,Tue S,1,1,yes,2,Wed S,1,1,yes,1," * 10
+    assert shares(answer(responses=responses, census="")) == [0.75, 0.75]
+
+
+def test_where_no_mark_was_asked_for_the_respondents_word_counts(answer):
+    responses = "state,seat,booth,ink,vote,voted" + " S,1,1,unasked,1,yes S,1,1,unasked,2,no S,1,1,yes,2,no" * 30
+    assert shares(answer(responses=responses, census="")) == [0.5, 0.5]
+
+
 def test_a_pre_election_wave_is_weighted_by_turnout(answer):
     responses = "state,seat,booth,ink,vote,wave,turnout" + " S,1,1,,1,pre,0.9 S,1,1,,2,pre,0.3" * 15
     assert shares(answer(responses=responses, census="")) == [0.75, 0.75]

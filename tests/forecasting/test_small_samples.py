@@ -154,5 +154,7 @@ def test_switching_the_ink_filter_off_shows_no_handful_of_ballots(model):
 def test_a_few_post_poll_ballots_do_not_displace_the_exit_poll(model):
     inputs = election(elsewhere() | {0: [A, B] * 20 + [B]}, model)
     post_poll = inputs.responses.index == inputs.responses.index[-1]
-    both = replace(inputs, responses=inputs.responses.assign(wave=["post" if each else "exit" for each in post_poll]))
+    both = replace(
+        inputs, responses=inputs.responses.assign(wave_kind=["post-poll" if each else "exit" for each in post_poll])
+    )
     assert project(both).candidates == project(replace(both, responses=both.responses[~post_poll])).candidates
