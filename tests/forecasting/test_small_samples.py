@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import msgspec
 import pandas as pd
 import pytest
 
@@ -43,7 +44,7 @@ def elsewhere(each=40):
 
 
 def shares(inputs):
-    return pd.DataFrame(project(inputs).candidates).set_index(["seat", "party"]).share
+    return pd.DataFrame(msgspec.to_builtins(project(inputs).candidates)).set_index(["seat", "party"]).share
 
 
 def moved(first, second):
