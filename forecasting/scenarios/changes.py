@@ -7,11 +7,11 @@ from django.http import HttpResponse
 
 from elections import frames
 from elections.models import Candidate
+from elections.stats.election import Election
 from elections.stats.layouts import INDEPENDENT, NOTA
 from forecasting.scenarios.change_forms import FORMS
 from forecasting.scenarios.editing import scenario_of, scenario_page, store, without
 from forecasting.stats.changes import rewrite
-from forecasting.stats.projection import previous_result
 from forecasting.stats.rewritten import compare
 from forecasting.stats.settings import parse_settings
 from foundation.access import DESK, StudyRequest, page
@@ -65,7 +65,8 @@ def _parties(study: Study) -> list[str]:
 def _simulated_history(request: StudyRequest, settings: Any, state: str) -> dict[str, Any]:
     study = request.study
     candidates = frames.candidates(study)
-    real = previous_result(frames.history(study), candidates, frames.crosswalk(study), settings)[0]
+    past = frames.history(study)
+    real = Election.of(candidates, past, frames.crosswalk(study), join_by_number=settings.join_by_number).history.result
     real = real[real.state == state] if state else real
     named = sorted({party for change in settings.changes for party in change.parties})
     parties, seats = compare(real, rewrite(real, settings.changes, candidates), named)

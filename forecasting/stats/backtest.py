@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import nnls
 
+from elections.stats.election import Election
 from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
 from forecasting.stats import swing
 from forecasting.stats.evidence import Evidence
 from forecasting.stats.outcome import tally
-from forecasting.stats.projection import NO_BOOTHS, previous_result
+from forecasting.stats.projection import NO_BOOTHS
 from forecasting.stats.records import StateStanding
 from forecasting.stats.scoring import score, winners
 from forecasting.stats.settings import Settings
@@ -26,7 +27,8 @@ def back_test(earlier: pd.DataFrame, later: pd.DataFrame, settings: Settings) ->
     """Project `later` from `earlier` with every group's true swing, as if every voter had been interviewed."""
     later = later.sort_values(SEAT_KEY, kind="stable").reset_index(drop=True)
     later = later.assign(serial=later.groupby(SEAT_KEY).cumcount() + 1, electors=later.electors.astype(float))
-    history, notes = previous_result(earlier, later, None, Settings(join_by_number=settings.join_by_number))
+    before = Election.of(later, earlier, join_by_number=settings.join_by_number).history
+    history, notes = before.result, list(before.notes)
     if history.merge(later[SEAT_KEY].drop_duplicates()).empty:
         raise InputError("has no seat in common with the other election", file=earlier.attrs.get("file", ""))
     # A sample would not tell the model an independent's own result, so nor does the test.

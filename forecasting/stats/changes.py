@@ -9,6 +9,7 @@ from typing import Literal
 
 import pandas as pd
 
+from elections.stats.election import Election
 from elections.stats.layouts import INDEPENDENT, NOTA
 from foundation.errors import InputError
 
@@ -71,6 +72,12 @@ class Change:
             "new": f"{self.party} is new, and takes {passed} vote",
         }[self.kind]
         return f"{self.state}: {words}" if self.state else words
+
+
+def simulated_history(election: Election, changes: Sequence[Change]) -> pd.DataFrame:
+    """The previous result on today's seats, after the changes."""
+    result = election.history.result
+    return rewrite(result, changes, result if election.candidates.empty else election.candidates)
 
 
 def rewrite(result: pd.DataFrame, changes: Sequence[Change], candidates: pd.DataFrame) -> pd.DataFrame:

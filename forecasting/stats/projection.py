@@ -6,12 +6,12 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from elections.stats.checks import with_seat_details
+from elections.stats.election import Election, by_seat_number
+from elections.stats.history import spelt_alike
 from elections.stats.layouts import NOTA, SEAT_KEY
 from elections.stats.published import leaders
 from forecasting.stats import pooled, swing
-from forecasting.stats.boundaries import join_safely, redraw
-from forecasting.stats.changes import rewrite
+from forecasting.stats.changes import rewrite, simulated_history
 from forecasting.stats.evidence import Evidence
 from forecasting.stats.folder import Project
 from forecasting.stats.idle_settings import idle_changes, idle_notes, refuse_missing
@@ -21,7 +21,6 @@ from forecasting.stats.settings import Settings
 from forecasting.stats.small_samples import lent
 from forecasting.stats.voters import weighted_ballots
 from foundation.errors import InputError
-from foundation.tables.layout import plain
 
 NO_BOOTHS = pd.DataFrame({"state": "", "seat": "", "booth": "", "party": "", "votes": 0.0}, index=[0])[:0]
 
@@ -47,56 +46,25 @@ def gather(inputs: Project) -> tuple[Evidence, list[str]]:
     """What a model is given, and whatever the analyst should know about how it was prepared."""
     settings = inputs.settings
     refuse_missing(inputs)
-    candidates = _in_ballot_order(inputs.candidates)
-    history, notes = previous_result(inputs.history, candidates, inputs.crosswalk, settings)
+    # The seats are sorted, so that the order of a file's rows cannot change the random draws.
+    election = Election.of(
+        by_seat_number(inputs.candidates), inputs.history, inputs.crosswalk, settings.rule, settings.join_by_number
+    )
+    candidates = election.candidates
+    _check_names(settings, election.last, candidates)
+    history, notes = election.history.result, election.history.notes
     candidates = candidates.join(_held_by(history, candidates, settings), on=SEAT_KEY).fillna({"held_by": ""})
-    responses = _spelt_alike(inputs.responses, candidates)
+    responses = spelt_alike(inputs.responses, candidates)
     ballots, weighting_notes = weighted_ballots(responses, inputs.census, candidates, settings)
-    booths = NO_BOOTHS if inputs.booth_history is None else _spelt_alike(inputs.booth_history, candidates)
+    booths = NO_BOOTHS if inputs.booth_history is None else spelt_alike(inputs.booth_history, candidates)
     evidence = Evidence(
-        rewrite(history, settings.changes, candidates),
+        simulated_history(election, settings.changes),
         candidates,
         ballots,
         rewrite(booths, settings.changes, candidates),
         pd.DataFrame(map(asdict, settings.prior)) if settings.prior else None,
     )
     return evidence, [*notes, *weighting_notes, *idle_changes(history, settings), *idle_notes(inputs, evidence)]
-
-
-def previous_result(
-    history: pd.DataFrame, candidates: pd.DataFrame, crosswalk: pd.DataFrame | None, settings: Settings
-) -> tuple[pd.DataFrame, list[str]]:
-    """The history on today's seats, before any alliance change."""
-    history = _spelt_alike(history, candidates).astype({"electors": float}).reset_index(drop=True)
-    _check_names(settings, history, candidates)
-    notes: list[str] = []
-    if crosswalk is not None and len(crosswalk):
-        history = redraw(history, _spelt_alike(crosswalk, candidates), candidates)
-    if not settings.join_by_number:
-        history, notes = join_safely(history, candidates)
-    seats = candidates.drop_duplicates(SEAT_KEY).set_index(SEAT_KEY)
-    new = seats[~seats.index.isin(pd.MultiIndex.from_frame(history[SEAT_KEY]))].groupby("state").size()
-    if len(new):
-        where = ", ".join(f"{state} ({count})" for state, count in new.items())
-        notes.append(f"Some seats have no previous result: {where}.")
-    return history, notes
-
-
-def _in_ballot_order(candidates: pd.DataFrame) -> pd.DataFrame:
-    """Sorted, so that the order of a file's rows cannot change the random draws. A seat's details fill all its rows."""
-    ordered = candidates.assign(digits=candidates.seat.str.len()).sort_values(["state", "digits", "seat", "serial"])
-    ordered = ordered.drop(columns="digits").astype({"electors": float}).reset_index(drop=True)
-    return with_seat_details(ordered)
-
-
-def _spelt_alike(frame: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFrame:
-    """Spell states and parties as the candidates do, where they differ only in letter case or punctuation."""
-    for column in {"state", "party"} & set(frame.columns):
-        known = set(candidates[column].unique())
-        spelling = {plain(name): name for name in sorted(known)}
-        alike = {name: name if name in known else spelling.get(plain(name), name) for name in frame[column].unique()}
-        frame = frame.assign(**{column: frame[column].map(alike).astype(str)})
-    return frame
 
 
 def _check_names(settings: Settings, history: pd.DataFrame, candidates: pd.DataFrame) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from forecasting.stats.boundaries import join_safely, redraw
+from elections.stats.history import join_safely, redraw
 from forecasting.stats.changes import NOT_TRANSFERRED, Change, rewrite
 from foundation.errors import InputError
 from tests.forecasting.tables import table

@@ -1,4 +1,4 @@
-"""The election being forecast: its polls, who stands, and the elections before it. Every model starts here."""
+"""What a poll model is given: the polls, and what earlier elections say of those who stand."""
 
 from dataclasses import dataclass, replace
 from datetime import date
@@ -7,46 +7,46 @@ from functools import cached_property
 import pandas as pd
 
 from elections.stats import series
+from elections.stats.election import Election, in_ballot_order
+from elections.stats.history import join_safely, spelt_alike
 from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
 from elections.stats.parties import blank_votes, the_rest
 from elections.stats.published import leaders
-from forecasting.stats.boundaries import join_safely, redraw
-from forecasting.stats.changes import NOT_TRANSFERRED, rewrite
-from forecasting.stats.polls.field import Field, in_seat_order, line_up, standing_again
+from elections.stats.rules import SeatRule
+from elections.stats.spellings import respelt
+from forecasting.stats.changes import NOT_TRANSFERRED, simulated_history
+from forecasting.stats.polls.field import Field, line_up, standing_again
 from forecasting.stats.polls.folder import PollData
 from forecasting.stats.polls.layouts import OTHERS
 from forecasting.stats.polls.polls import ABOUT, parties_of
 from forecasting.stats.polls.settings import PollSettings
 from forecasting.stats.polls.swing import Habits, Step, fit_habits
 from foundation.errors import InputError
-from foundation.tables.layout import plain
 
 WORTH_NAMING = 0.03
 
 
 @dataclass(frozen=True)
 class Contest:
-    """`past` holds earlier elections by date, oldest first. The polls' parties and areas are spelt as in those."""
+    """The polls are those known on the day of the forecast, with their parties and areas spelt as in the election."""
 
     data: PollData
     settings: PollSettings
     polls: pd.DataFrame
-    past: dict[str, pd.DataFrame]
+    election: Election
     field: Field
     notes: tuple[str, ...]
 
     @cached_property
     def steps(self) -> list[Step]:
         """Each past election that follows another, with only what was known before it."""
-        results = list(self.past.values())
-        steps = []
+        steps, results = [], list(self.election.past.values())
         for place in range(1, len(results)):
-            result = in_seat_order(results[place])
+            result, earlier = in_ballot_order(results[place]), results[:place]
             try:
-                before = join_safely(results[place - 1], result)[0]
-            except InputError:  # redrawn, so no seat is joined to its past
-                before = results[place - 1].assign(seat="old " + results[place - 1].seat)
-            field = line_up(result, [*results[: place - 1], before], self.field.parties)
+                field = line_up(result, [*earlier[:-1], join_safely(earlier[-1], result)[0]], self.field.parties)
+            except InputError:
+                field = line_up(result, earlier, self.field.parties, redrawn=True)
             steps.append(Step(field, field.normalised(result.votes.to_numpy(float))))
         return steps
 
@@ -62,21 +62,15 @@ class Contest:
 
 
 def prepare(data: PollData, settings: PollSettings) -> Contest:
-    past, notes = earlier_elections(data, settings)
-    results = list(past.values())
-    last = results[-1]
-    if data.candidates is not None:
-        if data.crosswalk is None:
-            last, doubts = join_safely(last, data.candidates)
-            notes += doubts
-        else:
-            last = redraw(last.drop(columns="date"), data.crosswalk, data.candidates)
-    last = rewrite(last, settings.changes, last if data.candidates is None else data.candidates)
+    results, notes = earlier_elections(data, settings)
+    election = Election.of(data.candidates, results, data.crosswalk, settings.rule, settings.join_by_number)
+    notes += election.history.notes
+    last = simulated_history(election, settings.changes)
     last = last[last.party != NOT_TRANSFERRED]
 
-    polls = spelt_alike(data, last, settings)
+    polls = known_polls(data.polls, pd.concat([last, election.candidates]), settings)
     parties = parties_of(polls) if len(polls) else largest_parties(last)
-    standing = standing_again(last, parties) if data.candidates is None else in_seat_order(data.candidates)
+    standing = standing_again(last, parties).assign(seats=1) if election.candidates.empty else election.candidates
     if not set(parties[:-1]) & set(last.party):
         known = ", ".join(largest_parties(last)[:-1])
         raise InputError(f"none of the polls' parties stood at the last election, which had {known}. Spell them alike")
@@ -96,28 +90,25 @@ def prepare(data: PollData, settings: PollSettings) -> Contest:
         states = ", ".join(standing.state.unique()[:40])
         raise InputError(f"a poll's area, “{strange[0]}”, is not one of the states: {states}")
 
-    earlier = [] if settings.published else results[:-1]
-    field = line_up(with_districts(standing, data.districts, settings), [*earlier, last], parties)
-    return Contest(data, settings, polls, past, field, tuple(notes))
+    earlier = [] if settings.published else list(election.past.values())[:-1]
+    field = line_up(with_districts(standing, data.districts, election.rule), [*earlier, last], parties)
+    return Contest(data, settings, polls, election, field, tuple(notes))
 
 
-def earlier_elections(data: PollData, settings: PollSettings) -> tuple[dict[str, pd.DataFrame], list[str]]:
+def earlier_elections(data: PollData, settings: PollSettings) -> tuple[pd.DataFrame, list[str]]:
     if data.results is None:
         raise InputError("a forecast needs the results of the last election")
     results, notes = series.before(data.results[data.results.votes > 0], settings.election_day)
-    return series.elections(results.assign(party=results.party.mask(the_rest(results.party), OTHERS))), notes
+    return results.assign(party=results.party.mask(the_rest(results.party), OTHERS)), notes
 
 
-def spelt_alike(data: PollData, last: pd.DataFrame, settings: PollSettings) -> pd.DataFrame:
-    """The polls known on the day of the forecast, with party and state names as the election's own files have them."""
-    polls = pd.DataFrame(columns=[*ABOUT, OTHERS]) if data.polls is None else data.polls
+def known_polls(polls: pd.DataFrame | None, known: pd.DataFrame, settings: PollSettings) -> pd.DataFrame:
+    """The polls that had ended by the day of the forecast, with parties and states spelt as `known` spells them."""
+    polls = pd.DataFrame(columns=[*ABOUT, OTHERS]) if polls is None else polls
     if day := settings.as_of or settings.election_day:
         polls = polls[polls.end <= pd.Timestamp(day)]
-    known = pd.concat([last, data.candidates])
-    parties = {plain(name): name for name in known.party.value_counts().index[::-1]}
-    states = {plain(name): name for name in known.state.unique()}
-    polls = polls.rename(columns={name: parties.get(plain(name), name) for name in parties_of(polls)[:-1]})
-    return polls[polls.weight > 0].assign(area=polls.area.map(lambda name: states.get(plain(name), name)))
+    polls = polls[polls.weight > 0].rename(columns=respelt(parties_of(polls)[:-1], known.party.value_counts().index))
+    return polls.assign(area=polls.area.map(respelt(polls.area, known.state.unique())))
 
 
 def largest_parties(result: pd.DataFrame) -> list[str]:
@@ -125,17 +116,16 @@ def largest_parties(result: pd.DataFrame) -> list[str]:
     return [*shares[shares >= WORTH_NAMING].index.drop([OTHERS, INDEPENDENT, NOTA], errors="ignore"), OTHERS]
 
 
-def with_districts(standing: pd.DataFrame, districts: pd.DataFrame | None, settings: PollSettings) -> pd.DataFrame:
-    """Add each district's `seats`, and mark as `pooled` the rows that stand for many lists or for blank votes."""
-    lumps = [OTHERS, INDEPENDENT] if settings.rule.nationwide else [OTHERS] if settings.rule.by_list else []
-    standing = standing.assign(pooled=standing.party.isin(lumps) | blank_votes(standing.party))
-    if districts is None:
-        if settings.rule.by_list:
-            raise InputError("a list rule needs a file of districts, with the number of seats that each fills")
-        return standing.assign(seats=1)
-    standing = standing.merge(districts[[*SEAT_KEY, "seats"]], how="left", on=SEAT_KEY)
-    if (missing := standing[standing.seats.isna()]).size:
-        place = " ".join(dict.fromkeys(missing.iloc[0][SEAT_KEY]))
-        raise InputError(f"has no row for {place}", file=districts.attrs.get("file", "districts"))
-    settings.rule.check_chosen(int(standing.seats.max()))
-    return standing.astype({"seats": int})
+def with_districts(standing: pd.DataFrame, districts: pd.DataFrame | None, rule: SeatRule) -> pd.DataFrame:
+    """Take `seats` from any districts, and mark as `pooled` the rows that stand for many lists or for blank votes."""
+    if districts is not None:
+        sizes = spelt_alike(districts, standing)[[*SEAT_KEY, "seats"]]
+        standing = standing.drop(columns="seats").merge(sizes, how="left", on=SEAT_KEY)
+        if (missing := standing[standing.seats.isna()]).size:
+            place = " ".join(dict.fromkeys(missing.iloc[0][SEAT_KEY]))
+            raise InputError(f"has no row for {place}", file=districts.attrs.get("file", "districts"))
+    elif rule.by_list and standing.seats.max() == 1:
+        raise InputError("a list rule needs a file of districts, with the number of seats that each fills")
+    rule.check_chosen(int(standing.seats.max()))
+    lumps = [OTHERS, INDEPENDENT] if rule.nationwide else [OTHERS] if rule.by_list else []
+    return standing.astype({"seats": int}).assign(pooled=standing.party.isin(lumps) | blank_votes(standing.party))

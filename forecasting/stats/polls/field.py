@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from elections.stats.election import in_ballot_order
 from elections.stats.layouts import INDEPENDENT, SEAT_KEY
 from forecasting.stats.polls.layouts import OTHERS
 
@@ -78,13 +79,14 @@ class Field:
         return sums / sums.sum(axis=1, keepdims=True)
 
 
-def line_up(standing: pd.DataFrame, past: Sequence[pd.DataFrame], parties: list[str]) -> Field:
-    """Join those standing to the `past` elections, the latest last.
+def line_up(standing: pd.DataFrame, past: Sequence[pd.DataFrame], parties: list[str], redrawn: bool = False) -> Field:
+    """Join those standing to the `past` elections, the latest last. If `redrawn` since, no seat is joined to that one.
 
     A party new to a seat starts from its lower quartile elsewhere, and a seat with no history from its state's result.
     """
     last = ranked(past[-1])
-    candidates = keyed(standing).merge(last[[*KEY, "previous", "place"]], how="left", on=KEY)
+    joined = [*past[:-1], past[-1][:0]] if redrawn else past
+    candidates = keyed(standing).merge((last[:0] if redrawn else last)[[*KEY, "previous", "place"]], how="left", on=KEY)
     candidates["known"] = candidates.groupby(SEAT_KEY).previous.transform("count") > 0
     contenders = last[last.party != INDEPENDENT]
     in_state = contenders.groupby(["state", "party"]).votes.sum().div(last.groupby("state").votes.sum(), level="state")
@@ -94,9 +96,10 @@ def line_up(standing: pd.DataFrame, past: Sequence[pd.DataFrame], parties: list[
     guess = of_state.mask(candidates.known).fillna(elsewhere).fillna(unknown)
     candidates["previous"] = candidates.previous.fillna(guess).clip(lower=1e-4)
 
-    before = candidates[KEY].merge(ranked(past[-2:][0])[[*KEY, "place"]], how="left", on=KEY).place
+    before = candidates[KEY].merge(ranked(joined[-2:][0])[[*KEY, "place"]], how="left", on=KEY).place
     candidates["held_before"] = before == 1
-    candidates["turnout"] = expected_turnout(candidates, past)
+    usual_votes = last.groupby(SEAT_KEY).votes.sum().mean()
+    candidates["turnout"] = expected_turnout(candidates, joined).fillna(usual_votes)
     return Field(candidates.drop(columns=["who", "repeat"]), parties)
 
 
@@ -112,14 +115,13 @@ def ranked(result: pd.DataFrame) -> pd.DataFrame:
     return result.assign(previous=result.votes / seats.votes.transform("sum"), place=seats.cumcount() + 1)
 
 
-def expected_turnout(candidates: pd.DataFrame, past: Sequence[pd.DataFrame]) -> np.ndarray:
+def expected_turnout(candidates: pd.DataFrame, past: Sequence[pd.DataFrame]) -> pd.Series:
     """Today's electors at the seat's mean past turnout, since a surge fades; failing that, its last vote."""
     seats = pd.MultiIndex.from_frame(candidates[SEAT_KEY])
     totals = [result.groupby(SEAT_KEY).agg({"votes": "sum", "electors": "max"}).astype(float) for result in past[-3:]]
     rate = pd.concat([total.votes / total.electors.where(total.electors > 0) for total in totals], axis=1).mean(axis=1)
     votes = pd.Series(candidates.electors.astype(float).to_numpy() * rate.reindex(seats).to_numpy())
-    votes = votes.where(votes > 0, totals[-1].votes.reindex(seats).to_numpy())
-    return votes.fillna(totals[-1].votes.mean()).to_numpy()
+    return votes.where(votes > 0, totals[-1].votes.reindex(seats).to_numpy())
 
 
 def standing_again(last: pd.DataFrame, parties: Sequence[str]) -> pd.DataFrame:
@@ -128,10 +130,5 @@ def standing_again(last: pd.DataFrame, parties: Sequence[str]) -> pd.DataFrame:
     new = [party for party in parties[:-1] if party not in set(last.party)]
     if last.party.isin(parties[:-1]).all():
         new.append(OTHERS)
-    standing = in_seat_order(pd.concat([last, *(seats.assign(party=party) for party in new)]))
-    return standing.drop(columns=["votes", "date"]).assign(serial=standing.groupby(SEAT_KEY).cumcount() + 1)
-
-
-def in_seat_order(rows: pd.DataFrame) -> pd.DataFrame:
-    order = np.argsort(rows.groupby(SEAT_KEY, sort=False).ngroup().to_numpy(), kind="stable")
-    return rows.iloc[order].reset_index(drop=True)
+    standing = in_ballot_order(pd.concat([last, *(seats.assign(party=party) for party in new)]))
+    return standing.drop(columns="votes").assign(serial=standing.groupby(SEAT_KEY).cumcount() + 1)

@@ -42,7 +42,7 @@ class Fundamentals:
 
 def fundamentals(contest: Contest) -> Fundamentals:
     field, steps, settings = contest.field, contest.steps, contest.settings
-    if len(steps) < 2 or UNDATED in contest.past:
+    if len(steps) < 2 or UNDATED in contest.election.past:
         raise InputError("the ensemble needs the results of three past elections or more, each with its year or date")
     year = years_of(contest)[-1]
     inputs = [features(contest, step.field, after) for after, step in enumerate(steps, 1)]
@@ -50,15 +50,15 @@ def fundamentals(contest: Contest) -> Fundamentals:
     left_out = {(name, penalty): leave_one_out(name, penalty, inputs, steps) for name in names for penalty in PENALTIES}
     errors = {choice: mean_state_error(steps, guesses) for choice, guesses in left_out.items()}
     best = min(errors, key=errors.__getitem__)
-    history = predict(fitted(*best, inputs, steps), features(contest, field, len(contest.past)), field)
+    history = predict(fitted(*best, inputs, steps), features(contest, field, len(contest.election.past)), field)
 
     actual = np.array([step.field.national(step.shares) for step in steps])
     guessed = np.array([step.field.national(guess) for step, guess in zip(steps, left_out[best], strict=True)])
     indices = np.array([economic_index(contest.data.economy, then, year) for then in years_of(contest)[1:-1]])
-    governments = [in_office(contest, after)[0] for after in range(1, len(contest.past))]
+    governments = [in_office(contest, after)[0] for after in range(1, len(contest.election.past))]
     surprises = (actual - guessed)[np.arange(len(steps)), governments]
     sensitivity = max(0.0, indices @ surprises / (indices @ indices + SHRINKAGE))
-    government, terms = in_office(contest, len(contest.past))
+    government, terms = in_office(contest, len(contest.election.past))
     index, national = economic_index(contest.data.economy, year, year), field.national(history)
     economy = (national + index * sensitivity * gain_of(government, national)).clip(1e-4)
 
@@ -80,7 +80,7 @@ def fundamentals(contest: Contest) -> Fundamentals:
 
 def years_of(contest: Contest) -> list[int]:
     """Of each past election, and then of this one. With no election day, the last term is taken to be repeated."""
-    years, day = [int(held[:4]) for held in contest.past], contest.settings.election_day
+    years, day = [int(held[:4]) for held in contest.election.past], contest.settings.election_day
     return [*years, day.year if day else 2 * years[-1] - years[-2]]
 
 
@@ -92,7 +92,7 @@ def in_office(contest: Contest, after: int) -> tuple[int, int]:
     # A term's government is the one named for its last full year or, failing that, the party with the most votes.
     winners = [
         plain((end > start and named.get(end - 1)) or result.groupby("party").votes.sum().idxmax())
-        for start, end, result in zip(years[:after], years[1:], contest.past.values(), strict=False)
+        for start, end, result in zip(years[:after], years[1:], contest.election.past.values(), strict=False)
     ]
     terms = next((count for count, winner in enumerate(winners[::-1]) if winner != winners[-1]), len(winners))
     return parties.index(winners[-1]) if winners[-1] in parties else len(parties) - 1, terms

@@ -102,7 +102,7 @@ def historical_shares(contest: Contest) -> np.ndarray:
     if unknown := sorted(set(chosen) - set(field.parties)):
         raise InputError(f"the prior names {', '.join(unknown)}, which no poll reports")
     history = []
-    for result in list(contest.past.values())[::-1][: len(RECENCY)]:
+    for result in list(contest.election.past.values())[::-1][: len(RECENCY)]:
         votes = result.votes.groupby(pd.Index(field.parties).get_indexer(result.party) % len(field.parties)).sum()
         history.append(votes.reindex(range(len(field.parties)), fill_value=0) / votes.sum())
     shares = np.average(history, axis=0, weights=RECENCY[: len(history)])

@@ -42,6 +42,7 @@ class PollSettings:
     election_day: date | None = None
     as_of: date | None = None  # later polls are left out
     rule: SeatRule = SeatRule()
+    join_by_number: bool = False  # even where a seat had another name last time
     blocs: dict[str, tuple[str, ...]] = field(default_factory=dict)
     pacts: tuple[Pact, ...] = ()
     changes: tuple[Change, ...] = ()

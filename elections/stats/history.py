@@ -4,9 +4,17 @@ import pandas as pd
 
 from elections.stats.continuity import redrawn_states
 from elections.stats.layouts import INDEPENDENT, SEAT_KEY
-from elections.stats.spellings import comparable
+from elections.stats.spellings import comparable, respelt
 from foundation.errors import InputError
 from foundation.tables.reading import refuse
+
+
+def spelt_alike(frame: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
+    """Spell states and parties as `known` does, where they differ only in letter case or punctuation."""
+    for column in {"state", "party"} & set(frame.columns):
+        ours = respelt(frame[column].unique(), sorted(known[column].unique(), reverse=True))
+        frame = frame.assign(**{column: frame[column].map(ours).astype(str)})
+    return frame
 
 
 def redraw(history: pd.DataFrame, crosswalk: pd.DataFrame, candidates: pd.DataFrame) -> pd.DataFrame:
