@@ -16,10 +16,11 @@ import pandas as pd
 from msgspec import to_builtins
 
 from benchmarks.exam_table import exam
+from elections.stats.count import winners
 from elections.stats.layouts import SEAT_KEY, read_history
 from forecasting.stats.folder import read_folder
 from forecasting.stats.projection import project
-from forecasting.stats.scoring import MAIN_PARTY, winners
+from forecasting.stats.scoring import MAIN_PARTY
 from foundation.tables.layout import Source
 
 STAGES = (0, 0.25, 0.5, 0.75, 1)  # each stage ends with the phase that brings this share of seats to the poll
@@ -29,7 +30,7 @@ DRAWS = 2_000
 def ranges(folder: Path) -> Iterator[dict[str, float]]:
     inputs = read_folder(folder)
     results = Path(os.environ["POSTPOLL_REFERENCE_DATA"], "india", "results", f"{folder.name.split('-')[0]}.csv")
-    won = pd.DataFrame(winners(read_history(Source.from_path(results)))).party.value_counts()
+    won = winners(read_history(Source.from_path(results))).party.value_counts()
     phase = pd.to_numeric(inputs.candidates.groupby(SEAT_KEY).phase.first(), errors="coerce").fillna(1)
     response_phase = inputs.responses.join(phase, on=SEAT_KEY).phase
     for stage in STAGES:

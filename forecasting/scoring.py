@@ -8,8 +8,9 @@ from elections.importers.base import listed
 from elections.importers.results import ResultsImporter
 from elections.models import Seat, Status
 from elections.stats.continuity import found_by_name
+from elections.stats.count import WINNERS, tied, winners
 from forecasting.models import Result, Run, Score
-from forecasting.stats.scoring import score, winners
+from forecasting.stats.scoring import score
 from foundation import audit
 from foundation.models import Job, Study
 from foundation.tables.layout import Source
@@ -20,7 +21,8 @@ from surveys.estimates.official import save_result
 
 def save_results(study: Study, frame: pd.DataFrame) -> None:
     """`frame` is in the history layout, and replaces any result saved before."""
-    Result.objects.update_or_create(study=study, defaults={"winners": winners(frame)})
+    won = winners(frame).astype(object)
+    Result.objects.update_or_create(study=study, defaults={"winners": won.where(won.notna(), None).to_dict("records")})
     save_result(study, frame)
     _score_runs(study)
 
@@ -42,7 +44,8 @@ def score_run(run: Run) -> None:
     if result is None or run.example:
         return
     cancelled = Seat.objects.filter(study=run.study_id, status=Status.CANCELLED).names()
-    if scored := score(run.summary, run.candidates, result.winners, cancelled):
+    declared = pd.DataFrame(result.winners, columns=WINNERS).assign(seats=1).fillna({"candidate": ""})
+    if scored := score(run.summary, run.candidates, declared, cancelled):
         Score.objects.create(run=run, figures=scored[0], actual=scored[1])
 
 
@@ -52,6 +55,7 @@ class ResultImporter(ResultsImporter):
 
     def read(self, sources: list[Source]) -> pd.DataFrame:
         frame = super().read(sources)
+        refuse(frame, tied(frame), "votes", "two candidates tie for this seat. Give the winner one vote more")
         return self.in_study(self._renumbered(frame)) if self.states else frame
 
     def _renumbered(self, frame: pd.DataFrame) -> pd.DataFrame:
@@ -70,7 +74,7 @@ class ResultImporter(ResultsImporter):
         return frame.assign(state=list(states), seat=list(seats))
 
     def preview(self, content: pd.DataFrame) -> Preview:
-        won = pd.DataFrame(winners(content), columns=["party"]).party.value_counts()
+        won = winners(content).party.value_counts()
         facts = [f"{won.sum():,} seats declared.", f"Runs to score: {self.study.runs.count():,}."]
         return Preview.of(won.rename("seats").reset_index(), facts, self.warnings)
 

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from django.utils import timezone
 
+from elections.stats.count import winners
 from elections.stats.layouts import SEAT_KEY, read_history
 from forecasting.models import Run, Scenario
 from forecasting.polls import examples
 from forecasting.scoring import save_results
-from forecasting.stats.scoring import winners
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
@@ -66,7 +66,7 @@ def _demo(name: str, history: pd.DataFrame, truth: pd.DataFrame, say: Say, count
         for path in sorted(Path(__file__).with_name("symbols").glob("*.svg")):
             study.symbols.create(name=path.stem, png=small_png(Source.from_path(path)))
     phones = staff(study, rehearsal.wave)
-    result = Counter(seat["party"] for seat in winners(truth)) if counted else None
+    result = Counter(winners(truth).party) if counted else None
     if counted:
         save_results(study, truth)
     faker, phone = account(Role.INTERVIEWER, FAKER).pk, Phone(rehearsal.wave, np.random.default_rng(SEED))

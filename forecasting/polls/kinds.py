@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from elections.stats import layouts as election
 from elections.stats.published import RESULTS
+from elections.stats.totals import ACTUAL
 from forecasting.stats.polls import layouts
 from foundation.tables.layout import Column, Layout
 
@@ -54,6 +55,6 @@ KINDS = {
     "actual": Kind(
         "What happened",
         "For the scorecard: each party's votes and seats. Without this file, the study's own result is used.",
-        layouts.ACTUAL,
+        ACTUAL,
     ),
 }

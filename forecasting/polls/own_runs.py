@@ -6,10 +6,10 @@ from datetime import date
 import pandas as pd
 from django.db.models import Q, Sum
 
+from elections.stats.count import ALL_BUT_DECLARED
+from elections.stats.totals import SEATS, VOTES
 from forecasting.models import PollFolder, Result, Run
-from forecasting.stats.polls.predictions import SEATS, VOTES
 from forecasting.stats.polls.scorecard import MOST_SEATS
-from forecasting.stats.scoring import ALL_BUT_DECLARED
 from foundation.models import Study
 from surveys.models import OfficialVotes
 

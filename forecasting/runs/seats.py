@@ -54,7 +54,8 @@ def seat(request: StudyRequest, study: Study, run_id: int, place: int) -> HttpRe
 
 
 def _seats(report: Report) -> list[SeatLine]:
-    won = {(each.state, each.seat): each.party for each in (report.score.actual.seats if report.score else ())}
+    # A district's winners are listed with the largest first.
+    won = {(each.state, each.seat): each.party for each in (report.score.actual.seats[::-1] if report.score else ())}
     return [
         line(
             SeatLine,

@@ -251,8 +251,8 @@ class Accuracy(Record, frozen=True):
 
     declared: int
     complete: bool
-    brier: float
-    called: float
+    brier: float | None  # for lists, neither
+    called: float | None
     misplaced: float
     covered: int
     ranges: int

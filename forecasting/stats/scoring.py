@@ -1,89 +1,131 @@
 """A run against the result."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
+from elections.stats.count import ALL_BUT_DECLARED, winners  # noqa: F401
+from elections.stats.layouts import INDEPENDENT
+from elections.stats.rules import WHOLE_HOUSE
 from forecasting.stats.records import Accuracy, Actual, CandidateFigures, Summary, Won
 from foundation.tables.layout import plain
-from foundation.tables.reading import refuse
 
-Record = dict[str, Any]
 MAIN_PARTY = 0.04  # of the house
-ALL_BUT_DECLARED = 0.99
+Key = tuple[str, str]
 
 
-def winners(results: pd.DataFrame) -> list[Record]:
-    """The winner of each seat that has votes, or only one candidate. A `serial` column tells namesakes apart."""
-    able = results[results.party != NOTA]
-    by_seat = able.groupby(SEAT_KEY).votes
-    first = able[(able.votes == by_seat.transform("max")) & ((able.votes > 0) | (by_seat.transform("size") == 1))]
-    refuse(
-        first, first.duplicated(SEAT_KEY), "votes", "two candidates tie for this seat. Give the winner one vote more"
-    )
-    kept = first[[column for column in (*SEAT_KEY, "party", "candidate", "serial") if column in first]]
-    return kept.astype(object).where(kept.notna(), None).to_dict("records")
+@dataclass(frozen=True)
+class Labels:
+    """What the count calls a state or a party of the run, which may have been renamed since."""
+
+    state: Callable[[str], str] = str
+    party: Callable[[str], str] = plain
+
+
+UNCHANGED = Labels()
 
 
 def score(
     summary: Summary,
     candidates: list[CandidateFigures],
-    declared: list[Record],
-    cancelled: Collection[tuple[str, str]] = (),
+    declared: pd.DataFrame,
+    cancelled: Collection[Key] = (),
+    labels: Labels = UNCHANGED,
 ) -> tuple[Accuracy, Actual] | None:
-    """A run's figures over the declared seats, and who really won them. None if it has none of those seats.
+    """A run's figures against the `declared` winners, and who really won, in the run's own names.
 
-    Brier: the squared error of the chances, summed over a seat's candidates and averaged over seats.
+    Brier: the squared error of the chances, summed over a seat's candidates and averaged over seats. Neither that nor
+    the seats called has a meaning for lists.
     Misplaced: half the summed error in parties' seats, as a share of the seats.
     Covered: how many 90% ranges held, among parties with 4% of the house now or before, once all but 1% is declared.
-    A seat whose poll is `cancelled` will never be declared, so it is not waited for.
+    A seat whose poll is `cancelled` will never be declared, so it is not waited for. The answer is None if the run has
+    none of the declared seats, or had them fill another number.
     """
-    standing = defaultdict(list)
-    for candidate in candidates:
-        standing[candidate.state, candidate.seat].append(candidate)
-    declared = [winner for winner in declared if (winner["state"], winner["seat"]) in standing]
-    if not declared or summary.house != len(standing):
-        return None
+    contests = _contests(summary, candidates, labels)
+    decided: dict[Key, list[Any]] = defaultdict(list)
+    for winner in declared.itertuples():
+        if (winner.state, winner.seat) in contests:
+            decided[winner.state, winner.seat].append(winner)
+    single = summary.house == len(contests)
+    own_names = {labels.party(each.name): each.name for each in reversed(summary.parties)}
     brier, called, expected, won = 0.0, 0, defaultdict[str, float](float), []
-    for winner in declared:
-        rivals = standing[winner["state"], winner["seat"]]
-        found = _find(winner, rivals)
+    for key, elected in decided.items():
+        rivals = contests[key]
+        for each in rivals:
+            expected[each.party] += each.win if single else each.expected
+        for winner in elected:
+            found = _find(winner, rivals, labels)
+            party = found.party if found else own_names.get(labels.party(winner.party), winner.party)
+            won += [Won(rivals[0].state, key[1], party, (found and found.alliance) or party)] * winner.seats
         brier += sum((each.win - (each is found)) ** 2 for each in rivals) + (found is None)
         called += max(rivals, key=lambda each: each.win) is found
-        for each in rivals:
-            expected[each.party] += each.win
-        party = found.party if found else winner["party"]
-        won.append(Won(winner["state"], winner["seat"], party, (found and found.alliance) or party))
+    if not won or (len(won) != len(decided) if single else abs(sum(expected.values()) - len(won)) > 0.5):
+        return None
     parties = Counter(each.party for each in won)
-    complete = len(declared) >= ALL_BUT_DECLARED * len(standing.keys() - cancelled)
-    ranges = {each.name: (each.low, each.high) for each in summary.parties}
-    previous = {each.name: each.previous or 0 for each in summary.parties}
-    main = [
-        (*ranges.get(party, (0, 0)), parties[party])
-        for party in {*ranges, *parties}
-        if max(parties[party], previous.get(party, 0)) >= MAIN_PARTY * summary.house
-    ]
+    complete = len(decided) >= ALL_BUT_DECLARED * len(contests.keys() - cancelled)
+    held = _ranges_held(summary, parties) if complete and not summary.rule.presidential else []
     figures = Accuracy(
-        declared=len(declared),
+        declared=len(won),
         complete=complete,
-        brier=brier / len(declared),
-        called=called / len(declared),
-        misplaced=sum(abs(expected[party] - parties[party]) for party in {*expected, *parties}) / 2 / len(declared),
-        covered=sum(low <= seats <= high for low, high, seats in main) if complete else 0,
-        ranges=len(main) if complete else 0,
+        brier=brier / len(won) if single else None,
+        called=called / len(won) if single else None,
+        misplaced=sum(abs(expected[party] - parties[party]) for party in {*expected, *parties}) / 2 / len(won),
+        covered=sum(held),
+        ranges=len(held),
     )
     return figures, Actual(dict(parties), dict(Counter(each.side for each in won)), won)
 
 
-def _find(winner: Record, rivals: list[CandidateFigures]) -> CandidateFigures | None:
+def _contests(
+    summary: Summary, candidates: list[CandidateFigures], labels: Labels
+) -> dict[Key, list[CandidateFigures]]:
+    """Who stands in each seat. Where votes are added nationwide, the parties stand in the whole house."""
+    if summary.rule.nationwide:
+        sides = {party: side.name for side in summary.sides for party in side.members}
+        whole = [
+            CandidateFigures(
+                WHOLE_HOUSE,
+                WHOLE_HOUSE,
+                serial=0,
+                party=each.name,
+                alliance=sides.get(each.name, ""),
+                candidate="",
+                share=each.share,
+                low=each.share_low,
+                high=each.share_high,
+                win=each.seats / summary.house,
+                expected=each.seats,
+                any_seat=min(each.seats, 1),
+            )
+            for each in summary.parties
+        ]
+        return {(WHOLE_HOUSE, WHOLE_HOUSE): whole}
+    states = {state: labels.state(state) for state in {each.state for each in candidates}}
+    contests = defaultdict(list)
+    for each in candidates:
+        contests[states[each.state], each.seat].append(each)
+    return dict(contests)
+
+
+def _ranges_held(summary: Summary, won: Mapping[str, int]) -> list[bool]:
+    ranges = {each.name: range(each.low, each.high + 1) for each in summary.parties}
+    previous = {each.name: each.previous or 0 for each in summary.parties}
+    return [
+        won.get(party, 0) in ranges.get(party, range(1))
+        for party in {*ranges, *won}
+        if max(won.get(party, 0), previous.get(party, 0)) >= MAIN_PARTY * summary.house
+    ]
+
+
+def _find(winner: Any, rivals: list[CandidateFigures], labels: Labels) -> CandidateFigures | None:
     """The winner's line on the ballot: by party where that is enough, or else by serial or by name."""
-    same = [each for each in rivals if plain(each.party) == plain(winner["party"])]
-    name = plain(winner.get("candidate") or "")
-    if len(same) == 1 and (winner["party"] != INDEPENDENT or not name or not same[0].candidate):
+    same = [each for each in rivals if labels.party(each.party) == labels.party(winner.party)]
+    name = plain(winner.candidate)
+    if len(same) == 1 and (winner.party != INDEPENDENT or not name or not same[0].candidate):
         return same[0]
-    by_serial = [each for each in same if each.serial == winner.get("serial")]
+    by_serial = [each for each in same if pd.notna(winner.serial) and each.serial == winner.serial]
     by_name = [each for each in same or rivals if name and plain(each.candidate) == name]
     return next(iter(by_serial + by_name), None)

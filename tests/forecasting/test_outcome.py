@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 from msgspec.structs import asdict
 
+from elections.stats.count import winners
 from forecasting.pictures.hemicycle import hemicycle
 from forecasting.pictures.standings import distribution
 from forecasting.stats.outcome import tally
-from forecasting.stats.scoring import score, winners
+from forecasting.stats.scoring import score
 from forecasting.stats.seat_draws import SeatDraws
 from forecasting.stats.simulation import Simulation
 from tests.forecasting.tables import table

@@ -8,9 +8,10 @@ import pandas as pd
 
 from elections.stats.layouts import Matches, read_crosswalk
 from elections.stats.published import read_results
+from elections.stats.totals import read_actual
 from forecasting.stats.polls import tables
 from forecasting.stats.polls.polls import combine, read_polls
-from forecasting.stats.polls.predictions import read_actual, read_predictions
+from forecasting.stats.polls.predictions import read_predictions
 from forecasting.stats.polls.settings import PollSettings, settings_from
 from forecasting.stats.settings import read_toml
 from foundation.errors import InputError

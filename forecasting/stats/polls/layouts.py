@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from elections.stats import layouts as election
+from elections.stats.totals import MEASURE, OUTCOME
 from foundation.tables.layout import Column, Layout
 
 MODELS = {
@@ -17,11 +18,7 @@ KINDS = ("poll", "vote model", "seat model", "bookmaker")
 SEAT = replace(election.SEAT, required=False, help="Leave it out if each state is one district")
 STATE = replace(election.STATE, aliases=(*election.STATE.aliases, "province", "county"), example="North")
 PARTY = replace(election.PARTY, help="", example="Harbour", identifies="list")
-OUTCOME = replace(PARTY, aliases=("outcome",), identifies="")  # "Majority" may be an answer to a question.
 YEAR = Column("year", "integer", aliases=("election",), minimum=1800, maximum=2200, example="2022")
-MEASURE = Column(
-    "measure", aliases=("market",), help="votes, seats, or a question such as “most seats”", example="votes"
-)
 REMARKS = (
     "client",
     "poll",
@@ -120,14 +117,6 @@ PREDICTIONS = Layout(
         Column("low", "number", False, minimum=0, help="Of its range"),
         Column("high", "number", False, minimum=0),
         Column("odds", required=False, aliases=("back",), help="In place of a value: 9/2, evens or 5.5"),
-    ),
-)
-ACTUAL = Layout(
-    "actual",
-    (
-        MEASURE,
-        replace(OUTCOME, help="List every party, or the rest as Others; and every answer"),
-        Column("value", "number", minimum=0, help="Votes or seats; 1 for the answer that came true", example="37.8"),
     ),
 )
 LIST_VOTES = Layout(

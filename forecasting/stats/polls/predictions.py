@@ -1,4 +1,4 @@
-"""Readers for what the scorecard compares: forecasts and odds, and what happened."""
+"""Readers for what the scorecard scores: forecasts and odds."""
 
 import re
 from dataclasses import replace
@@ -7,13 +7,11 @@ import numpy as np
 import pandas as pd
 
 from elections.stats.layouts import Matches
-from forecasting.stats.polls.layouts import ACTUAL, PREDICTIONS
+from elections.stats.totals import SEATS, VOTES, measures, parties_only
+from forecasting.stats.polls.layouts import PREDICTIONS
 from foundation.tables.layout import Source, plain
-from foundation.tables.not_data import Kind, kind_of
-from foundation.tables.reading import leave_out, read_table, refuse
+from foundation.tables.reading import read_table, refuse
 
-VOTES, SEATS = "votes", "seats"
-MEASURES = dict.fromkeys(("vote", "votes", "votepct", "voteshare", "share"), VOTES) | {"seat": SEATS, "seats": SEATS}
 NUMBER = r"(\d+(?:[.,]\d+)?)"
 
 
@@ -61,37 +59,3 @@ def implied_chance(odds: str) -> float:
         if first > 1 and not written[2]:
             return 1 / first
     return np.nan
-
-
-def read_actual(source: Source, matches: Matches = None) -> pd.DataFrame:
-    """measure, party, value. Votes may be counts, or percentages that need not list the others."""
-    frame = read_table(source, ACTUAL, matches)
-    frame = parties_only(frame.assign(measure=measures(frame)))
-    refuse(
-        frame, frame.assign(party=frame.party.map(plain)).duplicated(["measure", "party"]), "party", "is listed twice"
-    )
-    total = frame.groupby("measure").value.transform("sum")
-    question = ~frame.measure.isin([VOTES, SEATS])
-    refuse(
-        frame,
-        question & ((total != 1) | ~frame.value.isin([0, 1])),
-        "value",
-        "must be 1 for one answer and 0 for the rest, unless the measure is votes or seats",
-    )
-    refuse(frame, total == 0, "value", "adds up to nothing")
-    whole = np.where(total <= 1.02, np.maximum(total, 1), np.maximum(total, 100))
-    frame["value"] /= np.where(frame.measure == VOTES, whole, 1)
-    return frame
-
-
-def measures(frame: pd.DataFrame) -> pd.Series:
-    return frame.measure.map(
-        lambda name: MEASURES.get(plain(name), " ".join(name.casefold().replace("_", " ").split()))
-    )
-
-
-def parties_only(frame: pd.DataFrame) -> pd.DataFrame:
-    """Without totals and the like among votes and seats. Blank votes are part of the whole, and a question is free."""
-    counts = [party for party in frame.party.unique() if kind_of(party) not in (None, Kind.BLANK)]
-    found = frame.measure.isin([VOTES, SEATS]) & frame.party.isin(counts)
-    return leave_out(frame, found, "party", "a count that is no party's")

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from elections.stats.parties import REST
+from elections.stats.totals import SEATS, VOTES
 from forecasting.stats.polls.folder import PollData
 from forecasting.stats.polls.polls import USUAL_SIZE, all_voters, parties_of
-from forecasting.stats.polls.predictions import SEATS, VOTES
 from foundation.errors import InputError
 from foundation.tables.layout import plain
 

@@ -8,10 +8,10 @@ import pytest
 
 from elections.stats.published import read_results
 from elections.stats.rules import SeatRule
+from elections.stats.totals import read_actual
 from forecasting.stats.allocation import allocate, read_list_votes
 from forecasting.stats.polls import tables
 from forecasting.stats.polls.polls import parties_of, read_polls
-from forecasting.stats.polls.predictions import read_actual
 from foundation.errors import InputError
 from postpoll.console import main
 from tests.elections.files import table
