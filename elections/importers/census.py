@@ -34,9 +34,10 @@ class CensusImporter(StudyImporter):
     title = "Census profile"
     help = (
         "Each state's adults by sex, age and so on, which the interviews are weighted to. Give shares as in the "
-        "template, a table of persons by state and any other columns, or the Census of India's table of states with "
-        "caste and religion. Several files may be given at once. They replace the variables and states that they hold."
+        "template, or a table of persons by state and any other columns. Several files may be given at once. They "
+        "replace the variables and states that they hold."
     )
+    help_in_india = "The Census of India's table of states with caste and religion works as it is."
     layout = CENSUS
     many = True
 

@@ -51,7 +51,7 @@ def read(
 
 
 def check(frame: pd.DataFrame) -> pd.DataFrame:
-    cause = "this booth is listed twice. If numbers restart in each assembly segment, add a “segment” column"
+    cause = "this booth is listed twice. If numbers restart in each segment of a seat, add a “segment” column"
     refuse(frame, frame.duplicated([*PLACE, "booth"]), "booth", cause)
     given = frame.segment != ""
     if given.any() and not given.all():

@@ -31,7 +31,7 @@ SEGMENT = Column(
     "segment",
     required=False,
     aliases=("segment no", "AC no"),
-    help="The assembly segment",
+    help="The part of the seat that has its own list of booths",
     example="4",
     longest=100,
     identifies="place",
@@ -54,7 +54,7 @@ BOOTH_NAME = Column(
 PARTY = Column(
     "party",
     aliases=("party name",),
-    help="IND for an independent, NOTA for none of the above",
+    help="IND for an independent",
     example="ABC",
     label=True,
     longest=200,

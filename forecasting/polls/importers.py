@@ -80,7 +80,7 @@ class ActualImporter(FileImporter, kind="actual"): ...
 
 class VotesImporter(Importer):
     title = "Votes to turn into seats"
-    help = "A row for each party in each district. Blank, NOTA and Others count towards the threshold and win nothing."
+    help = "A row for each party in each district. Blank votes and Others count towards the threshold and win nothing."
     layout = LIST_VOTES
 
     def fields(self) -> dict[str, forms.Field]:

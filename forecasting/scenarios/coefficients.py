@@ -22,7 +22,7 @@ HEADINGS = {
     "state": "State",
     "region": "Region",
     "locality": "Rural or urban",
-    "reservation": "Reserved or general",
+    "reservation": "Kind of seat",
     "phase": "Phase",
     "own": "Your groups",
 }

@@ -31,6 +31,8 @@ class Options(forms.Form):
 
     def __init__(self, study: Study, pooled: Any, data: Any, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial | asdict(pooled))
+        if not study.inked:
+            self.fields["ink_filter"].label = "Leave out the ballots of people who say that they did not vote"
         # The question on the previous vote is set through the API, and is kept.
         self.pooled = [option for option in fields(pooled) if option.type is float]
         for option in self.pooled:

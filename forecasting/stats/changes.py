@@ -52,7 +52,7 @@ class Change:
         if not all(0 <= part <= 1 for part in (self.bonus, *self.transfers.values(), *self.takes.values())):
             raise InputError("the bonus and the parts of a vote that move must be between 0 and 1")
         if self.parties & {INDEPENDENT, NOTA}:
-            raise InputError("independents and NOTA are not parties, so they cannot change sides")
+            raise InputError("independents and votes for nobody are not parties, so they cannot change sides")
 
     @property
     def parties(self) -> set[str]:

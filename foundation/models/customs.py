@@ -62,5 +62,9 @@ class Customs(models.Model):
             return "NOTA"
         return "No party" if self.none_option == NoneOption.ABSENT else self.get_none_option_display()
 
+    def has_use_for(self, column: str) -> bool:
+        """Whether a column of a table means anything here."""
+        return {"ink": self.inked, "reservation": self.in_india}.get(column, True)
+
     def party_label(self, party: str) -> str:
         return self.none_label if party == "NOTA" else party

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from django import forms
 
 from foundation.models import Study, User
-from foundation.tables.layout import Layout, Source
+from foundation.tables.layout import Column, Layout, Source
 
 PREVIEW_ROWS = 12
 
@@ -56,6 +56,7 @@ class Importer(ABC):
 
     title: ClassVar[str]
     help: ClassVar[str] = ""
+    help_in_india: ClassVar[str] = ""  # about the official files that it takes as they are
     layout: ClassVar[Layout | None] = None  # gives the upload a template and a column-matching step
     many: ClassVar[bool] = False  # whether it takes several files at once
 
@@ -65,6 +66,15 @@ class Importer(ABC):
     matches: dict[str, str] = field(default_factory=dict)
     report: Callable[[float, str], None] = lambda progress, message: None
     questions: dict[str, Question] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def columns_offered(cls, study: Study) -> list[Column]:
+        """Those that pages and the template list. Any other of the layout's is still read, if a file has it."""
+        return [column for column in cls.layout.columns if study.has_use_for(column.name)] if cls.layout else []
+
+    @property
+    def columns(self) -> list[Column]:
+        return self.columns_offered(self.study)
 
     def ask(self, label: str, choices: dict[str, str], default: str, topic: str = "", note: str = "") -> str:
         """While reading, settle what the file leaves open. The preview shows the question, and the user may differ.

@@ -18,7 +18,7 @@ SEGMENTS = Layout(
     (
         STATE,
         SEAT,
-        replace(SEGMENT, help="The assembly segment. Blank if the row counts the booths of a whole seat"),
+        replace(SEGMENT, help="The part of the seat. Blank if the row counts the booths of a whole seat"),
         Column("name", required=False, aliases=("segment name", "AC name"), identifies="other"),
         replace(ELECTORS, maximum=10**9, example="240000"),
         Column(
