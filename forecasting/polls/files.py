@@ -55,7 +55,7 @@ def describe(kind: str, table: pd.DataFrame) -> str:
     if kind == "results" and table["date"].ne("").any():
         return f"{facts}, for {', '.join(map(series.in_words, series.elections(table)))}."
     if kind == "districts":
-        return f"{facts}, filling {table.seats.sum():,} seats."
+        return f"{facts}, filling {table.seats.fillna(1).sum():,} seats."
     return f"{facts}."
 
 

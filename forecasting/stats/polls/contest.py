@@ -10,7 +10,7 @@ from elections.stats import series
 from elections.stats.election import Election, in_ballot_order
 from elections.stats.history import join_safely, spelt_alike
 from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
-from elections.stats.parties import blank_votes, the_rest
+from elections.stats.parties import blank_votes, short_name, the_rest
 from elections.stats.published import leaders
 from elections.stats.rules import SeatRule
 from elections.stats.spellings import respelt
@@ -64,6 +64,8 @@ class Contest:
 def prepare(data: PollData, settings: PollSettings) -> Contest:
     results, notes = earlier_elections(data, settings)
     election = Election.of(data.candidates, results, data.crosswalk, settings.rule, settings.join_by_number)
+    if len(houses := election.candidates.house.unique()) > 1:
+        raise InputError(f"the candidates are of {len(houses)} houses. A folder forecasts one, so make one for each")
     notes += election.history.notes
     last = simulated_history(election, settings.changes)
     last = last[last.party != NOT_TRANSFERRED]
@@ -107,7 +109,12 @@ def known_polls(polls: pd.DataFrame | None, known: pd.DataFrame, settings: PollS
     polls = pd.DataFrame(columns=[*ABOUT, OTHERS]) if polls is None else polls
     if day := settings.as_of or settings.election_day:
         polls = polls[polls.end <= pd.Timestamp(day)]
-    polls = polls[polls.weight > 0].rename(columns=respelt(parties_of(polls)[:-1], known.party.value_counts().index))
+    ours = known.party.value_counts().index
+    alike = respelt(parties_of(polls)[:-1], ours)
+    short = {name: short_name(name) for name in alike if alike[name] not in ours and short_name(name) in ours}
+    polls = polls[polls.weight > 0].rename(columns=alike | short)
+    if twice := list(polls.columns[polls.columns.duplicated()]):
+        raise InputError(f"the polls report {twice[0]} under two names. Give it one")
     return polls.assign(area=polls.area.map(respelt(polls.area, known.state.unique())))
 
 
@@ -119,9 +126,9 @@ def largest_parties(result: pd.DataFrame) -> list[str]:
 def with_districts(standing: pd.DataFrame, districts: pd.DataFrame | None, rule: SeatRule) -> pd.DataFrame:
     """Take `seats` from any districts, and mark as `pooled` the rows that stand for many lists or for blank votes."""
     if districts is not None:
-        sizes = spelt_alike(districts, standing)[[*SEAT_KEY, "seats"]]
-        standing = standing.drop(columns="seats").merge(sizes, how="left", on=SEAT_KEY)
-        if (missing := standing[standing.seats.isna()]).size:
+        given = standing[SEAT_KEY].merge(spelt_alike(districts, standing), how="left", on=SEAT_KEY, indicator=True)
+        standing = standing.assign(seats=given.seats.fillna(standing.seats))
+        if (missing := given[given["_merge"] == "left_only"]).size:
             place = " ".join(dict.fromkeys(missing.iloc[0][SEAT_KEY]))
             raise InputError(f"has no row for {place}", file=districts.attrs.get("file", "districts"))
     elif rule.by_list and standing.seats.max() == 1:

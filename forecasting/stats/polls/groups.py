@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from elections.stats.history import spelt_alike
 from elections.stats.layouts import SEAT_KEY
 from forecasting.stats.polls import allowances
 from forecasting.stats.polls.contest import Contest
@@ -18,6 +19,7 @@ from forecasting.stats.polls.polls import counts
 from forecasting.stats.polls.pooling import Effect, Posterior, pool
 from forecasting.stats.polls.settings import PUBLISHED_DISCOUNT
 from forecasting.stats.polls.swing import FLOOR, project, proportional, swing
+from forecasting.stats.polls.tables import voter_groups
 from forecasting.stats.records import Table
 from foundation.charts.colours import party_colours
 from foundation.charts.intervals import Interval
@@ -73,7 +75,7 @@ def group_mix(contest: Contest) -> pd.DataFrame:
     """Each group's part of each candidate's seat. The districts file may leave one group out, as the remainder."""
     districts = contest.data.districts
     groups = list(contest.polls.group[contest.polls.group != ""].groupby(contest.polls.group.map(plain)).first())
-    columns = {} if districts is None else {plain(name): name for name in districts.drop(columns=[*SEAT_KEY, "seats"])}
+    columns = {} if districts is None else {plain(name): name for name in voter_groups(districts)}
     missing = [group for group in groups if plain(group) not in columns]
     if len(groups) < 2:
         raise InputError("this model needs polls of two or more voter groups")
@@ -81,7 +83,9 @@ def group_mix(contest: Contest) -> pd.DataFrame:
         raise InputError(
             f"the file of districts needs a column for each group's part of the seat: {', '.join(missing)}"
         )
-    mix = contest.field.candidates[SEAT_KEY].merge(districts, how="left", on=SEAT_KEY)
+    mix = contest.field.candidates[SEAT_KEY].merge(
+        spelt_alike(districts, contest.field.candidates), how="left", on=SEAT_KEY
+    )
     mix = pd.DataFrame({group: mix[columns[plain(group)]] for group in groups if group not in missing})
     total = mix.sum(axis=1)
     if total.max() > 1.02 or (not missing and total.min() < 0.98):

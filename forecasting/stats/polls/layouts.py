@@ -1,4 +1,4 @@
-"""The tables of a poll folder. Free of pandas, so that pages can import it."""
+"""The tables of a poll folder."""
 
 from dataclasses import replace
 

@@ -21,7 +21,7 @@ def read_candidates(source: Source, matches: Matches = None) -> pd.DataFrame:
 
 
 def read_districts(source: Source, matches: Matches = None) -> pd.DataFrame:
-    """Each district's number of seats, then each voter group's part of its voters, as a fraction."""
+    """Each district's number of seats, if given, then each voter group's part of its voters, as a fraction."""
     groups = figure_columns(source, DISTRICTS, matches)
     columns = [*DISTRICTS.columns, *(Column(name, "number", minimum=0, maximum=100) for name in groups)]
     districts = keyed_by_seat(read_table(source, replace(DISTRICTS, columns=columns, keep_others=False), matches))
@@ -29,7 +29,11 @@ def read_districts(source: Source, matches: Matches = None) -> pd.DataFrame:
     if groups:
         districts[groups] /= 100 if districts[groups].max(axis=1).median() > 1 else 1
         refuse(districts, districts[groups].max(axis=1) > 1, groups[0], "is a percentage among fractions")
-    return districts.drop(columns="name").assign(seats=districts.seats.fillna(1).astype(int))
+    return districts.drop(columns="name")
+
+
+def voter_groups(districts: pd.DataFrame) -> list[str]:
+    return [name for name in districts if name not in (*SEAT_KEY, "seats")]
 
 
 def read_economy(source: Source, matches: Matches = None) -> pd.DataFrame:
