@@ -56,10 +56,11 @@ def import_it(folder: Path, booths: int) -> None:
     from foundation.jobs.queue import enqueue
     from foundation.jobs.running import run_due
     from foundation.models import Study, Upload
+    from foundation.uploads import pending
 
     study = Study.objects.get()
     timed("Read and preview", run_due)
-    enqueue(study, "foundation.uploads.pending.save", "Saving", upload_id=str(Upload.objects.get().pk))
+    enqueue(study, pending.save.given(upload_id=str(Upload.objects.get().pk)), "Saving")
     timed("Save", run_due)
     assert sum(study.booth_frames.values_list("booths", flat=True)) == booths
 

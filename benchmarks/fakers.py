@@ -26,7 +26,7 @@ from rehearsal.setting_up import set_up
 from rehearsal.stats.country import two_elections
 from rehearsal.team import account, staff
 from sampling.stats.design import Design
-from surveys.follow_up import COMPARE
+from surveys.quality.comparing import compare
 
 DESIGN = Design(booths=4, names=18, interviews=11)  # 140 interviewers, with about 46 interviews each
 FAKING, ONE_PARTY = 0.05, 0.2  # of interviewers
@@ -57,7 +57,7 @@ def rehearse(seed, kinds):
         deliver(fakers[who](records, phone) if who in fakers else records, devices[who][0])
     assert not study.stray_records.exists(), study.stray_records.first().cause
     study.jobs.all().delete()
-    job = enqueue(study, COMPARE, "Comparing", wave_id=wave.pk)
+    job = enqueue(study, compare.given(wave_id=wave.pk), "Comparing")
     run_due()
     job.refresh_from_db()
     assert job.status != Job.Status.FAILED, job.message

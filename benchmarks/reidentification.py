@@ -16,6 +16,7 @@ from benchmarks.surveyed import surveyed
 from elections import frames
 from elections.stats.layouts import SEAT_KEY
 from forecasting.models import Run
+from forecasting.projecting import project
 from foundation.frames import frame
 from foundation.jobs.queue import enqueue
 from rehearsal.stats.electorate import BOOTH, invent
@@ -73,7 +74,7 @@ def guesses(rows, by, booths, past):
 
 
 def trace_folder(stage, booths, past):
-    done(enqueue(stage.study, "forecasting.projecting.project", "Projecting"))
+    done(enqueue(stage.study, project.given(), "Projecting"))
     folder = download(stage.study, "forecasting.runs.folders.build_download", run_id=Run.objects.latest("pk").pk)
     rows, history, census = tables(folder, "responses.csv", "booth_history.csv", "census.csv")
     given = history.pivot_table("votes", BOOTH, "party", fill_value=0).reset_index()

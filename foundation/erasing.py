@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 
 from foundation import audit
+from foundation.jobs.tasks import task
 from foundation.models import Job, Study
 
 CHECKPOINTS = 15  # each waits up to 20 s for readers, such as a backup
@@ -42,6 +43,7 @@ def _erase_reasons(study: Study) -> None:
         job.save(update_fields=["arguments"])
 
 
+@task("erase")
 def erase(job: Job) -> None:
     with transaction.atomic():
         # This lock waits for every change in flight, and holds later ones back: see Study.changing.

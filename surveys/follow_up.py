@@ -10,8 +10,9 @@ from django.utils import timezone
 
 from foundation.jobs.queue import schedule
 from foundation.models import Study
+from surveys.ballots.vault import open_new
+from surveys.quality.comparing import compare
 
-COMPARE = "surveys.quality.comparing.compare"
 PERIOD_SECONDS = 300  # one job serves everything that arrives in a period
 MARGIN_SECONDS = 60  # after the period ends, for the last uploads to be committed
 
@@ -21,6 +22,6 @@ def follow_up(study: Study, waves: Iterable[int]) -> None:
     due_at = datetime.fromtimestamp((period + 1) * PERIOD_SECONDS + MARGIN_SECONDS, UTC)
     for wave in sorted(waves):
         if not cache.get(key := f"followed-up-{wave}-{period}"):
-            schedule(study, "surveys.ballots.vault.open_new", "Opening new ballots", due_at, wave_id=wave)
-            schedule(study, COMPARE, "Comparing interviews", due_at, wave_id=wave)
+            schedule(study, open_new.given(wave_id=wave), "Opening new ballots", due_at)
+            schedule(study, compare.given(wave_id=wave), "Comparing interviews", due_at)
             transaction.on_commit(partial(cache.set, key, True, PERIOD_SECONDS))

@@ -12,6 +12,7 @@ from elections.models import Booth, Candidate
 from elections.saving import save_history
 from forecasting.models import Scenario
 from forecasting.polls import examples
+from forecasting.projecting import project
 from forecasting.stats.records import Findings, Table
 from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
@@ -19,9 +20,12 @@ from foundation.models import Study, User
 from sampling.models import Person
 from sampling.stats.design import Design
 from sampling.stats.sample import StateSample
+from surveys.estimates import book
+from surveys.estimates.analysing import analyse
 from surveys.exports import approval
 from surveys.models import BackCheck
 from surveys.paper import slips
+from surveys.quality.comparing import compare
 from tests.access import TABLE, routes
 from tests.cast import client_of, draw, hire, upload
 from tests.surveys.fieldwork import Field
@@ -56,13 +60,8 @@ def furnish(name, awkward=True):
     field.send(visit, visit | {"note": ""}, *(field.record(who, vote=1 + who % 2) for who in (1, 2, 3)))
     sample.wave.visits.update(status="accepted")
     scenario = Scenario.objects.create(study=study, name=mark, settings={"draws": 500})
-    for function, arguments in {
-        "forecasting.projecting.project": {"scenario_id": scenario.pk},
-        "surveys.estimates.analysing.analyse": {"wave_id": sample.wave.pk},
-        "surveys.estimates.book.build": {"wave_id": sample.wave.pk},
-        "surveys.quality.comparing.compare": {"wave_id": sample.wave.pk},
-    }.items():
-        job = enqueue(study, function, mark, user=cast.director, **arguments)
+    for call in (project.given(scenario.pk), *(task.given(sample.wave.pk) for task in (analyse, book.build, compare))):
+        job = enqueue(study, call, mark, user=cast.director)
     run_due()
     assert not study.jobs.filter(status="failed").values_list("message")
 

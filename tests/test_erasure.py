@@ -5,7 +5,7 @@ from io import StringIO
 from django.core.management import call_command
 from django.db import connection
 
-from foundation.erasing import erasers
+from foundation.erasing import erase, erasers
 from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
 from foundation.models import Study, User
@@ -83,7 +83,7 @@ def test_erasure_leaves_only_what_the_weights_need(sample, study, cast):
     SampledBooth.objects.update(struck_off=[17])
     Person.objects.update(relative="Parent", house="12", voter_id="ID")
     seed_hash = sample.wave.person_seed_hash
-    enqueue(study, "foundation.erasing.erase", "Erasing", user=cast.director)
+    enqueue(study, erase.given(), "Erasing", user=cast.director)
     run_due()
     assert set(Person.objects.values_list("serial", "name", "relative", "house", "voter_id")) == {
         (None, "", "", "", "")
@@ -103,7 +103,7 @@ def test_a_pilots_free_text_costs_no_other_wave_its_closed_question(field, study
 
 
 def erase_now(study):
-    enqueue(Study.objects.get(pk=study.pk), "foundation.erasing.erase", "Erasing")
+    enqueue(Study.objects.get(pk=study.pk), erase.given(), "Erasing")
     run_due()
 
 
@@ -149,7 +149,7 @@ def test_typed_reasons_are_shown_until_erasure_and_kept_nowhere_after_it(field, 
     field.send(field.record())
     supervisor.post(study.url("set-aside", cast.interviewer.pk), {"reason": "Says call-me never met her"})
     sample.wave.booths.update(reason="Ask call-me")
-    study.jobs.create(function="sampling.draws.jobs.replace_booth", arguments={"reason": "call-me"}, status="done")
+    study.jobs.create(function="replace-booth", arguments={"reason": "call-me"}, status="done")
     assert "call-me never met her" in director.get(study.url("audit-log"), {"search": "never met"}).text
     erase_now(study)
     assert "call-me" not in dump()

@@ -11,13 +11,17 @@ from django.db.models import FileField
 
 from elections import frames, saving
 from elections.stats import booth_lists
+from forecasting.projecting import project
 from foundation.backups import back_up
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
 from foundation.stored_files import Lost, StoredFile, checksummed, named_files
+from foundation.uploads import pending
 from rehearsal.models import Plan
 from surveys import snapshots
+from surveys.estimates import book
+from surveys.estimates.analysing import analyse
 from surveys.exports import approval
 from tests.cast import client_of, finish, upload
 from tests.elections.files import table
@@ -64,9 +68,9 @@ def approved_folder(full):
     return full.study.downloads.get(pk=download.pk)
 
 
-def work(full, function, **arguments):
+def work(full, task, **arguments):
     """The job's message, which is empty if it succeeded."""
-    job = enqueue(full.study, function, "Work", user=full.cast.director, **arguments)
+    job = enqueue(full.study, task.given(**arguments), "Work", user=full.cast.director)
     run_due()
     job.refresh_from_db()
     return job.message
@@ -101,7 +105,7 @@ def test_the_tables_and_their_book_are_made_again(full, lose):
 
     before = analyst.get(address).json()
     for meet in ("page", "endpoint", "job"):
-        work(full, "surveys.estimates.analysing.analyse", wave_id=wave)  # a new file, which no process has in memory
+        work(full, analyse, wave_id=wave)  # a new file, which no process has in memory
         lose()
         if meet == "page":
             assert finish(analyst, analyst.get(full.study.url("tables"), {"item": "vote"})).status_code == 200
@@ -110,14 +114,14 @@ def test_the_tables_and_their_book_are_made_again(full, lose):
             assert (reply.status_code, reply.json()["detail"][:15]) == (503, "files/analyses/")
             run_due()
         else:
-            assert "is being made again" in work(full, "surveys.estimates.book.build", wave_id=wave)
+            assert "is being made again" in work(full, book.build, wave_id=wave)
         assert analyst.get(address).json() == before
 
 
 def test_projecting_again_gives_the_same_run_and_puts_its_files_back(full, lose):
     lose()
     assert f"files/{full.run.folder}" in approved_folder(full).job.message
-    assert work(full, "forecasting.projecting.project", scenario_id=full.run.scenario_id) == ""
+    assert work(full, project, scenario_id=full.run.scenario_id) == ""
     assert full.study.runs.first().candidates == full.run.candidates
     assert approved_folder(full).ready
 
@@ -171,7 +175,7 @@ def test_a_lost_booth_list_is_named_and_can_be_uploaded_again(study, lose):
 def test_a_waiting_upload_that_is_lost_is_asked_for_again(study, director, settings):
     review = upload(director, study.url("upload-team"), {"team.csv": b"name\nAsha\n"}, save=False)
     shutil.rmtree(settings.UPLOAD_FOLDER)
-    job = enqueue(study, "foundation.uploads.pending.save", "Saving", upload_id=str(review.context["upload"].pk))
+    job = enqueue(study, pending.save.given(upload_id=str(review.context["upload"].pk)), "Saving")
     run_due()
     assert study.jobs.get(pk=job.pk).message == "team.csv: is no longer on the server. Upload it again"
 

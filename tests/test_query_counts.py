@@ -5,6 +5,8 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
+from forecasting.projecting import project
+from forecasting.release.sharing import share
 from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study
 from foundation.studies.creating import start_study
@@ -14,7 +16,9 @@ from rehearsal.setting_up import set_up
 from rehearsal.stats.country import two_elections
 from rehearsal.team import account, staff
 from sampling.stats.design import Design
-from surveys.follow_up import COMPARE
+from surveys.estimates import book
+from surveys.estimates.analysing import analyse
+from surveys.quality.comparing import compare
 from tests.pages import answered, done, fill_the_pages, pages
 
 MOST_QUERIES = 50
@@ -38,12 +42,11 @@ def surveyed(elections, states, seats, booths, runs):
                 record["duration"] = 5
             next(record for record in reversed(records) if "answers" in record)["answers"]["age"] += 20
             deliver(records, phones[who][0])
-    for function in (COMPARE, "surveys.estimates.analysing.analyse", "surveys.estimates.book.build"):
-        done(enqueue(study, function, "Preparing", user=director, wave_id=wave))
+    for task in (compare, analyse, book.build):
+        done(enqueue(study, task.given(wave_id=wave), "Preparing", user=director))
     for _ in range(runs):
-        done(enqueue(study, "forecasting.projecting.project", "Projecting"))
-        share = "forecasting.release.sharing.share"
-        done(enqueue(study, share, "Sharing", user=director, run_id=study.runs.latest("pk").pk))
+        done(enqueue(study, project.given(), "Projecting"))
+        done(enqueue(study, share.given(run_id=study.runs.latest("pk").pk), "Sharing", user=director))
     fill_the_pages(study)
     return study
 

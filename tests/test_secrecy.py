@@ -14,6 +14,7 @@ from django.db import transaction
 
 from elections.saving import save_history
 from forecasting.models import Scenario
+from forecasting.projecting import project
 from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
 from foundation.models import Device, Job
@@ -21,8 +22,10 @@ from foundation.navigation import patterns
 from sampling.models import Person
 from surveys.ballots.fields import EncryptedJSONField
 from surveys.ballots.keys import decrypt
-from surveys.follow_up import COMPARE
+from surveys.ballots.vault import open_new
+from surveys.estimates.analysing import analyse
 from surveys.models import BackCheck, Visit
+from surveys.quality.comparing import compare
 from tests.furnished import furnish
 
 # Times, ciphertexts and their hashes.
@@ -47,9 +50,9 @@ def election(field, study, sample, signed_in):
             )
             visit = Visit.objects.earliest("pk")
             BackCheck.objects.create(pk=1, visit=visit, booth=visit.booth, at_random=True)
-            enqueue(study, "forecasting.projecting.project", "Projecting")
-            for function in (COMPARE, "surveys.estimates.analysing.analyse", "surveys.ballots.vault.open_new"):
-                enqueue(study, function, "Working", user=sample.booth.interviewer, wave_id=sample.wave.pk)
+            enqueue(study, project.given(), "Projecting")
+            for task in (compare, analyse, open_new):
+                enqueue(study, task.given(wave_id=sample.wave.pk), "Working", user=sample.booth.interviewer)
             run_due()
             assert not Job.objects.filter(status="failed").exists()
             call_command("dumpdata", stdout=(dump := StringIO()))

@@ -11,6 +11,7 @@ from forecasting.stats.projection import project
 from foundation.jobs.queue import enqueue
 from foundation.models import Role
 from rehearsal.fieldwork import deliver
+from surveys.ballots.vault import open_new
 from surveys.estimates.table_views import table_of
 from surveys.intake.records import MAX_BATCH
 from surveys.stats.weighting import weigh
@@ -52,7 +53,7 @@ def _receive(stage, client):
             deliver(records, device)
     stage.study.jobs.filter(user=None).delete()
     with timed("Open their ballots, in the background", PYTHON):
-        done(enqueue(stage.study, "surveys.ballots.vault.open_new", "Opening", wave_id=stage.rehearsal.wave.pk))
+        done(enqueue(stage.study, open_new.given(wave_id=stage.rehearsal.wave.pk), "Opening"))
 
 
 def _from_files(packed):

@@ -11,11 +11,19 @@ from elections.booth_history.past import Past
 from elections.booth_history.recording import Finding, record
 from elections.models import Booth, BoothLink
 from elections.stats.linking import suggest
-from foundation.models import Job, Study
+from foundation.jobs.queue import enqueue
+from foundation.jobs.tasks import task
+from foundation.models import Job, Study, User
 
 Status = BoothLink.Status
 
 
+def queue_linking(study: Study, user: User | None) -> Job:
+    title, page = "Linking booths to their past results", study.url("booth-history")
+    return enqueue(study, link.given(), title, user=user, destination=page)
+
+
+@task("link-booths", supersedes=True, cancellable=False)
 def link(job: Job) -> None:
     study = job.study
     by_state: dict[str, list[Booth]] = defaultdict(list)

@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from elections.booth_files import in_force
-from elections.booth_history import queue_linking
+from elections.booth_history.linking import queue_linking
 from elections.booth_history.past import Past
 from elections.booth_history.recording import Finding, record
 from elections.models import Booth, BoothLink, BoothResult

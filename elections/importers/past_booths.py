@@ -6,7 +6,7 @@ import pandas as pd
 from django import forms
 
 from elections import frames, saving
-from elections.booth_history import queue_linking
+from elections.booth_history.linking import queue_linking
 from elections.importers.base import extent, listed
 from elections.importers.booths import BoothsImporter
 from elections.models import PastBooths

@@ -9,12 +9,11 @@ from django.views.decorators.http import require_POST
 
 from elections.models import Status
 from elections.seats.forms import PhaseDates
+from elections.tasks import project
 from foundation import audit
 from foundation.access import Menu, StudyRequest, page
 from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study
-
-PROJECTION_JOB = "forecasting.projecting.project"
 
 
 @page(Role.DIRECTOR, menu=Menu("Set up", 30, "Phases"))
@@ -58,4 +57,4 @@ def close_phase(request: StudyRequest, study: Study, number: int) -> HttpRespons
         return redirect(study.url("phases"))
     messages.success(request, f"Phase {number} is closed. Late interviews are still accepted.")
     title = f"Projecting after phase {number}"
-    return redirect(enqueue(study, PROJECTION_JOB, title, user=request.user))
+    return redirect(enqueue(study, project.given(), title, user=request.user))

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from elections.models import Candidate, Seat
 from elections.seats.forms import LINE, LineUp, SeatBooths, SeatForm, SeatsChange
+from elections.tasks import score_again
 from foundation import audit
 from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
@@ -56,7 +57,7 @@ def _filtered(study: Study, query: QueryDict) -> QuerySet[Seat]:
 
 def _score_again(study: Study) -> None:
     """Whether the count is complete depends on which polls are cancelled."""
-    enqueue(study, "forecasting.scoring.score_again", "Scoring the runs")
+    enqueue(study, score_again.given(), "Scoring the runs")
 
 
 def _remove(chosen: QuerySet[Seat]) -> int:

@@ -9,6 +9,7 @@ from forecasting.polls.files import add_file, checked_file
 from forecasting.polls.jobs import forecast_fields, run_forecast, run_scorecard, scorecard_of
 from forecasting.runs.saving import save_run
 from forecasting.stats.polls.folder import files_in, settings_in
+from foundation.jobs.tasks import task
 from foundation.models import Job, Study
 
 FOLDERS = Path(__file__).parent / "example_folders"
@@ -32,6 +33,7 @@ def load(study: Study, name: str) -> PollFolder:
     return folder
 
 
+@task("poll-example")
 def show(job: Job, name: str) -> None:
     """The same as a job, which ends at the result."""
     folder = copy(job.study, name)

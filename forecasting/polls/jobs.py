@@ -19,6 +19,7 @@ from forecasting.stats.polls.scorecard import score
 from forecasting.stats.polls.settings import settings_from
 from forecasting.stats.records import Findings
 from foundation.errors import InputError
+from foundation.jobs.tasks import Priority, task
 from foundation.models import Job
 from foundation.tables.layout import Source
 from foundation.tables.writing import csv_bytes
@@ -38,6 +39,7 @@ def folder_of(job: Job, folder_id: int) -> PollFolder:
     raise InputError("That folder has been deleted.")
 
 
+@task("forecast", supersedes=True)
 def run_forecast(job: Job, folder_id: int, settings: dict[str, Any], name: str = "") -> None:
     outcome, fields = forecast_fields(folder_of(job, folder_id), settings, name, job.report)
     with job.saving():
@@ -72,6 +74,7 @@ def forecast_fields(
     }
 
 
+@task("score-pollsters", Priority.SLOW, supersedes=True)
 def run_scorecard(job: Job, folder_id: int) -> None:
     folder = folder_of(job, folder_id)
     job.report(0.3, "Scoring each Friday")
@@ -90,6 +93,7 @@ def scorecard_of(folder: PollFolder) -> Findings:
     return findings(score(data, settings.election_day, settings.scored_parties))
 
 
+@task("estimate-own-poll")
 def add_own_estimate(job: Job, folder_id: int, wave_id: int, by_state: bool) -> None:
     """Each state's estimate, or the national one, never both: they are the same interviews."""
     folder, wave = folder_of(job, folder_id), job.study.waves.get(pk=wave_id)

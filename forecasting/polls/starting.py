@@ -3,7 +3,8 @@
 from typing import Any
 
 from forecasting.models import PollFolder, Scenario
-from forecasting.polls.examples import EXAMPLES
+from forecasting.polls.examples import EXAMPLES, show
+from forecasting.polls.jobs import run_forecast, run_scorecard
 from foundation.jobs.queue import enqueue
 from foundation.models import Job, Study, User
 
@@ -17,8 +18,8 @@ def start_forecast(
     if scenario:
         settings = settings | {key: [*settings[key], *scenario.settings.get(key, ())] for key in ("changes", "pacts")}
         name = name or f"{folder}: {scenario}"[:200]
-    function, title = "forecasting.polls.jobs.run_forecast", f"Forecasting: {folder}"
-    return enqueue(folder.study, function, title, user=user, folder_id=folder.pk, settings=settings, name=name)
+    call = run_forecast.given(folder_id=folder.pk, settings=settings, name=name)
+    return enqueue(folder.study, call, f"Forecasting: {folder}", user=user)
 
 
 def start_scorecard(folder: PollFolder, user: User, election_day: str, parties: list[str]) -> Job:
@@ -26,9 +27,9 @@ def start_scorecard(folder: PollFolder, user: User, election_day: str, parties: 
     if folder.settings.get("as_of", "") > election_day:
         del folder.settings["as_of"]
     folder.save(update_fields=["settings"])
-    function, page = "forecasting.polls.jobs.run_scorecard", folder.study.url("poll-scorecard", folder.pk)
-    return enqueue(folder.study, function, f"Scoring: {folder}", user=user, destination=page, folder_id=folder.pk)
+    call, page = run_scorecard.given(folder_id=folder.pk), folder.study.url("poll-scorecard", folder.pk)
+    return enqueue(folder.study, call, f"Scoring: {folder}", user=user, destination=page)
 
 
 def start_example(study: Study, user: User, name: str) -> Job:
-    return enqueue(study, "forecasting.polls.examples.show", f"Example: {EXAMPLES[name][0]}", user=user, name=name)
+    return enqueue(study, show.given(name=name), f"Example: {EXAMPLES[name][0]}", user=user)

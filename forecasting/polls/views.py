@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 from forecasting.models import PollFolder
 from forecasting.polls.examples import EXAMPLES
 from forecasting.polls.forms import ForecastForm, ScorecardForm, names
+from forecasting.polls.jobs import add_own_estimate
 from forecasting.polls.kinds import KINDS
 from forecasting.polls.starting import start_example, start_forecast, start_scorecard
 from forecasting.stats.records import Findings, Table
@@ -97,13 +98,10 @@ def own_estimate(request: StudyRequest, study: Study, folder_id: int) -> HttpRes
         raise InputError("Choose a wave.")
     job = enqueue(
         study,
-        "forecasting.polls.jobs.add_own_estimate",
+        add_own_estimate.given(folder_id=folder.pk, wave_id=wave.pk, by_state=request.POST.get("level") != "national"),
         f"Estimating the vote: {wave}",
         user=request.user,
         destination=study.url("poll-files", folder.pk),
-        folder_id=folder.pk,
-        wave_id=wave.pk,
-        by_state=request.POST.get("level") != "national",
     )
     return redirect(job)
 

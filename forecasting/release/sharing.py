@@ -7,6 +7,7 @@ from forecasting.projecting import projected
 from forecasting.runs.saving import save_run
 from forecasting.stats.settings import parse_settings
 from foundation import audit
+from foundation.jobs.tasks import task
 from foundation.models import Job
 from surveys import snapshots
 from surveys.estimates.credits import credits
@@ -22,6 +23,7 @@ METHODS = {
 }
 
 
+@task("share-run")
 def share(job: Job, run_id: int) -> None:
     """A run that would give votes away is projected again without them, and that run is shared in its place."""
     assert job.user

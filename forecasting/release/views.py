@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from forecasting.models import Embargo, Release
+from forecasting.release import sharing
 from forecasting.release.embargo import obstacle, obstacles, out_of_date
 from forecasting.release.sharing import shows_few
 from foundation import audit
@@ -68,9 +69,7 @@ def releases(request: StudyRequest, study: Study) -> HttpResponse:
 def share(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
     run, here = get_object_or_404(study.runs.light(), pk=run_id), study.url("releases")
     title = "Writing the methods statement"
-    return redirect(
-        enqueue(study, "forecasting.release.sharing.share", title, user=request.user, destination=here, run_id=run.pk)
-    )
+    return redirect(enqueue(study, sharing.share.given(run_id=run.pk), title, user=request.user, destination=here))
 
 
 @page(Role.DIRECTOR)

@@ -1,6 +1,7 @@
 """Queueing a projection."""
 
 from forecasting.models import Scenario
+from forecasting.projecting import project
 from foundation.jobs.queue import enqueue
 from foundation.models import Job, User
 
@@ -8,9 +9,8 @@ from foundation.models import Job, User
 def start(scenario: Scenario, user: User, destination: str = "") -> Job:
     return enqueue(
         scenario.study,
-        "forecasting.projecting.project",
+        project.given(scenario_id=scenario.pk),
         f"Projecting seats: {scenario}",
         user=user,
         destination=destination,
-        scenario_id=scenario.pk,
     )

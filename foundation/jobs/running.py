@@ -11,13 +11,12 @@ from django.conf import settings
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from foundation.disk import FULL, is_disk_full
 from foundation.errors import InputError, Unavailable
-from foundation.jobs.queue import schedule
 from foundation.jobs.rebuilding import Rebuildable
-from foundation.models.jobs import Job, Superseded
+from foundation.jobs.tasks import named
+from foundation.models.jobs import Job, Stopped
 
 MAX_ATTEMPTS = 4
 HEARTBEAT_SECONDS = 0.5
@@ -26,8 +25,7 @@ log = logging.getLogger(__name__)
 
 def due() -> QuerySet[Job]:
     """Jobs that wait, and jobs whose worker has gone silent."""
-    unfinished = Job.objects.filter(status__in=[Job.Status.WAITING, Job.Status.RUNNING])
-    return unfinished.filter(due_at__lte=timezone.now()).order_by("pk")
+    return Job.objects.unfinished().filter(due_at__lte=timezone.now()).order_by("pk")
 
 
 def run_due() -> None:
@@ -67,7 +65,10 @@ def claim(job_id: int) -> Job | None:
 def _perform(job: Job) -> None:
     if job.attempt > MAX_ATTEMPTS:
         raise InputError("The work was interrupted again and again. Have the server's memory and disk checked.")
-    import_string(job.function)(job, **job.arguments)
+    task = named(job.function)
+    if task is None:
+        raise InputError("Another version of Postpoll queued this work. Start it again.")
+    task(job, **job.arguments)
     if job.status != Job.Status.DONE:
         with job.saving():
             pass
@@ -77,7 +78,7 @@ def _explain(job: Job, error: Exception) -> None:
     if is_disk_full(error):
         log.error("Job %s failed: the disk is full", job.pk)
         _fail(job, FULL)
-    elif isinstance(error, Superseded | OperationalError | InterfaceError):
+    elif isinstance(error, Stopped | OperationalError | InterfaceError):
         log.warning("Job %s was interrupted; it is left to the next attempt", job.pk, exc_info=error)
     else:
         log.error("Job %s failed", job.pk, exc_info=error)
@@ -92,7 +93,8 @@ def _fail(job: Job, message: str) -> None:
 def _postpone(job: Job) -> None:
     """Queue the job again for the next whole minute, so that jobs which are alike become one."""
     next_minute = timezone.now().replace(second=0, microsecond=0) + timedelta(minutes=1)
-    schedule(job.study, job.function, job.title, next_minute, **job.arguments)
+    again = Job(study=job.study, function=job.function, arguments=job.arguments, title=job.title, due_at=next_minute)
+    Job.objects.bulk_create([again], ignore_conflicts=True)
     job.this_attempt().delete()
 
 

@@ -15,7 +15,7 @@ def separate_reasons(apps, schema_editor):
 def erase_again(apps, schema_editor):
     """Release 0.1.0's erasure left typed reasons, and flags that gave a listed age."""
     for study in apps.get_model("foundation", "Study").objects.exclude(erased_at=None):
-        study.jobs.create(function="foundation.erasing.erase", title="Erasing personal data")
+        study.jobs.create(function="erase", title="Erasing personal data")
 
 
 class Migration(migrations.Migration):

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Self
 
 from django.db import models
 from django.utils import timezone
@@ -8,8 +9,17 @@ from foundation.models.accounts import User
 from foundation.models.studies import Study
 
 
-class Superseded(Exception):
-    """This attempt's lease ran out and another worker took the job."""
+class Stopped(Exception):
+    """The job was cancelled or superseded, or this attempt's lease ran out and another worker took it."""
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def unfinished(self) -> Self:
+        return self.filter(status__in=[Job.Status.WAITING, Job.Status.RUNNING])
+
+    def stop(self, status: "Job.Status", message: str = "", successor: "Job | None" = None) -> int:
+        """From now on they can save nothing. A worker finds that out at its next heartbeat."""
+        return self.unfinished().update(status=status, message=message, successor=successor, finished_at=timezone.now())
 
 
 class Job(models.Model):
@@ -20,20 +30,26 @@ class Job(models.Model):
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
+        CANCELLED = "cancelled"
+        SUPERSEDED = "superseded"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="jobs")
     user = models.ForeignKey(User, models.PROTECT, null=True)
-    function = models.CharField(max_length=200, help_text="Dotted name of a function of (job, **arguments).")
+    function = models.CharField(max_length=200, help_text="The name under which its task is registered.")
     arguments = models.JSONField(default=dict)
     title = models.CharField(max_length=200)
     destination = models.TextField(blank=True, help_text="Where the browser goes when it is done.")
-    status = models.CharField(max_length=8, choices=Status, default=Status.WAITING, db_index=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING, db_index=True)
     progress = models.FloatField(default=0)
     message = models.TextField(blank=True)
     attempt = models.PositiveSmallIntegerField(default=0)
     due_at = models.DateTimeField(default=timezone.now, help_text="When it may start, or when its lease runs out.")
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
+    successor = models.ForeignKey("self", models.CASCADE, null=True, related_name="+", help_text="What superseded it.")
+
+    objects = JobQuerySet.as_manager()
+    told_to_stop = False  # set by the worker's heartbeat
 
     class Meta:
         constraints = [
@@ -48,7 +64,12 @@ class Job(models.Model):
         return self.study.url("job", self.pk)
 
     def report(self, progress: float, message: str = "") -> None:
-        """Note how far the work is, from 0 to 1. It costs nothing: the worker's heartbeat writes it."""
+        """Note how far the work is, from 0 to 1. It costs nothing: the worker's heartbeat writes it.
+
+        This is also where a job that was cancelled or superseded stops.
+        """
+        if self.told_to_stop:
+            raise Stopped
         self.progress, self.message = progress, message
 
     def this_attempt(self) -> "models.QuerySet[Job]":
@@ -61,5 +82,5 @@ class Job(models.Model):
             yield
             done = {"status": Job.Status.DONE, "progress": 1, "message": "", "finished_at": timezone.now()}
             if not self.this_attempt().update(destination=self.destination, **done):
-                raise Superseded
+                raise Stopped
         self.status = Job.Status.DONE

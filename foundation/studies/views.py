@@ -9,9 +9,8 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from foundation import audit
+from foundation import audit, erasing
 from foundation.access import Menu, StudyRequest, UserRequest, page
-from foundation.erasing import erasers
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Job, Role, Study
@@ -107,5 +106,5 @@ def erase(request: StudyRequest, study: Study) -> HttpResponse:
         if request.POST.get("name", "").strip() != study.name:
             raise InputError("Nothing was erased. Type the study's name exactly to confirm.")
         title, here = "Erasing personal data", study.url("erase")
-        return redirect(enqueue(study, "foundation.erasing.erase", title, user=request.user, destination=here))
-    return render(request, "foundation/studies/erase.html", {"erased": list(erasers())})
+        return redirect(enqueue(study, erasing.erase.given(), title, user=request.user, destination=here))
+    return render(request, "foundation/studies/erase.html", {"erased": list(erasing.erasers())})

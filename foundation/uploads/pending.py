@@ -12,6 +12,7 @@ from django.utils.module_loading import import_string
 
 from foundation import audit
 from foundation.errors import InputError
+from foundation.jobs.tasks import task
 from foundation.models import Job, Upload
 from foundation.tables.notes import notes_to
 from foundation.tables.reading import headings
@@ -31,6 +32,7 @@ def _load(job: Job, upload_id: str) -> tuple[Upload, Importer]:
     return upload, import_string(upload.importer)(upload.study, upload.user, upload.options, upload.matches, job.report)
 
 
+@task("read-upload")
 def read(job: Job, upload_id: str, notice: str = "") -> None:
     upload, importer = _load(job, upload_id)
     sources = upload.sources()
@@ -49,6 +51,7 @@ def read(job: Job, upload_id: str, notice: str = "") -> None:
         Upload.objects.filter(pk=upload.pk).update(questions=list(map(asdict, importer.questions.values())), **found)
 
 
+@task("save-upload")
 def save(job: Job, upload_id: str) -> None:
     upload, importer = _load(job, upload_id)
     with notes_to(lambda note: None):  # The preview has shown them.

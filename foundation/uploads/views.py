@@ -17,10 +17,12 @@ from django.utils.module_loading import import_string
 from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
+from foundation.jobs.tasks import Call
 from foundation.models import Role, Study, Upload
 from foundation.private_files import write_once
 from foundation.responses import attachment
 from foundation.tables.writing import template
+from foundation.uploads import pending
 
 
 def upload_paths(slug: str, importer_name: str, *roles: Role, menu: Menu | None = None) -> list[URLPattern]:
@@ -91,7 +93,7 @@ def review(request: StudyRequest, study: Study, upload_id: UUID) -> HttpResponse
         return _read(upload)
     unanswered = sum(question["answer"] is None for question in upload.questions)
     if "save" in request.POST and upload.preview and not unanswered:
-        return _queue(upload, "save", f"Saving: {importer.title}")
+        return _queue(upload, pending.save.given(upload_id=str(upload.pk)), f"Saving: {importer.title}")
     topics = defaultdict(list)
     for place, question in enumerate(upload.questions):
         topics[question.get("topic") or "Check these"].append(question | {"name": f"answer-{place}"})
@@ -102,9 +104,8 @@ def review(request: StudyRequest, study: Study, upload_id: UUID) -> HttpResponse
 
 def _read(upload: Upload) -> HttpResponse:
     upload.save()
-    return _queue(upload, "read", "Reading the upload")
+    return _queue(upload, pending.read.given(upload_id=str(upload.pk)), "Reading the upload")
 
 
-def _queue(upload: Upload, function: str, title: str) -> HttpResponse:
-    name, here = f"foundation.uploads.pending.{function}", upload.get_absolute_url()
-    return redirect(enqueue(upload.study, name, title, user=upload.user, destination=here, upload_id=str(upload.pk)))
+def _queue(upload: Upload, call: Call[None], title: str) -> HttpResponse:
+    return redirect(enqueue(upload.study, call, title, user=upload.user, destination=upload.get_absolute_url()))

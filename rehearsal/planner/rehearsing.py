@@ -8,6 +8,7 @@ from elections.stats.continuity import redrawn_states
 from elections.stats.layouts import read_history
 from elections.stats.spellings import closest
 from foundation.errors import InputError
+from foundation.jobs.tasks import Priority, task
 from foundation.models import Job
 from foundation.tables.layout import Source
 from rehearsal.models import Plan
@@ -21,6 +22,7 @@ SEAT_REHEARSALS = 3000  # seats times rehearsals: a small house needs more rehea
 REHEARSALS = (6, 24)  # the fewest and the most
 
 
+@task("rehearse-designs", Priority.SLOW, supersedes=True)
 def rehearse(job: Job, plan_id: int) -> None:
     plan, states = Plan.objects.get(pk=plan_id), strata(job.study)
     costs = Costs(plan.budget, plan.seat_cost, plan.booth_cost, plan.interview_cost)

@@ -16,6 +16,7 @@ from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study
 from foundation.stored_files import checksummed
 from rehearsal.models import Plan
+from rehearsal.planner.rehearsing import rehearse
 from sampling.stats.design import Design
 from sampling.waves.designing import adopt
 
@@ -68,9 +69,8 @@ def planner(request: StudyRequest, study: Study, wave_id: int) -> HttpResponse:
     if form.is_valid():
         plan.stored_trials = []
         form.save()
-        function = "rehearsal.planner.rehearsing.rehearse"
-        title = "Rehearsing designs"
-        return redirect(enqueue(study, function, title, user=request.user, destination=request.path, plan_id=plan.pk))
+        call = rehearse.given(plan_id=plan.pk)
+        return redirect(enqueue(study, call, "Rehearsing designs", user=request.user, destination=request.path))
     context = {"wave": wave, "tab": "planner", "form": form, "plan": plan}
     return render(request, "rehearsal/planner/planner.html", context | ({} if form.is_bound else _findings(plan)))
 

@@ -2,9 +2,10 @@
 
 from django.db.models import QuerySet
 
-from elections.booth_history import queue_linking
+from elections.booth_history.linking import queue_linking
 from foundation import audit
 from foundation.errors import InputError
+from foundation.jobs.tasks import task
 from foundation.models import Job
 from sampling.drawing import propose, repeated
 from sampling.draws.extending import topped_up, with_reserve
@@ -13,6 +14,7 @@ from sampling.models import SampledBooth, StateDraw
 from sampling.stats.sample import Stage
 
 
+@task("draw-states")
 def draw_states(job: Job, wave_id: int, states: list[str], through: str, afresh: bool) -> None:
     wave = job.study.waves.get(pk=wave_id)
     draws = propose(wave, states, Stage(through), afresh, job.report)
@@ -23,6 +25,7 @@ def draw_states(job: Job, wave_id: int, states: list[str], through: str, afresh:
         audit.record(job.study, job.user, action, f"{wave}: {', '.join(states)}")
 
 
+@task("freeze-states")
 def freeze_states(job: Job, revisions: dict[str, int]) -> None:
     """`revisions`, by the key of each draw, are those that the director was looking at."""
     with job.saving():
@@ -32,6 +35,7 @@ def freeze_states(job: Job, revisions: dict[str, int]) -> None:
         queue_linking(job.study, job.user)
 
 
+@task("top-up")
 def top_up(job: Job, draw_id: int, seats: int, booths: int) -> None:
     draw = _draws(job).get(pk=draw_id)
     draw.sample = topped_up(draw, seats, booths)
@@ -42,6 +46,7 @@ def top_up(job: Job, draw_id: int, seats: int, booths: int) -> None:
         audit.record(job.study, job.user, "Topped up a draw", detail)
 
 
+@task("replace-booth")
 def replace_booth(job: Job, booth_id: int, reason: str) -> None:
     lost = SampledBooth.objects.get(pk=booth_id, wave__study=job.study)
     draw = _draws(job).filter(wave=lost.wave, state=lost.booth.seat.state).first()
@@ -63,6 +68,7 @@ def replace_booth(job: Job, booth_id: int, reason: str) -> None:
         audit.record(job.study, job.user, "Replaced a booth", f"{lost} by booth {reserve.booth}", reason)
 
 
+@task("repeat-draw")
 def repeat(job: Job, draw_id: int) -> None:
     draw = _draws(job).get(pk=draw_id)
     if repeated(draw) != draw.sample:

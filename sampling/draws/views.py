@@ -12,8 +12,10 @@ from foundation.access import StudyRequest, page
 from foundation.charts.bars import bars
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
+from foundation.jobs.tasks import Call
 from foundation.models import Role, Study
 from foundation.responses import attachment
+from sampling.draws import jobs
 from sampling.draws.counts import CountsForm
 from sampling.draws.listing import sample_csv
 from sampling.draws.seat_frames import strata
@@ -21,6 +23,7 @@ from sampling.models import SampledBooth, StateDraw, Wave
 from sampling.stats.comparison import compare
 from sampling.stats.design import allocate
 from sampling.stats.sample import Cluster, Stage, StateSample
+from sampling.waves.panels import revisit
 
 
 class TopUpForm(forms.Form):
@@ -61,9 +64,9 @@ def state_draw(request: StudyRequest, study: Study, wave_id: int, draw_id: int) 
         counts.save()
         return _act(request, draw.wave, [draw.state])
     if top_up.is_valid():
-        return _queue(request, "top_up", "Topping up", draw_id=draw.pk, **top_up.cleaned_data)
+        return _queue(request, jobs.top_up.given(draw_id=draw.pk, **top_up.cleaned_data), "Topping up")
     if "repeat" in request.POST:
-        return _queue(request, "repeat", "Repeating the draw", f"{request.path}?repeated", draw_id=draw.pk)
+        return _queue(request, jobs.repeat.given(draw_id=draw.pk), "Repeating the draw", f"{request.path}?repeated")
     if request.method == "POST" and not counts.is_bound and not top_up.is_bound:
         return _act(request, draw.wave, [draw.state])
     sample, seats = draw.sample, {seat.number: seat for seat in study.seats.filter(state=draw.state)}
@@ -115,27 +118,23 @@ def _act(request: StudyRequest, wave: Wave, states: list[str]) -> HttpResponse:
     if "freeze" not in request.POST:
         through, afresh = request.POST.get("through"), "afresh" in request.POST
         stage = through if through in list(Stage) else Stage.BOOTHS
-        return _queue(request, "draw_states", "Drawing", wave_id=wave.pk, states=states, through=stage, afresh=afresh)
+        return _queue(request, jobs.draw_states.given(wave.pk, states, through=str(stage), afresh=afresh), "Drawing")
     draws = wave.draws.filter(state__in=states).values_list("pk", "revision", "state")
     for key, revision, state in draws:
         if request.POST.get(f"revision-{key}") != str(revision):
             raise InputError(f"The draw in {state} has changed since you opened it. Look at it again, then freeze it.")
     if not draws:
         raise InputError("Draw these states before freezing them.")
-    return _queue(request, "freeze_states", "Freezing", revisions={str(key): revision for key, revision, _ in draws})
+    return _queue(request, jobs.freeze_states.given({str(key): revision for key, revision, _ in draws}), "Freezing")
 
 
-def _queue(request: StudyRequest, job: str, title: str, destination: str = "", **arguments: Any) -> HttpResponse:
-    function, destination = f"sampling.draws.jobs.{job}", destination or request.path
-    return redirect(enqueue(request.study, function, title, user=request.user, destination=destination, **arguments))
+def _queue(request: StudyRequest, call: Call[None], title: str, destination: str = "") -> HttpResponse:
+    return redirect(enqueue(request.study, call, title, user=request.user, destination=destination or request.path))
 
 
 def _panel(request: StudyRequest, wave: Wave) -> HttpResponse:
     if request.method == "POST":
-        function, title = "sampling.waves.panels.revisit", "Copying the panel's people"
-        return redirect(
-            enqueue(wave.study, function, title, user=request.user, destination=request.path, wave_id=wave.pk)
-        )
+        return _queue(request, revisit.given(wave_id=wave.pk), "Copying the panel's people")
     active = wave.booths.filter(status=SampledBooth.Status.ACTIVE)
     counts = active.aggregate(booth_count=Count("pk", distinct=True), people_count=Count("people"))
     return render(request, "sampling/draws/panel.html", {"wave": wave, "tab": "draw", **counts})

@@ -2,6 +2,7 @@
 
 from foundation import audit
 from foundation.errors import InputError
+from foundation.jobs.tasks import task
 from foundation.models import Job
 from sampling.models import Person, SampledBooth, Wave
 from sampling.voter_lists import DETAILS
@@ -9,6 +10,7 @@ from sampling.voter_lists import DETAILS
 BOOTH_DETAILS = ("seat_probability", "segment_probability", "booth_probability", "take", "list_length", "status")
 
 
+@task("copy-panel")
 def revisit(job: Job, wave_id: int) -> None:
     """Copy the earlier wave's booths and people, with their probabilities. Doing it again brings in what is new."""
     wave = job.study.waves.get(pk=wave_id)

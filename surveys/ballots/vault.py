@@ -8,6 +8,7 @@ from uuid import UUID
 import msgspec
 
 from foundation.frames import HEX_ID
+from foundation.jobs.tasks import task
 from foundation.models import Job
 from foundation.stored_files import Lost
 from sampling.models import Wave
@@ -45,6 +46,7 @@ def open_ballots(
     return [vault[name] for name in names]
 
 
+@task("open-ballots")
 def open_new(job: Job, wave_id: int) -> None:
     """Open ballots soon after they arrive, so that a projection need not wait for them."""
     wave = Wave.objects.get(pk=wave_id)

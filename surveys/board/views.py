@@ -15,6 +15,7 @@ from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study
 from foundation.responses import paged
+from sampling.draws import jobs
 from sampling.filtering import NOBODY, BoothFilter, booths_in_view
 from sampling.models import SampledBooth
 from surveys.board.progress import BoothProgress, Progress, by_booth, total
@@ -87,13 +88,10 @@ def replace_booth(request: StudyRequest, study: Study, booth_id: int) -> HttpRes
         raise InputError(f"{lost} has interviews, so it has been reached and cannot be replaced.")
     form = ReplaceForm(request.POST or None)
     if form.is_valid():
-        function = "sampling.draws.jobs.replace_booth"
         reason = "" if study.erased_at else form.cleaned_data["reason"]
         after = f"{study.url('board')}?wave={lost.wave_id}&by=booth"
-        title = "Replacing a booth"
-        return redirect(
-            enqueue(study, function, title, user=request.user, destination=after, booth_id=lost.pk, reason=reason)
-        )
+        call = jobs.replace_booth.given(booth_id=lost.pk, reason=reason)
+        return redirect(enqueue(study, call, "Replacing a booth", user=request.user, destination=after))
     introduction = (
         "The next booth in the reserve takes its place, with the same interviewer. Do this only if it truly cannot be "
         "reached: leaving out difficult places tilts the sample. It cannot be undone."

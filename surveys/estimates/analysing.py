@@ -9,10 +9,11 @@ from django.db import transaction
 
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
+from foundation.jobs.tasks import task
 from foundation.models import Job
 from sampling.models import Wave
 from surveys import snapshots
-from surveys.estimates import methods
+from surveys.estimates import book, methods, tasks
 from surveys.estimates.coding import items_of, replicate_count
 from surveys.estimates.diagnosis import diagnose
 from surveys.estimates.respondents import prepare, with_result
@@ -22,17 +23,19 @@ from surveys.stats.tables import Coded
 from surveys.stats.variance import Replicated
 
 
+@tasks.analyse.performed_by
 def analyse(job: Job, wave_id: int) -> None:
     wave = job.study.waves.get(pk=wave_id)
     _analyse(job, snapshots.take(wave, job.report))
 
 
+@task("weight-again", supersedes=True, cancellable=False)
 def analyse_again(job: Job, wave_id: int) -> None:
     """The same interviews as last time, and the book if there was one, when only the way of reading them is new."""
     earlier = Analysis.objects.get(wave__study=job.study, wave=wave_id)
     _analyse(job, earlier.snapshot)
     if earlier.book:
-        enqueue(job.study, "surveys.estimates.book.build", "Making the book", user=job.user, wave_id=wave_id)
+        enqueue(job.study, book.build.given(wave_id=wave_id), "Making the book", user=job.user)
 
 
 def _analyse(job: Job, snapshot: Snapshot) -> None:

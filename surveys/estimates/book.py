@@ -6,6 +6,7 @@ import pandas as pd
 from django.core.files.base import ContentFile
 
 from foundation.errors import InputError
+from foundation.jobs.tasks import Priority, task
 from foundation.models import Job
 from foundation.tables.writing import xlsx_bytes
 from surveys.ballots.keys import encrypt
@@ -23,6 +24,7 @@ READING = (
 )
 
 
+@task("make-book", Priority.SLOW, supersedes=True)
 def build(job: Job, wave_id: int) -> None:
     analysis = Analysis.objects.get(wave__study=job.study, wave=wave_id)
     coded = coded_of(analysis)

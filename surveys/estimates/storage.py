@@ -10,6 +10,7 @@ from foundation.jobs.rebuilding import Rebuildable
 from foundation.models import Study
 from foundation.stored_files import Lost, StoredFile
 from surveys.ballots.keys import encrypt
+from surveys.estimates.tasks import analyse
 from surveys.models import Analysis
 from surveys.stats.clusters import Clusters
 from surveys.stats.items import Item
@@ -39,9 +40,9 @@ def coded_of(analysis: Analysis) -> Coded:
     try:
         return _unpacked(analysis_file(analysis))
     except Lost as lost:
-        wave, function = analysis.wave, "surveys.estimates.analysing.analyse"
+        wave = analysis.wave
         back = f"{wave.study.url('tables')}?wave={wave.pk}"
-        raise Rebuildable(lost, wave.study, function, f"Weighting {wave} again", back, wave_id=wave.pk) from None
+        raise Rebuildable(lost, wave.study, analyse.given(wave_id=wave.pk), f"Weighting {wave} again", back) from None
 
 
 @lru_cache(maxsize=2)

@@ -15,7 +15,7 @@ from foundation.models import Study
 from foundation.responses import attachment
 from foundation.stored_files import Lost
 from foundation.tables.writing import csv_bytes
-from surveys.estimates.book import as_frame
+from surveys.estimates.book import as_frame, build
 from surveys.estimates.forms import TableForm
 from surveys.estimates.storage import coded_of
 from surveys.estimates.views import wave_context
@@ -59,17 +59,15 @@ def switching(request: StudyRequest, study: Study) -> HttpResponse:
 @page(*DESK)
 def book(request: StudyRequest, study: Study, wave_id: int) -> HttpResponseBase:
     analysis = get_object_or_404(Analysis, wave__study=study, wave=wave_id)
-    function, back = "surveys.estimates.book.build", f"{study.url('tables')}?wave={wave_id}"
+    call, back = build.given(wave_id=wave_id), f"{study.url('tables')}?wave={wave_id}"
     if request.method == "POST":
-        return redirect(
-            enqueue(study, function, "Making the book", user=request.user, destination=back, wave_id=wave_id)
-        )
+        return redirect(enqueue(study, call, "Making the book", user=request.user, destination=back))
     if not analysis.book:
         raise Http404
     try:
         return attachment("book-of-tables.xlsx", book_file(analysis).read())
     except Lost as lost:
-        raise Rebuildable(lost, study, function, "Making the lost book again", back, wave_id=wave_id) from None
+        raise Rebuildable(lost, study, call, "Making the lost book again", back) from None
 
 
 def _as_csv(table: "Table") -> FileResponse:

@@ -17,6 +17,7 @@ from foundation.jobs.queue import enqueue
 from foundation.models import Job, Study, User
 from sampling.choosing import chosen_wave
 from sampling.models import Wave
+from surveys.estimates.analysing import analyse
 from surveys.estimates.credits import credits
 from surveys.estimates.forms import OptionsForm
 from surveys.models import Analysis, Visit
@@ -89,8 +90,8 @@ def wave_context(request: StudyRequest, study: Study) -> dict[str, Any]:
 
 
 def weighing(wave: Wave, user: User, back: str = "weights") -> Job:
-    function, destination = "surveys.estimates.analysing.analyse", f"{wave.study.url(back)}?wave={wave.pk}"
-    return enqueue(wave.study, function, f"Weighting {wave}", user=user, destination=destination, wave_id=wave.pk)
+    call, destination = analyse.given(wave_id=wave.pk), f"{wave.study.url(back)}?wave={wave.pk}"
+    return enqueue(wave.study, call, f"Weighting {wave}", user=user, destination=destination)
 
 
 def _side_by_side(title: str, figures: dict[str, Any] | None) -> Chart | None:

@@ -11,6 +11,7 @@ from django.utils.module_loading import import_string
 from foundation import audit
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
+from foundation.jobs.tasks import Priority, task
 from foundation.models import Job, Study, User
 from foundation.tables.layout import Source
 from surveys.ballots.keys import encrypt
@@ -38,7 +39,7 @@ def approve(download: Download, director: User) -> None:
         raise InputError("This request has already been answered.")
     study, here = download.study, download.study.url("downloads")
     download.job = enqueue(
-        study, f"{__name__}.build", download.title, user=download.analyst, destination=here, download_id=download.pk
+        study, build.given(download_id=download.pk), download.title, user=download.analyst, destination=here
     )
     _decide(download, director, Download.Status.APPROVED)
 
@@ -49,6 +50,7 @@ def refuse(download: Download, director: User) -> None:
     _decide(download, director, Download.Status.REFUSED)
 
 
+@task("make-download", Priority.SLOW)
 def build(job: Job, download_id: int) -> None:
     download = Download.objects.get(pk=download_id)
     made = import_string(download.builder)(job, **download.arguments)

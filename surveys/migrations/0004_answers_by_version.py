@@ -49,7 +49,7 @@ def tabulate_again(apps, schema_editor):
     for analysis in apps.get_model("surveys", "Analysis").objects.all():
         apps.get_model("foundation", "Job").objects.create(
             study=analysis.wave.study,
-            function="surveys.estimates.analysing.analyse_again",
+            function="weight-again",
             title=f"Weighting {analysis.wave.name}"[:200],
             arguments={"wave_id": analysis.wave_id},
         )

@@ -1,7 +1,6 @@
 """The back-check pages."""
 
 import random
-from typing import Any
 
 from django import forms
 from django.db.models import Count, Prefetch, QuerySet
@@ -11,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from foundation import audit
 from foundation.access import Menu, StudyRequest, page
 from foundation.jobs.queue import enqueue
+from foundation.jobs.tasks import task
 from foundation.models import Job, Role, Study, User
 from foundation.responses import paged
 from sampling.areas import booths_for
@@ -30,6 +30,7 @@ def back_checks_for(user: User, study: Study) -> QuerySet[BackCheck]:
     return BackCheck.objects.filter(booth__in=booths_for(user, study))
 
 
+@task("draw-back-checks")
 def draw_job(job: Job, percent: int, suspects: int, interviewer: int | None) -> None:
     assert job.user
     visits = visits_for(job.user, job.study)
@@ -45,9 +46,9 @@ def draw_job(job: Job, percent: int, suspects: int, interviewer: int | None) -> 
 def back_checks(request: StudyRequest, study: Study) -> HttpResponse:
     form, interviewer = DrawForm(request.POST or None), chosen_interviewer(request, study)
     if form.is_valid():
-        function, title, here = f"{__name__}.draw_job", "Drawing back-checks", request.get_full_path()
-        options: dict[str, Any] = form.cleaned_data | {"interviewer": interviewer.pk if interviewer else None}
-        return redirect(enqueue(study, function, title, user=request.user, destination=here, **options))
+        call = draw_job.given(interviewer=interviewer.pk if interviewer else None, **form.cleaned_data)
+        title, here = "Drawing back-checks", request.get_full_path()
+        return redirect(enqueue(study, call, title, user=request.user, destination=here))
     checks = back_checks_for(request.user, study)
     if interviewer:
         checks = checks.filter(visit__interviewer=interviewer)

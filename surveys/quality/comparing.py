@@ -9,6 +9,7 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from foundation.frames import HEX_ID, frame, objects_in, spread
+from foundation.jobs.tasks import task
 from foundation.models import Job
 from sampling.models import Wave
 from surveys.models import BoothOutcomes, Ink, Outcome, Standing, Visit
@@ -24,6 +25,7 @@ NIGHT = (22, 6)
 HURRIED = 0.55  # of the time that the interviewer's slower interviews take
 
 
+@task("compare-interviews")
 def compare(job: Job, wave_id: int) -> None:
     wave = Wave.objects.get(pk=wave_id)
     visits = _visits(wave)

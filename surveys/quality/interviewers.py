@@ -14,9 +14,9 @@ from foundation.responses import paged
 from foundation.screening import is_id
 from sampling.areas import booths_for
 from sampling.choosing import chosen_wave
-from surveys.follow_up import COMPARE
 from surveys.models import BackCheck, Standing
 from surveys.quality import decisions
+from surveys.quality.comparing import compare
 
 
 def interviewers_for(request: StudyRequest, study: Study) -> QuerySet[User]:
@@ -40,8 +40,8 @@ def chosen_interviewer(request: StudyRequest, study: Study) -> User | None:
 def interviewers(request: StudyRequest, study: Study) -> HttpResponse:
     wave = chosen_wave(request, study)
     if wave and request.method == "POST":
-        function, title, here = COMPARE, "Comparing interviews", request.get_full_path()
-        return redirect(enqueue(study, function, title, user=request.user, destination=here, wave_id=wave.pk))
+        call, title, here = compare.given(wave_id=wave.pk), "Comparing interviews", request.get_full_path()
+        return redirect(enqueue(study, call, title, user=request.user, destination=here))
     standings = Standing.objects.filter(wave=wave, interviewer__in=interviewers_for(request, study))
     failed = Count("pk", filter=Q(verdict__in=list(decisions.FAILED)))
     done = BackCheck.objects.filter(booth__wave=wave).exclude(

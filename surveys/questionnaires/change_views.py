@@ -9,6 +9,7 @@ from foundation import audit
 from foundation.access import StudyRequest, page
 from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study
+from surveys.estimates.analysing import analyse_again
 from surveys.models import FormVersion
 from surveys.questionnaires.changes import changes_in, described, record
 from surveys.questionnaires.meanings import recorded
@@ -36,5 +37,5 @@ def changes(request: StudyRequest, study: Study, version_id: int) -> HttpRespons
     messages.success(request, "Saved. Tables, weights and downloads now follow these answers.")
     if not hasattr(wave, "analysis"):
         return redirect(request.path)
-    function, title = "surveys.estimates.analysing.analyse_again", f"Weighting {wave}"
-    return redirect(enqueue(study, function, title, user=request.user, destination=request.path, wave_id=wave.pk))
+    call, title = analyse_again.given(wave_id=wave.pk), f"Weighting {wave}"
+    return redirect(enqueue(study, call, title, user=request.user, destination=request.path))

@@ -79,7 +79,7 @@ def test_closing_a_phase_queues_the_projection_and_can_be_undone(study, sample, 
     assert director.get(study.url("close-phase", 1)).status_code == 405
     director.post(study.url("close-phase", 1))
     assert study.phases.get().closed_at
-    assert Job.objects.get().function == "forecasting.projecting.project"
+    assert Job.objects.get().function == "project"
     director.post(study.url("close-phase", 1), {"reopen": ""})
     assert study.phases.get().closed_at is None
 

@@ -13,6 +13,7 @@ from django.db import OperationalError, connection
 
 from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
+from surveys.ballots.vault import open_new
 from surveys.models import Visit
 
 GB = 2**30
@@ -63,7 +64,7 @@ def test_a_page_and_a_job_say_that_the_disk_is_full(study, field, sample, direct
     director.raise_request_exception = False
     page = director.post(study.url("upload-team"), {"files": ContentFile(b"name\nAsha\n", "team.csv")})
     assert (page.status_code, "disk is full" in page.text) == (507, True)
-    job = enqueue(study, "surveys.ballots.vault.open_new", "Opening", wave_id=sample.wave.pk)
+    job = enqueue(study, open_new.given(wave_id=sample.wave.pk), "Opening")
     run_due()
     job.refresh_from_db()
     assert (job.status, "disk is full" in job.message) == ("failed", True)

@@ -8,11 +8,13 @@ from django.utils import timezone
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue, schedule
 from foundation.jobs.running import MAX_ATTEMPTS, claim, run_due
+from foundation.jobs.tasks import task
 from foundation.models import Job, Study
-from foundation.models.jobs import Superseded
+from foundation.models.jobs import Stopped
 from tests.browser import sign_in
 
 
+@task("test-rename")
 def rename(job, name):
     with job.saving():
         Study.objects.update(name=name)
@@ -22,6 +24,7 @@ def rename(job, name):
             raise KeyError("a secret")
 
 
+@task("test-slow")
 def slow(job):
     job.report(0.5, "Half way")
     deadline = time.monotonic() + 10
@@ -31,7 +34,7 @@ def slow(job):
 
 
 def queue(study, name, **options):
-    return enqueue(study, f"{__name__}.rename", "Renaming", name=name, **options)
+    return enqueue(study, rename.given(name), "Renaming", **options)
 
 
 def expire():
@@ -70,7 +73,7 @@ def test_a_worker_whose_lease_ran_out_cannot_save(study):
     assert claim(stalled.pk) is None
     expire()
     run_due()
-    with pytest.raises(Superseded):
+    with pytest.raises(Stopped):
         rename(stalled, "First")
     assert Study.objects.get().name == "Second"
 
@@ -85,19 +88,19 @@ def test_a_job_that_keeps_killing_its_worker_is_given_up(study):
 
 
 def test_a_delayed_job_waits(study):
-    schedule(study, f"{__name__}.rename", "Later", timezone.now() + timedelta(minutes=1), name="New")
+    schedule(study, rename.given("New"), "Later", timezone.now() + timedelta(minutes=1))
     run_due()
     assert Job.objects.get().status == "waiting"
 
 
 def test_progress_is_visible_while_the_job_runs(transactional_db, study):
-    enqueue(study, f"{__name__}.slow", "Slow")
+    enqueue(study, slow.given(), "Slow")
     run_due()
     assert Job.objects.get().status == "done"
 
 
 def test_asking_for_a_delayed_job_now_brings_it_forward(study):
-    schedule(study, f"{__name__}.rename", "Later", timezone.now() + timedelta(minutes=5), name="New")
+    schedule(study, rename.given("New"), "Later", timezone.now() + timedelta(minutes=5))
     later = Job.objects.get()
     assert queue(study, "New", destination="/account/") == later
     run_due()

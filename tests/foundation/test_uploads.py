@@ -27,7 +27,7 @@ def test_an_upload_that_goes_while_a_worker_reads_it_is_not_saved(waiting, study
 
     monkeypatch.setattr(TeamImporter, "read", read_slowly)
     with pytest.raises(InputError, match="already been saved or discarded"):
-        pending.save(claim(enqueue(study, "save", "Saving").pk), str(waiting.pk))
+        pending.save(claim(enqueue(study, pending.save.given(str(waiting.pk)), "Saving").pk), str(waiting.pk))
     assert not study.memberships.filter(user__name="Asha").exists()
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from django.core.management import call_command
 
 from forecasting.models import Run
+from forecasting.projecting import project
+from foundation.erasing import erase
 from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
 from foundation.models import Role, Study
@@ -32,8 +34,8 @@ def report(path):
         "reasons": [each.audit_entries.filter(reason=TYPED).count() for each in (study, erased)],
         "located refusals": Visit.objects.filter(outcome=Outcome.REFUSED).exclude(latitude=None).count(),
     }
-    for function in ("forecasting.projecting.project", "foundation.erasing.erase"):
-        pages.done(enqueue(study, function, "Again", user=account(Role.DIRECTOR)))
+    for call in (project.given(), erase.given()):
+        pages.done(enqueue(study, call, "Again", user=account(Role.DIRECTOR)))
     call_command("dumpdata", stdout=(dump := StringIO()))
     found["ballots"] = [run.summary.ballots for run in (stored, Run.objects.first())]
     found["reasons after erasure"] = dump.getvalue().count(TYPED)

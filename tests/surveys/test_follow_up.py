@@ -6,7 +6,8 @@ from threading import Barrier
 from django.db import connection, transaction
 
 from foundation.models import Job
-from surveys.follow_up import COMPARE, follow_up
+from surveys.follow_up import follow_up
+from surveys.quality.comparing import compare
 
 NOON = datetime(2026, 4, 11, 12, tzinfo=UTC)
 
@@ -20,9 +21,9 @@ def test_uploads_queue_one_comparison_a_period_and_query_nothing_in_between(
         follow_up(study, [sample.wave.pk])
         with django_assert_num_queries(0):
             follow_up(study, [sample.wave.pk])
-        ahead = Job.objects.filter(function=COMPARE).latest("due_at").due_at - now
+        ahead = Job.objects.filter(function=compare.name).latest("due_at").due_at - now
         assert timedelta(minutes=1) <= ahead <= timedelta(minutes=6)
-    assert Job.objects.filter(function=COMPARE).count() == 3
+    assert Job.objects.filter(function=compare.name).count() == 3
 
 
 def test_simultaneous_first_uploads_queue_one_comparison(transactional_db, study, sample, monkeypatch):
@@ -39,4 +40,4 @@ def test_simultaneous_first_uploads_queue_one_comparison(transactional_db, study
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(upload, range(8)))
-    assert Job.objects.filter(function=COMPARE).count() == 1
+    assert Job.objects.filter(function=compare.name).count() == 1

@@ -9,6 +9,7 @@ from foundation.jobs.running import run_due
 from foundation.models import Study
 from surveys import snapshots
 from surveys.ballots import keys
+from surveys.ballots.vault import open_new
 
 PASSPHRASE = "four long invented words"
 
@@ -53,7 +54,7 @@ def test_a_job_that_nobody_asked_for_waits_for_the_key(study, cast, field, sampl
     field.send(field.record(vote=2))
     study.jobs.all().delete()
     for user in (None, cast.analyst):
-        enqueue(study, "surveys.ballots.vault.open_new", "Opening", user=user, wave_id=sample.wave.pk)
+        enqueue(study, open_new.given(wave_id=sample.wave.pk), "Opening", user=user)
     kept, settings.KEY_FOLDER = settings.KEY_FOLDER, settings.KEY_FOLDER / "empty"
     run_due()
     assert dict(study.jobs.values_list("user", "status")) == {None: "waiting", cast.analyst.pk: "failed"}

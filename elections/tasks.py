@@ -1,0 +1,14 @@
+"""Jobs that a change in the election starts, and that `forecasting` performs."""
+
+from foundation.jobs.tasks import Priority, task
+from foundation.models import Job
+
+
+@task("project", Priority.URGENT, supersedes=True, elsewhere=True)
+def project(job: Job, scenario_id: int | None = None) -> None:
+    """Project a scenario, or else the main one."""
+
+
+@task("score-runs", supersedes=True, cancellable=False, elsewhere=True)
+def score_again(job: Job) -> None:
+    """Score every run against the result."""

@@ -1,0 +1,110 @@
+"""The work that a job can do, each under a registered name. Rows store the name, so code can move."""
+
+import inspect
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from importlib import import_module
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+
+from django.conf import settings
+from django.core import checks
+
+from foundation.models import Job
+
+P = ParamSpec("P")
+R = TypeVar("R", covariant=True)
+
+
+class Priority(IntEnum):
+    """Higher goes first. One worker never takes what is SLOW, so nothing else waits for it."""
+
+    SLOW = 0
+    ORDINARY = 1
+    URGENT = 2
+
+
+@dataclass(eq=False)
+class Task(Generic[P, R]):
+    """A function of `(job, **arguments)`. Its arguments are stored as JSON.
+
+    With `supersedes`, a request stops any earlier one with the same arguments, whose result it would only replace.
+    A task is not `cancellable` if it brings something into line with a change that is already saved.
+    """
+
+    name: str
+    signature: inspect.Signature
+    priority: Priority
+    supersedes: bool
+    cancellable: bool
+    function: Callable[Concatenate[Job, P], R] | None
+
+    def given(self, *args: P.args, **kwargs: P.kwargs) -> "Call[R]":
+        bound = self.signature.bind(None, *args, **kwargs)
+        bound.apply_defaults()
+        _job, *arguments = bound.arguments.items()
+        return Call(self, dict(arguments))
+
+    def __call__(self, job: Job, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        assert self.function, f"Nothing performs the task {self.name}"
+        return self.function(job, *args, **kwargs)
+
+    def performed_by(self, function: Callable[Concatenate[Job, P], R]) -> "Task[P, R]":
+        """Give an `elsewhere` task its function."""
+        self.function = function
+        return self
+
+
+@dataclass(frozen=True)
+class Call(Generic[R]):
+    task: Task[..., R]
+    arguments: dict[str, Any]
+
+
+_declared: list[Task[..., Any]] = []
+
+
+def task(
+    name: str,
+    priority: Priority = Priority.ORDINARY,
+    *,
+    supersedes: bool = False,
+    cancellable: bool = True,
+    elsewhere: bool = False,
+) -> Callable[[Callable[Concatenate[Job, P], R]], Task[P, R]]:
+    """Register a function. With `elsewhere` it gives only the signature, for a module that this one cannot import."""
+
+    def register(function: Callable[Concatenate[Job, P], R]) -> Task[P, R]:
+        made = Task(
+            name, inspect.signature(function), priority, supersedes, cancellable, None if elsewhere else function
+        )
+        _declared.append(made)
+        return made
+
+    return register
+
+
+def declared() -> list[Task[..., Any]]:
+    import_module(settings.ROOT_URLCONF)  # The pages import every task that they start.
+    return _declared
+
+
+def named(name: str) -> Task[..., Any] | None:
+    return next((each for each in declared() if each.name == name), None)
+
+
+@checks.register
+def check_tasks(**_: Any) -> list[checks.Error]:
+    return [checks.Error(fault, id="foundation.E001") for fault in _faults()]
+
+
+def _faults() -> Iterator[str]:
+    for name, count in Counter(task.name for task in declared()).items():
+        if count > 1:
+            yield f"{count} tasks are named “{name}”."
+    for task in declared():
+        if task.function is None:
+            yield f"No module that the pages import performs the task “{task.name}”."
+        elif (found := inspect.signature(task.function)) != task.signature:
+            yield f"The task “{task.name}” is declared as {task.signature}, but performed as {found}."

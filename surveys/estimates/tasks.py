@@ -1,0 +1,9 @@
+"""The job that weights a wave, for the modules that it imports and that must start it when a file is lost."""
+
+from foundation.jobs.tasks import task
+from foundation.models import Job
+
+
+@task("weight", supersedes=True, elsewhere=True)
+def analyse(job: Job, wave_id: int) -> None:
+    """Freeze a wave's interviews, and weight them."""
