@@ -2,11 +2,7 @@
 
 import gc
 import signal
-import subprocess
-import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 
 import waitress
 from django.conf import settings
@@ -15,8 +11,7 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 from foundation.errors import InputError
-
-LOCAL_WORKERS = 2  # as many as Celery runs, so that one long job holds up no other
+from foundation.jobs.worker import workers
 
 
 def prepare() -> None:
@@ -48,29 +43,6 @@ def serve(port: int, greeting: str, with_worker: bool = True) -> None:
         raise InputError(f"Cannot serve on port {port}: {error.strerror}. Choose another with --port.") from None
     gc.freeze()  # otherwise a page that builds many objects has the collector walk all of Django again and again
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with _workers((1 if settings.REDIS_URL else LOCAL_WORKERS) if with_worker else 0):
+    with workers() if with_worker else nullcontext():
         print(greeting, flush=True)
         server.run()
-
-
-@contextmanager
-def _workers(count: int) -> Iterator[None]:
-    """Keep worker processes alive, starting another whenever one dies."""
-    stopping = threading.Event()
-
-    def keep_alive() -> None:
-        while not stopping.is_set():
-            with subprocess.Popen([sys.executable, "-m", "postpoll", "worker"]) as process:
-                while not stopping.wait(1) and process.poll() is None:
-                    pass
-                process.terminate()
-
-    keepers = [threading.Thread(target=keep_alive) for _ in range(count)]
-    for keeper in keepers:
-        keeper.start()
-    try:
-        yield
-    finally:
-        stopping.set()
-        for keeper in keepers:
-            keeper.join()

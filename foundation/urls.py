@@ -2,7 +2,7 @@ from django.contrib.auth import views as auth
 from django.urls import include, path
 
 from foundation.accounts import views as accounts
-from foundation.api.jobs import JobProgress
+from foundation.api.jobs import JobCancellation, JobProgress
 from foundation.health import health
 from foundation.jobs import views as jobs
 from foundation.studies import views as studies
@@ -15,10 +15,14 @@ urlpatterns = [
     path("audit/", studies.audit_log, name="audit-log"),
     path("erase/", studies.erase, name="erase"),
     path("jobs/<int:job_id>/", jobs.progress, name="job"),
+    path("jobs/<int:job_id>/cancel/", jobs.cancel, name="cancel-job"),
     path("", include("foundation.team.urls")),
     path("", include("foundation.uploads.urls")),
 ]
-api = [path("studies/<int:study_id>/jobs/<int:job_id>/", JobProgress.as_view(), name="api-job")]
+api = [
+    path("studies/<int:study_id>/jobs/<int:job_id>/", JobProgress.as_view(), name="api-job"),
+    path("studies/<int:study_id>/jobs/<int:job_id>/cancel/", JobCancellation.as_view(), name="api-cancel-job"),
+]
 site = [
     path("", studies.studies, name="studies"),
     path("studies/new/", studies.new_study, name="new-study"),

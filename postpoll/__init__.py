@@ -1,1 +1,1 @@
-"""Wiring only: settings, URLs, the Celery app and the console script."""
+"""Wiring only: settings, URLs and the console script."""

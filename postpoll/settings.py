@@ -104,7 +104,6 @@ else:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env.str("REDIS_URL", "")
-WAKE_WORKER = "postpoll.celery.wake" if REDIS_URL else None
 JOB_LEASE_SECONDS = env.int("POSTPOLL_JOB_LEASE", 30)
 
 AUTH_USER_MODEL = "foundation.User"

@@ -1,13 +1,12 @@
 """Queueing jobs."""
 
 from datetime import datetime
-from functools import partial
 
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
+from foundation.jobs.broker import wake_workers
 from foundation.jobs.tasks import Call
 from foundation.models import Job, Study, User
 from foundation.models.jobs import JobQuerySet
@@ -27,8 +26,8 @@ def enqueue(study: Study, call: Call[None], title: str, *, user: User | None = N
     )
     if call.task.supersedes:
         alike.exclude(pk=job.pk).stop(Job.Status.SUPERSEDED, successor=job)
-    if settings.WAKE_WORKER:
-        transaction.on_commit(partial(import_string(settings.WAKE_WORKER), job.pk))
+    if settings.REDIS_URL:
+        transaction.on_commit(wake_workers)
     return job
 
 

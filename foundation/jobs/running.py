@@ -1,11 +1,13 @@
 """Claiming and running jobs."""
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
+from operator import itemgetter
 
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
@@ -15,11 +17,12 @@ from django.utils import timezone
 from foundation.disk import FULL, is_disk_full
 from foundation.errors import InputError, Unavailable
 from foundation.jobs.rebuilding import Rebuildable
-from foundation.jobs.tasks import named
+from foundation.jobs.tasks import Lane, Priority, declared, named
 from foundation.models.jobs import Job, Stopped
 
 MAX_ATTEMPTS = 4
 HEARTBEAT_SECONDS = 0.5
+SECONDS_TO_STOP = 3  # that a cancelled job has to reach `report` or `saving`, before its worker exits
 log = logging.getLogger(__name__)
 
 
@@ -28,17 +31,27 @@ def due() -> QuerySet[Job]:
     return Job.objects.unfinished().filter(due_at__lte=timezone.now()).order_by("pk")
 
 
-def run_due() -> None:
-    """Run jobs here until none is due."""
-    while job := due().first():
-        run(job.pk)
+def next_in(lane: Lane | None) -> Job | None:
+    """The most urgent job that the lane may take, and the oldest of those."""
+    priorities = {task.name: task.priority for task in declared()}
+    jobs = [(priorities.get(job.function, Priority.ORDINARY), job) for job in due().only("function")]
+    allowed = [(priority, job) for priority, job in jobs if lane is not Lane.QUICK or priority > Priority.SLOW]
+    return max(allowed, key=itemgetter(0))[1] if allowed else None
 
 
-def run(job_id: int) -> None:
+def run_due(lane: Lane | None = None) -> None:
+    """Run jobs here until none is due. A lane means that this process is a worker, which is replaced if it exits."""
+    while job := next_in(lane):
+        run(job.pk, may_exit=lane is not None)
+
+
+def run(job_id: int, may_exit: bool = False) -> None:
     if job := claim(job_id):
         try:
-            with _heartbeat(job), timezone.override(job.study.zone):
+            with _heartbeat(job, may_exit), timezone.override(job.study.zone):
                 _perform(job)
+        except Stopped:
+            log.info("Job %s was stopped", job.pk)
         except InputError as error:
             if isinstance(error, Unavailable) and job.user is None:
                 _postpone(job)
@@ -78,7 +91,7 @@ def _explain(job: Job, error: Exception) -> None:
     if is_disk_full(error):
         log.error("Job %s failed: the disk is full", job.pk)
         _fail(job, FULL)
-    elif isinstance(error, Stopped | OperationalError | InterfaceError):
+    elif isinstance(error, OperationalError | InterfaceError):
         log.warning("Job %s was interrupted; it is left to the next attempt", job.pk, exc_info=error)
     else:
         log.error("Job %s failed", job.pk, exc_info=error)
@@ -103,18 +116,27 @@ def _lease_end() -> datetime:
 
 
 @contextmanager
-def _heartbeat(job: Job) -> Iterator[None]:
-    """Publish progress and renew the lease from a second connection, which the job's transactions do not hide."""
+def _heartbeat(job: Job, may_exit: bool) -> Iterator[None]:
+    """Publish progress, renew the lease and watch for a cancellation.
+
+    This uses a second connection, which the job's transactions do not hide.
+    """
     finished = threading.Event()
 
     def beat() -> None:
         written, written_at = (job.progress, job.message), time.monotonic()
-        while not finished.wait(HEARTBEAT_SECONDS):
+        stopped = Job.objects.filter(pk=job.pk, status__in=[Job.Status.CANCELLED, Job.Status.SUPERSEDED])
+        while not job.told_to_stop and not finished.wait(HEARTBEAT_SECONDS):
+            with suppress(DatabaseError, InterfaceError):
+                job.told_to_stop = stopped.exists()
             if written != (job.progress, job.message) or time.monotonic() - written_at > settings.JOB_LEASE_SECONDS / 4:
                 written, written_at = (job.progress, job.message), time.monotonic()
                 with suppress(DatabaseError, InterfaceError):
                     job.this_attempt().update(progress=written[0], message=written[1], due_at=_lease_end())
         connection.close()
+        if may_exit and not finished.wait(SECONDS_TO_STOP):
+            log.warning("Job %s did not stop when told to, so its worker is replaced", job.pk)
+            os._exit(1)  # A thread cannot be interrupted safely, but every job is made to survive a crash.
 
     thread = threading.Thread(target=beat, daemon=True)
     if not connection.in_atomic_block:  # inside a caller's transaction no other connection can see the job

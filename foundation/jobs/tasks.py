@@ -4,7 +4,7 @@ import inspect
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from importlib import import_module
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
@@ -18,11 +18,18 @@ R = TypeVar("R", covariant=True)
 
 
 class Priority(IntEnum):
-    """Higher goes first. One worker never takes what is SLOW, so nothing else waits for it."""
+    """Higher goes first."""
 
     SLOW = 0
     ORDINARY = 1
     URGENT = 2
+
+
+class Lane(StrEnum):
+    """Each has a worker. The quick lane never takes a SLOW job, so no other job waits for one."""
+
+    QUICK = "quick"
+    ANY = "any"
 
 
 @dataclass(eq=False)

@@ -1,36 +1,69 @@
-"""The worker that stands in for Celery when there is no Redis."""
+"""The workers, one for each lane. Celery wakes them where there is a Redis. Otherwise they poll."""
 
 import gc
 import logging
 import os
+import subprocess
+import sys
+import threading
 import time
-from importlib import import_module
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection
 
+from foundation.jobs import broker
 from foundation.jobs.running import run_due
+from foundation.jobs.tasks import Lane, declared
 from foundation.uploads.pending import discard_stale
 
 POLL_SECONDS = 0.2
 
 
-def load_libraries() -> None:
-    """Pay for the slow imports before the first job, not during it."""
-    for name in ("pandas", "scipy.linalg", "scipy.optimize", "scipy.special"):
-        import_module(name)
-    gc.freeze()
+@contextmanager
+def workers() -> Iterator[None]:
+    """Keep a process alive for each lane, starting another whenever one dies."""
+    stopping = threading.Event()
+
+    def keep_alive(lane: Lane) -> None:
+        while not stopping.is_set():
+            with subprocess.Popen([sys.executable, "-m", "postpoll", "worker", "--lane", lane]) as process:
+                while not stopping.wait(1) and process.poll() is None:
+                    pass
+                process.terminate()
+
+    keepers = [threading.Thread(target=keep_alive, args=[lane]) for lane in Lane]
+    for keeper in keepers:
+        keeper.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        for keeper in keepers:
+            keeper.join()
 
 
-def work() -> None:
-    """Run jobs until the process that started this one is gone."""
+def work(lane: Lane) -> None:
     parent = os.getppid()
-    load_libraries()
+    declared()  # imports every task now, so that no first job pays for it
+    gc.freeze()
+    if settings.REDIS_URL:
+        options = ["--queues", lane, "--hostname", f"{lane}@%h", "--concurrency", "1"]
+        sweep = ["--beat"] if lane is Lane.QUICK else []
+        broker.app.start(["--quiet", "worker", *options, *sweep, "--without-mingle", "--without-gossip"])
+        return
     while os.getppid() == parent:
-        try:
-            run_due()
-            discard_stale()
-        except (DatabaseError, InterfaceError) as error:
-            logging.getLogger(__name__).warning("The database is out of reach: %s", error)
-            connection.close()
-            time.sleep(1)
+        wake(lane)
         time.sleep(POLL_SECONDS)
+
+
+@broker.app.task(name=broker.WAKE)
+def wake(lane: str) -> None:
+    try:
+        run_due(Lane(lane))
+        discard_stale()
+    except (DatabaseError, InterfaceError) as error:
+        logging.getLogger(__name__).warning("The database is out of reach: %s", error)
+        connection.close()
+        time.sleep(1)

@@ -63,6 +63,13 @@ class Job(models.Model):
     def get_absolute_url(self) -> str:
         return self.study.url("job", self.pk)
 
+    def followed(self) -> "Job":
+        """The job that is doing this one's work: itself, unless it was superseded."""
+        job = self
+        while job.successor:
+            job = job.successor
+        return job
+
     def report(self, progress: float, message: str = "") -> None:
         """Note how far the work is, from 0 to 1. It costs nothing: the worker's heartbeat writes it.
 

@@ -12,8 +12,9 @@ from django.shortcuts import redirect, render
 from foundation import audit, erasing
 from foundation.access import Menu, StudyRequest, UserRequest, page
 from foundation.errors import InputError
+from foundation.jobs.cancelling import jobs_open_to, refusal
 from foundation.jobs.queue import enqueue
-from foundation.models import Job, Role, Study
+from foundation.models import Role, Study
 from foundation.responses import paged
 from foundation.steps import checklist
 from foundation.studies.creating import start_study
@@ -67,10 +68,11 @@ def new_study(request: UserRequest) -> HttpResponse:
 @page(*Role)
 def overview(request: StudyRequest, study: Study) -> HttpResponse:
     steps = checklist(study, request.user, request.roles)
+    jobs = jobs_open_to(study, request.user, request.roles).unfinished()
     context = {
         "steps": steps,
         "next_step": next((step for step in steps if not (step.done or step.optional)), None),
-        "jobs": study.jobs.filter(user=request.user, status__in=[Job.Status.WAITING, Job.Status.RUNNING]),
+        "jobs": [(job, refusal(job, request.user, request.roles)) for job in jobs.select_related("user")],
     }
     return render(request, "foundation/studies/overview.html", context)
 

@@ -2,7 +2,7 @@ EVERYONE = "director supervisor interviewer clerk analyst partner"
 ACCESS = {
     "sign-in set-password health": "public",
     "studies new-study sign-out account change-password api-schema api-docs": "signed-in",
-    "study job review-upload": EVERYONE,
+    "study job cancel-job review-upload": EVERYONE,
     "study-details customs audit-log erase team remove-member password-link": "director",
-    "api-job": "director analyst",
+    "api-job api-cancel-job": "director analyst",
 }
