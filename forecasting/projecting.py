@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from elections import frames
+from elections import frames, tasks
 from elections.stats.layouts import SEAT_KEY
 from forecasting.models import Run, Scenario
 from forecasting.polls.priors import poll_prior
@@ -32,6 +32,7 @@ from surveys.stats.options import Weighting
 WAVE_KINDS = {Wave.Kind.POST_POLL: "post-poll", Wave.Kind.EXIT_POLL: "exit", Wave.Kind.PRE_ELECTION: "pre-election"}
 
 
+@tasks.project.performed_by
 def project(job: Job, scenario_id: int | None = None) -> None:
     study = job.study
     scenario = study.scenarios.get(pk=scenario_id) if scenario_id else Scenario.main(study)

@@ -4,6 +4,7 @@ from collections import Counter
 
 import pandas as pd
 
+from elections import tasks
 from elections.importers.base import listed
 from elections.importers.results import ResultsImporter
 from elections.models import Seat, Status
@@ -27,6 +28,7 @@ def save_results(study: Study, frame: pd.DataFrame) -> None:
     _score_runs(study)
 
 
+@tasks.score_again.performed_by
 def score_again(job: Job) -> None:
     if Result.objects.filter(study=job.study).exists():
         with job.saving():

@@ -13,6 +13,8 @@ from elections.stats.count import winners
 from elections.stats.layouts import SEAT_KEY, read_history
 from forecasting.models import Run, Scenario
 from forecasting.polls import examples
+from forecasting.projecting import project
+from forecasting.release.sharing import share
 from forecasting.scoring import save_results
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
@@ -27,7 +29,8 @@ from rehearsal.stats.country import two_elections
 from rehearsal.team import account, staff
 from sampling.stats.design import Design
 from surveys.ballots.symbols import small_png
-from surveys.follow_up import COMPARE
+from surveys.estimates.analysing import analyse
+from surveys.quality.comparing import compare
 
 Say = Callable[[str], None]
 DESIGN = Design(booths=8, names=15, interviews=9)
@@ -79,12 +82,12 @@ def _demo(name: str, history: pd.DataFrame, truth: pd.DataFrame, say: Say, count
             deliver(copying(records, phone) if interviewer == faker else records, phones[interviewer][0])
         phase.closed_at = timezone.now()
         phase.save()
-        _finish(enqueue(study, "forecasting.projecting.project", "Projecting seats"))
+        _finish(enqueue(study, project.given(), "Projecting seats"))
         say(_summary(Run.objects.filter(study=study).latest("pk"), result))
     say("Comparing interviewers and weighting")
-    for function in (COMPARE, "surveys.estimates.analysing.analyse"):
-        study.jobs.filter(function=function, status=Job.Status.WAITING).delete()
-        _finish(enqueue(study, function, "Preparing the demo", wave_id=rehearsal.wave.pk))
+    for task in (compare, analyse):
+        study.jobs.filter(function=task.name, status=Job.Status.WAITING).delete()
+        _finish(enqueue(study, task.given(wave_id=rehearsal.wave.pk), "Preparing the demo"))
     if not counted:
         _fill_the_desks(study)
     study.name = name
@@ -95,9 +98,9 @@ def _demo(name: str, history: pd.DataFrame, truth: pd.DataFrame, say: Say, count
 def _fill_the_desks(study: Study) -> None:
     """A run for the partner to read, a scenario to compare with, and the poll desk's worked examples."""
     run = Run.objects.filter(study=study).latest("pk")
-    _finish(enqueue(study, "forecasting.release.sharing.share", "Sharing", user=account(Role.DIRECTOR), run_id=run.pk))
+    _finish(enqueue(study, share.given(run_id=run.pk), "Sharing", user=account(Role.DIRECTOR)))
     swing = Scenario.objects.create(study=study, name="Published method", settings={"model": "swing"})
-    _finish(enqueue(study, "forecasting.projecting.project", "Projecting seats", scenario_id=swing.pk))
+    _finish(enqueue(study, project.given(scenario_id=swing.pk), "Projecting seats"))
     for name in examples.EXAMPLES:
         examples.load(study, name)
 

@@ -44,7 +44,7 @@ def test_only_ballots_with_a_visible_ink_mark_count(desk):
 
 def test_without_interviews_the_job_says_so(desk):
     assert desk.project() is None
-    assert "No interview has been accepted" in Job.objects.get(function__startswith="forecasting").message
+    assert "No interview has been accepted" in Job.objects.get(function="project").message
 
 
 def test_a_run_cannot_be_changed(run):
