@@ -138,7 +138,9 @@ function partySymbol({ name, label }, lines) {
 
 function symbol(line) {
   if (line.symbol) return el("img", { class: "symbol", src: line.symbol, alt: line.symbol_name || line.party });
-  return el("span", { class: "symbol" }, line.party === "NOTA" ? icon("nota") : line.symbol_name || line.party);
+  // Among boxes, the voting machine's crossed paper would look like a line already marked.
+  if (line.party === "NOTA") return el("span", { class: "symbol" }, customs().look === "machine" && icon("nota"));
+  return el("span", { class: "symbol" }, line.symbol_name || line.party);
 }
 
 function showThanks({ say, record }, frame) {
