@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from elections.stats.rules import SeatRule
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -16,6 +18,7 @@ class Evidence:
     booth_history: state, seat, booth, party, votes, after the same alliance changes. It may be empty.
     prior: state, party, share, sd from a poll forecast, where the state "" means the nation.
     official: the ballots are a published result, a row for each candidate, and so hold no secret.
+    rule: unless its leader takes all, a model must simulate every candidate, and candidates have a `turnout`.
     """
 
     history: pd.DataFrame
@@ -24,3 +27,4 @@ class Evidence:
     booth_history: pd.DataFrame
     prior: pd.DataFrame | None = None
     official: bool = False
+    rule: SeatRule = SeatRule()

@@ -8,6 +8,14 @@ import numpy as np
 import pandas as pd
 
 from elections.stats.layouts import SEAT_KEY
+from foundation.errors import InputError
+
+MOST_CELLS = 200_000_000
+
+
+def check_room(contenders: int, draws: int) -> None:
+    if contenders * draws > MOST_CELLS:
+        raise InputError(f"with {contenders:,} contenders there is room for {MOST_CELLS // contenders:,} draws at most")
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import pandas as pd
 from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
 from forecasting.stats.evidence import Evidence
 from forecasting.stats.simulation import Simulation
+from forecasting.stats.swing_errors import count_every_vote
 from forecasting.stats.swing_tallies import Tally, combined, swing_of
 from foundation.errors import InputError
 from surveys.stats.differences import FEWEST_IN_SEAT
@@ -62,8 +63,12 @@ class Swing:
 
 def simulate(evidence: Evidence, options: Swing, draws: int, rng: np.random.Generator) -> Simulation:
     candidates = evidence.candidates.assign(share=projected_shares(evidence, options))
-    unsurveyed = set(candidates.state.unique()) - set(evidence.ballots.state.unique())
-    simulation = count(candidates, unsurveyed, options, draws, rng)
+    if evidence.rule.leader_takes_all:
+        unsurveyed = set(candidates.state.unique()) - set(evidence.ballots.state.unique())
+        simulation = count(candidates, unsurveyed, options, draws, rng)
+    else:
+        simulation = count_every_vote(candidates, evidence.ballots, options.error, options.unsurveyed_error, draws, rng)
+        simulation = replace(simulation, notes=tuple(thin_groups(candidates, options)))
     return replace(simulation, notes=(*simulation.notes, *_left_out_of_groups(evidence.ballots, options.groups)))
 
 

@@ -8,12 +8,11 @@ import pandas as pd
 
 from elections.stats.layouts import SEAT_KEY
 from forecasting.stats.polls.contest import Contest
-from forecasting.stats.simulation import Simulation
-from foundation.errors import InputError
+from forecasting.stats.simulation import Simulation, check_room
 
 HOPELESS = 0.04
+NEGLIGIBLE = 0.002  # where every vote counts
 TAIL = 5  # degrees of freedom: the shared error was measured on few elections, so its tails are kept heavy
-MOST_CELLS = 200_000_000
 SHOWN = [*SEAT_KEY, "serial", "party", "name", "candidate", "alliance", "phase", "seats", "pooled", "turnout"]
 
 
@@ -41,9 +40,8 @@ def draw_seats(
     field, rule = contest.field, contest.settings.rule
     eligible = ~field.candidates.pooled.to_numpy()
     best = pd.Series(shares * eligible).groupby(field.seat).transform("max").to_numpy()
-    rows = np.flatnonzero((shares >= (0.002 if rule.by_list else HOPELESS)) | (shares == best))
-    if len(rows) * draws > MOST_CELLS:
-        raise InputError(f"with {len(rows):,} contenders there is room for {MOST_CELLS // len(rows):,} draws at most")
+    rows = np.flatnonzero((shares >= (HOPELESS if rule.leader_takes_all else NEGLIGIBLE)) | (shares == best))
+    check_room(len(rows), draws)
     drawn = np.empty((len(rows), draws), np.float32)
     expected = shares.copy()
     broad = broad_noise(noise, len(field.parties), draws, rng) if noise else None

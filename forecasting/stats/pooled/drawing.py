@@ -8,6 +8,7 @@ from scipy.special import ndtr
 
 from forecasting.stats.pooled.posterior import Posterior
 from forecasting.stats.pooled.state_arrays import StateArrays
+from forecasting.stats.simulation import check_room
 
 HOPELESS = 0.004  # a smaller chance of passing the favourite is not simulated
 NOTICEABLE = 0.06  # a share worth simulating for the sake of vote totals, even with no chance of winning
@@ -43,10 +44,14 @@ class Draws:
         return shares, means / np.bincount(self.seat, means)[self.seat]
 
 
-def draw(states: list[StateArrays], posteriors: list[Posterior], draws: int, rng: np.random.Generator) -> Draws:
+def draw(
+    states: list[StateArrays], posteriors: list[Posterior], everyone: bool, draws: int, rng: np.random.Generator
+) -> Draws:
+    """Unless `everyone` is wanted, those with no hope of coming first are left out."""
     usual = [each.strengths() for each in posteriors]
-    simulated = [_contenders(*parts) for parts in zip(states, posteriors, usual, strict=True)]
+    simulated = [_contenders(*parts) | everyone for parts in zip(states, posteriors, usual, strict=True)]
     ends = np.cumsum([each.sum() for each in simulated])
+    check_room(int(ends[-1]), draws)
     log_strengths = np.empty((ends[-1], draws), np.float32)
     national = _normals(posteriors[0].national.shape[1], draws, rng)
     for posterior, chosen, out in zip(posteriors, simulated, np.split(log_strengths, ends[:-1]), strict=True):

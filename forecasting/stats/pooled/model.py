@@ -37,12 +37,13 @@ def simulate(evidence: Evidence, options: Pooled, draws: int, rng: np.random.Gen
     national = [national_loadings(state, each, parties) for state, each in zip(states, priors, strict=True)]
     found = posteriors(states, priors, directs, national)
     found = [leaning(s, calibrated(s, each, options), parties, options) for s, each in zip(states, found, strict=True)]
-    drawn = draw(states, found, draws, rng)
+    drawn = draw(states, found, not evidence.rule.leader_takes_all, draws, rng)
 
     notes = []
     if evidence.prior is not None:
         electors = np.concatenate([state.electors[state.seat] for state in states])
-        if unused := heed_polls(drawn, candidates, electors, evidence.prior, rng):
+        sizes = candidates.turnout.to_numpy() if "turnout" in candidates else electors
+        if unused := heed_polls(drawn, candidates, sizes, evidence.prior, rng):
             notes.append(f"These polled shares were not used, as the party is in no contention: {', '.join(unused)}.")
     shares, expected = drawn.shares(out=drawn.log_strengths)
     own_weight = np.bincount(drawn.seat, expected * np.concatenate([each.own_weight for each in found]))[drawn.seat]

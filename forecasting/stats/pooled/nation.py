@@ -22,7 +22,7 @@ PERSONAL_SD = 0.1
 def ranked_parties(states: list[StateArrays], priors: list[Prior]) -> pd.Index:
     """Every party, the largest first."""
     votes = np.concatenate([state.party_sum(each.rough) for state, each in zip(states, priors, strict=True)])
-    totals = pd.Series(votes).groupby(np.concatenate([state.parties for state in states])).sum()
+    totals = pd.Series(votes).groupby(np.concatenate([state.parties for state in states]), sort=False).sum()
     return totals.sort_values(ascending=False, kind="stable").index.astype(object)
 
 

@@ -148,9 +148,10 @@ def _part(columns: dict[str, np.ndarray], rows: np.ndarray) -> dict[str, np.ndar
 
 def _arrays(state: str, rows: np.ndarray, now: dict[str, np.ndarray], before: dict[str, np.ndarray]) -> StateArrays:
     seat, seat_keys = pd.factorize(now["seat"])
-    codes, labels = pd.factorize(np.concatenate([now["party"], before["party"]]), sort=True)
-    party, past_party = codes[: len(rows)], codes[len(rows) :]
+    # By the ballot, and then by past votes. Were they sorted, respelling a party would change the random draws.
+    labels = pd.unique(np.concatenate([now["party"], before["party"][np.argsort(-before["share"], kind="stable")]]))
     seats, parties = pd.Index(seat_keys, object), pd.Index(labels, object)
+    party, past_party = (parties.get_indexer(pd.Index(each["party"], object)) for each in (now, before))
     past_seat = seats.get_indexer(pd.Index(before["seat"], object))
     kept = past_seat >= 0
     previous = np.zeros((len(seats), len(parties)))
