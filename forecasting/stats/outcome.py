@@ -12,6 +12,8 @@ from msgspec.structs import asdict
 
 from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
 from elections.stats.rules import SeatRule
+from forecasting.stats.adding_up import as_counted
+from forecasting.stats.presidency import presidency, votes_by_state
 from forecasting.stats.records import (
     BlocStanding,
     CandidateFigures,
@@ -25,7 +27,7 @@ from forecasting.stats.records import (
     Summary,
 )
 from forecasting.stats.seat_draws import SeatDraws
-from forecasting.stats.seat_rules import seats_won
+from forecasting.stats.seat_rules import can_win, chances_of_leading, seats_won
 from forecasting.stats.simulation import Simulation
 from forecasting.stats.vote_shares import VoteShares
 from foundation.charts.colours import party_colours
@@ -63,6 +65,8 @@ class Outcome:
 def tally(
     simulation: Simulation, rule: SeatRule = FIRST_PAST_THE_POST, blocs: Mapping[str, Sequence[str]] | None = None
 ) -> Outcome:
+    """`simulation` is by seat, whatever the rule. A nationwide one is added up here."""
+    by_seat, simulation = simulation, as_counted(simulation, rule)
     won = seats_won(simulation, rule)
     rows = _with_chances(simulation, won)
     seats = (
@@ -103,26 +107,29 @@ def tally(
             BlocStanding(**asdict(draws.bloc(names)), name=name, members=list(names))
             for name, names in (blocs or {}).items()
         ],
-        states=_states(rows, seats, simulated, won, votes),
+        states=votes_by_state(by_seat) if rule.nationwide else _states(rows, seats, simulated, won, votes),
         leans=[_lean(fewer, rule, simulated, draws.house, each.name) for each in _contenders(sides, draws.house)],
         notes=list(simulation.notes),
         rule=rule,
+        presidency=presidency(simulation, won, rule) if rule.presidential else None,
     )
     rows = rows.round({"share": 4, "low": 4, "high": 4})
-    return Outcome(summary, _records(seats, SeatFigures), _records(rows, CandidateFigures), draws)
+    return Outcome(
+        summary, _records(seats.assign(win=seats.any_seat), SeatFigures), _records(rows, CandidateFigures), draws
+    )
 
 
 def _with_chances(simulation: Simulation, won: np.ndarray) -> pd.DataFrame:
     given = simulation.candidates.reset_index(drop=True)
     rows = given.assign(**{column: blank for column, blank in OPTIONAL.items() if column not in given})
     rows["side"] = rows.alliance.where(rows.alliance != "", rows.party)
-    rows[["win", "expected"]] = 0.0
-    rows.loc[simulation.rows, "win"] = np.array([np.count_nonzero(row) for row in won]) / won.shape[1]
+    rows[["any_seat", "expected"]] = 0.0
+    rows.loc[simulation.rows, "any_seat"] = np.array([np.count_nonzero(row) for row in won]) / won.shape[1]
     rows.loc[simulation.rows, "expected"] = won.sum(axis=1, dtype=np.int32) / won.shape[1]
-    rows["first"] = rows["any_seat"] = rows.win
-    if (rows.seats > 1).any():  # in a district, `win` is the chance of any of its seats
-        rows.loc[simulation.rows, "first"] = (seats_won(simulation, FIRST_PAST_THE_POST) > 0).mean(axis=1)
-    able = rows.iloc[simulation.rows].query("party != @NOTA")
+    rows["first"] = rows["win"] = rows.expected / rows.seats
+    if (rows.seats > 1).any():
+        rows.loc[simulation.rows, "first"] = chances_of_leading(simulation)
+    able = rows.iloc[simulation.rows][can_win(simulation.simulated)]
     rows["leads"] = rows.index.isin(able.groupby(SEAT_KEY).share.idxmax())
     return rows
 

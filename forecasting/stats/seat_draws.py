@@ -37,12 +37,13 @@ class SeatDraws:
     def standings(self, by: np.ndarray) -> dict[str, Chances]:
         """The chances of each party, or of each side. Independents are added up, but never govern as one."""
         totals = {name: self.seats[by == name].sum(axis=0, dtype=np.int32) for name in dict.fromkeys(by.tolist())}
-        most, tied = self._largest([seats for name, seats in totals.items() if name != INDEPENDENT])
+        apart = {INDEPENDENT} if self.house > 1 else set()  # a house of one has one winner, of a party or not
+        most, tied = self._largest([seats for name, seats in totals.items() if name not in apart])
         standings = {
             name: self._described(seats, (seats == most) / np.maximum(tied, 1)) for name, seats in totals.items()
         }
-        if INDEPENDENT in standings:
-            standings[INDEPENDENT] = msgspec.structs.replace(standings[INDEPENDENT], majority=0.0, largest=0.0)
+        for name in apart & set(standings):
+            standings[name] = msgspec.structs.replace(standings[name], majority=0.0, largest=0.0)
         return standings
 
     def bloc(self, members: Collection[str]) -> Chances:

@@ -34,6 +34,11 @@ def seats_won(simulation: Simulation, rule: SeatRule) -> np.ndarray:
     return won
 
 
+def chances_of_leading(simulation: Simulation) -> np.ndarray:
+    """Each simulated row's chance of having most votes in its seat, whatever the rule."""
+    return (seats_won(simulation, SeatRule("plurality")) > 0).mean(axis=1)
+
+
 def can_win(candidates: pd.DataFrame) -> np.ndarray:
     """NOTA takes votes and never wins. Nor does a `pooled` row, which stands for blank votes or many small lists."""
     able = (candidates.party != NOTA).to_numpy()

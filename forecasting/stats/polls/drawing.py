@@ -72,19 +72,3 @@ def broad_noise(noise: Noise, parties: int, draws: int, rng: np.random.Generator
     broad = rng.standard_normal((len(noise.states), parties, draws), np.float32)
     broad *= noise.states.astype(np.float32)[:, None, None] if len(noise.states) > 1 else 0
     return broad + (noise.shared * shared).astype(np.float32)
-
-
-def added_up(simulation: Simulation, by_state: bool) -> Simulation:
-    """The same elections with each party's votes added over the whole country, or over each state."""
-    given = simulation.candidates
-    state = given.state if by_state else pd.Series("Nation", given.index)
-    weight = (given.turnout / (given.turnout * given.share).groupby(state).transform("sum")).to_numpy()
-    seats = given.seats.where(~given.duplicated(SEAT_KEY), 0).groupby(state).sum()
-    groups = given.assign(state=state, share=given.share * weight).groupby(["state", "party"])
-    totals = groups.agg(share=("share", "sum"), pooled=("pooled", "all")).reset_index()
-    shares = np.repeat(totals.share.to_numpy(np.float32)[:, None], simulation.shares.shape[1], axis=1)
-    group, expected = groups.ngroup().to_numpy(), given.share.to_numpy()
-    for row, drawn in zip(simulation.rows, simulation.shares, strict=True):
-        shares[group[row]] += np.float32(weight[row]) * (drawn - np.float32(expected[row]))
-    totals = totals.assign(seat=totals.state, serial=totals.groupby("state").cumcount() + 1)
-    return Simulation(totals.assign(seats=totals.state.map(seats)), np.arange(len(totals)), shares, simulation.notes)

@@ -8,11 +8,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from forecasting.stats.adding_up import as_counted
 from forecasting.stats.outcome import Outcome, tally
 from forecasting.stats.pacts import apply_pact
 from forecasting.stats.polls import ensemble, groups, levels
 from forecasting.stats.polls.contest import Contest, prepare
-from forecasting.stats.polls.drawing import added_up
 from forecasting.stats.polls.fit import Fit, points
 from forecasting.stats.polls.folder import PollData
 from forecasting.stats.polls.fundamentals import fundamentals
@@ -20,11 +20,11 @@ from forecasting.stats.polls.polls import USUAL_SIZE
 from forecasting.stats.polls.pooling import BadFit
 from forecasting.stats.polls.settings import PollSettings, idle_settings
 from forecasting.stats.records import Extras, Table
-from forecasting.stats.seat_rules import plurality, seats_won
+from forecasting.stats.seat_rules import seats_won
 from forecasting.stats.simulation import Simulation
 from forecasting.stats.summary_text import summary_text, table_text
 from foundation.charts.lines import Series
-from foundation.charts.plots import Bars, Lines, Plot
+from foundation.charts.plots import Lines, Plot
 from foundation.errors import InputError
 
 DAILY_DRAWS = 1000
@@ -58,11 +58,6 @@ def forecast(data: PollData, settings: PollSettings, report: Report = lambda pro
     simulation = with_pacts(fit.simulation, settings)
     notes = [*contest.notes, *account(contest, fit), *fit.notes, *idle_settings(settings)]
     tables, charts = list(fit.tables), list(fit.charts)
-    if settings.rule.nationwide:
-        tables.insert(0, state_table(simulation, contest.field.parties[:-1]))
-    simulation = as_counted(simulation, settings)
-    if settings.rule.method == "runoff" and settings.rule.nationwide:
-        charts.insert(0, first_round(simulation))
     if fit.leans:
         rows = [[pollster, *points(lean[:-1])] for pollster, lean in fit.leans.items()]
         tables.append(Table("Each pollster's lean, in points", ["Pollster", *contest.field.parties[:-1]], rows))
@@ -97,13 +92,6 @@ def with_pacts(simulation: Simulation, settings: PollSettings) -> Simulation:
     return simulation
 
 
-def as_counted(simulation: Simulation, settings: PollSettings) -> Simulation:
-    if not settings.rule.nationwide:
-        return simulation
-    whole = added_up(simulation, by_state=False)
-    return whole if settings.rule.by_list else replace(whole, candidates=whole.candidates.assign(seats=1))
-
-
 def account(contest: Contest, fit: Fit) -> list[str]:
     if not fit.polls:
         return ["There is no poll yet, so this rests on history and the economy alone."]
@@ -124,32 +112,6 @@ def account(contest: Contest, fit: Fit) -> list[str]:
     return notes
 
 
-def first_round(simulation: Simulation) -> Plot:
-    parties, outright = simulation.simulated.party, (simulation.shares > 0.5).mean(axis=1)
-    chances = {f"{party} outright": float(chance) for party, chance in zip(parties, outright, strict=True) if chance}
-    chances["A run-off"] = float(1 - outright.sum())
-    return Bars("How the first round ends", list(chances), {"Chance": list(chances.values())}, number="{:.0%}")
-
-
-def state_table(simulation: Simulation, parties: list[str]) -> Table:
-    states = added_up(simulation, by_state=True)
-    leads = np.concatenate([plurality(states.shares[seat]).mean(axis=1) for seat in states.seats])
-    figures = states.candidates.assign(leads=leads).set_index(["state", "party"])
-    rows = [
-        [
-            state,
-            *(
-                f"{figures[column].get((state, party), 0):{style}}"
-                for column, style in (("share", ".1%"), ("leads", ".0%"))
-                for party in parties
-            ),
-        ]
-        for state in states.candidates.state.unique()
-    ]
-    columns = ["State", *(f"{party} vote" for party in parties), *(f"{party} leads" for party in parties)]
-    return Table("Each state's vote, and the chance of leading there", columns, rows)
-
-
 def day_by_day(contest: Contest, model: Model, outcome: Outcome, report: Report) -> list[Plot]:
     """The forecast on each day, from the polls that had ended by then. A day with no sound fit is skipped."""
     settings = contest.settings
@@ -165,7 +127,7 @@ def day_by_day(contest: Contest, model: Model, outcome: Outcome, report: Report)
             fit = model(contest.on(day), known, DAILY_DRAWS, np.random.default_rng(settings.seed))
         except InputError:
             continue
-        simulation = as_counted(with_pacts(fit.simulation, settings), settings)
+        simulation = as_counted(with_pacts(fit.simulation, settings), settings.rule)
         won, party = seats_won(simulation, settings.rule), simulation.simulated.party.to_numpy()
         days.append(f"{day.day} {day:%b}")
         seats.append([won[party == each.name].sum(axis=0) for each in shown])
