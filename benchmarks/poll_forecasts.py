@@ -107,10 +107,10 @@ def ghana_scores(year: int) -> dict[str, float | str]:
     data, scores = real.ghana(year), {}
     for name, given in (("without polls", replace(data, polls=None)), ("ensemble", data)):
         result = forecast(given, president(year))
-        table = pd.DataFrame(result.tables[0].rows, columns=result.tables[0].columns).set_index("State")
-        forecasts = (
-            table[["NPP vote", "NDC vote"]].map(lambda cell: float(cell[:-1]) / 100).set_axis(actual.columns, axis=1)
-        )
+        votes = {
+            area.state: {each.party: each.share for each in area.parties} for area in result.outcome.summary.states
+        }
+        forecasts = pd.DataFrame(votes).T[actual.columns]
         scores[name] = 100 * (forecasts - actual).abs().mean(axis=None)
     chance = next(each.seats for each in result.outcome.summary.parties if each.name == "NPP")
     return scores | {

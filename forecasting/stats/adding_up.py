@@ -60,6 +60,8 @@ def added_up(simulation: Simulation, by_state: bool = False) -> Simulation:
     for row, drawn in zip(simulation.rows, simulation.shares, strict=True):
         shares[group[row]] += np.float32(weight[row]) * (drawn - np.float32(expected[row]))
     totals = totals.assign(seat=totals.state).join(areas, on="state")
+    if "basis" in given:
+        totals["basis"] = np.where(totals.ballots > 0, "seat", "history")
     return Simulation(totals, np.arange(len(totals)), shares, simulation.notes)
 
 

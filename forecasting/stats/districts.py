@@ -17,11 +17,11 @@ from foundation.errors import InputError
 
 
 def under_rule(evidence: Evidence, rule: SeatRule) -> tuple[Evidence, list[str]]:
-    """Give each candidate their seat's `seats` and `turnout`, and mark the `pooled` rows, which cannot win."""
+    """Give each candidate their seat's `turnout` where it matters, and mark the `pooled` rows, which cannot win."""
     candidates, history = evidence.candidates, evidence.history
-    members = candidates.seats.fillna(1).astype(int) if "seats" in candidates else pd.Series(1, candidates.index)
+    members = candidates.seats
     rule.check_chosen(int(members.max()))
-    candidates = candidates.assign(seats=members, pooled=blank_votes(candidates.party))
+    candidates = candidates.assign(pooled=blank_votes(candidates.party))
     notes = []
     if not rule.leader_takes_all:
         candidates["pooled"] |= the_rest(candidates.party)

@@ -12,8 +12,10 @@ from elections.stats.layouts import NOTA, SEAT_KEY
 from elections.stats.published import leaders
 from forecasting.stats import pooled, swing
 from forecasting.stats.changes import rewrite, simulated_history
+from forecasting.stats.districts import under_rule, with_independents_restored
 from forecasting.stats.evidence import Evidence
 from forecasting.stats.folder import Project
+from forecasting.stats.houses import each_house
 from forecasting.stats.idle_settings import idle_changes, idle_notes, refuse_missing
 from forecasting.stats.outcome import Outcome, tally
 from forecasting.stats.pacts import apply_pact
@@ -25,7 +27,21 @@ from foundation.errors import InputError
 NO_BOOTHS = pd.DataFrame({"state": "", "seat": "", "booth": "", "party": "", "votes": 0.0}, index=[0])[:0]
 
 
+def project_houses(inputs: Project) -> dict[str, Outcome]:
+    """Each house by name, projected alone with the same seed. A project that names none has the one house ""."""
+    houses, outcomes = each_house(inputs), {}
+    for name, house in houses.items():
+        try:
+            outcomes[name] = project(house)
+        except InputError as error:
+            if len(houses) == 1:
+                raise
+            raise InputError(f"{name}: {error}") from None
+    return outcomes
+
+
 def project(inputs: Project) -> Outcome:
+    """One house's projection. `project_houses` is for a project of several."""
     settings = inputs.settings
     evidence, notes = gather(inputs)
     rng = np.random.default_rng(settings.seed)
@@ -33,12 +49,14 @@ def project(inputs: Project) -> Outcome:
         simulation = pooled.simulate(evidence, settings.pooled, settings.draws, rng)
     else:
         simulation = swing.simulate(evidence, settings.swing, settings.draws, rng)
+    simulation = with_independents_restored(simulation)
     for pact in settings.pacts:
         simulation = apply_pact(simulation, pact)
     if settings.cancelled:
         simulation = simulation.without(settings.cancelled)
     candidates = _with_basis(simulation.candidates, evidence.ballots)
-    outcome = tally(replace(simulation, candidates=candidates, notes=(*simulation.notes, *notes)), blocs=settings.blocs)
+    simulation = replace(simulation, candidates=candidates, notes=(*simulation.notes, *notes))
+    outcome = tally(simulation, settings.rule, settings.blocs)
     return replace(outcome, summary=msgspec.structs.replace(outcome.summary, lent=int(lent(evidence.ballots).sum())))
 
 
@@ -51,6 +69,8 @@ def gather(inputs: Project) -> tuple[Evidence, list[str]]:
         by_seat_number(inputs.candidates), inputs.history, inputs.crosswalk, settings.rule, settings.join_by_number
     )
     candidates = election.candidates
+    if candidates.house.nunique() > 1 or settings.houses:
+        raise InputError("Each house is projected alone. For a project of several, call project_houses.")
     _check_names(settings, election.last, candidates)
     history, notes = election.history.result, election.history.notes
     candidates = candidates.join(_held_by(history, candidates, settings), on=SEAT_KEY).fillna({"held_by": ""})
@@ -64,7 +84,9 @@ def gather(inputs: Project) -> tuple[Evidence, list[str]]:
         rewrite(booths, settings.changes, candidates),
         pd.DataFrame(map(asdict, settings.prior)) if settings.prior else None,
     )
-    return evidence, [*notes, *weighting_notes, *idle_changes(history, settings), *idle_notes(inputs, evidence)]
+    idle = [*idle_changes(history, settings), *idle_notes(inputs, evidence)]
+    evidence, size_notes = under_rule(evidence, settings.rule)
+    return evidence, [*notes, *size_notes, *weighting_notes, *idle]
 
 
 def _check_names(settings: Settings, history: pd.DataFrame, candidates: pd.DataFrame) -> None:

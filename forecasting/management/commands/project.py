@@ -1,12 +1,18 @@
 from argparse import ArgumentParser
+from collections import defaultdict
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import msgspec
+import numpy as np
 from django.core.management.base import BaseCommand
+from msgspec.structs import asdict
 
 from forecasting.stats.folder import read_folder
-from forecasting.stats.projection import project
+from forecasting.stats.outcome import Outcome
+from forecasting.stats.projection import project_houses
+from forecasting.stats.records import Summary
 from forecasting.stats.summary_text import summary_text
 
 
@@ -24,11 +30,44 @@ class Command(BaseCommand):
         inputs = read_folder(options["folder"])
         chosen = {name: options[name] for name in ("model", "seed") if options[name] is not None}
         settings = replace(inputs.settings, **chosen)
-        outcome = project(replace(inputs, settings=settings))
+        outcomes = project_houses(replace(inputs, settings=settings))
         if options["json"]:
-            everything = {"model": settings.model, "seed": settings.seed, **msgspec.structs.asdict(outcome.summary)}
-            everything |= {"seats": outcome.seats, "candidates": outcome.candidates}
+            everything = {"model": settings.model, "seed": settings.seed, **as_json(outcomes)}
             self.stdout.write(msgspec.json.encode(everything).decode())
-        else:
+            return
+        for place, (name, outcome) in enumerate(outcomes.items()):
+            if len(outcomes) > 1:
+                self.stdout.write("\n" * bool(place) + f"{name}\n{'=' * len(name)}")
             self.stdout.write(f"The {settings.model} model, on {outcome.summary.ballots:,} ballots.")
             self.stdout.write(summary_text(outcome.summary))
+
+
+def as_json(outcomes: dict[str, Outcome]) -> dict[str, Any]:
+    """One house's summary, seats and candidates. Several have a summary each, and no majority in common."""
+    if len(outcomes) == 1:
+        [outcome] = outcomes.values()
+        return asdict(outcome.summary) | {"seats": outcome.seats, "candidates": outcome.candidates}
+    return {
+        "houses": [{"name": name} | asdict(outcome.summary) for name, outcome in outcomes.items()],
+        "parties": over_all_houses([outcome.summary for outcome in outcomes.values()]),
+        **{
+            rows: [
+                {"house": name} | asdict(row) for name, outcome in outcomes.items() for row in getattr(outcome, rows)
+            ]
+            for rows in ("seats", "candidates")
+        },
+    }
+
+
+def over_all_houses(summaries: list[Summary]) -> list[dict[str, Any]]:
+    """Each party's seats added up. The range takes the houses' errors to be independent."""
+    standings = defaultdict(list)
+    for summary in summaries:
+        for each in summary.parties:
+            standings[each.party].append(each)
+    totals = []
+    for party, parts in standings.items():
+        chances = reduce(np.convolve, (np.divide(each.frequencies, sum(each.frequencies)) for each in parts))
+        low, high = (sum(each.fewest for each in parts) + np.searchsorted(chances.cumsum(), [0.05, 0.95])).tolist()
+        totals.append({"party": party, "seats": round(sum(each.seats for each in parts), 4), "low": low, "high": high})
+    return sorted(totals, key=lambda each: -each["seats"])
