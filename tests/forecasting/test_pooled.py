@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
@@ -19,7 +20,7 @@ def without(evidence, table, rows=None):
 
 def width(simulation, party="A"):
     seats = seats_of(party, simulation)
-    return seats["high"] - seats["low"]
+    return seats.high - seats.low
 
 
 def share_of(party, simulation, state="0"):
@@ -138,7 +139,7 @@ def test_seats_without_history_rest_on_the_interviews(rows):
 
 def test_with_no_history_and_no_interviews_nobody_is_favoured():
     simulation = run(without(without(polity().evidence, "history"), "ballots"), draws=2000)
-    assert [seats_of(party, simulation)["seats"] for party in "ABC"] == pytest.approx([20] * 3, abs=2)
+    assert [seats_of(party, simulation).seats for party in "ABC"] == pytest.approx([20] * 3, abs=2)
     assert width(simulation) > 45
 
 
@@ -147,7 +148,9 @@ def test_an_unopposed_candidate_wins_and_nota_never_does():
     lines = evidence.candidates.query("seat != '1' or serial == 1").query("seat != '2' or serial < 3")
     lines = lines.assign(party=lines.party.replace("A", "NOTA").mask(lines.seat == "1", "C")).reset_index(drop=True)
     ballots = evidence.ballots.query("seat != '1'").assign(serial=1)
-    chances = pd.DataFrame(tally(run(replace(evidence, candidates=lines, ballots=ballots))).candidates)
+    chances = pd.DataFrame(
+        msgspec.to_builtins(tally(run(replace(evidence, candidates=lines, ballots=ballots))).candidates)
+    )
     assert chances.query("seat <= '2' and party != 'NOTA'").win.tolist() == [1, 1]
     assert (chances.query("party == 'NOTA'").win == 0).all()
     assert np.allclose(chances.groupby("seat").win.sum(), 1)
@@ -162,7 +165,9 @@ def test_the_interviews_can_show_that_one_independent_has_broken_through():
     evidence = with_independents(polity(states=1, booths=6).evidence)
     ballots = evidence.ballots.copy()
     ballots.loc[ballots.query("seat == '7'").index[::2], "serial"] = 5
-    chances = pd.DataFrame(tally(run(replace(evidence, ballots=ballots))).candidates).query("party == 'IND'")
+    chances = pd.DataFrame(msgspec.to_builtins(tally(run(replace(evidence, ballots=ballots))).candidates)).query(
+        "party == 'IND'"
+    )
     assert chances.query("seat == '7' and serial == 5").win.item() > 0.4
     assert chances.query("seat != '7' or serial != 5").win.max() < 0.03
 

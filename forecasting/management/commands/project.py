@@ -50,12 +50,8 @@ def as_json(outcomes: dict[str, Outcome]) -> dict[str, Any]:
     return {
         "houses": [{"name": name} | asdict(outcome.summary) for name, outcome in outcomes.items()],
         "parties": over_all_houses([outcome.summary for outcome in outcomes.values()]),
-        **{
-            rows: [
-                {"house": name} | asdict(row) for name, outcome in outcomes.items() for row in getattr(outcome, rows)
-            ]
-            for rows in ("seats", "candidates")
-        },
+        "seats": [{"house": name} | asdict(row) for name, each in outcomes.items() for row in each.seats],
+        "candidates": [{"house": name} | asdict(row) for name, each in outcomes.items() for row in each.candidates],
     }
 
 

@@ -155,7 +155,7 @@ def ensemble_with(row):
 
 def test_the_polls_weigh_more_as_they_grow_fresher_and_larger():
     rows = ["X,2026-02-01,300,,50,47", "X,2026-05-08,300,,50,47", "X,2026-05-08,5000,,50,47"]
-    weights = [int(ensemble_with(row).tables[1].rows[2][1][:-1]) for row in rows]
+    weights = [int(ensemble_with(row).tables[0].rows[2][1][:-1]) for row in rows]
     assert weights[0] < weights[1] < weights[2]
 
 
