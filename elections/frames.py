@@ -13,6 +13,7 @@ from elections.stored_files import booth_file
 from foundation.frames import frame
 from foundation.models import Study
 from foundation.tables.layout import Layout
+from foundation.tables.origin import from_file
 
 OF_SEAT = {"state": "seat__state", "seat": "seat__number"}
 
@@ -71,5 +72,4 @@ def _frame(rows: QuerySet, layout: Layout, **fields: str) -> pd.DataFrame:
     lookups = {column.name: fields.get(column.name, column.name) for column in layout.columns}
     table = frame(rows if rows.ordered else rows.order_by("pk"), **lookups)
     table = table.astype({column.name: column.dtype for column in layout.columns})
-    table.attrs["file"] = layout.name
-    return table
+    return from_file(table, layout.name)

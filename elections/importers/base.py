@@ -11,6 +11,7 @@ from elections.saving import seats_of
 from elections.stats.spellings import closest
 from foundation.errors import InputError
 from foundation.tables.layout import plain
+from foundation.tables.origin import file_of
 from foundation.uploads.importer import Importer
 
 MOST_STATES = 100
@@ -33,7 +34,7 @@ class StudyImporter(Importer):
         frame = self.respelt(frame, keep_unknown=False)
         if frame.empty:
             cause = f"names none of this study's states ({listed(self.states)})"
-            raise InputError(cause, file=frame.attrs.get("file", ""), column="state")
+            raise InputError(cause, file=file_of(frame), column="state")
         if "seat" in frame:
             seats_of(self.study, frame[frame.seat != ""])
         return frame
@@ -44,7 +45,7 @@ class StudyImporter(Importer):
         states = {state: agreed.get(plain(state), state) for state in frame.state.unique()}
         unknown = [state for state in states if states[state] not in self.states]
         if self.states and len(unknown) > MOST_STATES:
-            raise InputError(f"has {len(states):,} different states", file=frame.attrs.get("file", ""), column="state")
+            raise InputError(f"has {len(states):,} different states", file=file_of(frame), column="state")
         unmet = [state for state in self.states if state not in states.values()]
         for state in unknown:
             guess, otherwise = closest(state, unmet), state if keep_unknown else ""

@@ -11,6 +11,7 @@ from elections.models import Candidate, Spelling
 from elections.stats import booth_lists
 from elections.stats.layouts import BOOTHS
 from foundation.tables.layout import Layout, Source
+from foundation.tables.origin import file_of
 from foundation.tables.reading import headings
 from foundation.uploads.importer import Preview
 
@@ -52,8 +53,8 @@ class BoothsImporter(StudyImporter):
         if frame.state.iloc[0] or not self.states:
             return frame
         choices = {state: state for state in self.states}
-        self.warnings.append(f"{frame.attrs['file']} has no column for the state. Check the one chosen below.")
-        return frame.assign(state=self.ask(f"The state of {frame.attrs['file']}", choices, self.states[0]))
+        self.warnings.append(f"{file_of(frame)} has no column for the state. Check the one chosen below.")
+        return frame.assign(state=self.ask(f"The state of {file_of(frame)}", choices, self.states[0]))
 
     def preview(self, content: pd.DataFrame) -> Preview:
         facts = [f"{len(content):,} booths for {extent(content)}, with {content.electors.sum():,.0f} electors"]

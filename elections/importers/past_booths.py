@@ -16,6 +16,7 @@ from elections.stats.checks import check_booth_votes
 from elections.stats.layouts import BOOTH_HISTORY, BOOTHS, INDEPENDENT
 from foundation.errors import InputError
 from foundation.tables.layout import Layout, Source
+from foundation.tables.origin import from_file
 from foundation.tables.reading import headings, read_table, refuse
 from foundation.uploads.importer import Preview
 
@@ -63,7 +64,7 @@ class PastBoothsImporter(BoothsImporter):
                 frame = self.respelt(self.with_state(frame))
             if not booth_lists.parties_of(frame):
                 raise InputError("has no column of votes headed by a party of the previous results", file=source.name)
-            frame.attrs["file"] = source.name
+            frame = from_file(frame, source.name)
             lists.append(booth_lists.check(frame))
         return booth_lists.joined(lists)
 

@@ -17,6 +17,7 @@ from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source, plain
 from foundation.tables.not_data import kind_of
 from foundation.tables.notes import note
+from foundation.tables.origin import file_of
 from foundation.tables.reading import headings, read_table, refuse
 
 VOTES = "votes_"
@@ -92,7 +93,5 @@ def joined(lists: list[pd.DataFrame]) -> pd.DataFrame:
         return lists[0]
     frame = pd.concat(lists, keys=range(len(lists)))
     for place, row in frame.index[frame.duplicated([*PLACE, "booth"])][:1]:
-        raise InputError(
-            "this booth is in an earlier file too", file=lists[place].attrs["file"], row=row, column="booth"
-        )
+        raise InputError("this booth is in an earlier file too", file=file_of(lists[place]), row=row, column="booth")
     return frame.reset_index(drop=True)

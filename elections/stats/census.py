@@ -9,6 +9,7 @@ from elections.stats.layouts import CENSUS, STATE, Matches
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source
 from foundation.tables.not_data import NO_VALUE, Kind, kind_of
+from foundation.tables.origin import file_of, from_file
 from foundation.tables.reading import headings, leave_out, read_table, refuse
 
 RELIGIONS = {
@@ -104,15 +105,14 @@ def from_states(frame: pd.DataFrame) -> pd.DataFrame:
         pd.DataFrame({"state": frame.state, "variable": variable, "category": category, "persons": count})
         for (variable, category), count in persons.items()
     )
-    return from_counts(counts, frame.attrs["file"])
+    return from_counts(counts, file_of(frame))
 
 
 def from_counts(counts: pd.DataFrame, file: str) -> pd.DataFrame:
     frame = counts.groupby(["state", "variable", "category"], as_index=False).persons.sum()
     frame["share"] = frame.persons / frame.groupby(["state", "variable"]).persons.transform("sum")
     frame = frame.dropna().drop(columns="persons")
-    frame.attrs["file"] = file
-    return frame
+    return from_file(frame, file)
 
 
 def combined(seats: pd.DataFrame, profiles: pd.DataFrame) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from elections.stats.parties import blank_votes, short_name, the_rest
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source
 from foundation.tables.notes import note, quoted
+from foundation.tables.origin import file_of
 from foundation.tables.reading import leave_out, read_table, refuse
 from foundation.tables.values import BadCell
 
@@ -98,7 +99,7 @@ def _read_dates(frame: pd.DataFrame, column: str) -> pd.Series:
 
 def election_of(frame: pd.DataFrame, held: int | str | None) -> pd.DataFrame:
     """The election of that year or date or, with none given, the only one that each state has."""
-    dates, file = series.in_order(series.election_dates(frame)), frame.attrs.get("file", "")
+    dates, file = series.in_order(series.election_dates(frame)), file_of(frame)
     if held and dates != [series.UNDATED]:
         frame = frame[series.election_dates(frame).str.startswith(str(held)) | frame["date"].eq(str(held))]
         if frame.empty:
@@ -159,7 +160,7 @@ def keyed_by_seat(frame: pd.DataFrame) -> pd.DataFrame:
 def note_blank_votes(frame: pd.DataFrame) -> None:
     if (blank := blank_votes(frame.party)).any():
         text = f"{quoted(frame.party[blank])} is read as blank votes, which count towards a threshold and win nothing"
-        note(frame.attrs["file"], text, frame.index[blank].tolist())
+        note(file_of(frame), text, frame.index[blank].tolist())
 
 
 def with_short_names(frame: pd.DataFrame) -> pd.DataFrame:

@@ -18,6 +18,7 @@ from forecasting.stats.records import StateStanding
 from forecasting.stats.scoring import score, winners
 from forecasting.stats.settings import Settings
 from foundation.errors import InputError
+from foundation.tables.origin import file_of
 
 SERIOUS = 0.10  # the share at both elections of the candidates on whom coefficients are fitted
 SUM_TO_ONE = 1e4
@@ -30,7 +31,7 @@ def back_test(earlier: pd.DataFrame, later: pd.DataFrame, settings: Settings) ->
     before = Election.of(later, earlier, join_by_number=settings.join_by_number).history
     history, notes = before.result, list(before.notes)
     if history.merge(later[SEAT_KEY].drop_duplicates()).empty:
-        raise InputError("has no seat in common with the other election", file=earlier.attrs.get("file", ""))
+        raise InputError("has no seat in common with the other election", file=file_of(earlier))
     # A sample would not tell the model an independent's own result, so nor does the test.
     blank = later.assign(party=later.party.replace(INDEPENDENT, NOTA))
     ballots = later[[*SEAT_KEY, "serial"]].assign(booth="", source="", weight=later.votes.astype(float))
@@ -41,7 +42,7 @@ def back_test(earlier: pd.DataFrame, later: pd.DataFrame, settings: Settings) ->
     outcome = tally(swing.count(later.assign(share=shares), (), settings.swing, settings.draws, rng))
     scored = score(outcome.summary, outcome.candidates, winners(later))
     if scored is None:
-        raise InputError("has no votes", file=later.attrs.get("file", ""))
+        raise InputError("has no votes", file=file_of(later))
     figures, actual = scored
     won = pd.DataFrame(map(msgspec.structs.asdict, actual.seats)).groupby(["state", "party"]).size()
     return {

@@ -7,6 +7,7 @@ from elections.stats.layouts import SEAT_KEY
 from forecasting.stats.settings import Settings
 from forecasting.stats.small_samples import countable, lent, thin_notes
 from foundation.errors import InputError
+from foundation.tables.origin import file_of
 from foundation.tables.reading import refuse
 from surveys.stats.items import FEWEST
 from surveys.stats.voters import WaveKind, weigh_voters
@@ -48,7 +49,7 @@ def _cast(
     filtered = settings.ink_filter or kind != "post-poll"
     if filtered and kind == "post-poll" and people.ink.eq("").all() and people.vote.notna().any():
         cause = "nobody has a visible ink mark. To count everyone, switch the ink filter off (ink_filter = false)"
-        raise InputError(cause, file=responses.attrs.get("file", ""), column="ink")
+        raise InputError(cause, file=file_of(responses), column="ink")
     weights = voters.everyone.weights * (voters.voting if filtered else 1)
     cast = people.vote.notna().to_numpy() & (weights > 0)
     ballots = people.assign(weight=weights)[cast]

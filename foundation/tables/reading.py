@@ -18,6 +18,7 @@ from foundation.tables.header import Header, find_header
 from foundation.tables.layout import Column, Layout, Source, plain
 from foundation.tables.not_data import is_missing_code, missing_in
 from foundation.tables.notes import note, quoted
+from foundation.tables.origin import Origin, file_of
 from foundation.tables.rows import Coded, Rows
 from foundation.tables.values import BadCell, reader, tidy
 
@@ -36,15 +37,13 @@ def read_table(
     keep = Rows(header, rows, coded, placed).with_data()
     if not keep.any():
         raise InputError("has no rows of data under its headings", file=source.name)
-    index, values = pd.Index(rows[keep]), {}
+    index, values = pd.Index(rows[keep], name=Origin(source.name, header.grid.separator)), {}
     absent = Coded(np.zeros(len(rows), dtype=np.int32), [""])
     for column in columns:
         position = positions.get(column.name)
         cells, heading = (absent, "") if position is None else (coded.pop(position), header.names[position])
         values[column.name] = convert(replace(cells, codes=cells.codes[keep]), column, header, heading, index)
-    frame = pd.DataFrame(values, index=index, copy=False)
-    frame.attrs = {"file": source.name, "separator": header.grid.separator}
-    return frame
+    return pd.DataFrame(values, index=index, copy=False)
 
 
 def headings(source: Source, layout: Layout | None = None, matches: Mapping[str, str] | None = None) -> list[str]:
@@ -56,7 +55,7 @@ def refuse(frame: pd.DataFrame, mask: ArrayLike, column: str, cause: str) -> Non
     """Raise InputError at the first row where `mask` is true."""
     rows = frame.index[pd.array(mask, dtype="boolean").to_numpy(dtype=bool, na_value=False)]
     if len(rows):
-        raise InputError(cause, file=frame.attrs.get("file", ""), row=int(rows[0]), column=column)
+        raise InputError(cause, file=file_of(frame), row=int(rows[0]), column=column)
 
 
 def leave_out(frame: pd.DataFrame, mask: pd.Series, column: str, what: str) -> pd.DataFrame:
@@ -65,7 +64,7 @@ def leave_out(frame: pd.DataFrame, mask: pd.Series, column: str, what: str) -> p
         return frame
     if mask.all():
         refuse(frame, mask, column, f"is {what}, and so is every other row")
-    note(frame.attrs.get("file", ""), f"left out as {what} ({quoted(frame[column][mask])})", frame.index[mask].tolist())
+    note(file_of(frame), f"left out as {what} ({quoted(frame[column][mask])})", frame.index[mask].tolist())
     return frame[~mask].copy()
 
 

@@ -11,6 +11,7 @@ from elections.saving import seats_of
 from foundation.errors import InputError
 from foundation.models import Role, User
 from foundation.tables.layout import Column, Layout, Source, plain
+from foundation.tables.origin import file_of
 from foundation.tables.reading import read_table, refuse
 from foundation.team.members import SEES_NAMES, account_for, add_member, check_role, clean_username, known_account
 from foundation.uploads.importer import Preview
@@ -97,7 +98,7 @@ class TeamImporter(StudyImporter):
                         raise InputError(f"The username “{user.username}” belongs to {user}.")
                     check_role(self.study, user, Role(role))
             except InputError as error:
-                raise InputError(error.cause, file=rows.attrs["file"], row=number) from None
+                raise InputError(error.cause, file=file_of(rows), row=number) from None
             taken.add(usernames[-1])
         return usernames
 

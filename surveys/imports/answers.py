@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from foundation.errors import InputError
+from foundation.tables.origin import file_of, origin_of
 from foundation.uploads.importer import Importer
 from surveys.imports import cells, missing, screening
 from surveys.imports.matching import KEPT, REPEATED, Found, Questions, match, one_column
@@ -32,7 +33,7 @@ class Answers:
     def of(cls, columns: pd.DataFrame) -> "Answers":
         clear, secret, texts, coded = (dict[int, Any]({row: {} for row in columns.index}) for _ in range(4))
         fates = dict.fromkeys(columns, "Left out: not in the questionnaire")
-        return cls(columns.attrs["file"], columns.attrs["separator"], clear, secret, texts, coded, fates=fates)
+        return cls(file_of(columns), origin_of(columns).separator, clear, secret, texts, coded, fates=fates)
 
     def store(self, name: str, secret: bool, values: pd.Series) -> str:
         """Keep a question's answers, given by row, and say so."""

@@ -13,6 +13,7 @@ from elections.models import Booth
 from foundation.errors import InputError
 from foundation.frames import frame
 from foundation.tables.layout import plain
+from foundation.tables.origin import file_of
 from foundation.tables.reading import refuse
 from sampling.models import Person, SampledBooth, Wave
 from sampling.stats.list_entries import code
@@ -52,9 +53,7 @@ def read(wave: Wave, rows: pd.DataFrame, labels: dict[str, str], warnings: list[
     check_weights(rows)
     # Weights that are all 1 leave no trace in the wave, so they go with either kind of file.
     if wave.booths.exists() and weighted != _has_own_weights(wave) and not (rows["weight"] == 1).all():
-        raise InputError(
-            "either every file of a wave has weights or none has", file=rows.attrs["file"], column="weight"
-        )
+        raise InputError("either every file of a wave has weights or none has", file=file_of(rows), column="weight")
     if not weighted:
         warnings.append("The file has no weights, so everyone in a state is taken to have had the same chance.")
     return rows

@@ -11,6 +11,7 @@ from elections.importers.base import StudyImporter
 from elections.stats.layouts import BOOTH, SEAT, SEGMENT, STATE
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source, plain
+from foundation.tables.origin import origin_of
 from foundation.tables.reading import headings, read_table, refuse
 from foundation.tables.values import BadCell, reader
 from surveys.imports import missing
@@ -139,7 +140,7 @@ def _days_later(cell: str, day: pd.Timestamp, zone: tzinfo) -> int:
 
 def _typed(rows: pd.DataFrame, column: Column, heading: str) -> pd.Series:
     cells = rows[column.name]
-    read_cell = reader(column, list(cells.unique()), set(), rows.attrs["separator"])
+    read_cell = reader(column, list(cells.unique()), set(), origin_of(rows).separator)
     values: dict[str, Any] = {}
     for cell in cells.unique():
         try:

@@ -4,6 +4,7 @@ import pandas as pd
 
 from foundation.tables.layout import Column
 from foundation.tables.notes import note
+from foundation.tables.origin import file_of
 from foundation.tables.reading import refuse
 
 WEIGHT = Column("weight", "number", required=False, minimum=0, maximum=1e12, help="Before raking")
@@ -13,7 +14,7 @@ EXTREME = 100
 
 def check_weights(responses: pd.DataFrame) -> pd.DataFrame:
     """Raking multiplies weights, so it can do nothing with 0, and little with one that dwarfs the rest of its state."""
-    weight, file = responses["weight"], responses.attrs.get("file", "")
+    weight, file = responses["weight"], file_of(responses)
     if weight.isna().all():
         return responses
     refuse(responses, weight.isna(), "weight", "is empty, while other rows have a weight")

@@ -22,6 +22,7 @@ from forecasting.stats.polls.polls import ABOUT, parties_of
 from forecasting.stats.polls.settings import PollSettings
 from forecasting.stats.polls.swing import Habits, Step, fit_habits
 from foundation.errors import InputError
+from foundation.tables.origin import file_of
 
 WORTH_NAMING = 0.03
 
@@ -130,7 +131,7 @@ def with_districts(standing: pd.DataFrame, districts: pd.DataFrame | None, rule:
         standing = standing.assign(seats=given.seats.fillna(standing.seats))
         if (missing := given[given["_merge"] == "left_only"]).size:
             place = " ".join(dict.fromkeys(missing.iloc[0][SEAT_KEY]))
-            raise InputError(f"has no row for {place}", file=districts.attrs.get("file", "districts"))
+            raise InputError(f"has no row for {place}", file=file_of(districts) or "districts")
     elif rule.by_list and standing.seats.max() == 1:
         raise InputError("a list rule needs a file of districts, with the number of seats that each fills")
     rule.check_chosen(int(standing.seats.max()))

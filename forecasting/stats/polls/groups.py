@@ -26,6 +26,7 @@ from foundation.charts.intervals import Interval
 from foundation.charts.plots import Plot, Stages
 from foundation.errors import InputError
 from foundation.tables.layout import plain
+from foundation.tables.origin import file_of
 
 PRIOR_SD = {"history": 0.5, "vague": 3.0}
 RECENCY = (3, 2, 1)
@@ -90,7 +91,7 @@ def group_mix(contest: Contest) -> pd.DataFrame:
     total = mix.sum(axis=1)
     if total.max() > 1.02 or (not missing and total.min() < 0.98):
         cause = f"the parts for {', '.join(mix)} must add up to the whole of each seat"
-        raise InputError(cause, file=districts.attrs.get("file", "districts"))
+        raise InputError(cause, file=file_of(districts) or "districts")
     for group in missing:
         mix[group] = (1 - total).clip(lower=0)
     return mix.div(mix.sum(axis=1), axis=0)[groups]
