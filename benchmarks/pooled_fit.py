@@ -19,7 +19,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaln, logsumexp
 
-from elections.stats.layouts import SEAT_KEY, read_history
+from elections.stats.layouts import SEAT_KEY
+from elections.stats.readers import read_history
 from forecasting.stats.pooled.constants import FILE, Constants, combine, fitted
 from forecasting.stats.pooled.direct import Direct
 from forecasting.stats.pooled.effects import Block, Effects, areas, blocks, effects, fringe

@@ -17,7 +17,8 @@ from msgspec import to_builtins
 
 from benchmarks.exam_table import exam
 from elections.stats.count import winners
-from elections.stats.layouts import SEAT_KEY, read_history
+from elections.stats.layouts import SEAT_KEY
+from elections.stats.readers import read_history
 from forecasting.stats.folder import read_folder
 from forecasting.stats.projection import project
 from forecasting.stats.scoring import MAIN_PARTY

@@ -17,7 +17,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.repeating import three_times
-from elections.stats.layouts import SEAT_KEY, read_history
+from elections.stats.layouts import SEAT_KEY
+from elections.stats.readers import read_history
 from forecasting.stats.folder import Project, read_folder, table_files
 from forecasting.stats.projection import project
 from forecasting.stats.settings import Settings

@@ -14,7 +14,7 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
-from elections.stats import booth_lists, form20, layouts
+from elections.stats import booth_lists, form20, readers
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source
 from foundation.tables.reading import read_table
@@ -31,9 +31,9 @@ READERS = [
     lambda source: read_table(source, ALL_KINDS),
     lambda source: booth_lists.check(booth_lists.read(source)),
     form20.read,
-    layouts.read_history,
-    layouts.read_candidates,
-    layouts.read_census,
+    readers.read_history,
+    readers.read_candidates,
+    readers.read_census,
 ]
 
 

@@ -1,6 +1,11 @@
 from django.urls import path
 
 from elections.booth_history import views as booth_history
+from elections.importers.booths import BoothsImporter
+from elections.importers.candidates import CandidatesImporter, DatesImporter
+from elections.importers.census import CensusImporter, PartCensusImporter
+from elections.importers.past_booths import PastBoothsImporter
+from elections.importers.results import CrosswalkImporter, HistoryImporter
 from elections.matching.views import match_files
 from elections.overview import views as overview
 from elections.seats import phases, views
@@ -22,12 +27,12 @@ urlpatterns = [
     path("booth-history/", booth_history.booths, name="booth-history"),
     path("booth-history/confirm/", booth_history.confirm, name="confirm-links"),
     path("booth-history/<int:booth_id>/", booth_history.booth, name="booth-past"),
-    *upload_paths("history", "elections.importers.results.HistoryImporter", Role.DIRECTOR),
-    *upload_paths("crosswalk", "elections.importers.results.CrosswalkImporter", *DESK),
-    *upload_paths("candidates", "elections.importers.candidates.CandidatesImporter", Role.DIRECTOR),
-    *upload_paths("dates", "elections.importers.candidates.DatesImporter", Role.DIRECTOR),
-    *upload_paths("census", "elections.importers.census.CensusImporter", *DESK),
-    *upload_paths("part-census", "elections.importers.census.PartCensusImporter", *DESK),
-    *upload_paths("booths", "elections.importers.booths.BoothsImporter", Role.DIRECTOR),
-    *upload_paths("past-booths", "elections.importers.past_booths.PastBoothsImporter", Role.DIRECTOR),
+    *upload_paths("history", HistoryImporter, Role.DIRECTOR),
+    *upload_paths("crosswalk", CrosswalkImporter, *DESK),
+    *upload_paths("candidates", CandidatesImporter, Role.DIRECTOR),
+    *upload_paths("dates", DatesImporter, Role.DIRECTOR),
+    *upload_paths("census", CensusImporter, *DESK),
+    *upload_paths("part-census", PartCensusImporter, *DESK),
+    *upload_paths("booths", BoothsImporter, Role.DIRECTOR),
+    *upload_paths("past-booths", PastBoothsImporter, Role.DIRECTOR),
 ]

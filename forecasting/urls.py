@@ -1,5 +1,6 @@
 from django.urls import path
 
+from forecasting.maps.importing import MapImporter
 from forecasting.release import public
 from forecasting.release import views as release
 from forecasting.runs import api as endpoints
@@ -7,6 +8,8 @@ from forecasting.runs import blocs, seats
 from forecasting.runs import views as runs
 from forecasting.scenarios import changes, coefficients, options
 from forecasting.scenarios import views as scenarios
+from forecasting.scenarios.back_testing import BackTestImporter
+from forecasting.scoring import ResultImporter
 from foundation.access import DESK
 from foundation.uploads.views import upload_paths
 
@@ -21,9 +24,9 @@ urlpatterns = [
     path("projection/<int:run_id>/files/<slug:name>.<slug:kind>", runs.files, name="run-file"),
     path("projection/<int:run_id>/folder/", runs.ask_for_folder, name="run-folder"),
     path("runs/", runs.runs, name="runs"),
-    *upload_paths("result", "forecasting.scoring.ResultImporter", *DESK),
-    *upload_paths("map", "forecasting.maps.importing.MapImporter", *DESK),
-    *upload_paths("back-test", "forecasting.scenarios.back_testing.BackTestImporter", *DESK),
+    *upload_paths("result", ResultImporter, *DESK),
+    *upload_paths("map", MapImporter, *DESK),
+    *upload_paths("back-test", BackTestImporter, *DESK),
     path("runs/compare/", scenarios.compare, name="compare-runs"),
     path("scenarios/", scenarios.scenarios, name="scenarios"),
     path("scenarios/run/", scenarios.run_all, name="run-scenarios"),

@@ -10,7 +10,8 @@ import pandas as pd
 from django.utils import timezone
 
 from elections.stats.count import winners
-from elections.stats.layouts import SEAT_KEY, read_history
+from elections.stats.layouts import SEAT_KEY
+from elections.stats.readers import read_history
 from forecasting.models import Run, Scenario
 from forecasting.polls import examples
 from forecasting.projecting import project

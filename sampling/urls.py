@@ -3,9 +3,12 @@ from django.urls import path
 from foundation.models import Role
 from foundation.uploads.views import upload_paths
 from sampling.draws import views as draws
+from sampling.draws.segments import SegmentImporter
 from sampling.lists import views as lists
+from sampling.lists.importing import VoterListImporter
 from sampling.team import areas
 from sampling.team import views as team
+from sampling.team.importing import TeamImporter
 from sampling.waves import views as waves
 
 urlpatterns = [
@@ -22,7 +25,7 @@ urlpatterns = [
     path("areas/<int:membership_id>/", areas.area, name="area"),
     path("assign/", team.assign_booths, name="assign-booths"),
     path("assign/sheets/", team.field_sheets, name="field-sheets"),
-    *upload_paths("segments", "sampling.draws.segments.SegmentImporter", Role.DIRECTOR),
-    *upload_paths("team", "sampling.team.importing.TeamImporter", Role.DIRECTOR),
-    *upload_paths("voter-lists", "sampling.lists.importing.VoterListImporter", Role.SUPERVISOR),
+    *upload_paths("segments", SegmentImporter, Role.DIRECTOR),
+    *upload_paths("team", TeamImporter, Role.DIRECTOR),
+    *upload_paths("voter-lists", VoterListImporter, Role.SUPERVISOR),
 ]

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from django.core.cache import cache
 
-from elections.stats.layouts import read_history
+from elections.stats.readers import read_history
 from foundation.tables.layout import Source
 from foundation.tables.notes import notes_to
 

@@ -7,7 +7,8 @@ from benchmarks.features import files
 from benchmarks.questionnaires import invented
 from benchmarks.stage import FOLDER
 from benchmarks.timing import PAGE, PYTHON, Member, command, timed
-from elections.stats.layouts import SEAT_KEY, read_history
+from elections.stats.layouts import SEAT_KEY
+from elections.stats.readers import read_history
 from forecasting.stats.backtest import back_test
 from forecasting.stats.settings import Settings
 from foundation.frames import frame

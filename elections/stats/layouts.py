@@ -1,15 +1,9 @@
-"""The columns of each election table. Free of pandas until a reader is called, so that pages can import it."""
-
-from __future__ import annotations
+"""The columns of each election table."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from foundation.tables.layout import Column, Layout, Source
-
-if TYPE_CHECKING:
-    import pandas as pd
+from foundation.tables.layout import Column, Layout
 
 INDEPENDENT = "IND"
 NOTA = "NOTA"
@@ -169,39 +163,3 @@ CROSSWALK = Layout(
 )
 
 Matches = Mapping[str, str] | None
-
-
-def read_history(source: Source, matches: Matches = None, year: int | str | None = None) -> pd.DataFrame:
-    """Results in our own layout, or as TCPD or the Election Commission publish them."""
-    from elections.stats import published
-
-    return published.as_history(published.election_of(published.read(source, matches, published.BY_SEAT), year))
-
-
-def read_census(source: Source, matches: Matches = None) -> pd.DataFrame:
-    """Shares in our own layout, or either table of counts from the Census of India."""
-    from elections.stats import census
-
-    return census.read(source, matches)
-
-
-def read_candidates(source: Source, matches: Matches = None) -> pd.DataFrame:
-    from elections.stats.checks import check_candidates
-    from foundation.tables.reading import read_table
-
-    layout = replace(CANDIDATES, columns=(*CANDIDATES.columns, *HOUSE_DETAILS))
-    return check_candidates(read_table(source, layout, matches))
-
-
-def read_booth_history(source: Source, matches: Matches = None) -> pd.DataFrame:
-    from elections.stats.checks import check_booth_votes
-    from foundation.tables.reading import read_table
-
-    return check_booth_votes(read_table(source, BOOTH_HISTORY, matches))
-
-
-def read_crosswalk(source: Source, matches: Matches = None) -> pd.DataFrame:
-    from elections.stats.checks import check_crosswalk
-    from foundation.tables.reading import read_table
-
-    return check_crosswalk(read_table(source, CROSSWALK, matches))

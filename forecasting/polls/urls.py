@@ -2,11 +2,9 @@ from django.urls import path
 
 from forecasting.polls import api as endpoints
 from forecasting.polls import calculator, views
-from forecasting.polls.kinds import KINDS
+from forecasting.polls.importers import FileImporter, VotesImporter
 from foundation.access import DESK
 from foundation.uploads.views import upload_paths
-
-IMPORTERS = "forecasting.polls.importers"
 
 urlpatterns = [
     path("polls/", views.folders, name="poll-folders"),
@@ -20,11 +18,15 @@ urlpatterns = [
         views.scorecard_file,
         name="poll-scorecard-file",
     ),
-    *(each for kind in KINDS for each in upload_paths(f"poll-{kind}", f"{IMPORTERS}.{kind.title()}Importer", *DESK)),
+    *(
+        each
+        for importer in FileImporter.__subclasses__()
+        for each in upload_paths(f"poll-{importer.kind}", importer, *DESK)
+    ),
     path("seat-calculator/", calculator.counts, name="seat-counts"),
     path("seat-calculator/<int:count_id>/", calculator.count, name="seat-count"),
     path("seat-calculator/<int:count_id>/download/", calculator.download, name="seat-count-download"),
-    *upload_paths("list-votes", f"{IMPORTERS}.VotesImporter", *DESK),
+    *upload_paths("list-votes", VotesImporter, *DESK),
 ]
 
 FOLDER = "studies/<int:study_id>/poll-folders/<int:folder_id>/"

@@ -8,12 +8,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from elections.stats import layouts
+from elections.stats import layouts, readers
 from forecasting.stats.settings import Settings, read_settings
 from forecasting.stats.wave_kinds import with_kinds
 from foundation.errors import InputError
 from foundation.tables.layout import ENDINGS, Column, Layout, Source
 from foundation.tables.reading import read_table
+from foundation.tables.writing import csv_bytes
 from surveys.stats.given_weights import WEIGHT, check_weights
 from surveys.stats.voting import UNASKED
 
@@ -31,13 +32,13 @@ RESPONSES = Layout(
     keep_others=True,
 )
 READERS: dict[str, Callable[[Source], pd.DataFrame]] = {
-    "history": layouts.read_history,
-    "earlier": layouts.read_history,
-    "candidates": layouts.read_candidates,
+    "history": readers.read_history,
+    "earlier": readers.read_history,
+    "candidates": readers.read_candidates,
     "responses": lambda source: check_weights(read_table(source, RESPONSES)),
-    "census": layouts.read_census,
-    "booth_history": layouts.read_booth_history,
-    "crosswalk": layouts.read_crosswalk,
+    "census": readers.read_census,
+    "booth_history": readers.read_booth_history,
+    "crosswalk": readers.read_crosswalk,
 }
 REQUIRED = ("history", "candidates", "responses")
 
@@ -87,6 +88,4 @@ def read_folder(folder: str | Path) -> Project:
 
 def table_files(project: Project) -> dict[str, bytes]:
     """The files from which `read_folder` would read these tables back."""
-    from foundation.tables.writing import csv_bytes  # XlsxWriter would slow every start of the command
-
     return {f"{name}.csv": csv_bytes(table) for name, table in project.tables.items()}

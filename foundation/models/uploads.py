@@ -18,7 +18,6 @@ class Upload(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     study = models.ForeignKey(Study, models.CASCADE, related_name="uploads")
     user = models.ForeignKey(User, models.PROTECT)
-    importer = models.CharField(max_length=200, help_text="Dotted name of an Importer.")
     origin = models.TextField(help_text="The page that the files were given on.")
     names = models.JSONField(default=list)
     options = models.JSONField(default=dict)

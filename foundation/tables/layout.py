@@ -1,4 +1,4 @@
-"""What a table should hold, and the file it comes from. Free of pandas, so that pages can import it."""
+"""What a table should hold, and the file it comes from."""
 
 import re
 import unicodedata

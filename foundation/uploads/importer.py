@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
+import pandas as pd
 from django import forms
 
 from foundation.models import Study, User
@@ -43,7 +44,7 @@ class Preview:
     tables: list[Table] = field(default_factory=list)
 
     @classmethod
-    def of(cls, frame: Any, facts: list[str], warnings: list[str] | None = None) -> "Preview":
+    def of(cls, frame: pd.DataFrame, facts: list[str], warnings: list[str] | None = None) -> "Preview":
         """With the first rows of a DataFrame, less the columns that are empty in them."""
         head = frame.head(PREVIEW_ROWS).convert_dtypes().astype("string").fillna("")
         head = head.loc[:, (head != "").any()]

@@ -4,16 +4,17 @@ import shutil
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import timedelta
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db.models import QuerySet
+from django.urls import Resolver404, resolve
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from foundation import audit
 from foundation.errors import InputError
 from foundation.jobs.tasks import task
-from foundation.models import Job, Upload
+from foundation.models import Job, Role, Upload
 from foundation.tables.notes import notes_to
 from foundation.tables.reading import headings
 from foundation.uploads.importer import Importer
@@ -27,9 +28,19 @@ def _find(uploads: QuerySet[Upload], upload_id: str) -> Upload:
     raise InputError("This upload has already been saved or discarded.")
 
 
+def importer_and_roles(upload: Upload) -> tuple[type[Importer], tuple[Role, ...]]:
+    """Those of the page that the files were given on. Its address outlasts any move of the importer's code."""
+    try:
+        page = vars(resolve(urlsplit(upload.origin).path).func)
+    except Resolver404:
+        raise InputError("Another version of Postpoll took these files. Upload them again.") from None
+    return page["importer"], page["roles"]
+
+
 def _load(job: Job, upload_id: str) -> tuple[Upload, Importer]:
     upload = _find(Upload.objects.all(), upload_id)
-    return upload, import_string(upload.importer)(upload.study, upload.user, upload.options, upload.matches, job.report)
+    importer, _roles = importer_and_roles(upload)
+    return upload, importer(upload.study, upload.user, upload.options, upload.matches, job.report)
 
 
 @task("read-upload")

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections import defaultdict
-from urllib.parse import urlsplit
 from uuid import UUID
 
 from django import forms
@@ -11,8 +10,7 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import URLPattern, path, resolve
-from django.utils.module_loading import import_string
+from django.urls import URLPattern, path
 
 from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
@@ -23,21 +21,22 @@ from foundation.private_files import write_once
 from foundation.responses import attachment
 from foundation.tables.writing import template
 from foundation.uploads import pending
+from foundation.uploads.importer import Importer
 
 
-def upload_paths(slug: str, importer_name: str, *roles: Role, menu: Menu | None = None) -> list[URLPattern]:
-    """The pages `upload-SLUG` and `upload-SLUG-template`. The importer is named, so its imports wait until needed."""
+def upload_paths(slug: str, kind: type[Importer], *roles: Role, menu: Menu | None = None) -> list[URLPattern]:
+    """The pages `upload-SLUG` and `upload-SLUG-template`."""
 
     @page(*roles, menu=menu)
     def choose(request: StudyRequest, study: Study) -> HttpResponse:
-        importer = import_string(importer_name)(study, request.user)
+        importer = kind(study, request.user)
         form = forms.Form(request.POST if request.method == "POST" else None, initial=request.GET.dict())
         form.fields.update(importer.fields())
         if form.is_valid():
             files = request.FILES.getlist("files")
             if not files or (len(files) > 1 and not importer.many):
                 raise InputError("Choose one file or more." if importer.many else "Choose one file.")
-            upload = Upload(study=study, user=request.user, importer=importer_name, origin=request.get_full_path())
+            upload = Upload(study=study, user=request.user, origin=request.get_full_path())
             upload.names, upload.options = [file.name for file in files], form.cleaned_data
             for place, file in enumerate(files):
                 write_once(upload.folder / str(place), file.read())
@@ -47,11 +46,11 @@ def upload_paths(slug: str, importer_name: str, *roles: Role, menu: Menu | None 
 
     @page(*roles)
     def blank(request: StudyRequest, study: Study) -> FileResponse:
-        layout = import_string(importer_name).layout
-        if layout is None:
+        if kind.layout is None:
             raise Http404
-        return attachment(f"{slug}.csv", template(layout))
+        return attachment(f"{slug}.csv", template(kind.layout))
 
+    vars(choose)["importer"] = kind
     return [
         path(f"upload/{slug}/", choose, name=f"upload-{slug}"),
         path(f"upload/{slug}/template/", blank, name=f"upload-{slug}-template"),
@@ -61,9 +60,9 @@ def upload_paths(slug: str, importer_name: str, *roles: Role, menu: Menu | None 
 @page(*Role)
 def review(request: StudyRequest, study: Study, upload_id: UUID) -> HttpResponse:
     upload = get_object_or_404(Upload, study=study, user=request.user, pk=upload_id)
-    if request.roles.isdisjoint(vars(resolve(urlsplit(upload.origin).path).func)["roles"]):
+    importer, roles = pending.importer_and_roles(upload)
+    if request.roles.isdisjoint(roles):
         raise PermissionDenied  # the role was taken away after the files were given
-    importer = import_string(upload.importer)
     columns = importer.layout.columns if importer.layout else []
     matches = importer.layout.match(upload.headings, upload.matches) if importer.layout else {}
     matching = forms.Form(request.POST if "match" in request.POST else None, initial=matches, prefix="column")

@@ -5,7 +5,7 @@ import numpy as np
 
 from elections import frames
 from elections.stats.continuity import redrawn_states
-from elections.stats.layouts import read_history
+from elections.stats.readers import read_history
 from elections.stats.spellings import closest
 from foundation.errors import InputError
 from foundation.jobs.tasks import Priority, task

@@ -1,4 +1,4 @@
-"""The designs that a budget buys. Free of NumPy."""
+"""The designs that a budget buys."""
 
 from dataclasses import dataclass, replace
 from math import ceil

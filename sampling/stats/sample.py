@@ -1,4 +1,4 @@
-"""One state's sample as far as it has been drawn, with all that is needed to repeat the draw. Free of NumPy."""
+"""One state's sample as far as it has been drawn, with all that is needed to repeat the draw."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum

@@ -6,6 +6,8 @@ from typing import Any
 from django.db import models
 from django.db.models.query_utils import DeferredAttribute
 
+from surveys.ballots.keys import decrypt, encrypt
+
 
 class Decrypting(DeferredAttribute):
     """Opens the value when it is first used. Queries, and so backups, see only the ciphertext."""
@@ -13,8 +15,6 @@ class Decrypting(DeferredAttribute):
     field: "EncryptedJSONField"
 
     def __get__(self, instance: Any, cls: Any = None) -> Any:
-        from surveys.ballots.keys import decrypt  # it imports the models
-
         value = super().__get__(instance, cls)
         if isinstance(value, bytes | memoryview):
             value = vars(instance)[self.field.attname] = self.field.decode(decrypt(bytes(value)), instance)
@@ -38,8 +38,6 @@ class EncryptedJSONField(models.BinaryField):
         return json.loads(data)
 
     def pre_save(self, model_instance: Any, add: bool) -> bytes:
-        from surveys.ballots.keys import encrypt
-
         return encrypt(model_instance.study, self.encode(getattr(model_instance, self.attname)))
 
     def value_from_object(self, obj: Any) -> bytes:

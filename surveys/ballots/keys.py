@@ -20,7 +20,7 @@ from foundation.errors import InputError, Unavailable
 from foundation.models import Study
 from foundation.private_files import write_once
 from surveys.ballots.seal import Ballot, seal, unseal
-from surveys.models import BallotKey
+from surveys.models.ballots import BallotKey  # not from the package, whose encrypted fields import this
 
 FINGERPRINT_BYTES, NONCE_BYTES = 8, 12
 PASSPHRASE_ROUNDS = 600_000  # OWASP's figure for PBKDF2 with SHA-256

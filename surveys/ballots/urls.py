@@ -3,6 +3,8 @@ from django.urls import path
 from foundation.models import Role
 from foundation.uploads.views import upload_paths
 from surveys.ballots import key_views, paper_views
+from surveys.ballots.lettering import LetteringImporter
+from surveys.ballots.symbols import SymbolImporter
 
 urlpatterns = [
     path("ballot-key/", key_views.ballot_key, name="ballot-key"),
@@ -11,6 +13,6 @@ urlpatterns = [
     path("ballot-papers/local-names/", paper_views.download_lettering, name="download-local-names"),
     path("ballot-papers/symbols/", paper_views.symbols, name="symbols"),
     path("ballot-papers/symbols/<int:symbol_id>/", paper_views.symbol, name="symbol"),
-    *upload_paths("symbols", "surveys.ballots.symbols.SymbolImporter", Role.DIRECTOR),
-    *upload_paths("local-names", "surveys.ballots.lettering.LetteringImporter", Role.DIRECTOR),
+    *upload_paths("symbols", SymbolImporter, Role.DIRECTOR),
+    *upload_paths("local-names", LetteringImporter, Role.DIRECTOR),
 ]

@@ -26,7 +26,7 @@ from surveys.stored_files import book_file
 MOST_CHARTS = 4
 
 
-def table_of(analysis: Analysis, item: str, by: str = "", state: str = "", phase: str = "") -> "Table":
+def table_of(analysis: Analysis, item: str, by: str = "", state: str = "", phase: str = "") -> Table:
     within = {name: answer for name, answer in (("state", state), ("phase", phase)) if answer}
     return tabulate(coded_of(analysis), item, by, within)
 
@@ -70,11 +70,11 @@ def book(request: StudyRequest, study: Study, wave_id: int) -> HttpResponseBase:
         raise Rebuildable(lost, study, call, "Making the lost book again", back) from None
 
 
-def _as_csv(table: "Table") -> FileResponse:
+def _as_csv(table: Table) -> FileResponse:
     return attachment("table.csv", csv_bytes(as_frame(table)))
 
 
-def _shown(table: "Table", parties: bool) -> dict[str, Any]:
+def _shown(table: Table, parties: bool) -> dict[str, Any]:
     columns = [column for column in table.columns if not column.withheld]
     rows = [(answer, [column.shares[place] for column in columns]) for place, answer in enumerate(table.answers)]
     colours = party_colours(table.answers) if parties else dict.fromkeys(table.answers, PALETTE[0])
@@ -90,7 +90,7 @@ def _shown(table: "Table", parties: bool) -> dict[str, Any]:
     return {"table": table, "columns": columns, "rows": cells, "charts": charts, "withheld": withheld}
 
 
-def _cell(figure: "Figure") -> tuple[str, str]:
+def _cell(figure: Figure) -> tuple[str, str]:
     if figure.low is None or figure.high is None:
         return f"{figure.estimate:.1%}", "range unknown"
     return f"{figure.estimate:.1%}", f"{100 * figure.low:.1f} to {100 * figure.high:.1f}"

@@ -4,6 +4,7 @@ from foundation.access import DESK
 from foundation.uploads.views import upload_paths
 from surveys.estimates import table_views, views
 from surveys.estimates.api import Tables, Weights
+from surveys.estimates.official import TurnoutImporter
 
 urlpatterns = [
     path("weights/", views.weights, name="weights"),
@@ -13,7 +14,7 @@ urlpatterns = [
     path("tables/switching/", table_views.switching, name="switching"),
     path("tables/<int:wave_id>/book/", table_views.book, name="book-of-tables"),
     path("methods/", views.methods_report, name="methods-report"),
-    *upload_paths("turnout", "surveys.estimates.official.TurnoutImporter", *DESK),
+    *upload_paths("turnout", TurnoutImporter, *DESK),
 ]
 api = [
     path("studies/<int:study_id>/waves/<int:wave_id>/weights/", Weights.as_view(), name="api-weights"),

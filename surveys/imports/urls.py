@@ -1,10 +1,11 @@
 from foundation.access import Menu
 from foundation.models import Role
 from foundation.uploads.views import upload_paths
+from surveys.imports.importer import InterviewImporter
 
 urlpatterns = upload_paths(
     "interviews",
-    "surveys.imports.importer.InterviewImporter",
+    InterviewImporter,
     Role.DIRECTOR,
     menu=Menu("Fieldwork", 80, "Import interviews"),
 )

@@ -2,7 +2,7 @@
 
 import hashlib
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 from uuid import UUID
 
 import msgspec
@@ -19,11 +19,8 @@ Id = Annotated[int, Meta(ge=1, lt=2**53)]
 Seconds = Annotated[float, Meta(ge=0, le=10**9)]
 Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
 Number = Annotated[int, Meta(gt=-(2**53), lt=2**53)] | Annotated[float, Meta(ge=-1e300, le=1e300)]
-if TYPE_CHECKING:
-    OutcomeCode = str
-    InkCode = str
-else:
-    OutcomeCode, InkCode = Literal[*Outcome.values], Literal["", *Ink.values]
+OutcomeCode: TypeAlias = Literal[*Outcome.values]  # type: ignore[valid-type]
+InkCode: TypeAlias = Literal["", *Ink.values]  # type: ignore[valid-type]
 
 
 class Clock(msgspec.Struct, kw_only=True):

@@ -4,11 +4,12 @@ from foundation.models import Role
 from foundation.uploads.views import upload_paths
 from surveys.phone import devices, shell
 from surveys.phone.endpoints import MyCaseload, SignIn
+from surveys.phone.unsent import UnsentWork
 
 urlpatterns = [
     path("phones/", devices.phones, name="phones"),
     path("phones/<int:device_id>/revoke/", devices.revoke_phone, name="revoke-phone"),
-    *upload_paths("unsent-work", "surveys.phone.unsent.UnsentWork", Role.DIRECTOR, Role.SUPERVISOR),
+    *upload_paths("unsent-work", UnsentWork, Role.DIRECTOR, Role.SUPERVISOR),
 ]
 api = [
     path("sign-in/", SignIn.as_view(), name="api-sign-in"),

@@ -3,15 +3,15 @@
 import math
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from foundation.tables.layout import plain
 from sampling.models import Wave
 from surveys.models import CategoryMap
 from surveys.questionnaires.meanings import NUMBERS, folded, histories
-
-if TYPE_CHECKING:
-    import pandas as pd
+from surveys.questionnaires.reading import Reader
 
 MAPPABLE = {"select_one", *NUMBERS}
 PAST_VOTE = "past_vote"  # a question of this name, whose choices are parties, reaches the pooled model
@@ -111,10 +111,8 @@ def columns_needed(wave: Wave) -> list[str]:
     return sorted({mapping.question["name"] for mapping in mappings(wave) if mapping.question})
 
 
-def categorise(wave: Wave, answers: "pd.DataFrame") -> "pd.DataFrame":
+def categorise(wave: Wave, answers: pd.DataFrame) -> pd.DataFrame:
     """From a snapshot's `q_` columns, a column for each census variable that a question gives; "" for no category."""
-    from surveys.questionnaires.reading import Reader
-
     categorised, reader = answers[[]].copy(), Reader(wave, answers)
     for mapping in mappings(wave):
         if mapping.question and (name := mapping.question["name"]) in reader.histories:

@@ -3,6 +3,7 @@ from django.urls import path
 from foundation.models import Role
 from foundation.uploads.views import upload_paths
 from surveys.questionnaires import change_views, mapping_views, views
+from surveys.questionnaires.importing import QuestionnaireImporter
 
 urlpatterns = [
     path("questionnaires/", views.questionnaires, name="questionnaires"),
@@ -14,5 +15,5 @@ urlpatterns = [
     path("questionnaires/<int:version_id>/changes/", change_views.changes, name="questionnaire-changes"),
     path("questionnaires/<int:version_id>/print/", views.printed, name="print-questionnaire"),
     path("questionnaires/<int:version_id>/download/", views.download, name="download-questionnaire"),
-    *upload_paths("questionnaire", "surveys.questionnaires.importing.QuestionnaireImporter", Role.DIRECTOR),
+    *upload_paths("questionnaire", QuestionnaireImporter, Role.DIRECTOR),
 ]

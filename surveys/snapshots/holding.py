@@ -12,7 +12,7 @@ from foundation.frames import HEX_ID, frame
 from foundation.stored_files import Lost
 from sampling.models import Wave
 from surveys.models import Snapshot
-from surveys.snapshots import storage
+from surveys.snapshots import storage, taking
 from surveys.snapshots.lines import paper_lines, votes_today
 from surveys.snapshots.taking import Report, digest_of, freeze
 from surveys.stats.differences import differences, phases_too_close, seats_too_close, states_too_close
@@ -136,6 +136,6 @@ def _stored(whole: Snapshot, tables: Tables, held_back: int) -> Snapshot:
         wave=wave, digest=digest, interviews=len(interviews), unopened=whole.unopened, held_back=held_back
     )
     if not snapshot_file(snapshot).is_whole():
-        storage.write(snapshot, interviews=interviews, nonrespondents=tables["nonrespondents"])
+        taking.write(snapshot, interviews=interviews, nonrespondents=tables["nonrespondents"])
     snapshot.save()
     return snapshot

@@ -1,16 +1,15 @@
-"""A snapshot's file: its two tables, packed and encrypted."""
+"""Reading a snapshot's file: its two tables, packed and encrypted."""
 
 from collections.abc import Collection
 from contextlib import suppress
 
 import pandas as pd
 
-from foundation.packing import pack, unpack
+from foundation.packing import unpack
 from foundation.stored_files import Lost
 from surveys.models import Snapshot
+from surveys.snapshots.taking import ANSWER, freeze
 from surveys.stored_files import snapshot_file
-
-ANSWER = "q_"
 
 
 def read(snapshot: Snapshot, answers: bool | Collection[str] = True) -> pd.DataFrame:
@@ -37,14 +36,8 @@ def tables(
     return unpack(_packed(snapshot), *names, wanted=wanted)
 
 
-def write(snapshot: Snapshot, **frames: pd.DataFrame) -> None:
-    snapshot_file(snapshot).write(snapshot.wave.study, pack(**frames))
-
-
 def _packed(snapshot: Snapshot) -> bytes:
     """Freezing the wave again puts a lost file back, if the wave is still as it was."""
-    from surveys.snapshots.taking import freeze  # it writes through this module
-
     with suppress(Lost):
         return snapshot_file(snapshot).read()
     freeze(snapshot.wave)

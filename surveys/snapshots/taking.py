@@ -10,6 +10,7 @@ from django.db.models.functions import Cast, Coalesce
 
 from elections.stats.layouts import NOTA
 from foundation.frames import HEX_ID, frame, objects_in, spread
+from foundation.packing import pack
 from sampling.draws.freezing import USUAL_ELECTORS
 from sampling.erasure import AGE_BAND
 from sampling.models import Person, SampledBooth, Wave
@@ -18,11 +19,11 @@ from surveys.models import Ink, Outcome, Snapshot
 from surveys.models.visits import INELIGIBLE
 from surveys.paper.matching import attach_marks
 from surveys.questionnaires.identifying import APPARENT, harmless_questions
-from surveys.snapshots import storage
 from surveys.snapshots.lines import paper_lines
 from surveys.stats.voting import UNASKED
 from surveys.stored_files import snapshot_file
 
+ANSWER = "q_"
 Report = Callable[[float, str], None]
 INK = {
     Ink.VISIBLE.value: "yes",
@@ -70,7 +71,7 @@ def freeze(wave: Wave, report: Report | None = None) -> Snapshot:
     )
     lost = ballots.damaged | (ballots.serial.notna() & marked.vote.isna() & (marked.party != NOTA))
     snapshot = unchanged or Snapshot(wave=wave, digest=digest, interviews=len(table), unopened=int(lost.sum()))
-    storage.write(
+    write(
         snapshot,
         interviews=table.join(_answers(wave, questions, interviews.visit, ballots.secret)),
         nonrespondents=_nonrespondents(wave, booths, people, visits),
@@ -153,7 +154,7 @@ def _answers(wave: Wave, questions: list[str], visits: pd.Series, secret: pd.Ser
     sealed = dict(zip(visits.tolist(), secret.tolist(), strict=True))
     clear = objects_in(wave.visits.interviews(), "answers")
     merged = ((visit, answers | sealed.get(visit, {})) for visit, answers in clear)
-    return spread(merged, questions, visits).add_prefix(storage.ANSWER)
+    return spread(merged, questions, visits).add_prefix(ANSWER)
 
 
 def _nonrespondents(wave: Wave, booths: pd.DataFrame, people: pd.DataFrame, visits: pd.DataFrame) -> pd.DataFrame:
@@ -165,3 +166,7 @@ def _nonrespondents(wave: Wave, booths: pd.DataFrame, people: pd.DataFrame, visi
     unlisted = unlisted.assign(list_age=pd.to_numeric(apparent.age, errors="coerce"), list_sex=apparent.sex)
     missed = pd.concat([listed.merge(booths, on="sampled_booth"), unlisted.sort_values("digest")], ignore_index=True)
     return _weighted(missed, visits)[PERSON]
+
+
+def write(snapshot: Snapshot, **frames: pd.DataFrame) -> None:
+    snapshot_file(snapshot).write(snapshot.wave.study, pack(**frames))

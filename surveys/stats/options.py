@@ -1,4 +1,4 @@
-"""The options of raking. Free of NumPy, so that pages can import it."""
+"""The options of raking."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Outcome rates as in AAPOR's Standard Definitions. Free of NumPy, so that pages can import it."""
+"""Outcome rates as in AAPOR's Standard Definitions."""
 
 from dataclasses import dataclass
 

@@ -1,7 +1,7 @@
 import pytest
 
 from elections import saving
-from elections.stats.layouts import read_candidates, read_history
+from elections.stats.readers import read_candidates, read_history
 from tests.elections.files import CANDIDATES, HISTORY, table
 
 

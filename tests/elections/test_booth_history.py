@@ -5,8 +5,8 @@ from elections import frames
 from elections.models import Booth
 from elections.stats import booth_lists, form20
 from elections.stats.booth_names import parse
-from elections.stats.layouts import read_history
 from elections.stats.linking import suggest
+from elections.stats.readers import read_history
 from foundation.tables.layout import Source
 from tests.cast import finish
 from tests.elections.files import answer, give, table

@@ -6,7 +6,7 @@ from django.core.management import call_command
 
 from elections.stats import published
 from elections.stats.continuity import redrawn_states
-from elections.stats.layouts import read_census, read_history
+from elections.stats.readers import read_census, read_history
 from foundation.errors import InputError
 from tests.elections.files import EXPORT, HISTORY, table
 

@@ -3,8 +3,8 @@
 import pytest
 
 from elections.stats import booth_lists, form20
-from elections.stats.layouts import read_booth_history, read_candidates, read_census, read_history
 from elections.stats.parties import party_mark
+from elections.stats.readers import read_booth_history, read_candidates, read_census, read_history
 from foundation.errors import InputError
 from sampling.stats.parsed_lists import read_lists
 from tests.elections.files import table

@@ -6,7 +6,7 @@ import pytest
 from elections import frames, saving
 from elections.models import Status
 from elections.stats import booth_lists
-from elections.stats.layouts import read_candidates, read_history
+from elections.stats.readers import read_candidates, read_history
 from foundation.errors import InputError
 from tests.elections.files import CANDIDATES, HISTORY, table
 

@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 
 from elections.stats import series
-from elections.stats.layouts import read_history
 from elections.stats.published import read_results
+from elections.stats.readers import read_history
 from foundation.errors import InputError
 from tests.elections.files import table
 

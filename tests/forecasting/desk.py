@@ -4,7 +4,7 @@ import pytest
 
 from elections.models import Booth, Candidate, Seat
 from elections.saving import save_history
-from elections.stats.layouts import read_history
+from elections.stats.readers import read_history
 from forecasting.models import Run, Scenario
 from foundation.tables.layout import Source
 from sampling.models import Person, SampledBooth

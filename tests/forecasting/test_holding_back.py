@@ -9,7 +9,7 @@ from forecasting.models import Release, Run
 from foundation.models import Study
 from surveys import snapshots
 from surveys.models import Snapshot, Visit
-from surveys.snapshots import holding, storage
+from surveys.snapshots import holding, storage, taking
 from surveys.stored_files import snapshot_file
 from tests.cast import finish
 
@@ -138,7 +138,7 @@ def test_a_few_late_interviews_of_one_phase_do_not_pass_among_the_next_phases(de
 def test_held_votes_follow_a_corrected_candidate_list(desk, small_team, sample, stored_by_first_release):
     if stored_by_first_release:
         tables = storage.tables(first := small_team())
-        storage.write(first, **tables | {"interviews": tables["interviews"].drop(columns=["paper", "serial", "seal"])})
+        taking.write(first, **tables | {"interviews": tables["interviews"].drop(columns=["paper", "serial", "seal"])})
     reject(Visit.objects.all()[:1])
     for old, new in (1, 9), (2, 1), (9, 2):
         sample.seat.candidates.filter(serial=old).update(serial=new)

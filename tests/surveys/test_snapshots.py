@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from elections.saving import save_history
-from elections.stats.layouts import read_history
+from elections.stats.readers import read_history
 from foundation.tables.layout import Source
 from surveys import snapshots
 from surveys.ballots import keys, vault

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from elections.stats.layouts import read_history
 from elections.stats.published import with_short_names
+from elections.stats.readers import read_history
 from foundation.tables.layout import Source
 from foundation.tables.writing import csv_text
 

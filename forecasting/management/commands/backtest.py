@@ -4,7 +4,7 @@ from typing import Any
 import pandas as pd
 from django.core.management.base import BaseCommand
 
-from elections.stats.layouts import read_history
+from elections.stats.readers import read_history
 from forecasting.stats.backtest import back_test
 from forecasting.stats.settings import Settings
 from foundation.tables.layout import Source

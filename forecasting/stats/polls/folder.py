@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from elections.stats.layouts import Matches, read_crosswalk
+from elections.stats.layouts import Matches
 from elections.stats.published import read_results
+from elections.stats.readers import read_crosswalk
 from elections.stats.totals import read_actual
 from forecasting.stats.polls import tables
 from forecasting.stats.polls.polls import combine, read_polls

@@ -128,9 +128,10 @@ def leave_one_out(learner: str, penalty: float, inputs: list[np.ndarray], steps:
 
 def fitted(learner: str, penalty: float, inputs: Sequence[np.ndarray], steps: Sequence[Step]) -> Any:
     """An election weighs as one observation of each party, however many seats it has, since they swing together."""
-    from sklearn.exceptions import ConvergenceWarning  # scikit-learn takes a second to load, so only this model waits
-    from sklearn.linear_model import Ridge
-    from sklearn.neural_network import MLPRegressor
+    # scikit-learn takes a second and 60 MB to load, which every command and server process would pay for one model.
+    from sklearn.exceptions import ConvergenceWarning  # noqa: PLC0415
+    from sklearn.linear_model import Ridge  # noqa: PLC0415
+    from sklearn.neural_network import MLPRegressor  # noqa: PLC0415
 
     rows, changes, weights = [], [], []
     for given, step in zip(inputs, steps, strict=True):

@@ -3,7 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from elections.stats.layouts import STATE, read_census
+from elections.stats.layouts import STATE
+from elections.stats.readers import read_census
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source
 from foundation.tables.reading import read_table, refuse

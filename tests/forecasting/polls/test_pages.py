@@ -6,7 +6,7 @@ import pytest
 from msgspec import to_builtins
 
 from elections.saving import save_history
-from elections.stats.layouts import read_history
+from elections.stats.readers import read_history
 from forecasting.models import PollFolder, Run, Scenario
 from forecasting.polls import examples
 from forecasting.polls.priors import poll_prior

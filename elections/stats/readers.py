@@ -1,0 +1,34 @@
+"""A reader for each election table: a file in, a checked DataFrame out."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from elections.stats import census, published
+from elections.stats.checks import check_booth_votes, check_candidates, check_crosswalk
+from elections.stats.layouts import BOOTH_HISTORY, CANDIDATES, CROSSWALK, HOUSE_DETAILS, Matches
+from foundation.tables.layout import Source
+from foundation.tables.reading import read_table
+
+
+def read_history(source: Source, matches: Matches = None, year: int | str | None = None) -> pd.DataFrame:
+    """Results in our own layout, or as TCPD or the Election Commission publish them."""
+    return published.as_history(published.election_of(published.read(source, matches, published.BY_SEAT), year))
+
+
+def read_census(source: Source, matches: Matches = None) -> pd.DataFrame:
+    """Shares in our own layout, or either table of counts from the Census of India."""
+    return census.read(source, matches)
+
+
+def read_candidates(source: Source, matches: Matches = None) -> pd.DataFrame:
+    layout = replace(CANDIDATES, columns=(*CANDIDATES.columns, *HOUSE_DETAILS))
+    return check_candidates(read_table(source, layout, matches))
+
+
+def read_booth_history(source: Source, matches: Matches = None) -> pd.DataFrame:
+    return check_booth_votes(read_table(source, BOOTH_HISTORY, matches))
+
+
+def read_crosswalk(source: Source, matches: Matches = None) -> pd.DataFrame:
+    return check_crosswalk(read_table(source, CROSSWALK, matches))
