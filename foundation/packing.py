@@ -1,37 +1,77 @@
-"""Tables as a NumPy archive, quick to write and read: for each column, its distinct values as JSON and their codes."""
+"""The one format in which numbers are stored: a NumPy archive of named arrays, tables and records.
+
+A record is kept as the bytes of its JSON. A table is a record of each column's distinct values, and an array of their
+codes, which is quick to write and to read. The same parts always give the same bytes, and a booth list is known by
+their checksum: if that changed, the same list sent again would count as a new one.
+"""
 
 import json
 from collections.abc import Callable
 from io import BytesIO
+from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 import pandas as pd
 
+Kind = TypeVar("Kind")
 
-def pack(**tables: pd.DataFrame) -> bytes:
+
+def pack(**parts: Any) -> bytes:
+    """Each part is an array, a table, or a record of anything that JSON can hold."""
+    return _saved(np.savez, parts)
+
+
+def pack_tightly(**parts: Any) -> bytes:
+    """Compressed, for parts that repeat themselves."""
+    return _saved(np.savez_compressed, parts)
+
+
+def _saved(save: Callable[..., None], parts: dict[str, Any]) -> bytes:
     arrays = {}
-    for name, table in tables.items():
-        manifest = []
-        for place, (heading, column) in enumerate(table.items()):
-            codes, values = pd.factorize(column)
-            arrays[f"{name}/{place}"] = codes.astype(np.min_scalar_type(-len(values) - 1))
-            manifest.append({"name": heading, "dtype": str(column.dtype), "values": values.tolist()})
-        arrays[name] = np.frombuffer(json.dumps(manifest).encode(), np.uint8)
+    for name, part in parts.items():
+        if isinstance(part, pd.DataFrame):
+            columns = []
+            for place, (heading, column) in enumerate(part.items()):
+                codes, values = pd.factorize(column)
+                arrays[f"{name}/{place}"] = codes.astype(np.min_scalar_type(-len(values) - 1))
+                columns.append({"name": heading, "dtype": str(column.dtype), "values": values.tolist()})
+            arrays[name] = _json(columns)
+        else:
+            arrays[name] = part if isinstance(part, np.ndarray) else _json(msgspec.to_builtins(part))
     archive = BytesIO()
-    np.savez(archive, allow_pickle=False, **arrays)
+    save(archive, allow_pickle=False, **arrays)
     return archive.getvalue()
 
 
-def unpack(packed: bytes, *names: str, wanted: Callable[[str], bool] = lambda heading: True) -> dict[str, pd.DataFrame]:
-    """The named tables, or all of them, with the wanted columns."""
-    tables = {}
-    with np.load(BytesIO(packed)) as archive:
+def _json(record: Any) -> np.ndarray:
+    return np.frombuffer(json.dumps(record).encode(), np.uint8)
+
+
+class Packed:
+    """What `pack` wrote. Only the parts that are asked for are read."""
+
+    def __init__(self, data: bytes) -> None:
+        self._archive = np.load(BytesIO(data))
         # NumPy 2.1 stored the option `allow_pickle` as if it were an array.
-        for name in names or [name for name in archive if "/" not in name and name != "allow_pickle"]:
-            columns = {}
-            for place, column in enumerate(json.loads(archive[name].tobytes())):
-                if wanted(column["name"]):
-                    values = pd.Series(column["values"], dtype=column["dtype"]).array
-                    columns[column["name"]] = values.take(archive[f"{name}/{place}"].astype(np.intp), allow_fill=True)
-            tables[name] = pd.DataFrame(columns)
-    return tables
+        self.names = [name for name in self._archive if "/" not in name and name != "allow_pickle"]
+
+    def array(self, name: str) -> np.ndarray:
+        return self._archive[name]
+
+    def record(self, name: str, kind: type[Kind]) -> Kind:
+        return msgspec.convert(json.loads(self.array(name).tobytes()), kind)
+
+    def table(self, name: str, wanted: Callable[[str], bool]) -> pd.DataFrame:
+        columns = {}
+        for place, column in enumerate(self.record(name, list)):
+            if wanted(column["name"]):
+                values = pd.Series(column["values"], dtype=column["dtype"]).array
+                columns[column["name"]] = values.take(self.array(f"{name}/{place}").astype(np.intp), allow_fill=True)
+        return pd.DataFrame(columns)
+
+
+def unpack(data: bytes, *names: str, wanted: Callable[[str], bool] = lambda heading: True) -> dict[str, pd.DataFrame]:
+    """The named tables, or all of an archive that holds only tables, with the wanted columns."""
+    packed = Packed(data)
+    return {name: packed.table(name, wanted) for name in names or packed.names}

@@ -1,6 +1,5 @@
 """Seats won in each simulated election, from which any bloc's chances follow."""
 
-import io
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from elections.stats.layouts import INDEPENDENT
 from forecasting.stats.records import Chances
+from foundation.packing import Packed, pack_tightly
 
 
 @dataclass(frozen=True)
@@ -22,13 +22,11 @@ class SeatDraws:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "SeatDraws":
-        with np.load(io.BytesIO(data)) as saved:
-            return cls(saved["parties"], saved["sides"], saved["seats"], int(saved["house"]))
+        part = Packed(data).array
+        return cls(part("parties"), part("sides"), part("seats"), int(part("house")))
 
     def to_bytes(self) -> bytes:
-        file = io.BytesIO()
-        np.savez_compressed(file, parties=self.parties, sides=self.sides, seats=self.seats, house=self.house)
-        return file.getvalue()
+        return pack_tightly(parties=self.parties, sides=self.sides, seats=self.seats, house=np.array(self.house))
 
     @property
     def majority(self) -> int:

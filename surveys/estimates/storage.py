@@ -1,13 +1,14 @@
 """An analysis's file: its items and replicate weights, encrypted because they hold each person's vote."""
 
-import json
 from functools import lru_cache
 from io import BytesIO
 
+import msgspec
 import numpy as np
 
 from foundation.jobs.rebuilding import Rebuildable
 from foundation.models import Study
+from foundation.packing import Packed, pack
 from foundation.stored_files import Lost, StoredFile
 from surveys.ballots.keys import encrypt
 from surveys.estimates.tasks import analyse
@@ -18,22 +19,41 @@ from surveys.stats.tables import Coded
 from surveys.stats.variance import Replicated
 from surveys.stored_files import analysis_file
 
+OF_THE_WAVE = ("weights", "replicates", "clusters", "strata", "voting")
+
+
+class Described(msgspec.Struct, array_like=True):
+    """An item, but for its arrays."""
+
+    name: str
+    label: str
+    answers: tuple[str, ...]
+    secret: bool
+    of_voters: bool
+    numeric: bool
+    source: str = ""
+    note: str = ""
+
 
 def packed(study: Study, coded: Coded) -> bytes:
-    """A line of JSON that describes the items, then the arrays one after another."""
     items, variance = coded.items.values(), coded.variance
     described = [
-        [i.name, i.label, i.answers, i.secret, i.of_voters, i.numbers is not None, i.source, i.note] for i in items
+        Described(i.name, i.label, i.answers, i.secret, i.of_voters, i.numbers is not None, i.source, i.note)
+        for i in items
     ]
-    arrays = [variance.weights, variance.replicates, variance.clusters.of_row, variance.clusters.strata, coded.voting]
-    for item in items:
-        arrays += [item.codes.astype(np.min_scalar_type(-len(item.answers) - 2))]
-        arrays += [] if item.numbers is None else [item.numbers]
-    file = BytesIO()
-    file.write(json.dumps(described).encode() + b"\n")
-    for array in arrays:
-        np.save(file, array, allow_pickle=False)
-    return encrypt(study, file.getvalue())
+    of_the_wave = (
+        variance.weights,
+        variance.replicates,
+        variance.clusters.of_row,
+        variance.clusters.strata,
+        coded.voting,
+    )
+    arrays = dict(zip(OF_THE_WAVE, of_the_wave, strict=True))
+    for place, item in enumerate(items):
+        arrays[f"codes/{place}"] = item.codes.astype(np.min_scalar_type(-len(item.answers) - 2))
+        if item.numbers is not None:
+            arrays[f"numbers/{place}"] = item.numbers
+    return encrypt(study, pack(items=described, **arrays))
 
 
 def coded_of(analysis: Analysis) -> Coded:
@@ -47,13 +67,34 @@ def coded_of(analysis: Analysis) -> Coded:
 
 @lru_cache(maxsize=2)
 def _unpacked(stored: StoredFile) -> Coded:
-    file = BytesIO(stored.read())
-    described = json.loads(file.readline())
-    weights, replicates, of_row, strata, voting = (np.load(file) for _ in range(5))
+    saved = Packed(_upgraded(stored.read()))
     items = {
-        key: Item(
-            key, label, tuple(answers), np.load(file), secret, of_voters, np.load(file) if numeric else None, *rest
+        each.name: Item(
+            name=each.name,
+            label=each.label,
+            answers=each.answers,
+            codes=saved.array(f"codes/{place}"),
+            secret=each.secret,
+            of_voters=each.of_voters,
+            numbers=saved.array(f"numbers/{place}") if each.numeric else None,
+            source=each.source,
+            note=each.note,
         )
-        for key, label, answers, secret, of_voters, numeric, *rest in described
+        for place, each in enumerate(saved.record("items", list[Described]))
     }
+    weights, replicates, of_row, strata, voting = map(saved.array, OF_THE_WAVE)
     return Coded(items, Replicated(weights, replicates, Clusters(of_row, strata)), voting)
+
+
+def _upgraded(data: bytes) -> bytes:
+    """Release 0.1.0 wrote a line of JSON that describes the items, and then the arrays one after another."""
+    if not data.startswith(b"["):
+        return data
+    file = BytesIO(data)
+    described = msgspec.json.decode(file.readline(), type=list[Described])
+    arrays = {name: np.load(file) for name in OF_THE_WAVE}
+    for place, each in enumerate(described):
+        arrays[f"codes/{place}"] = np.load(file)
+        if each.numeric:
+            arrays[f"numbers/{place}"] = np.load(file)
+    return pack(items=described, **arrays)

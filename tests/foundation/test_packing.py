@@ -1,11 +1,15 @@
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
+import pytest
 from pandas.testing import assert_frame_equal
 
-from foundation.packing import pack, unpack
+from foundation.packing import Packed, pack, pack_tightly, unpack
+
+RELEASED_BACKUP = Path(__file__).parents[1] / "released" / "0.1.0" / "backup.zip"
 
 
 def test_packed_tables_come_back_with_their_types_and_gaps():
@@ -20,3 +24,26 @@ def test_a_file_that_numpy_2_1_wrote_has_no_table_for_its_stray_option():
     with ZipFile(file, "a") as archive, archive.open("allow_pickle.npy", "w") as stray:
         np.save(stray, np.array(False))
     assert list(unpack(file.getvalue())) == ["booths"]
+
+
+@pytest.mark.parametrize("packing", [pack, pack_tightly])
+def test_arrays_and_records_share_an_archive_with_tables(packing):
+    draws, table = np.arange(6, dtype=np.int16).reshape(2, 3), pd.DataFrame({"electors": [900]})
+    data = packing(draws=draws, items=[("vote", True)], booths=table)
+    np.testing.assert_array_equal(Packed(data).array("draws"), draws, strict=True)
+    assert Packed(data).record("items", list[tuple[str, bool]]) == [("vote", True)]
+    assert_frame_equal(unpack(data, "booths")["booths"], table)
+
+
+def test_a_booth_list_of_the_first_release_packs_to_the_parts_that_it_had():
+    """So the same list, sent again, has the same checksum and is not taken for a new one."""
+    with ZipFile(RELEASED_BACKUP) as backup:
+        lists = [backup.read(name) for name in backup.namelist() if name.endswith(".npz")]
+    assert lists
+    for data in lists:
+        assert parts(pack(**unpack(data))) == parts(data)
+
+
+def parts(data):
+    with ZipFile(BytesIO(data)) as archive:
+        return [(name, archive.read(name)) for name in archive.namelist() if name != "allow_pickle.npy"]
