@@ -25,6 +25,11 @@ def _candidates_with_any_seat(candidates: Any, run: Any) -> Any:
     return [{"any_seat": each["win"]} | each for each in candidates]
 
 
+def _headline_with_members(headline: Any, run: Any) -> Any:
+    members = {side.name: side.members for side in run.summary.sides}
+    return [each | {"members": members[each["name"]], "house": run.summary.house} for each in headline]
+
+
 def _movement_or_none(moved: Any, run: Any) -> Any:
     return moved or None
 
@@ -44,6 +49,7 @@ STEPS: dict[int, dict[str, Step]] = {
         "summary": _summary_with_rule,
         "seats": _seats_with_first,
         "candidates": _candidates_with_any_seat,
+        "headline": _headline_with_members,
         "moved": _movement_or_none,
         "extras": _charts_as_drawn,
         "scorecard": _scorecard_or_none,

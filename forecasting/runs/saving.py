@@ -4,8 +4,6 @@ from base64 import b64encode
 from collections.abc import Iterable
 from typing import Any
 
-import msgspec
-
 from forecasting.models import Run
 from forecasting.scoring import score_run
 from forecasting.stats.outcome import Outcome
@@ -20,10 +18,15 @@ def save_run(
     study: Study, outcome: Outcome, extras: Extras = NO_EXTRAS, own_waves: Iterable[int] = (), **fields: Any
 ) -> Run:
     """`fields` are the run's own: at least model, name, settings, seed and inputs_hash."""
+    summary = outcome.summary
+    headline = [
+        Headline(each.name, each.colour, each.seats, each.low, each.high, each.majority, each.members, summary.house)
+        for each in summary.sides[:HEADLINE_SIDES]
+    ]
     run = Run.objects.create(
         study=study,
-        headline=msgspec.convert(outcome.summary.sides[:HEADLINE_SIDES], list[Headline], from_attributes=True),
-        summary=outcome.summary,
+        headline=headline,
+        summary=summary,
         seats=outcome.seats,
         candidates=outcome.candidates,
         draws=b64encode(outcome.draws.to_bytes()).decode(),

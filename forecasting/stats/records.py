@@ -46,10 +46,12 @@ class Standing(Chances, frozen=True):
 class PartyStanding(Standing, frozen=True, omit_defaults=True):
     party: str
     previous: int | None = None  # the seats that it holds, where that is known
+    full_name: str = ""
 
 
-class SideStanding(Standing, frozen=True):
+class SideStanding(Standing, frozen=True, omit_defaults=True):
     members: list[str]
+    full_name: str = ""
 
 
 class BlocStanding(Chances, frozen=True):
@@ -182,6 +184,8 @@ class Headline(Record, frozen=True):
     low: int
     high: int
     majority: float
+    members: list[str]
+    house: int  # the size of the house
 
 
 class Table(Record, frozen=True):
