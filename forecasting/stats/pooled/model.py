@@ -36,7 +36,8 @@ def simulate(evidence: Evidence, options: Pooled, draws: int, rng: np.random.Gen
     parties = ranked_parties(states, priors)
     national = [national_loadings(state, each, parties) for state, each in zip(states, priors, strict=True)]
     found = posteriors(states, priors, directs, national)
-    found = [leaning(s, calibrated(s, each, options), parties, options) for s, each in zip(states, found, strict=True)]
+    found = [calibrated(state, each, options) for state, each in zip(states, found, strict=True)]
+    found = [leaning(state, each, parties, options, evidence.rule) for state, each in zip(states, found, strict=True)]
     drawn = draw(states, found, not evidence.rule.leader_takes_all, draws, rng)
 
     notes = []

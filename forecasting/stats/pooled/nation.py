@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from elections.stats.rules import SeatRule
 from forecasting.stats.pooled.options import Pooled
 from forecasting.stats.pooled.posterior import Posterior
 from forecasting.stats.pooled.prior import Prior
@@ -17,6 +18,7 @@ ALLIANCE_SD = 0.15
 FRINGE_SD = 0.6
 SLOPE_SD = 0.15
 PERSONAL_SD = 0.1
+SMALLEST_LEANING = 0.02  # a smaller party leans, in log-odds, as one of this share does
 
 
 def ranked_parties(states: list[StateArrays], priors: list[Prior]) -> pd.Index:
@@ -45,13 +47,20 @@ def national_loadings(state: StateArrays, prior: Prior, parties: pd.Index) -> np
     return np.column_stack([PARTY_SD * members, ALLIANCE_SD * camps, FRINGE_SD * prior.fringe, *centred])
 
 
-def leaning(state: StateArrays, posterior: Posterior, parties: pd.Index, options: Pooled) -> Posterior:
-    """Add the error that all of a party's interviews share, which no number of them can reveal."""
+def leaning(state: StateArrays, posterior: Posterior, parties: pd.Index, options: Pooled, rule: SeatRule) -> Posterior:
+    """Add the error that all of a party's interviews share, which no number of them can reveal.
+
+    Where small parties win seats, their lean matters too. In log-odds it is then √(0.5 / share) times that of a party
+    on 50%, which is how the poll models scale the error that all polls share.
+    """
     position = state.parties.get_indexer(parties[:LEANING_PARTIES])
     leader = state.bloc[state.party]
     # Allies court the same voters, so half of a junior ally's lean is its leader's.
     members = 1.0 * (state.party[:, None] == position) + (leader[:, None] == position)
     members /= np.sqrt((members**2).sum(axis=1, keepdims=True)).clip(min=1)
+    if not rule.leader_takes_all:
+        share = state.party_mean(state.shares(posterior.strengths()))
+        members *= np.sqrt(0.5 / share.clip(SMALLEST_LEANING, 0.5))[:, None]
     return replace(
         posterior,
         local=np.hstack([posterior.local, options.state_lean * members[:, members.any(axis=0)]]),
