@@ -38,7 +38,7 @@ def public_frame(stage):
     study, wave = stage.study, stage.rehearsal.wave
     booths = pd.concat(frames.booths(study, state) for state in stage.truth.state.unique())[[*BOOTH, "electors"]]
     drawn = frame(
-        wave.booths, state="booth__seat__state", seat="booth__seat__number", booth="booth__number", key="booth"
+        wave.booths, state="booth__seat__state__name", seat="booth__seat__number", booth="booth__number", key="booth"
     )
     booths = booths.merge(drawn.astype(str), how="left").merge(stage.truth[[*SEAT_KEY, "phase"]].drop_duplicates())
     invented = invent(stage.history, stage.truth, booths[BOOTH].assign(people=1), stage.rng).booth_history

@@ -12,4 +12,4 @@ File = TypeVar("File", bound=BoothFile)
 def in_force(files: QuerySet[File]) -> dict[str, File]:
     """Each state's newest file. Older ones stay, because a frozen draw is topped up from the list that it used."""
     newest = files.order_by().values("state").annotate(newest=Max("pk")).values("newest")
-    return {file.state: file for file in files.filter(pk__in=newest).order_by("state")}
+    return {file.state.name: file for file in files.filter(pk__in=newest).select_related("state").order_by("state")}

@@ -15,7 +15,7 @@ from foundation.models import Study
 from foundation.tables.layout import Layout
 from foundation.tables.origin import from_file
 
-OF_SEAT = {"state": "seat__state", "seat": "seat__number"}
+OF_SEAT = {"state": "seat__state__name", "seat": "seat__number"}
 
 
 def history(study: Study) -> pd.DataFrame:
@@ -27,7 +27,8 @@ def candidates(study: Study, cancelled: bool = False) -> pd.DataFrame:
     details = {column.name: f"seat__{column.name}" for column in layouts.SEAT_DETAILS}
     rows = Candidate.objects.filter(seat__study=study)
     rows = (rows.filter if cancelled else rows.exclude)(seat__status=Status.CANCELLED)
-    return _frame(rows, layouts.CANDIDATES, **OF_SEAT, **details | {"phase": "seat__phase__number"}, candidate="name")
+    details |= {"phase": "seat__phase__number", "house": "seat__house__name", "seats": "seat__members"}
+    return _frame(rows, layouts.CANDIDATES, **OF_SEAT, **details, candidate="name")
 
 
 def census(study: Study) -> pd.DataFrame:
@@ -37,7 +38,7 @@ def census(study: Study) -> pd.DataFrame:
 def census_of_parts(study: Study, seats: Iterable[tuple[str, str]]) -> pd.DataFrame:
     """The profile of just these (state, seat) pairs, for each state in which all of them have one."""
     wanted = set(seats)
-    rows = [seat for seat in study.seats.values_list("state", "number", "electors") if seat[:2] in wanted]
+    rows = [seat for seat in study.seats.values_list("state__name", "number", "electors") if seat[:2] in wanted]
     layout = Layout("census", (*layouts.CENSUS.columns, layouts.SEAT))
     profiles = _frame(SeatCensusShare.objects.filter(seat__study=study), layout, **OF_SEAT)
     return combined(pd.DataFrame(rows, columns=[*OF_SEAT, "electors"]).astype(dict.fromkeys(OF_SEAT, str)), profiles)
@@ -50,7 +51,7 @@ def crosswalk(study: Study) -> pd.DataFrame:
 def booth_history(study: Study) -> pd.DataFrame:
     """Past votes of drawn booths. A booth's key is its row's id."""
     rows = BoothResult.objects.filter(booth__seat__study=study)
-    return _frame(rows, layouts.BOOTH_HISTORY, state="booth__seat__state", seat="booth__seat__number")
+    return _frame(rows, layouts.BOOTH_HISTORY, state="booth__seat__state__name", seat="booth__seat__number")
 
 
 def booth_frames(study: Study) -> dict[str, BoothFrame]:
@@ -65,10 +66,11 @@ def booths(study: Study, state: str) -> pd.DataFrame:
 def read_booth_frame(stored: BoothFile | None) -> pd.DataFrame:
     if stored is None:
         return booth_lists.empty()
-    return booth_lists.unpack(booth_file(stored).read())
+    return booth_lists.unpack(booth_file(stored).read()).assign(state=stored.state.name)
 
 
 def _frame(rows: QuerySet, layout: Layout, **fields: str) -> pd.DataFrame:
+    fields = {"state": "state__name", "party": "party__name"} | fields
     lookups = {column.name: fields.get(column.name, column.name) for column in layout.columns}
     table = frame(rows if rows.ordered else rows.order_by("pk"), **lookups)
     table = table.astype({column.name: column.dtype for column in layout.columns})

@@ -4,8 +4,9 @@ Optional columns may be absent. An upload replaces what it covers and leaves the
 """
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import compress
 from statistics import mode
 from typing import Any
 
@@ -20,13 +21,16 @@ from elections.models import (
     BoothResult,
     Candidate,
     CensusShare,
+    House,
     PastBooths,
     PastResult,
     Phase,
     Seat,
     SeatCensusShare,
+    State,
     Transfer,
 )
+from elections.names import Names
 from elections.seats.completing import DETAILS, complete_seats
 from elections.stats import booth_lists, layouts
 from elections.stats.layouts import SEAT_KEY
@@ -42,20 +46,32 @@ from foundation.tables.reading import refuse
 @transaction.atomic
 def save_history(study: Study, frame: pd.DataFrame, whole: bool = True) -> None:
     """Unless `whole`, states that the frame lacks keep their results."""
-    (study.past_results.all() if whole else study.past_results.filter(state__in=frame.state.unique())).delete()
-    PastResult.objects.bulk_create(PastResult(study=study, **row) for row in _records(frame, layouts.HISTORY))
+    rows = _records(study, frame, layouts.HISTORY)
+    (study.past_results.all() if whole else study.past_results.filter(state__in=_states(rows))).delete()
+    PastResult.objects.bulk_create(PastResult(study=study, **row) for row in rows)
     complete_seats(study)
 
 
 @transaction.atomic
 def save_candidates(study: Study, frame: pd.DataFrame, provisional: bool = False) -> None:
-    """Replace the line-up of the frame's seats, and create those seats and their phases where they are new."""
+    """Replace the line-up of the frame's seats, and create those seats and their phases where they are new.
+
+    A new seat with no `house` joins the study's first.
+    """
+    names = Names(study)
+    names.states.add_all(frame.state)
+    frame = frame.assign(state=names.relabel(frame[["state"]]).state)
     listed = frame.drop_duplicates(SEAT_KEY)
     seats = seats_by_key(study)
     phase = _phase_finder(study)
-    for row, number in zip(_records(listed, layouts.CANDIDATES), phase_numbers(listed), strict=True):
-        key = row["state"], row["seat"]
-        seat = seats.setdefault(key, Seat(study=study, state=key[0], number=key[1]))
+    house = cache(lambda name: study.houses.get_or_create(name=name)[0] if name else House.first_of(study))
+    rows = _records(study, frame, layouts.CANDIDATES)
+    for row, number in zip(compress(rows, ~frame.duplicated(SEAT_KEY)), phase_numbers(listed), strict=True):
+        state = row["state"]
+        seat = seats.setdefault((state.name, row["seat"]), Seat(study=study, state=state, number=row["seat"]))
+        if row["house"] or not seat.pk:
+            seat.house = house(row["house"])
+        seat.members = row["seats"] or seat.members
         for field in DETAILS:
             setattr(seat, field, row[field] or getattr(seat, field))
         if number or not seat.pk:
@@ -65,13 +81,13 @@ def save_candidates(study: Study, frame: pd.DataFrame, provisional: bool = False
     Candidate.objects.filter(seat__in=[seats[key] for key in _keys(listed)]).delete()
     Candidate.objects.bulk_create(
         Candidate(
-            seat=seats[row["state"], row["seat"]],
+            seat=seats[row["state"].name, row["seat"]],
             serial=row["serial"],
             name=row["candidate"],
             party=row["party"],
             alliance=row["alliance"],
         )
-        for row in _records(frame, layouts.CANDIDATES)
+        for row in rows
     )
     if "poll_date" in frame and frame.poll_date.notna().any():
         save_dates(study, frame.dropna(subset="poll_date").drop_duplicates(SEAT_KEY))
@@ -81,7 +97,7 @@ def save_candidates(study: Study, frame: pd.DataFrame, provisional: bool = False
 @transaction.atomic
 def save_dates(study: Study, frame: pd.DataFrame) -> None:
     """Set polling dates (state, seat, poll_date, phase). A phase takes the date on which most of its seats vote."""
-    seats = {(seat.state, seat.number): seat for seat in study.seats.select_related("phase")}
+    seats = {seat.key: seat for seat in study.seats.select_related("phase")}
     for seat in seats.values():
         seat.poll_date = seat.poll_date or seat.phase.poll_date
     numbered = _phase_finder(study)
@@ -100,9 +116,11 @@ def save_dates(study: Study, frame: pd.DataFrame) -> None:
 
 @transaction.atomic
 def save_census(study: Study, frame: pd.DataFrame) -> None:
-    for variable, states in frame.groupby("variable").state:
-        study.census.filter(variable=variable, state__in=states.unique()).delete()
-    CensusShare.objects.bulk_create(CensusShare(study=study, **row) for row in _records(frame, layouts.CENSUS))
+    rows = _records(study, frame, layouts.CENSUS)
+    for variable in frame.variable.unique():
+        states = _states(row for row in rows if row["variable"] == variable)
+        study.census.filter(variable=variable, state__in=states).delete()
+    CensusShare.objects.bulk_create(CensusShare(study=study, **row) for row in rows)
 
 
 @transaction.atomic
@@ -119,8 +137,9 @@ def save_seat_census(study: Study, frame: pd.DataFrame) -> None:
 
 @transaction.atomic
 def save_crosswalk(study: Study, frame: pd.DataFrame) -> None:
-    study.crosswalk.filter(state__in=frame.state.unique()).delete()
-    Transfer.objects.bulk_create(Transfer(study=study, **row) for row in _records(frame, layouts.CROSSWALK))
+    rows = _records(study, frame, layouts.CROSSWALK)
+    study.crosswalk.filter(state__in=_states(rows)).delete()
+    Transfer.objects.bulk_create(Transfer(study=study, **row) for row in rows)
 
 
 @transaction.atomic
@@ -130,8 +149,10 @@ def save_booths(study: Study, frame: pd.DataFrame, kind: type[BoothFrame | PastB
     Where the list so far is lost, the frame is the whole list. Any lost file that had the same booths is put back.
     """
     files = kind.objects.filter(study=study)
-    earlier = {state: stored for state, stored in in_force(files).items() if booth_file(stored).is_whole()}
-    for state, rows in frame.assign(segment=frame.get("segment", "")).groupby("state", sort=False):
+    earlier = {stored.state: stored for stored in in_force(files).values() if booth_file(stored).is_whole()}
+    states = Names(study).states.add_all(frame.state.unique())
+    for label, rows in frame.assign(segment=frame.get("segment", "")).groupby("state", sort=False):
+        state = states[label]
         if state in earlier:
             rows = booth_lists.updated(frames.read_booth_frame(earlier[state]), rows.assign(name=rows.get("name", "")))
         data = booth_lists.pack(rows)
@@ -149,13 +170,14 @@ def save_booth_history(study: Study, frame: pd.DataFrame) -> None:
     ours = {str(pk) for pk in Booth.objects.filter(seat__study=study).values_list("pk", flat=True)}
     refuse(frame, ~frame.booth.isin(ours), "booth", "is not a drawn booth of this study")
     BoothResult.objects.filter(booth__in=frame.booth.unique()).delete()
+    parties = Names(study).parties.add_all(frame.party)
     BoothResult.objects.bulk_create(
-        BoothResult(booth_id=int(row.booth), party=row.party, votes=row.votes) for row in frame.itertuples()
+        BoothResult(booth_id=int(row.booth), party=parties[row.party], votes=row.votes) for row in frame.itertuples()
     )
 
 
 def seats_by_key(study: Study) -> dict[tuple[str, str], Seat]:
-    return {(seat.state, seat.number): seat for seat in study.seats.all()}
+    return {seat.key: seat for seat in study.seats.all()}
 
 
 def seats_of(study: Study, frame: pd.DataFrame) -> dict[tuple[str, str], Seat]:
@@ -173,10 +195,21 @@ def _keys(frame: pd.DataFrame) -> list[tuple[str, str]]:
     return list(zip(frame.state.tolist(), frame.seat.tolist(), strict=True))
 
 
-def _records(frame: pd.DataFrame, layout: Layout) -> list[dict[str, Any]]:
+def _states(rows: Iterable[dict[str, Any]]) -> set[State]:
+    return {row["state"] for row in rows}
+
+
+def _records(study: Study, frame: pd.DataFrame, layout: Layout) -> list[dict[str, Any]]:
+    """With rows, made where they are new, in place of the labels of states and parties."""
     values = {}
     for column in layout.columns:
         blank = "" if column.kind == "text" else None
         cells = frame[column.name].astype(object) if column.name in frame else pd.Series(None, frame.index, object)
         values[column.name] = cells.where(cells.notna(), blank).tolist()
+    names = Names(study)
+    states = names.states.add_all(values["state"])
+    values["state"] = [states[label] for label in values["state"]]
+    if "party" in values:
+        parties = names.parties.add_all(values["party"], apart=True)
+        values["party"] = [parties[label] for label in values["party"]]
     return [dict(zip(values, row, strict=True)) for row in zip(*values.values(), strict=True)]

@@ -15,4 +15,4 @@ def booth_file(stored: BoothFile) -> StoredFile:
 @lists_files
 def _booth_files() -> Iterator[StoredFile]:
     for kind in (BoothFrame, PastBooths):
-        yield from map(booth_file, kind.objects.only("file", "state"))
+        yield from map(booth_file, kind.objects.select_related("state"))

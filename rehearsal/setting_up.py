@@ -53,7 +53,7 @@ def set_up(
 
     booths = frame(
         wave.booths.order_by("booth__seat", "booth__number"),
-        **{"state": "booth__seat__state", "seat": "booth__seat__number", "booth": "booth_id", "people": "take"},
+        **{"state": "booth__seat__state__name", "seat": "booth__seat__number", "booth": "booth_id", "people": "take"},
         **{"sampled_booth": "pk", "seat_id": "booth__seat", "phase": "booth__seat__phase__number"},
     )
     electorate = invent(history, truth, booths[[*BOOTH, "people"]], rng, TRAITS)
@@ -100,7 +100,7 @@ def _list_people(wave: Wave, people: pd.DataFrame, rng: np.random.Generator) -> 
         )
 
     ids = np.zeros(len(people), int)
-    for sampled in wave.booths.select_related("booth__seat"):
+    for sampled in wave.booths.select_related("booth__seat__state"):
         length = sampled.booth.electors or ELECTORS_A_BOOTH
         serials = drawn_places(sampled, length)
         drawn = [person(sampled, *pair, len(serials) / length) for pair in zip(rows[sampled.pk], serials, strict=True)]

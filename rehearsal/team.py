@@ -30,7 +30,9 @@ def staff(study: Study, wave: Wave) -> dict[int, tuple[Device, str]]:
         add_member(study, account(role), role)
     supervisor = account(Role.SUPERVISOR)
     states = study.seats.states()
-    Area.objects.bulk_create(Area(study=study, supervisor=supervisor, state=state) for state in states)
+    Area.objects.bulk_create(
+        Area(study=study, supervisor=supervisor, state=state) for state in study.states.filter(name__in=states)
+    )
 
     rounds: dict[int, list] = {}
     for phase in study.phases.all():

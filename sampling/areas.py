@@ -28,4 +28,4 @@ def active_booths(user: User, wave: Wave) -> QuerySet[SampledBooth]:
 def in_list_order(booths: QuerySet[SampledBooth]) -> QuerySet[SampledBooth]:
     """Neighbours together, and booth 9 before booth 10."""
     numbers = [key for field in ("booth__segment", "booth__number") for key in (Length(field), field)]
-    return booths.select_related("booth__seat").order_by("booth__seat__state", "booth__seat_id", *numbers)
+    return booths.select_related("booth__seat__state").order_by("booth__seat__state", "booth__seat_id", *numbers)

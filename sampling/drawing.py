@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django.db import transaction
 
+from elections.names import Names
 from foundation.errors import InputError
 from foundation.models import User
 from sampling.draws.booth_frames import BoothFrames
@@ -43,21 +44,21 @@ def propose(
     if design is None:
         raise InputError("Choose a design first.")
     quotas = allocate(design, strata(wave.study))
-    draws = {draw.state: draw for draw in wave.draws.all()}
+    draws = {draw.state.name: draw for draw in wave.draws.all()}
     possible = {state for state, quota in quotas.items() if quota.seats} | {s for s in draws if draws[s].frozen_at}
     wanted = sorted(possible if states is None else possible.intersection(states))
     if not wanted:
         raise InputError("There are no seats to draw from. Upload the candidates, and give a state some seats.")
-    for done, state in enumerate(wanted):
+    for done, state in enumerate(map(Names(wave.study).states.add, wanted)):
         if report:
             report(done / len(wanted), f"Drawing in {state}")
-        draw = draws.setdefault(state, StateDraw(wave=wave, state=state))
+        draw = draws.setdefault(state.name, StateDraw(wave=wave, state=state))
         if draw.frozen_at:
             sample = draw.sample
         else:
-            own = design.for_state(quotas[state])
+            own = design.for_state(quotas[state.name])
             attempt = draw.sample.attempt + afresh if draw.pk else 1
-            sample = with_seats(StateSample(state, wave.seed, own, seat_frame(wave.study, state), attempt))
+            sample = with_seats(StateSample(state.key, wave.seed, own, seat_frame(wave.study, state), attempt))
         draw.sample = carried_on(sample, BoothFrames(wave.study, state), through)
     return [draws[state] for state in wanted]
 

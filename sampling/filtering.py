@@ -8,7 +8,7 @@ from sampling.areas import booths_for
 from sampling.models import SampledBooth, Wave
 
 NOBODY = "nobody"
-LOOKUPS = {"state": "booth__seat__state", "phase": "booth__seat__phase__number", "interviewer": "interviewer"}
+LOOKUPS = {"state": "booth__seat__state__name", "phase": "booth__seat__phase__number", "interviewer": "interviewer"}
 
 
 class BoothFilter:
@@ -22,7 +22,7 @@ class BoothFilter:
         waves = {str(wave.pk): wave for wave in in_field.reverse()}
         self.chosen_wave: Wave | None = waves.get(request.GET.get("wave", ""), next(iter(waves.values()), None))
         self.of_wave = booths.filter(wave=self.chosen_wave, status=SampledBooth.Status.ACTIVE)
-        states = self.of_wave.values_list("booth__seat__state", flat=True).distinct()
+        states = self.of_wave.values_list("booth__seat__state__name", flat=True).distinct()
         holders = User.objects.filter(pk__in=self.of_wave.values("interviewer")).order_by("name", "username")
         names = {str(key): name or username for key, name, username in holders.values_list("pk", "name", "username")}
         self.offered = {

@@ -18,7 +18,9 @@ def lottery_of(sampled: SampledBooth) -> Lottery:
     if not sampled.wave.person_seed:
         raise InputError("This study's personal data has been erased, so nobody more can be drawn.")
     booth = sampled.booth
-    return Lottery(sampled.wave.person_seed).within(booth.seat.state, booth.seat.number, booth.segment, booth.number)
+    return Lottery(sampled.wave.person_seed).within(
+        booth.seat.state.key, booth.seat.number, booth.segment, booth.number
+    )
 
 
 def drawn_places(sampled: SampledBooth, length: int) -> list[int]:

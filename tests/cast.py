@@ -7,10 +7,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from elections.models import Booth, Candidate, Phase, Seat
+from elections.models import Booth, Candidate, Phase
 from foundation.jobs.running import run_due
 from foundation.models import Membership, Role, Study, User
 from sampling.models import Area, Person, SampledBooth, Wave
+from tests.rows import new_seat, party_row, state_row
 
 PASSWORD = "a long test password"
 
@@ -76,14 +77,14 @@ def sample(study, cast):
 def draw(study, cast):
     phase = Phase.objects.create(study=study, number=1, poll_date=date(2026, 4, 10))
     wave = Wave.objects.create(study=study, name="Post-poll")
-    Area.objects.create(study=study, supervisor=cast.supervisor, state="North")
+    Area.objects.create(study=study, supervisor=cast.supervisor, state=state_row(study, "North"))
     booths = []
     for state, interviewer in (("North", cast.interviewer), ("South", None)):
-        seat = Seat.objects.create(
-            study=study, state=state, number="1", name=f"{state}gate", phase=phase, electors=9000
-        )
+        seat = new_seat(study, state, number="1", name=f"{state}gate", phase=phase, electors=9000)
         for serial, party in enumerate(["RED", "BLUE", "IND", "NOTA"], 1):
-            Candidate.objects.create(seat=seat, serial=serial, party=party, name=f"Candidate {serial}")
+            Candidate.objects.create(
+                seat=seat, serial=serial, party=party_row(seat.study, party), name=f"Candidate {serial}"
+            )
         booth = SampledBooth.objects.create(
             wave=wave,
             booth=Booth.objects.create(seat=seat, number="007", name="Primary school", electors=900),

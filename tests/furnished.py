@@ -2,8 +2,7 @@
 
 from types import SimpleNamespace
 
-import pandas as pd
-from django.db.models import F, Value
+from django.db.models import Value
 from django.db.models.functions import Concat
 from django.test import Client
 from django.urls import get_resolver, reverse
@@ -14,6 +13,7 @@ from forecasting.models import Scenario
 from forecasting.polls import examples
 from forecasting.projecting import project
 from forecasting.stats.records import Findings, Table
+from foundation.frames import frame
 from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
 from foundation.models import Study, User
@@ -52,7 +52,7 @@ def furnish(name, awkward=True):
     sample.wave.design = Design()
     sample.wave.save()
     sample.seat.refresh_from_db()
-    history = pd.DataFrame(Candidate.objects.filter(seat__study=study).values("party", state=F("seat__state")))
+    history = frame(Candidate.objects.filter(seat__study=study), party="party__name", state="seat__state__name")
     save_history(study, history.assign(seat="1", votes=100))
 
     field = Field(study, cast, sample, Client())
@@ -78,7 +78,7 @@ def furnish(name, awkward=True):
         "device": field.device,
         "download": approval.ask(study, cast.analyst, mark, "unused", mark),
         "draw": sample.wave.draws.create(
-            state=sample.seat.state, sample=StateSample(sample.seat.state, "seed", Design(), ())
+            state=sample.seat.state, sample=StateSample(sample.seat.state.key, "seed", Design(), ())
         ),
         "folder": folder,
         "job": job,
@@ -100,11 +100,10 @@ def furnish(name, awkward=True):
 def _rename(study, mark):
     marked = {"name": Concat(Value(mark), "name")}
     candidates = Candidate.objects.filter(seat__study=study)
-    for rows in (study.waves, study.seats, candidates, User.objects.filter(memberships__study=study)):
+    for rows in (study.waves, study.states, study.seats, candidates, User.objects.filter(memberships__study=study)):
         rows.update(**marked)
-    for rows in (study.seats, study.areas):
-        rows.update(state=Concat(Value(mark), "state"))
-    candidates.filter(party="RED").update(party=mark, alliance=mark)
+    candidates.filter(party__name="RED").update(alliance=mark)
+    study.parties.filter(name="RED").update(name=mark)
     Booth.objects.filter(seat__study=study).update(**marked)
     Person.objects.filter(booth__wave__study=study).update(house=mark, relative=mark, voter_id=mark, **marked)
 

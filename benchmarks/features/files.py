@@ -61,7 +61,7 @@ def seat_map(seats):
     areas = [
         {
             "type": "Feature",
-            "properties": {"state": seat.state, "number": seat.number},
+            "properties": {"state": seat.state.name, "number": seat.number},
             "geometry": {"type": "Polygon", "coordinates": [(ring + np.divmod(place, 75)).round(3).tolist()]},
         }
         for place, seat in enumerate(seats)

@@ -31,7 +31,9 @@ def measure(stage, times):
     director, (history, truth) = Member(study, Role.DIRECTOR), files.elections(times, rng)
     _election(director, history, truth, rng)
     wave = _draw(director, sorted(set(truth.state)))
-    drawn = frame(wave.booths.all(), state="booth__seat__state", seat="booth__seat__number", booth="booth__number")
+    drawn = frame(
+        wave.booths.all(), state="booth__seat__state__name", seat="booth__seat__number", booth="booth__number"
+    )
     past = files.crossed(drawn, party=history.party.unique())
     tables = {
         "past-booths": ("Upload past results by booth", past.assign(votes=rng.integers(0, 200, len(past)))),
@@ -94,7 +96,9 @@ def _draw(director, states):
 def _field(director, wave, drawn, times, rng):
     study = director.study
     add_member(study, account(Role.SUPERVISOR), Role.SUPERVISOR)
-    Area.objects.bulk_create(Area(study=study, supervisor=account(Role.SUPERVISOR), state=s) for s in set(drawn.state))
+    Area.objects.bulk_create(
+        Area(study=study, supervisor=account(Role.SUPERVISOR), state=s) for s in study.states.all()
+    )
     supervisor = Member(study, Role.SUPERVISOR)
     lists = files.saved("lists", files.voter_lists(drawn.head(round(100 * times)), rng))
     with timed("Upload voter lists and draw people", PAGE):

@@ -27,8 +27,8 @@ def queue_linking(study: Study, user: User | None) -> Job:
 def link(job: Job) -> None:
     study = job.study
     by_state: dict[str, list[Booth]] = defaultdict(list)
-    for booth in undecided(study).select_related("seat"):
-        by_state[booth.seat.state].append(booth)
+    for booth in undecided(study).select_related("seat__state"):
+        by_state[booth.seat.state.name].append(booth)
     findings: list[Finding] = []
     total = sum(map(len, by_state.values()))
     for state, booths in by_state.items():
@@ -37,7 +37,7 @@ def link(job: Job) -> None:
             job.report(len(findings) / total, state)
     with job.saving():
         still = set(undecided(study).values_list("pk", flat=True))
-        record([finding for finding in findings if finding.booth.pk in still])
+        record(study, [finding for finding in findings if finding.booth.pk in still])
         job.destination = study.url("booth-history")
 
 

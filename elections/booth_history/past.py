@@ -7,21 +7,19 @@ import pandas as pd
 
 from elections import frames
 from elections.booth_files import in_force
-from elections.matching.spellings import known_spellings
-from elections.models import Spelling
+from elections.names import Names
 from elections.stats.booth_lists import VOTES
 from foundation.models import Study
-from foundation.tables.layout import plain
 
 
 class Past:
     def __init__(self, study: Study, state: str) -> None:
-        self.booths = frames.read_booth_frame(in_force(study.past_booths.filter(state=state)).get(state))
+        self.booths = frames.read_booth_frame(in_force(study.past_booths.filter(state__name=state)).get(state))
         self.rows = self.booths.groupby(["seat", "segment"], sort=False).indices
         self.old_seats: dict[str, set[str]] = {}
-        for old, seat in study.crosswalk.filter(state=state).values_list("old_seat", "seat"):
+        for old, seat in study.crosswalk.filter(state__name=state).values_list("old_seat", "seat"):
             self.old_seats.setdefault(seat, set()).add(old)
-        self.parties = known_spellings(study, Spelling.Kind.PARTY)
+        self.parties = Names(study).parties
 
     def around(self, seat: str, segment: str) -> pd.DataFrame:
         """The past booths of the same segment or, if either list has no segments or the seat is redrawn, seat."""
@@ -41,6 +39,6 @@ class Past:
         for column, count in booth.items():
             if column.startswith(VOTES) and count > 0:
                 party = column.removeprefix(VOTES)
-                votes[self.parties.get(plain(party), party)] += count
+                votes[self.parties.today(party)] += count
         electors = int(booth["electors"]) if booth["electors"] > 0 else None
         return {key: booth[key] for key in ("segment", "booth", "name")} | {"electors": electors, "votes": dict(votes)}

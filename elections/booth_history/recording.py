@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from elections.models import Booth, BoothLink, BoothResult
+from elections.names import Names
+from foundation.models import Study
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,8 @@ class Finding:
     suggestions: list[dict[str, Any]] = field(default_factory=list)
 
 
-def record(findings: list[Finding]) -> None:
+def record(study: Study, findings: list[Finding]) -> None:
+    parties = Names(study).parties.add_all(party for found in findings for old in found.taken for party in old["votes"])
     booths = [finding.booth for finding in findings]
     BoothLink.objects.filter(booth__in=booths).delete()
     BoothResult.objects.filter(booth__in=booths).delete()
@@ -26,6 +29,6 @@ def record(findings: list[Finding]) -> None:
         source = "; ".join(f"{old['booth']} {old['name']}".strip() for old in found.taken if old.get("booth"))
         links.append(BoothLink(booth=found.booth, status=found.status, suggestions=found.suggestions, source=source))
         votes = sum((Counter(old["votes"]) for old in found.taken), Counter[str]())
-        results += [BoothResult(booth=found.booth, party=party, votes=count) for party, count in votes.items()]
+        results += [BoothResult(booth=found.booth, party=parties[party], votes=count) for party, count in votes.items()]
     BoothLink.objects.bulk_create(links)
     BoothResult.objects.bulk_create(results)

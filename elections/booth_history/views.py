@@ -37,7 +37,7 @@ def booths(request: StudyRequest, study: Study) -> HttpResponse:
         doubtful=Count("pk", filter=Q(link__status=Status.DOUBTFUL)),
     )
     shown = drawn.filter(known=False) if "missing" in request.GET else drawn
-    shown = shown.select_related("seat", "link").defer("link__suggestions").order_by("seat", "pk")
+    shown = shown.select_related("seat__state", "link").defer("link__suggestions").order_by("seat", "pk")
     context = {
         "counts": counts,
         "past": sum(file.booths for file in in_force(study.past_booths.all()).values()),
@@ -48,12 +48,15 @@ def booths(request: StudyRequest, study: Study) -> HttpResponse:
 
 @page(Role.DIRECTOR)
 def confirm(request: StudyRequest, study: Study) -> HttpResponse:
-    doubtful = BoothLink.objects.filter(booth__seat__study=study, status=Status.DOUBTFUL).select_related("booth__seat")
+    doubtful = BoothLink.objects.filter(booth__seat__study=study, status=Status.DOUBTFUL).select_related(
+        "booth__seat__state"
+    )
     if request.method == "POST":
         answered = [name.removeprefix("booth-") for name in request.POST if name.startswith("booth-")]
         links = doubtful.filter(booth__in=[int(key) for key in answered if is_id(key)])
         record(
-            [_decided(link.booth, link.suggestions, request.POST.getlist(f"booth-{link.booth_id}")) for link in links]
+            study,
+            [_decided(link.booth, link.suggestions, request.POST.getlist(f"booth-{link.booth_id}")) for link in links],
         )
         audit.record(study, request.user, "Confirmed booth links", f"{len(links)} booth(s)")
         messages.success(request, f"{len(links)} settled.")
@@ -71,7 +74,7 @@ def _decided(booth: Booth, options: list[dict[str, Any]], ticked: list[str]) -> 
 
 @page(Role.DIRECTOR)
 def booth(request: StudyRequest, study: Study, booth_id: int) -> HttpResponse:
-    booth = get_object_or_404(Booth.objects.select_related("seat"), seat__study=study, pk=booth_id)
+    booth = get_object_or_404(Booth.objects.select_related("seat__state"), seat__study=study, pk=booth_id)
     link = BoothLink.objects.filter(booth=booth).first()
     options = link.suggestions if link else []
     if words := request.GET.get("find", "").strip()[:200]:
@@ -89,7 +92,7 @@ def booth(request: StudyRequest, study: Study, booth_id: int) -> HttpResponse:
         else:
             finding = Finding(booth, Status.KEYED if any(votes.values()) else Status.NEW, [{"votes": votes}], options)
     if finding:
-        record([finding])
+        record(study, [finding])
         audit.record(study, request.user, "Set a booth's past result", f"{booth.seat}, booth {booth.number}")
         messages.success(request, f"Saved booth {booth}.")
         waiting = Booth.objects.filter(seat__study=study, pk__gt=booth.pk, history__isnull=True).order_by("pk").first()
@@ -100,7 +103,7 @@ def booth(request: StudyRequest, study: Study, booth_id: int) -> HttpResponse:
 
 
 def _search(study: Study, booth: Booth, words: str) -> list[dict[str, Any]]:
-    past = Past(study, booth.seat.state)
+    past = Past(study, booth.seat.state.name)
     old = past.around(booth.seat.number, booth.segment)
     found = old[old.booth == words]
     found = found if len(found) else old[old.name.str.contains(words, case=False, regex=False)]
@@ -111,10 +114,12 @@ def _votes_form(study: Study, booth: Booth, posted: Any) -> forms.Form:
     """A box for each party that stood in the seat last time, largest first."""
     state, seat = booth.seat.state, booth.seat.number
     seats = list(study.crosswalk.filter(state=state, seat=seat).values_list("old_seat", flat=True)) or [seat]
-    stood = study.past_results.filter(state=state, seat__in=seats).values_list("party").annotate(total=Sum("votes"))
-    votes = dict(booth.history.values_list("party").annotate(Sum("votes")))
+    stood = (
+        study.past_results.filter(state=state, seat__in=seats).values_list("party__name").annotate(total=Sum("votes"))
+    )
+    votes = dict(booth.history.values_list("party__name").annotate(Sum("votes")))
     form = forms.Form(posted, label_suffix="")
-    for party in dict.fromkeys([*dict(stood.order_by("-total", "party")), *votes, "OTHER"]):
+    for party in dict.fromkeys([*dict(stood.order_by("-total", "party__name")), *votes, "OTHER"]):
         initial = round(votes[party]) if party in votes else None
         form.fields[f"votes-{party}"] = forms.IntegerField(
             label=party, initial=initial, required=False, min_value=0, max_value=MOST_VOTES

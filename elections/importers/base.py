@@ -5,8 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from elections.matching.spellings import known_spellings
-from elections.models import Spelling
+from elections.names import Names
 from elections.saving import seats_of
 from elections.stats.spellings import closest
 from foundation.errors import InputError
@@ -41,8 +40,8 @@ class StudyImporter(Importer):
 
     def respelt(self, frame: pd.DataFrame, keep_unknown: bool = True) -> pd.DataFrame:
         """Apply the spellings already agreed, and ask about a state that may be one of the study's by another name."""
-        agreed = known_spellings(self.study, Spelling.Kind.STATE) | {plain(state): state for state in self.states}
-        states = {state: agreed.get(plain(state), state) for state in frame.state.unique()}
+        names = Names(self.study)
+        states = {state: names.states.today(state) for state in frame.state.unique()}
         unknown = [state for state in states if states[state] not in self.states]
         if self.states and len(unknown) > MOST_STATES:
             raise InputError(f"has {len(states):,} different states", file=file_of(frame), column="state")
@@ -62,8 +61,8 @@ class StudyImporter(Importer):
             self.warnings.append(f"Left out: {rows.sum():,} row(s) of {listed(left_out)}, not in this study.")
             frame = frame[~rows]
         if "party" in frame:
-            parties = known_spellings(self.study, Spelling.Kind.PARTY)
-            ours = {party: parties.get(plain(party), party) for party in frame.party.unique()}
+            today = {party: names.parties.today(party) for party in frame.party.unique()}
+            ours = {party: party if plain(party) == plain(name) else name for party, name in today.items()}
             frame = frame.assign(party=frame.party.map(ours))
             if changed := [f"{party} as {ours[party]}" for party in ours if ours[party] != party]:
                 self.warnings.append(f"As agreed under “Match the files”, this reads {listed(changed)}.")

@@ -7,7 +7,7 @@ import pandas as pd
 
 from elections import saving
 from elections.importers.base import StudyImporter, extent, listed
-from elections.models import Candidate, Spelling
+from elections.names import Names
 from elections.stats import booth_lists
 from elections.stats.layouts import BOOTHS
 from foundation.tables.layout import Layout, Source
@@ -27,9 +27,7 @@ class BoothsImporter(StudyImporter):
 
     @cached_property
     def parties(self) -> list[str]:
-        standing = Candidate.objects.filter(seat__study=self.study).order_by().values_list("party", flat=True)
-        variants = self.study.spellings.filter(kind=Spelling.Kind.PARTY).values_list("variant", flat=True)
-        return sorted({*standing, *variants, *self.study.past_results.values_list("party", flat=True)})
+        return sorted(Names(self.study).parties.exact)
 
     def read(self, sources: list[Source]) -> pd.DataFrame:
         lists = []

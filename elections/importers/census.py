@@ -73,7 +73,9 @@ class PartCensusImporter(StudyImporter):
         frame["phase"] = [str(number or "") for number in phase_numbers(frame)]
         refuse(frame, (frame[AREAS] == "").all(axis=1), "phase", "give the phase, region or seat that this row is of")
         frame = census.as_shares(frame, ["state", *AREAS])
-        seats = query_frame(self.study.seats.all(), "state", "region", seat="number", phase="phase__number").astype(str)
+        seats = query_frame(
+            self.study.seats.all(), "region", state="state__name", seat="number", phase="phase__number"
+        ).astype(str)
         parts = []
         for rank, area in enumerate(AREAS):
             rows = frame[(frame[area] != "") & (frame[AREAS[:rank]] == "").all(axis=1)]

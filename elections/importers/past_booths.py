@@ -34,7 +34,7 @@ class PastBoothsImporter(BoothsImporter):
     layout = BY_PARTY
 
     def fields(self) -> dict[str, forms.Field]:
-        seats = self.study.past_results.order_by("state", "name").values_list("state", "seat", "name").distinct()
+        seats = self.study.past_results.order_by("state", "name").values_list("state__name", "seat", "name").distinct()
         choices = [(f"{seat}|{state}", f"{state}: {name or seat}") for state, seat, name in seats]
         unknown = ("", "Find it from the candidates' names")
         return {

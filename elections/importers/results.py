@@ -63,7 +63,7 @@ class CrosswalkImporter(StudyImporter):
 
     def read(self, sources: list[Source]) -> pd.DataFrame:
         frame = check_crosswalk(self.in_study(read_table(sources[0], CROSSWALK, self.matches)))
-        old = set(self.study.past_results.values_list("state", "seat"))
+        old = set(self.study.past_results.values_list("state__name", "seat"))
         unknown = [key not in old for key in zip(frame.state, frame.old_seat, strict=True)]
         refuse(frame, unknown, "old_seat", "the previous results have no such seat in this state")
         return frame

@@ -38,7 +38,7 @@ class Mismatches:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.now = study.seats.names()
-        past = study.past_results.values_list("state", "seat", "name").distinct()
+        past = study.past_results.values_list("state__name", "seat", "name").distinct()
         self.before = {(state, seat): name for state, seat, name in past}
         self.states = sorted({state for state, _ in self.now})
 
@@ -52,7 +52,7 @@ class Mismatches:
     @cached_property
     def census_states(self) -> list[StateGap]:
         """States with no profile, or without a variable that most have, as when a second file follows a loan."""
-        held = set(self.study.census.values_list("state", "variable").distinct())
+        held = set(self.study.census.values_list("state__name", "variable").distinct())
         profiled = sorted({state for state, _ in held})
         usual = sorted(name for name, count in Counter(name for _, name in held).items() if 2 * count > len(profiled))
         spare = [state for state in profiled if state not in self.states]
@@ -69,7 +69,7 @@ class Mismatches:
     def unsettled(self) -> tuple[dict[Key, str], dict[Key, str]]:
         """Today's seats and the old ones that neither number and name nor the crosswalk account for."""
         same = {key for key, name in self.now.items() if key in self.before and same_place(name, self.before[key])}
-        crosswalk = list(self.study.crosswalk.values_list("state", "old_seat", "seat"))
+        crosswalk = list(self.study.crosswalk.values_list("state__name", "old_seat", "seat"))
         now = same | {(state, seat) for state, _, seat in crosswalk}
         before = same | {(state, seat) for state, seat, _ in crosswalk}
         return (
@@ -97,12 +97,14 @@ class Mismatches:
 
     @cached_property
     def standing(self) -> list[tuple[str, str, str]]:
-        return list(Candidate.objects.filter(seat__study=self.study).values_list("seat__state", "name", "party"))
+        return list(
+            Candidate.objects.filter(seat__study=self.study).values_list("seat__state__name", "name", "party__name")
+        )
 
     @cached_property
     def parties(self) -> list[PartyGap]:
         return party_gaps(
-            list(self.study.past_results.values_list("state", "candidate", "party", "votes")), self.standing
+            list(self.study.past_results.values_list("state__name", "candidate", "party__name", "votes")), self.standing
         )
 
     @cached_property

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 
 from elections.matching import spellings
 from elections.matching.mismatches import Mismatches
+from elections.names import Names
 from elections.seats.completing import complete_seats
 from elections.stats.continuity import Key
 from elections.stats.layouts import INDEPENDENT, NOTA
@@ -45,7 +46,7 @@ def match_files(request: StudyRequest, study: Study) -> HttpResponse:
         "seats": seats,
         "parties": found.parties if "all" in request.GET else found.notable_parties,
         "standing": sorted({party for _, _, party in found.standing} - {INDEPENDENT, NOTA}),
-        "agreed": study.spellings.order_by("kind", "variant"),
+        "agreed": study.aliases.select_related("state", "party").order_by("spelling"),
     }
     return render(request, "elections/match_files.html", context)
 
@@ -59,8 +60,9 @@ def _states(study: Study, found: Mismatches, posted: QueryDict) -> list[str]:
     lent = {gap.state: old for gap in found.census_states if (old := posted.get(f"census:{gap.state}")) in gap.choices}
     if len(set(past.values())) < len(past):
         raise InputError("One old state is chosen twice. If it was divided, match its seats instead.")
+    states = Names(study).states
     for state, old in past.items():
-        spellings.rename_past_state(study, str(old), state)
+        states.merge(states.add(str(old)), states.add(state))
     for state, old in lent.items():
         spellings.lend_census(study, str(old), state)
     return [
@@ -86,17 +88,17 @@ def _seats(study: Study, found: Mismatches, posted: QueryDict) -> list[str]:
 
 def _parties(study: Study, found: Mismatches, posted: QueryDict) -> list[str]:
     standing = {party for _, _, party in found.standing} - {INDEPENDENT, NOTA}
-    changes = []
+    parties, changes = Names(study).parties, []
     for gap in found.parties:
         if party := posted.get(f"party:{gap.party}", "").strip():
             if party not in standing:
                 raise InputError(f"“{party}” is not a party that stands at this election. Nothing was changed.")
-            spellings.rename_party(study, gap.party, party)
+            parties.merge(parties.add(gap.party), parties.add(party))
             changes.append(f"{gap.party} is {party}")
     return changes
 
 
 def _forget(study: Study, found: Mismatches, posted: QueryDict) -> list[str]:
-    chosen = [row for row in study.spellings.all() if str(row.pk) in posted.getlist("spelling")]
-    study.spellings.filter(pk__in=[row.pk for row in chosen]).delete()
-    return [f"forgot {row.variant}" for row in chosen]
+    chosen = [row for row in study.aliases.all() if str(row.pk) in posted.getlist("spelling")]
+    study.aliases.filter(pk__in=[row.pk for row in chosen]).delete()
+    return [f"forgot {row.spelling}" for row in chosen]

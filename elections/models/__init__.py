@@ -1,3 +1,4 @@
 from elections.models.booths import Booth, BoothFile, BoothFrame, BoothLink, BoothResult, PastBooths
-from elections.models.profiles import CensusShare, PastResult, SeatCensusShare, Spelling, Transfer
-from elections.models.seats import Candidate, Phase, Seat, Status
+from elections.models.names import Alias, Party, State
+from elections.models.profiles import CensusShare, PastResult, SeatCensusShare, Transfer
+from elections.models.seats import Candidate, House, Phase, Seat, Status

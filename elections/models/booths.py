@@ -2,6 +2,7 @@ from datetime import date
 
 from django.db import models
 
+from elections.models.names import Party, State
 from elections.models.seats import Seat, Status
 from foundation.dates import plausible_year
 from foundation.models import Study
@@ -10,7 +11,7 @@ from foundation.models import Study
 class BoothFile(models.Model):
     """A state's booths, as an immutable file. The state's newest file is in force."""
 
-    state = models.TextField()
+    state = models.ForeignKey(State, models.RESTRICT, related_name="+")
     file = models.FileField(upload_to="frames")
     sha256 = models.CharField(max_length=64)
     booths = models.PositiveIntegerField()
@@ -59,7 +60,7 @@ class BoothResult(models.Model):
     """A party's votes in a booth at the previous election."""
 
     booth = models.ForeignKey(Booth, models.CASCADE, related_name="history")
-    party = models.TextField()
+    party = models.ForeignKey(Party, models.RESTRICT, related_name="+")
     votes = models.FloatField()
 
 

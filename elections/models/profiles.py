@@ -1,5 +1,6 @@
 from django.db import models
 
+from elections.models.names import Party, State
 from elections.models.seats import Seat
 from foundation.models import Study
 
@@ -8,11 +9,11 @@ class PastResult(models.Model):
     """A candidate's votes at the previous election, on that election's boundaries."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="past_results")
-    state = models.TextField()
+    state = models.ForeignKey(State, models.RESTRICT, related_name="+")
     seat = models.TextField()
     name = models.TextField(blank=True)
     candidate = models.TextField(blank=True)
-    party = models.TextField()
+    party = models.ForeignKey(Party, models.RESTRICT, related_name="+")
     alliance = models.TextField(blank=True)
     votes = models.PositiveIntegerField()
     reservation = models.TextField(blank=True)
@@ -26,7 +27,7 @@ class Transfer(models.Model):
     """A line of the crosswalk: the share of an old seat's electors that a redrawn seat took."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="crosswalk")
-    state = models.TextField()
+    state = models.ForeignKey(State, models.RESTRICT, related_name="+")
     old_seat = models.TextField()
     seat = models.TextField()
     share = models.FloatField()
@@ -34,7 +35,7 @@ class Transfer(models.Model):
 
 class CensusShare(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="census")
-    state = models.TextField()
+    state = models.ForeignKey(State, models.RESTRICT, related_name="+")
     variable = models.TextField()
     category = models.TextField()
     share = models.FloatField()
@@ -47,19 +48,3 @@ class SeatCensusShare(models.Model):
     variable = models.TextField()
     category = models.TextField()
     share = models.FloatField()
-
-
-class Spelling(models.Model):
-    """Another file's name for a state or party. Later uploads are corrected by it."""
-
-    class Kind(models.TextChoices):
-        STATE = "state"
-        PARTY = "party"
-
-    study = models.ForeignKey(Study, models.CASCADE, related_name="spellings")
-    kind = models.CharField(max_length=8, choices=Kind)
-    variant = models.TextField()
-    standard = models.TextField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["study", "kind", "variant"], name="one_standard_a_variant")]

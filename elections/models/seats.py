@@ -1,7 +1,10 @@
 from datetime import date
 
+import msgspec
 from django.db import models
 
+from elections.models.names import Party, State
+from elections.stats.rules import SeatRule
 from foundation.dates import plausible_year
 from foundation.models import Study
 
@@ -14,6 +17,33 @@ class Status(models.TextChoices):
 
 
 PUT_OFF = (Status.POSTPONED, Status.REPOLL)
+
+
+class House(models.Model):
+    """What is elected: a chamber or a presidency, with its own majority."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="houses")
+    name = models.TextField()
+    stored_rule = models.JSONField(default=dict, help_text="The fields of a SeatRule.")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="one_house_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def first_of(cls, study: Study) -> "House":
+        return study.houses.first() or cls.objects.get_or_create(study=study, name=study.name)[0]
+
+    @property
+    def rule(self) -> SeatRule:
+        return msgspec.convert(self.stored_rule, SeatRule)
+
+    @rule.setter
+    def rule(self, rule: SeatRule) -> None:
+        self.stored_rule = msgspec.to_builtins(rule)
 
 
 class Phase(models.Model):
@@ -35,18 +65,26 @@ class SeatQuerySet(models.QuerySet["Seat"]):
         return self.exclude(status=Status.CANCELLED)
 
     def states(self) -> list[str]:
-        return sorted(self.order_by().values_list("state", flat=True).distinct())
+        return sorted(self.order_by().values_list("state__name", flat=True).distinct())
 
     def names(self) -> dict[tuple[str, str], str]:
         """By state and number."""
-        return {(state, number): name for state, number, name in self.values_list("state", "number", "name")}
+        return {(state, number): name for state, number, name in self.values_list("state__name", "number", "name")}
+
+
+class SeatManager(models.Manager["Seat"]):
+    def get_queryset(self) -> models.QuerySet["Seat"]:
+        """A seat is seldom named without its state."""
+        return super().get_queryset().select_related("state")
 
 
 class Seat(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="seats")
-    state = models.TextField()
+    house = models.ForeignKey(House, models.RESTRICT, related_name="seats")
+    state = models.ForeignKey(State, models.RESTRICT, related_name="seats")
     number = models.TextField()
     name = models.TextField(blank=True)
+    members = models.PositiveSmallIntegerField(default=1, help_text="How many it elects.")
     reservation = models.TextField(blank=True)
     region = models.TextField(blank=True)
     locality = models.TextField(blank=True)
@@ -58,14 +96,20 @@ class Seat(models.Model):
     status = models.CharField(max_length=12, choices=Status, default=Status.SCHEDULED)
     provisional = models.BooleanField(default=False, help_text="The candidates are not final yet.")
 
-    objects = SeatQuerySet.as_manager()
+    objects = SeatManager.from_queryset(SeatQuerySet)()
 
     class Meta:
+        base_manager_name = "objects"
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["study", "state", "number"], name="one_seat_a_number")]
 
     def __str__(self) -> str:
         return f"{self.name or self.number}, {self.state}"
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """As tables name it."""
+        return self.state.name, self.number
 
     @property
     def votes_on(self) -> date | None:
@@ -78,7 +122,7 @@ class Candidate(models.Model):
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="candidates")
     serial = models.PositiveSmallIntegerField(help_text="The place on the ballot.")
     name = models.TextField(blank=True)
-    party = models.TextField()
+    party = models.ForeignKey(Party, models.RESTRICT, related_name="candidates")
     alliance = models.TextField(blank=True)
 
     class Meta:

@@ -29,7 +29,9 @@ def election(request: StudyRequest, study: Study) -> HttpResponse:
         audit.record(study, request.user, "Removed the crosswalk")
         messages.success(request, "The crosswalk is removed.")
         return redirect(request.path)
-    by_votes = study.past_results.exclude(party=NOTA).order_by("votes").values_list("state", "seat", "party")
+    by_votes = (
+        study.past_results.exclude(party__name=NOTA).order_by("votes").values_list("state", "seat", "party__name")
+    )
     won = Counter({(state, seat): party for state, seat, party in by_votes}.values()).most_common(8)
     context = {
         "holdings": holdings(study),
@@ -43,24 +45,24 @@ def election(request: StudyRequest, study: Study) -> HttpResponse:
 @page(*DESK)
 def booth_lists(request: StudyRequest, study: Study) -> HttpResponse:
     lists = in_force(study.booth_frames.all())
-    states = study.seats.order_by("state").values_list("state").annotate(Count("pk"))
+    states = study.seats.order_by("state").values_list("state__name").annotate(Count("pk"))
     rows = [{"state": state, "seats": seats, "list": lists.get(state)} for state, seats in states]
     return render(request, "elections/booth_lists.html", {"rows": rows})
 
 
 @page(*DESK)
 def census(request: StudyRequest, study: Study) -> HttpResponse:
-    states = sorted(study.census.values_list("state", flat=True).distinct())
+    states = sorted(study.census.values_list("state__name", flat=True).distinct())
     ours = study.seats.states()
     states = [state for state in states if state in ours] or states
     state = request.GET.get("state") if request.GET.get("state") in states else next(iter(states), "")
     profile: dict[str, dict[str, float]] = {}
-    for row in study.census.filter(state=state).order_by("pk"):
+    for row in study.census.filter(state__name=state).order_by("pk"):
         profile.setdefault(row.variable, {})[row.category] = row.share
     charts = [
         bars(name, list(shares), {"Share": list(shares.values())}, number="{:.1%}") for name, shares in profile.items()
     ]
-    parts = study.seats.filter(state=state).aggregate(
+    parts = study.seats.filter(state__name=state).aggregate(
         all=Count("pk", distinct=True), profiled=Count("pk", distinct=True, filter=Q(census__isnull=False))
     )
     return render(

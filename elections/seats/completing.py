@@ -13,8 +13,8 @@ def complete_seats(study: Study) -> None:
     redrawn = set(study.crosswalk.values_list("state", flat=True))
     changed = set()
     for seat in study.seats.all():
-        before = past.get((seat.state, seat.number))
-        known = before if before and seat.state not in redrawn and same_place(seat.name, before["name"]) else {}
+        before = past.get((seat.state_id, seat.number))
+        known = before if before and seat.state_id not in redrawn and same_place(seat.name, before["name"]) else {}
         for field in DETAILS:
             if known.get(field) and not getattr(seat, field):
                 setattr(seat, field, known[field])

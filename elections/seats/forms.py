@@ -5,8 +5,9 @@ from typing import Any, cast
 from django import forms
 from django.http import QueryDict
 
-from elections.models import Booth, Phase, Seat, Status
+from elections.models import Booth, House, Phase, Seat, Status
 from elections.models.seats import PUT_OFF
+from elections.names import Names
 from elections.stats.parties import party_mark
 from foundation.dates import date_input, plausible_year
 from foundation.models import Study
@@ -27,10 +28,12 @@ class PollForm(forms.ModelForm):
 
 
 class SeatForm(PollForm):
+    state = forms.CharField(max_length=200)
+    field_order = ["state"]
+
     class Meta:
         model = Seat
         fields = [
-            "state",
             "number",
             "name",
             "phase",
@@ -44,7 +47,7 @@ class SeatForm(PollForm):
         ]
         widgets = {
             "poll_date": date_input("Polling date"),
-            **dict.fromkeys(["state", "number", "name", "reservation", "region", "locality"], forms.TextInput),
+            **dict.fromkeys(["number", "name", "reservation", "region", "locality"], forms.TextInput),
         }
 
     def __init__(self, posted: QueryDict | None, instance: Seat) -> None:
@@ -54,9 +57,16 @@ class SeatForm(PollForm):
             del self.fields["state"], self.fields["number"]
 
     def clean(self) -> None:
-        key = {field: self.cleaned_data.get(field) for field in ("state", "number")}
-        if all(key.values()) and self.instance.study.seats.filter(**key).exists():
+        state = Names(self.instance.study).states.find(self.cleaned_data.get("state", ""))
+        if state and state.seats.filter(number=self.cleaned_data.get("number")).exists():
             self.add_error("number", "This state already has a seat with this number.")
+
+    def save(self, commit: bool = True) -> Seat:
+        seat = self.instance
+        if not seat.pk:
+            seat.state = Names(seat.study).states.add(self.cleaned_data["state"])
+            seat.house = seat.study.houses.filter(seats__state=seat.state).first() or House.first_of(seat.study)
+        return super().save(commit)
 
 
 class CandidateForm(forms.Form):

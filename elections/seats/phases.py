@@ -27,7 +27,7 @@ def phases(request: StudyRequest, study: Study) -> HttpResponse:
         audit.record(study, request.user, "Changed the phases", ", ".join(changed))
         messages.success(request, "Saved.")
         return redirect(request.path)
-    seats = list(study.seats.values("phase", "state", "status", "provisional", "poll_date"))
+    seats = list(study.seats.values("phase", "state__name", "status", "provisional", "poll_date"))
     rows = []
     for form in dates:
         own = [seat for seat in seats if seat["phase"] == form.instance.pk]
@@ -36,7 +36,7 @@ def phases(request: StudyRequest, study: Study) -> HttpResponse:
                 "form": form,
                 "phase": form.instance,
                 "seats": len(own),
-                "states": sorted({seat["state"] for seat in own}),
+                "states": sorted({seat["state__name"] for seat in own}),
                 "provisional": sum(seat["provisional"] for seat in own),
                 "changed": sum(seat["status"] != Status.SCHEDULED or bool(seat["poll_date"]) for seat in own),
             }

@@ -6,6 +6,7 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
 from elections.models import Candidate, Seat
+from elections.names import Names
 from elections.seats.forms import LINE, LineUp, SeatBooths, SeatForm, SeatsChange
 from elections.tasks import score_again
 from foundation import audit
@@ -46,7 +47,7 @@ def seats(request: StudyRequest, study: Study) -> HttpResponse:
 def _filtered(study: Study, query: QueryDict) -> QuerySet[Seat]:
     found = study.seats.all()
     if state := query.get("state", ""):
-        found = found.filter(state=state)
+        found = found.filter(state__name=state)
     if (phase := query.get("phase", "")[:4]).isdecimal():
         found = found.filter(phase__number=int(phase))
     if words := query.get("find", "").strip():
@@ -74,7 +75,8 @@ def seat(request: StudyRequest, study: Study, seat_id: int | None = None) -> Htt
     if not study.phases.exists():
         raise InputError("Add a phase first, or upload the candidates.")
     posted = request.POST or None
-    before = list(Candidate.objects.filter(seat=seat_id or 0).values(*LINE))
+    standing = Candidate.objects.filter(seat=seat_id or 0).values_list("serial", "name", "party__name", "alliance")
+    before = [dict(zip(LINE, line, strict=True)) for line in standing]
     details, line_up = SeatForm(posted, instance=seat), LineUp(posted, initial=before, prefix="line")
     booths = SeatBooths(posted, instance=seat)
     if posted and all([details.is_valid(), line_up.is_valid(), booths.is_valid()]):
@@ -82,7 +84,9 @@ def seat(request: StudyRequest, study: Study, seat_id: int | None = None) -> Htt
         changed = [*details.changed_data, *(f"booth {booth.number}" for booth in booths.save())]
         if line_up.lines() != before:
             seat.candidates.all().delete()
-            Candidate.objects.bulk_create(Candidate(seat=seat, **line) for line in line_up.lines())
+            parties = Names(study).parties.add_all(line["party"] for line in line_up.lines())
+            lines = (line | {"party": parties[line["party"]]} for line in line_up.lines())
+            Candidate.objects.bulk_create(Candidate(seat=seat, **line) for line in lines)
             changed.append("candidates")
         if "status" in changed:
             _score_again(study)

@@ -34,7 +34,7 @@ def check_candidates(frame: pd.DataFrame) -> pd.DataFrame:
     refuse(frame, frame.duplicated([*SEAT_KEY, "serial"]), "serial", "this seat already has a candidate in that place")
     only_nota = frame.party.eq(NOTA).groupby([frame.state, frame.seat]).transform("all")
     refuse(frame, only_nota, "party", "this seat has no candidate but NOTA")
-    return with_house_details(frame) if "house" in frame else frame
+    return with_house_details(frame)
 
 
 def with_house_details(frame: pd.DataFrame) -> pd.DataFrame:

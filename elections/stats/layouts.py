@@ -127,6 +127,7 @@ CANDIDATES = Layout(
         PARTY,
         *CANDIDATE_DETAILS,
         *SEAT_DETAILS,
+        *HOUSE_DETAILS,
     ),
 )
 CENSUS = Layout(

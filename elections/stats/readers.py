@@ -1,12 +1,10 @@
 """A reader for each election table: a file in, a checked DataFrame out."""
 
-from dataclasses import replace
-
 import pandas as pd
 
 from elections.stats import census, published
 from elections.stats.checks import check_booth_votes, check_candidates, check_crosswalk
-from elections.stats.layouts import BOOTH_HISTORY, CANDIDATES, CROSSWALK, HOUSE_DETAILS, Matches
+from elections.stats.layouts import BOOTH_HISTORY, CANDIDATES, CROSSWALK, Matches
 from foundation.tables.layout import Source
 from foundation.tables.reading import read_table
 
@@ -22,8 +20,7 @@ def read_census(source: Source, matches: Matches = None) -> pd.DataFrame:
 
 
 def read_candidates(source: Source, matches: Matches = None) -> pd.DataFrame:
-    layout = replace(CANDIDATES, columns=(*CANDIDATES.columns, *HOUSE_DETAILS))
-    return check_candidates(read_table(source, layout, matches))
+    return check_candidates(read_table(source, CANDIDATES, matches))
 
 
 def read_booth_history(source: Source, matches: Matches = None) -> pd.DataFrame:

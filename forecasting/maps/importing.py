@@ -30,7 +30,7 @@ class MapImporter(Importer):
     def preview(self, content: SeatMap) -> Preview:
         drawn = {(state, seat) for state, seat, _ in content.shapes}
         seats = list(self.study.seats.all())
-        missing = [str(seat) for seat in seats if (seat.state, seat.number) not in drawn]
+        missing = [str(seat) for seat in seats if seat.key not in drawn]
         warning = f"Not found on the map, and so shown as tiles beneath it: {'; '.join(missing[:NAMED])}"
         warnings = [warning + ("…" if len(missing) > NAMED else ".")] if missing else []
         return Preview([f"{len(seats) - len(missing):,} of {len(seats):,} seats were found on the map."], warnings)

@@ -57,7 +57,10 @@ def _parties(study: Study) -> list[str]:
     counts: dict[str, int] = {}
     for rows in (Candidate.objects.filter(seat__study=study), study.past_results.all()):
         counts |= dict(
-            rows.exclude(party__in=[INDEPENDENT, NOTA]).values_list("party").annotate(Count("pk")).order_by()
+            rows.exclude(party__name__in=[INDEPENDENT, NOTA])
+            .values_list("party__name")
+            .annotate(Count("pk"))
+            .order_by()
         )
     return sorted(counts, key=lambda party: -counts[party])
 

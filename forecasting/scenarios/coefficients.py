@@ -61,8 +61,8 @@ class NewGroup(forms.Form):
     def __init__(self, study: Study, states: list[str], data: Any) -> None:
         super().__init__(data, prefix="group")
         by_state = defaultdict(list)
-        for seat in study.seats.filter(state__in=states):
-            by_state[seat.state].append((seat.pk, f"{seat.number} {seat.name}"))
+        for seat in study.seats.filter(state__name__in=states):
+            by_state[seat.state.name].append((seat.pk, f"{seat.number} {seat.name}"))
         self.fields["seats"].choices = list(by_state.items())  # type: ignore[attr-defined]
 
 
@@ -70,7 +70,7 @@ class NewGroup(forms.Form):
 def coefficients(request: StudyRequest, study: Study, scenario_id: int) -> HttpResponse:
     scenario = scenario_of(request, scenario_id)
     swing, saved = parse_settings(scenario.settings).swing, scenario.settings.get("swing", {})
-    sizes = study.seats.values_list("state").annotate(size=Count("pk")).order_by("state")
+    sizes = study.seats.values_list("state__name").annotate(size=Count("pk")).order_by("state")
     states = [state for state, size in sizes if size >= USABLE_SEATS]
     data = request.POST if "save" in request.POST else None
     default = Mix("Default", data, swing.coefficients, "default")
@@ -106,7 +106,7 @@ def _groups(study: Study, existing: list[dict[str, Any]], name: str, seats: list
     taken = {(group["state"], number): group["name"] for group in existing for number in group["seats"]}
     by_state = defaultdict(list)
     for seat in study.seats.filter(pk__in=seats):
-        if (seat.state, seat.number) in taken:
-            raise InputError(f"{seat} is already in the group “{taken[seat.state, seat.number]}”.")
-        by_state[seat.state].append(seat.number)
+        if seat.key in taken:
+            raise InputError(f"{seat} is already in the group “{taken[seat.key]}”.")
+        by_state[seat.state.name].append(seat.number)
     return [{"name": name, "state": state, "seats": numbers} for state, numbers in by_state.items()]

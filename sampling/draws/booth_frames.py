@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from elections.frames import booth_frames, read_booth_frame
+from elections.models import State
 from foundation.models import Study
 from sampling.models import Segment
 from sampling.stats.drawing import BoothList
@@ -11,9 +12,9 @@ from sampling.stats.sample import Cluster
 
 
 class BoothFrames:
-    def __init__(self, study: Study, state: str) -> None:
+    def __init__(self, study: Study, state: State) -> None:
         self.frames = study.booth_frames.filter(state=state)
-        in_force = booth_frames(study).get(state)
+        in_force = booth_frames(study).get(state.name)
         self.latest = in_force.pk if in_force else None
         self.lists: dict[int, dict[str, BoothList]] = {}
         self.segments: dict[str, dict[str, Segment]] = defaultdict(dict)

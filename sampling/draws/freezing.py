@@ -73,7 +73,7 @@ def _hand_to_the_field(draw: StateDraw) -> None:
 def _booth_rows(draw: StateDraw) -> dict[tuple[str, str, str], Booth]:
     """By seat, segment and number, with new rows for booths that no wave has drawn before."""
     seats = {seat.number: seat for seat in draw.wave.study.seats.filter(state=draw.state)}
-    known = Booth.objects.filter(seat__in=seats.values()).select_related("seat")
+    known = Booth.objects.filter(seat__in=seats.values()).select_related("seat__state")
     rows, new = {(row.seat.number, row.segment, row.number): row for row in known}, []
     for cluster in (cluster for cluster in draw.sample.clusters if cluster.frozen):
         if cluster.seat not in seats:

@@ -13,12 +13,12 @@ COLUMNS = [
 
 def sample_csv(wave: Wave) -> bytes:
     names = wave.study.seats.names()
-    keys = ("booth__seat__state", "booth__seat__number", "booth__segment", "booth__number")
+    keys = ("booth__seat__state__name", "booth__seat__number", "booth__segment", "booth__number")
     in_field = {row[:4]: row[4:] for row in wave.booths.values_list(*keys, "status", "booth_probability", "reason")}
     rows: list[tuple] = []
     for draw in wave.draws.all():
         for cluster in draw.sample.clusters:
-            seat = draw.state, cluster.seat, names.get((draw.state, cluster.seat), "")
+            seat = draw.state.name, cluster.seat, names.get((draw.state.name, cluster.seat), "")
             above = str(cluster.seat_probability), str(cluster.segment_probability)
             if not cluster.booths:
                 rows.append((*seat, cluster.segment, "", "", None, "waits for a booth list", *above, None, ""))

@@ -5,7 +5,7 @@ from statistics import median
 
 from django.db.models.functions import Length
 
-from elections.models import Seat
+from elections.models import Seat, State
 from elections.stats.continuity import redrawn_states
 from elections.stats.layouts import INDEPENDENT, NOTA
 from foundation.models import Study
@@ -15,7 +15,7 @@ from sampling.stats.sample import PAST_VOTE, FrameSeat
 
 def strata(study: Study) -> dict[str, Stratum]:
     """Each state's seats and electors. A seat whose electors are unknown counts as a middling one."""
-    seats = list(study.seats.polling().values_list("state", "electors"))
+    seats = list(study.seats.polling().values_list("state__name", "electors"))
     usual = median([electors for _, electors in seats if electors] or [1])
     sizes = defaultdict(list)
     for state, electors in seats:
@@ -23,15 +23,15 @@ def strata(study: Study) -> dict[str, Stratum]:
     return {state: Stratum(len(sizes[state]), sum(sizes[state])) for state in sorted(sizes)}
 
 
-def seat_frame(study: Study, state: str) -> tuple[FrameSeat, ...]:
+def seat_frame(study: Study, state: State) -> tuple[FrameSeat, ...]:
     """In the order of their numbers, whatever the order of the file that they came from."""
     seats = study.seats.polling().filter(state=state).select_related("phase").order_by(Length("number"), "number")
     past: dict[str, Counter[str]] = defaultdict(Counter)
     old_names = {}
     results = study.past_results.filter(state=state).order_by("pk")
-    for number, name, party, votes in results.values_list("seat", "name", "party", "votes"):
+    for number, name, party, votes in results.values_list("seat", "name", "party__name", "votes"):
         past[number]["Others" if party in (INDEPENDENT, NOTA) else party] += votes
-        old_names[state, number] = name
+        old_names[state.name, number] = name
     if redrawn_states(old_names, seats.names()):
         past.clear()
     return tuple(_describe(seat, past[seat.number]) for seat in seats)

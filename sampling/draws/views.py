@@ -44,7 +44,7 @@ def wave_draw(request: StudyRequest, study: Study, wave_id: int) -> HttpResponse
         return redirect("design", study.pk, wave.pk)
     if request.method == "POST":
         return _act(request, wave, request.POST.getlist("states"))
-    draws = {draw.state: (draw, draw.sample) for draw in wave.draws.all()}
+    draws = {draw.state.name: (draw, draw.sample) for draw in wave.draws.select_related("state")}
     quotas = allocate(wave.design, strata(study))
     names = sorted({*draws, *(state for state, quota in quotas.items() if quota.seats)})
     context = {
@@ -62,13 +62,13 @@ def state_draw(request: StudyRequest, study: Study, wave_id: int, draw_id: int) 
     top_up = TopUpForm(request.POST if "top_up" in request.POST and draw.frozen_at else None)
     if counts.is_valid():
         counts.save()
-        return _act(request, draw.wave, [draw.state])
+        return _act(request, draw.wave, [draw.state.name])
     if top_up.is_valid():
         return _queue(request, jobs.top_up.given(draw_id=draw.pk, **top_up.cleaned_data), "Topping up")
     if "repeat" in request.POST:
         return _queue(request, jobs.repeat.given(draw_id=draw.pk), "Repeating the draw", f"{request.path}?repeated")
     if request.method == "POST" and not counts.is_bound and not top_up.is_bound:
-        return _act(request, draw.wave, [draw.state])
+        return _act(request, draw.wave, [draw.state.name])
     sample, seats = draw.sample, {seat.number: seat for seat in study.seats.filter(state=draw.state)}
     context = {
         "draw": draw,
@@ -78,7 +78,7 @@ def state_draw(request: StudyRequest, study: Study, wave_id: int, draw_id: int) 
         "clusters": [(seats.get(c.seat), c, _numbers(c, True), _numbers(c, False)) for c in sample.clusters],
         "replaced": draw.wave.booths.filter(
             booth__seat__state=draw.state, status=SampledBooth.Status.REPLACED
-        ).select_related("booth__seat"),
+        ).select_related("booth__seat__state"),
     }
     return render(request, "sampling/draws/state.html", _overview(draw.wave, [sample]) | context)
 
@@ -119,7 +119,7 @@ def _act(request: StudyRequest, wave: Wave, states: list[str]) -> HttpResponse:
         through, afresh = request.POST.get("through"), "afresh" in request.POST
         stage = through if through in list(Stage) else Stage.BOOTHS
         return _queue(request, jobs.draw_states.given(wave.pk, states, through=str(stage), afresh=afresh), "Drawing")
-    draws = wave.draws.filter(state__in=states).values_list("pk", "revision", "state")
+    draws = wave.draws.filter(state__name__in=states).values_list("pk", "revision", "state__name")
     for key, revision, state in draws:
         if request.POST.get(f"revision-{key}") != str(revision):
             raise InputError(f"The draw in {state} has changed since you opened it. Look at it again, then freeze it.")

@@ -43,7 +43,7 @@ class VoterListImporter(Importer):
 
     def read(self, sources: list[Source]) -> Lists:
         wave = self.study.waves.get(pk=self.options["wave"])
-        booths = active_booths(self.user, wave).select_related("wave", "booth__seat")
+        booths = active_booths(self.user, wave).select_related("wave", "booth__seat__state")
         listed = list(read_lists(sources, self.matches, lambda part: self.report(0.8 * part, "Reading the files")))
         if self.options.get("booth"):
             pairs = _for_one(booths.filter(pk=self.options["booth"]).first(), listed)

@@ -29,7 +29,7 @@ class BoothFinder:
             (segment, self.segment_names.get((seat.pk, segment), "")) if segment else (seat.number, seat.name)
         )
         return (
-            _means(place["state"], "", seat.state)
+            _means(place["state"], "", seat.state.name)
             and _means(place["seat"], seat.number, seat.name)
             and _means(place["constituency"], *constituency)
         )

@@ -42,7 +42,7 @@ def voter_lists(request: StudyRequest, study: Study) -> HttpResponse:
 
 @page(Role.SUPERVISOR)
 def voter_list(request: StudyRequest, study: Study, booth_id: int) -> HttpResponse:
-    booths = listed_booths(request.user, study).select_related("wave", "booth__seat")
+    booths = listed_booths(request.user, study).select_related("wave", "booth__seat__state")
     sampled = get_object_or_404(booths, pk=booth_id, status=SampledBooth.Status.ACTIVE)
     if study.erased_at:
         raise InputError("This study's voter lists have been erased.")

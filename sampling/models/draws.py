@@ -1,7 +1,7 @@
 import msgspec
 from django.db import models
 
-from elections.models import Seat
+from elections.models import Seat, State
 from sampling.models.sample import Wave
 from sampling.stats.sample import StateSample
 
@@ -10,7 +10,7 @@ class StateDraw(models.Model):
     """A wave's draw in one state. Only the booths that are frozen and in use become rows, which the field can see."""
 
     wave = models.ForeignKey(Wave, models.CASCADE, related_name="draws")
-    state = models.TextField()
+    state = models.ForeignKey(State, models.RESTRICT, related_name="+")
     stored_sample = models.JSONField()
     revision = models.PositiveIntegerField(default=0, help_text="Shows a job that the draw changed while it worked.")
     frozen_at = models.DateTimeField(null=True, help_text="From then on, its seats and its design are fixed.")

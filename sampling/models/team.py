@@ -1,6 +1,6 @@
 from django.db import models
 
-from elections.models import Seat
+from elections.models import Seat, State
 from foundation.models import Study, User
 
 
@@ -9,7 +9,7 @@ class Area(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="areas")
     supervisor = models.ForeignKey(User, models.PROTECT, related_name="areas")
-    state = models.TextField()
+    state = models.ForeignKey(State, models.RESTRICT, related_name="+")
     seat = models.ForeignKey(Seat, models.CASCADE, null=True)
 
     def __str__(self) -> str:
@@ -21,7 +21,7 @@ class Posting(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="postings")
     interviewer = models.ForeignKey(User, models.PROTECT, related_name="postings")
-    state = models.TextField()
+    state = models.ForeignKey(State, models.RESTRICT, related_name="+")
 
     def __str__(self) -> str:
-        return self.state
+        return self.state.name

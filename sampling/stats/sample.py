@@ -71,7 +71,7 @@ class Cluster:
 
 @dataclass(frozen=True)
 class StateSample:
-    """`design.seats` and `design.booths` are this state's own."""
+    """`design.seats` and `design.booths` are this state's own. `state` is its lasting key, which is hashed."""
 
     state: str
     seed: str

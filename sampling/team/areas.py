@@ -19,9 +19,9 @@ class AreaForm(forms.Form):
         seats = study.seats.order_by("state", "pk")
         held = study.areas.filter(supervisor=user) if role == Role.SUPERVISOR else study.areas.none()
         whole = held.filter(seat=None) if role == Role.SUPERVISOR else study.postings.filter(interviewer=user)
-        initial = {"states": [area.state for area in whole], "seats": [area.seat_id for area in held]}
+        initial = {"states": [area.state.name for area in whole], "seats": [area.seat_id for area in held]}
         super().__init__(data, initial=initial)
-        states = [(state, state) for state in dict.fromkeys(seat.state for seat in seats)]
+        states = [(state, state) for state in dict.fromkeys(seat.state.name for seat in seats)]
         self.fields["states"] = forms.MultipleChoiceField(
             choices=states, required=False, widget=forms.CheckboxSelectMultiple, label="Whole states"
         )
@@ -34,13 +34,13 @@ class AreaForm(forms.Form):
 @page(Role.DIRECTOR, menu=Menu("Sample", 30, "Areas"))
 def areas(request: StudyRequest, study: Study) -> HttpResponse:
     places = defaultdict(list)
-    for area in study.areas.select_related("seat").order_by("state", "seat"):
+    for area in study.areas.select_related("state", "seat__state").order_by("state", "seat"):
         places[Role.SUPERVISOR.value, area.supervisor_id].append(str(area))
-    for posting in study.postings.order_by("state"):
+    for posting in study.postings.select_related("state").order_by("state"):
         places[Role.INTERVIEWER.value, posting.interviewer_id].append(str(posting))
     team = study.memberships.filter(active=True, role__in=[Role.SUPERVISOR, Role.INTERVIEWER])
     shown = paged(request, team.select_related("user").order_by("-role", "user__name"), 200)
-    uncovered = unsupervised(study).values_list("booth__seat__state").annotate(Count("pk"))
+    uncovered = unsupervised(study).values_list("booth__seat__state__name").annotate(Count("pk"))
     context = {
         "page": shown,
         "team": [(membership, places[membership.role, membership.user_id]) for membership in shown],

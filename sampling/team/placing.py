@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.db.models import QuerySet
 
-from elections.models import Seat
+from elections.models import Seat, State
 from foundation import audit
 from foundation.models import Membership, Role, Study, User
 from foundation.team.members import members
@@ -12,12 +12,14 @@ from sampling.areas import within
 from sampling.models import Area, Posting, SampledBooth
 
 
-def place(membership: Membership, states: Collection[str], seats: Collection[Seat], by: User) -> None:
+def place(membership: Membership, names: Collection[str], seats: Collection[Seat], by: User) -> None:
     """In place of whatever they had. An interviewer is posted to whole states only."""
     study, user = membership.study, membership.user
+    states = list(study.states.filter(name__in=names))
     if membership.role == Role.SUPERVISOR:
         study.areas.filter(supervisor=user).delete()
-        parts = [(state, None) for state in states] + [(seat.state, seat) for seat in seats if seat.state not in states]
+        parts: list[tuple[State, Seat | None]] = [(state, None) for state in states]
+        parts += [(seat.state, seat) for seat in seats if seat.state not in states]
         Area.objects.bulk_create(Area(study=study, supervisor=user, state=state, seat=seat) for state, seat in parts)
     else:
         study.postings.filter(interviewer=user).delete()

@@ -13,6 +13,6 @@ def adopt(wave: Wave, design: Design, by: User) -> None:
     wave.design = design
     wave.save(update_fields=["stored_design"])
     for draft in wave.draws.filter(frozen_at=None):
-        if draft.state not in quotas or draft.sample.design != design.for_state(quotas[draft.state]):
+        if draft.state.name not in quotas or draft.sample.design != design.for_state(quotas[draft.state.name]):
             draft.delete()
     audit.record(wave.study, by, "Chose a design", f"{wave}: {design}")

@@ -31,7 +31,7 @@ def lettering_sheet(study: Study) -> pd.DataFrame:
     """Every candidate, with what is known so far, to be filled in and uploaded."""
     seats = {seat.pk: seat for seat in study.seats.all()}
     rows = [
-        [seats[seat].state, seats[seat].number, *(line[key] for key in ("serial", "name", "party", *GIVEN))]
+        [*seats[seat].key, *(line[key] for key in ("serial", "name", "party", *GIVEN))]
         for seat, lines in lettered_candidates(seats).items()
         for line in lines
     ]
@@ -51,7 +51,8 @@ class LetteringImporter(Importer):
         if not given:
             raise InputError("has no local name and no symbol filled in", file=sources[0].name)
         seats = {
-            (plain(state), number): pk for pk, state, number in self.study.seats.values_list("pk", "state", "number")
+            (plain(state), number): pk
+            for pk, state, number in self.study.seats.values_list("pk", "state__name", "number")
         }
         seat_ids = pd.Series(
             [seats.get(key, 0) for key in zip(map(plain, frame.state), frame.seat, strict=True)], frame.index

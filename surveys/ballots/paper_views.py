@@ -22,7 +22,7 @@ def ballot_papers(request: StudyRequest, study: Study) -> HttpResponse:
     sampled = Exists(SampledBooth.objects.filter(booth__seat=OuterRef("pk")))
     seats = study.seats.annotate(sampled=sampled).order_by("-sampled", "pk")
     state = request.GET.get("state", "")
-    shown = paged(request, seats.filter(state=state) if state else seats, 50)
+    shown = paged(request, seats.filter(state__name=state) if state else seats, 50)
     lines = line_ups(shown)
     rows = [(seat, lines.get(seat.pk, []), proofs.gaps(lines.get(seat.pk, []))) for seat in shown]
     states = study.seats.states()

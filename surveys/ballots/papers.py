@@ -49,7 +49,9 @@ def lettered_candidates(seat_ids: Collection[int]) -> dict[int, list[Line]]:
     """Each seat's candidates in ballot order, and any line for choosing nobody, with local names and symbols' names."""
     by_seat: dict[int, list[Line]] = defaultdict(list)
     offered, candidates = {}, Candidate.objects.filter(seat__in=seat_ids)
-    for seat, option, serial, name, party in candidates.values_list("seat", "seat__study__none_option", *_WHO):
+    for seat, option, serial, name, party in candidates.values_list(
+        "seat", "seat__study__none_option", "serial", "name", "party__name"
+    ):
         offered[seat] = NoneOption(option)
         by_seat[seat].append({"serial": serial, "name": name, "party": party})
     lettering: dict[tuple, dict[int, tuple[str, str]]] = defaultdict(dict)

@@ -49,7 +49,7 @@ class SymbolImporter(Importer):
     def preview(self, content: dict[str, bytes]) -> Preview:
         parties = {
             plain(party): party
-            for party in self.study.seats.values_list("candidates__party", flat=True).distinct()
+            for party in self.study.seats.values_list("candidates__party__name", flat=True).distinct()
             if party
         }
         known = set(map(plain, self.study.symbols.values_list("name", flat=True)))

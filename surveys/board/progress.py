@@ -81,7 +81,7 @@ def _timings(wave: Wave) -> tuple[dict[int, Timing], dict[int, Timing]]:
     def timing(seat: Seat, poll_date: date | None, *statuses: str) -> Timing:
         cancelled = Status.CANCELLED in statuses
         last_day = None if cancelled or Status.POSTPONED in statuses else wave.last_day(poll_date)
-        return Timing(seat.state, seat.phase.number, last_day, cancelled)
+        return Timing(seat.state.name, seat.phase.number, last_day, cancelled)
 
     seats = wave.study.seats.prefetch_related("phase")
     apart = Booth.objects.filter(seat__study=wave.study).exclude(poll_date=None, status=Status.SCHEDULED)

@@ -69,7 +69,9 @@ def _rows(booths: list[BoothProgress], by: str) -> list[Row]:
 def _describe(rows: list[Row], by: str, chosen: BoothFilter, request: StudyRequest) -> None:
     """Name each row, and lead from a group to its booths."""
     if by == "booth":
-        booths = SampledBooth.objects.select_related("booth__seat", "interviewer").in_bulk([row.key for row in rows])
+        booths = SampledBooth.objects.select_related("booth__seat__state", "interviewer").in_bulk(
+            [row.key for row in rows]
+        )
         for row in rows:
             row.sampled = booths[row.key]
         return

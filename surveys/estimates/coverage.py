@@ -22,16 +22,19 @@ class Coverage:
 
 def coverage(wave: Wave, people: pd.DataFrame) -> Coverage:
     polled = wave.study.seats.polling()
-    seats = frame(polled, "state", seat="number", phase="phase__number").set_index(["state", "seat"])
+    seats = frame(polled, state="state__name", seat="number", phase="phase__number").set_index(["state", "seat"])
     in_use = wave.booths.filter(status=SampledBooth.Status.ACTIVE, booth__seat__in=polled)
     booths = frame(
-        in_use.exclude(booth__status=Status.CANCELLED), "pk", state="booth__seat__state", seat="booth__seat__number"
+        in_use.exclude(booth__status=Status.CANCELLED),
+        "pk",
+        state="booth__seat__state__name",
+        seat="booth__seat__number",
     )
     booths = booths.join(seats, on=["state", "seat"]).assign(reached=booths["pk"].isin(people["sampled_booth"]))
     booths["share"] = booths.groupby(PHASE)["reached"].transform("mean")
 
     # A later phase may have no booths yet. The draw says whether it will; without one, assume that it will.
-    drawn = [(draw.state, seat) for draw in wave.draws.all() for seat in draw.sample.seats]
+    drawn = [(draw.state.name, seat) for draw in wave.draws.select_related("state") for seat in draw.sample.seats]
     later = seats["phase"] > booths["phase"][booths["reached"]].max()
     coming = seats[seats.index.isin(drawn) if drawn else later & (wave.kind != Wave.Kind.PRE_ELECTION)].reset_index()
     waiting = (_phases(coming) | _phases(booths)) - _phases(booths[booths["share"] >= SURVEYED])

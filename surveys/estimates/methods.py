@@ -134,7 +134,7 @@ def _selection(wave: Wave, drawn: bool, unlisted: int, interviews: int) -> str:
         sentences.append(f"This wave went back to the people of {wave.revisits}.")
     if booths["replaced"]:
         sentences.append(f"Booths replaced from a random reserve: {booths['replaced']:,}.")
-    if redrawn := [draw.state for draw in wave.draws.all() if draw.sample.attempt > 1]:
+    if redrawn := [draw.state.name for draw in wave.draws.all() if draw.sample.attempt > 1]:
         sentences.append(f"Drawn more than once before fieldwork: {', '.join(redrawn)}.")
     if wave.has_lists and unlisted < interviews:
         sentences.append(f"The seed that picked people has the SHA-256 hash {wave.person_seed_hash}.")

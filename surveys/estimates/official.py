@@ -3,6 +3,7 @@
 import pandas as pd
 
 from elections.importers.base import StudyImporter
+from elections.names import Names
 from elections.stats.layouts import STATE
 from foundation.models import Study
 from foundation.tables.layout import Column, Layout, Source
@@ -40,8 +41,9 @@ class TurnoutImporter(StudyImporter):
 
     def save(self, content: pd.DataFrame) -> str:
         self.study.turnouts.all().delete()
+        states = Names(self.study).states.add_all(content["state"])
         OfficialTurnout.objects.bulk_create(
-            OfficialTurnout(study=self.study, state=row["state"], sex=sex, turnout=row[sex] / 100)
+            OfficialTurnout(study=self.study, state=states[row["state"]], sex=sex, turnout=row[sex] / 100)
             for row in content.to_dict("records")
             for sex in SEXES
         )
@@ -51,7 +53,7 @@ class TurnoutImporter(StudyImporter):
 def save_result(study: Study, results: pd.DataFrame) -> None:
     """Keep each party's votes by state. A state whose count is incomplete would mislead, so it is left out."""
     counted = results.groupby("state")["seat"].nunique()
-    seats = pd.Series(study.seats.polling().values_list("state", flat=True)).value_counts()
+    seats = pd.Series(study.seats.polling().values_list("state__name", flat=True)).value_counts()
     complete = counted.index[counted >= 0.9 * seats.reindex(counted.index)]
     totals = results[results["state"].isin(complete)].groupby(["state", "party"])["votes"].sum()
     study.official_votes.all().delete()

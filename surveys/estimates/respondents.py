@@ -104,7 +104,7 @@ def prepare(snapshot: Snapshot, answers: bool = False) -> Respondents:
         people["weight"] = nonresponse.adjusted(people, snapshots.nonrespondents(snapshot)) * covered.factors
     told = next((categories[name] for name in categories if spelling(name) == "sex"), people["list_sex"])
     people["sex"] = official.sexes(told.mask(told == "", people["list_sex"]))
-    turnout = frame(study.turnouts.all(), "state", "sex", "turnout")
+    turnout = frame(study.turnouts.all(), "sex", "turnout", state="state__name")
 
     margins = [census[census["variable"].isin(options.variables)] if options.variables else census]
     if wave.kind == Wave.Kind.POST_POLL and plan.to_turnout and len(turnout) and len(census):

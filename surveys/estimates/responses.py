@@ -42,7 +42,7 @@ def model_inputs(snapshot: Snapshot, recall: str = PAST_VOTE) -> ModelInputs:
 
 def _parties(reader: Reader, question: dict[str, Any]) -> pd.Series:
     """Each person's recalled party: the one that their choice's label or code names, or else just the label."""
-    past = reader.wave.study.past_results.values_list("party", flat=True).distinct()
+    past = reader.wave.study.past_results.values_list("party__name", flat=True).distinct()
     parties, codes = {plain(party): party for party in past if plain(party)}, question["history"].own_codes()
     names = {
         key: parties.get(plain(label)) or parties.get(plain(codes[key])) or label

@@ -35,7 +35,7 @@ def read(wave: Wave, rows: pd.DataFrame, labels: dict[str, str], warnings: list[
     `labels` has the questionnaire's words for the codes in the seat column. They go first, since its code for a seat
     need not be the seat's number.
     """
-    seats = list(wave.study.seats.values_list("pk", "state", "number", "name"))
+    seats = list(wave.study.seats.values_list("pk", "state__name", "number", "name"))
     states = mapped(rows["state"], plain)
     refuse(rows, ~states.isin({plain(seat[1]) for seat in seats}), "state", "no seat of this study is in this state")
     namesakes = Counter((state, _key(name)) for _, state, _, name in seats)

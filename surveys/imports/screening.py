@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from elections.models import Candidate, Spelling
+from elections.models import Candidate
 from foundation.models import Study
 from foundation.tables.layout import plain
 from surveys.questionnaires.identifying import IDENTIFIER, PERSONAL
@@ -79,9 +79,9 @@ class Votes:
     @classmethod
     def of(cls, study: Study, cast: pd.Series) -> "Votes":
         lines = [
-            *Candidate.objects.filter(seat__study=study).values_list("party", "alliance", "name"),
-            *study.past_results.values_list("party", "alliance", "candidate"),
-            *study.spellings.filter(kind=Spelling.Kind.PARTY).values_list("variant"),
+            *Candidate.objects.filter(seat__study=study).values_list("party__name", "alliance", "name"),
+            *study.past_results.values_list("party__name", "alliance", "candidate"),
+            *study.aliases.exclude(party=None).values_list("spelling"),
         ]
         names = frozenset(plain(name) for line in lines for name in line if name)
         return cls(names, pd.Series(pd.factorize(cast.mask(cast == ""))[0], cast.index))

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from elections.importers.base import StudyImporter, listed
-from elections.matching.spellings import known_spellings
-from elections.models import Spelling
+from elections.models import Party
+from elections.names import Names, Register
 from elections.stats.layouts import NOTA
 from elections.stats.parties import is_nota
 from foundation.models import NoneOption
@@ -40,14 +40,15 @@ class Ballots:
     takes_blanks: bool  # whether a blank vote has a line of its own
 
     @classmethod
-    def of(cls, papers: dict[int, BallotPaper], variants: dict[str, str], takes_blanks: bool) -> "Ballots":
+    def of(cls, papers: dict[int, BallotPaper], known: Register[Party], takes_blanks: bool) -> "Ballots":
         named, parties = defaultdict(set), {}
         for seat, paper in papers.items():
             for line in paper.lines:
                 parties[seat, line["serial"]] = line["party"]
                 for name in filter(None, (line["party"], line["name"])):
                     named[seat, plain(name)].add(line["serial"])
-        spellings = {variant: plain(party) for variant, party in variants.items()} | {name: name for _, name in named}
+        spellings = {plain(alias): plain(party.name) for alias, party in known.exact.items() if alias != party.name}
+        spellings |= {name: name for _, name in named}
         return cls(papers, dict(named), parties, spellings, takes_blanks)
 
     def meaning(self, words: str) -> str | None:
@@ -72,9 +73,7 @@ def read(
     """
     papers = current_papers(importer.study.seats.filter(pk__in=rows["seat_id"].unique().tolist()))
     refuse(rows, ~rows["seat_id"].isin(papers), "seat", "this seat has no candidates yet")
-    ballots = Ballots.of(
-        papers, known_spellings(importer.study, Spelling.Kind.PARTY), importer.study.none_option == NoneOption.BLANK
-    )
+    ballots = Ballots.of(papers, Names(importer.study).parties, importer.study.none_option == NoneOption.BLANK)
     meanings, coded = _meanings(importer, rows["vote"], heading, labels, ballots)
     seats, meant = rows["seat_id"].tolist(), rows["vote"].map(meanings)
     fitting = [ballots.serials(*row) for row in zip(seats, rows["vote"].tolist(), meant.tolist(), strict=True)]

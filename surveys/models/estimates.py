@@ -1,6 +1,7 @@
 import msgspec
 from django.db import models
 
+from elections.models import State
 from foundation.models import Study
 from sampling.models import Wave
 from surveys.ballots.fields import EncryptedJSONField
@@ -30,7 +31,7 @@ class WeightingPlan(models.Model):
 
 class OfficialTurnout(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="turnouts")
-    state = models.TextField()
+    state = models.ForeignKey(State, models.RESTRICT, related_name="+")
     sex = models.CharField(max_length=8)
     turnout = models.FloatField()
 

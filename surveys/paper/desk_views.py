@@ -134,7 +134,7 @@ def desk_booths(request: StudyRequest, study: Study) -> HttpResponse:
         booths = booths.filter(
             Q(booth__number=sought) | Q(booth__name__icontains=sought) | Q(booth__seat__name__icontains=sought)
         )
-    booths = booths.select_related("wave", "booth__seat", "interviewer").order_by("-wave", "booth__seat", "pk")
+    booths = booths.select_related("wave", "booth__seat__state", "interviewer").order_by("-wave", "booth__seat", "pk")
     shown = paged(request, booths, 50)
     interviews = Visit.objects.real().interviews().filter(booth__in=[booth.pk for booth in shown])
     done = dict(interviews.values_list("booth").annotate(Count("booth")))

@@ -43,7 +43,9 @@ def _own(request: StudyRequest, found: QuerySet) -> QuerySet:
     """The interviews or slips in the user's area, ready to list."""
     if found.model is not Visit:
         return (
-            found.filter(batch__paper__seat__in=_seats(request)).select_related("batch__paper__seat").order_by("code")
+            found.filter(batch__paper__seat__in=_seats(request))
+            .select_related("batch__paper__seat__state")
+            .order_by("code")
         )
     elsewhere = SampledBooth.objects.filter(wave__study=request.study).exclude(pk__in=_booths(request))
     found = found.exclude(booth__in=elsewhere).prefetch_related("booth__booth__seat", "interviewer")
@@ -78,7 +80,7 @@ def batches(request: StudyRequest, study: Study) -> HttpResponse:
         batch = slips.issue(**form.cleaned_data)
         audit.record(study, request.user, "Issued ballot slips", f"{batch.size} for {form.cleaned_data['seat']}")
         return redirect(study.url("print-slips", batch.pk))
-    issued = SlipBatch.objects.filter(paper__seat__in=_seats(request)).select_related("wave", "paper__seat")
+    issued = SlipBatch.objects.filter(paper__seat__in=_seats(request)).select_related("wave", "paper__seat__state")
     shown = paged(request, issued.order_by("-pk"), 50)
     return render(request, "surveys/paper/batches.html", {"form": form, "page": shown})
 

@@ -34,7 +34,7 @@ def issue(wave: Wave, seat: Seat, size: int) -> SlipBatch:
 
 
 def find(study: Study, typed: str) -> Slip:
-    slip = study.slips.select_related("batch__paper__seat").filter(code=read_code(typed)).first()
+    slip = study.slips.select_related("batch__paper__seat__state").filter(code=read_code(typed)).first()
     if slip is None:
         raise InputError("No slip with this code was printed for this study.")
     return slip

@@ -61,7 +61,7 @@ def _visits(wave: Wave) -> pd.DataFrame:
         *["clock_skew", "duration", "latitude", "longitude", "device"],
         pk=HEX_ID,
         seat="booth__booth__seat",
-        state="booth__booth__seat__state",
+        state="booth__booth__seat__state__name",
         age_on_list="person__age",
         **{name: Cast(name, TextField()) for name in ("started_at", "flags")},
     )

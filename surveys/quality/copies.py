@@ -18,7 +18,9 @@ from surveys.quality.queues import QUEUES, flagged_visits, lengths, strays_for
 
 @page(Role.SUPERVISOR)
 def copies(request: StudyRequest, study: Study) -> HttpResponse:
-    strays = strays_for(request.user, study).select_related("sender", "visit__person", "visit__booth__booth__seat")
+    strays = strays_for(request.user, study).select_related(
+        "sender", "visit__person", "visit__booth__booth__seat__state"
+    )
     shown = paged(request, strays.order_by("pk"), 50)
     rows = [(stray, differences(stray.visit, json.loads(stray.content)) if stray.visit else []) for stray in shown]
     tabs = [(name, QUEUES[name].label, count) for name, count in lengths(flagged_visits(request.user, study)).items()]

@@ -21,7 +21,7 @@ def rates(request: StudyRequest, study: Study) -> HttpResponse:
     counted = BoothOutcomes.objects.filter(wave=wave).first()
     booths = SampledBooth.objects.all() if Role.DIRECTOR in request.roles else booths_for(request.user, study)
     states: dict[str, Counter[str]] = defaultdict(Counter)
-    for booth, state in booths.filter(wave=wave).values_list("pk", "booth__seat__state"):
+    for booth, state in booths.filter(wave=wave).values_list("pk", "booth__seat__state__name"):
         if counted and str(booth) in counted.counts:
             states[state].update(counted.counts[str(booth)])
     rows = {state: Dispositions(**counts) for state, counts in sorted(states.items())}

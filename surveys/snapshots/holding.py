@@ -76,7 +76,7 @@ def _rules(wave: Wave) -> list[Rule]:
     """The finest first, so that as little as possible is held back. Only a small team's tables are compared."""
     if not wave.study.small_team:
         return [seats_too_close, states_too_close]
-    seats = frame(wave.study.seats.all(), "state", "phase", seat="number").set_index(SEAT_KEY)
+    seats = frame(wave.study.seats.all(), "phase", state="state__name", seat="number").set_index(SEAT_KEY)
     return [seats_too_close, partial(phases_too_close, phases=seats.phase), states_too_close]
 
 
@@ -105,7 +105,9 @@ def _earlier(snapshot: Snapshot, now: Tables, answers: bool) -> Tables:
 
 def _placed(wave: Wave, tables: Tables) -> Tables:
     """With today's names for states and seats, and with `counts`: whether the ink filter keeps the interview."""
-    booths = frame(wave.booths.all(), "pk", state="booth__seat__state", seat="booth__seat__number").set_index("pk")
+    booths = frame(wave.booths.all(), "pk", state="booth__seat__state__name", seat="booth__seat__number").set_index(
+        "pk"
+    )
     placed = {
         name: rows.assign(**{key: rows.sampled_booth.map(booths[key]).fillna(rows[key]) for key in SEAT_KEY})
         for name, rows in tables.items()

@@ -16,8 +16,9 @@ from surveys.models import BallotPaper
 def paper_lines(wave: Wave) -> pd.DataFrame:
     """For each line of each ballot paper: its party, and the same candidate's serial on today's list."""
     today = defaultdict(list)
-    for candidate in Candidate.objects.filter(seat__study=wave.study).values("seat", "serial", "name", "party"):
-        today[candidate["seat"]].append(candidate)
+    standing = Candidate.objects.filter(seat__study=wave.study)
+    for seat, serial, name, party in standing.values_list("seat", "serial", "name", "party__name"):
+        today[seat].append({"serial": serial, "name": name, "party": party})
     papers = BallotPaper.objects.filter(seat__study=wave.study).order_by("pk").values_list("pk", "seat", "lines")
     rows = [
         (paper, line["serial"], line["party"], vote)
@@ -53,7 +54,9 @@ def votes_today(wave: Wave, interviews: pd.DataFrame, lines: pd.DataFrame) -> pd
     if marks.paper.notna().all():
         return marked
     standing = Candidate.objects.filter(seat__study=wave.study)
-    today = frame(standing, "party", "serial", state="seat__state", seat="seat__number").astype({"serial": "Int64"})
+    today = frame(standing, "serial", party="party__name", state="seat__state__name", seat="seat__number").astype(
+        {"serial": "Int64"}
+    )
     votes = interviews[[*SEAT_KEY, "party", "vote"]]
     same = votes.merge(today.assign(vote=today.serial), how="left").serial
     sole = votes.merge(today[today.party != INDEPENDENT].drop_duplicates([*SEAT_KEY, "party"], keep=False), how="left")

@@ -96,7 +96,7 @@ def _booths(wave: Wave) -> pd.DataFrame:
         sampled_booth="pk",
         booth=Cast("booth_id", TextField()),
         electors="booth__electors",
-        state="booth__seat__state",
+        state="booth__seat__state__name",
         seat="booth__seat__number",
         phase=Cast("booth__seat__phase__number", TextField()),
         poll_date=Coalesce("booth__poll_date", "booth__seat__poll_date", "booth__seat__phase__poll_date"),

@@ -22,12 +22,12 @@ Part No,Part Name,Male,Total No. of electors,\
 
 
 def votes(booth):
-    return dict(booth.history.values_list("party", "votes"))
+    return dict(booth.history.values_list("party__name", "votes"))
 
 
 @pytest.fixture
 def drawn(study, election):
-    seat = study.seats.get(state="North", number="1")
+    seat = study.seats.get(state__name="North", number="1")
     names = {"3": "P.S. Raahna", "9": "Primary School Faijabad R.N.-3", "2": "Panchayat Ghar Uncha Gaon"}
     return [
         Booth.objects.create(seat=seat, segment="12", number=number, name=name, electors=850)

@@ -62,4 +62,4 @@ def test_a_state_that_borrowed_a_census_can_borrow_what_a_later_file_adds(study,
 def test_a_party_cannot_be_renamed_to_one_that_does_not_stand(study, seats, director):
     give(director, study, "history", HISTORY.replace("RED", "Lal Dal"))
     assert director.post(study.url("match-files"), {"part": "parties", "party:Lal Dal": "PINK"}).status_code == 400
-    assert study.past_results.filter(party="Lal Dal").count() == 3
+    assert study.past_results.filter(party__name="Lal Dal").count() == 3

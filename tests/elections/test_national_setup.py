@@ -41,6 +41,6 @@ def test_a_national_study_is_set_up_from_files_as_published(reference_data, stud
     )
     assert seats_won(history[history.state == "Telangana"])["BRS"] == 11  # TRS, by its name in the other file
     assert [phase.poll_date.year for phase in study.phases.all()] == [2019] * 7
-    assert study.census.filter(state="Telangana").values("variable").distinct().count() == 6
+    assert study.census.filter(state__name="Telangana").values("variable").distinct().count() == 6
     assert frames.booth_frames(study)["Uttar Pradesh"].booths == 138_771
     assert study.past_booths.get().seats == 4

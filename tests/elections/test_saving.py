@@ -13,7 +13,8 @@ from tests.elections.files import CANDIDATES, HISTORY, table
 
 def test_tables_come_back_as_they_were_saved(study, seats):
     history = read_history(table(HISTORY))
-    assert frames.candidates(study).equals(read_candidates(table(CANDIDATES)).reset_index(drop=True))
+    given = read_candidates(table(CANDIDATES)).reset_index(drop=True)
+    assert frames.candidates(study).equals(given.assign(house=study.name, seats=1).astype(given.dtypes))
     saving.save_history(study, history)
     assert frames.history(study).equals(history.reset_index(drop=True))
 
@@ -26,7 +27,7 @@ def test_an_empty_study_gives_empty_tables_with_their_columns(study):
 
 
 def test_a_later_list_replaces_only_its_own_seats_and_keeps_their_phase(study, seats):
-    before = study.seats.get(state="North", number="2")
+    before = study.seats.get(state__name="North", number="2")
     saving.save_candidates(study, read_candidates(table("state,seat,serial,party\nNorth,2,1,GREEN")))
     assert frames.candidates(study).groupby(["state", "seat"]).size().tolist() == [3, 1, 2]
     after = study.seats.get(pk=before.pk)
@@ -39,7 +40,7 @@ def test_missing_electors_come_from_the_same_seat_last_time(study, seats):
 
 
 def test_a_cancelled_seat_is_not_projected(study, seats):
-    study.seats.filter(state="South").update(status=Status.CANCELLED)
+    study.seats.filter(state__name="South").update(status=Status.CANCELLED)
     assert set(frames.candidates(study).state) == {"North"}
 
 

@@ -2,6 +2,7 @@ from datetime import date
 
 from elections.models import Seat, Status
 from foundation.models import Job, Study
+from tests.rows import new_seat
 
 
 def fields_of(page):
@@ -69,7 +70,7 @@ def test_a_seat_with_drawn_booths_cannot_be_removed(study, sample, director):
 
 def test_another_studys_seat_is_out_of_reach(study, sample, director):
     other = Study.objects.create(name="Other")
-    seat = Seat.objects.create(study=other, state="North", number="1", phase=other.phases.create(number=1))
+    seat = new_seat(other, "North", number="1", phase=other.phases.create(number=1))
     assert director.get(study.url("seat", seat.pk)).status_code == 404
     director.post(study.url("seats"), {"seat": seat.pk, "remove": ""})
     assert other.seats.exists()

@@ -11,6 +11,7 @@ from sampling.models import Person, SampledBooth
 from surveys.ballots.papers import current_papers
 from surveys.models import Visit
 from tests.cast import finish
+from tests.rows import party_row, state_row
 
 HISTORY = b"""state,seat,party,votes
 North,1,RED,400
@@ -49,10 +50,13 @@ class Desk:
         """Send the interviewer to a booth in another seat."""
         sample = self.field.sample
         seat, new = Seat.objects.get_or_create(
-            study=self.study, state=state, number=number, defaults={"phase": sample.phase}
+            study=self.study,
+            state=state_row(self.study, state),
+            number=number,
+            defaults={"phase": sample.phase, "house": sample.seat.house},
         )
         for serial, party in enumerate(["RED", "BLUE", "IND"] * new, 1):
-            Candidate.objects.create(seat=seat, serial=serial, party=party)
+            Candidate.objects.create(seat=seat, serial=serial, party=party_row(seat.study, party))
         booth = Booth.objects.create(seat=seat, number=str(Booth.objects.count()), electors=900)
         sample.booth = SampledBooth.objects.create(
             wave=sample.wave,

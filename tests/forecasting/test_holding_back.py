@@ -217,7 +217,7 @@ def test_cancelling_a_seat_does_not_take_its_one_ballot_out_of_the_states_figure
     desk.move_to("North", "2")
     add(desk, 1)
     first = share(desk.project())
-    Seat.objects.filter(state="North", number="2").update(status=Status.CANCELLED)
+    Seat.objects.filter(state__name="North", number="2").update(status=Status.CANCELLED)
     second = share(desk.project())
     assert (second.interviews, second.summary.house) == (41, 2)
     assert second.candidates == [each for each in first.candidates if each.seat == "1"]

@@ -67,7 +67,7 @@ def test_a_move_is_split_between_interviews_and_settings(desk, run):
     assert red.by_data == red.change < 0
 
     desk.set(model="swing")
-    Seat.objects.filter(state="South").update(electors=5000)
+    Seat.objects.filter(state__name="South").update(electors=5000)
     moved = desk.project().moved
     assert (moved.tables, moved.settings) == (["the candidates"], ["model from pooled to swing"])
     assert all(abs(side.by_data) < 0.15 for side in moved.sides)
@@ -80,7 +80,7 @@ def test_a_run_lists_what_it_lacks(desk, sample):
     Visit.objects.filter(person=sample.people[2]).update(slip="ABC123", status=Visit.Status.ACCEPTED)
     Visit.objects.filter(person=sample.people[1]).update(status=Visit.Status.DOUBTFUL)
     Device.objects.update(last_seen_at=timezone.now() - timedelta(hours=25))
-    Seat.objects.filter(state="South").update(provisional=True)
+    Seat.objects.filter(state__name="South").update(provisional=True)
     assert dict(desk.project().lacks) == {
         "Interviews waiting for review": 1,
         "Paper slips not yet keyed": 1,

@@ -87,7 +87,7 @@ def test_the_feed_and_page_carry_the_methods_and_a_withdrawal_ends_them(director
 
 def test_nothing_is_public_without_a_notified_time_or_once_a_poll_is_postponed(director, run):
     assert released(director, run)
-    Seat.objects.filter(state="South").update(poll_date=date(2026, 4, 21))
+    Seat.objects.filter(state__name="South").update(poll_date=date(2026, 4, 21))
     assert not public(run)
     Seat.objects.update(poll_date=None)
     Embargo.objects.update(notified_end=None)

@@ -80,7 +80,7 @@ def test_the_api_gives_a_models_own_tables_as_json_and_says_what_is_invented(stu
 @pytest.mark.parametrize("cancelled_first", [True, False])
 def test_a_cancelled_seat_does_not_keep_the_result_incomplete(study, sample, director, cancelled_first):
     run = save_run(study, single_seats(("North", "1", "RED"), ("South", "1", "BLUE")), **FIELDS)
-    south = study.seats.get(state="South")
+    south = study.seats.get(state__name="South")
 
     def cancel():
         director.post(study.url("seats"), {"seat": [south.pk], "status": Status.CANCELLED})

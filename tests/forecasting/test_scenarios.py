@@ -5,6 +5,7 @@ from forecasting.models import Run, Scenario
 from foundation.jobs.running import run_due
 from foundation.models import Study
 from tests.cast import finish, upload
+from tests.rows import new_seat, party_row, state_row
 
 SPLIT = {"first": "BLUE", "first_part": 60, "second": "RED", "second_part": 40, "bonus": 10}
 SWITCH = {"first": "RED", "left": "BLUE", "strength": 40, "second": "OLD", "first_part": 80, "second_part": 70}
@@ -41,7 +42,9 @@ def test_scenarios_run_side_by_side(desk, run):
     ],
 )
 def test_each_kind_of_change_is_added_and_removed(desk, kind, given, words):
-    desk.study.past_results.create(state="South", seat="1", party="OLD", votes=100)
+    desk.study.past_results.create(
+        state=state_row(desk.study, "South"), seat="1", party=party_row(desk.study, "OLD"), votes=100
+    )
     url, setting = desk.study.url("scenario-changes", desk.main.pk), "pacts" if kind == "pact" else "changes"
     assert words in desk.client.post(f"{url}?kind={kind}", given, follow=True).text
     desk.client.post(url, {f"remove-{setting}": 0})
@@ -59,10 +62,12 @@ def test_the_editor_shows_the_simulated_history(desk):
 @pytest.fixture
 def large_state(desk, sample):
     for number in range(2, 17):
-        seat = Seat.objects.create(study=desk.study, state="North", number=str(number), phase=sample.phase)
+        seat = new_seat(desk.study, "North", number=str(number), phase=sample.phase)
         for serial, party in enumerate(["RED", "BLUE"], 1):
-            Candidate.objects.create(seat=seat, serial=serial, party=party)
-            desk.study.past_results.create(state="North", seat=seat.number, party=party, votes=50)
+            Candidate.objects.create(seat=seat, serial=serial, party=party_row(seat.study, party))
+            desk.study.past_results.create(
+                state=state_row(desk.study, "North"), seat=seat.number, party=party_row(desk.study, party), votes=50
+            )
     return desk.study.url("scenario-coefficients", desk.main.pk)
 
 

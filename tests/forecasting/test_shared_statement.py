@@ -7,6 +7,7 @@ from elections.models import CensusShare
 from forecasting.models import Release
 from surveys.models import OfficialTurnout, WeightingPlan
 from tests.cast import finish
+from tests.rows import state_row
 
 
 @pytest.fixture
@@ -21,7 +22,9 @@ def share(desk, director):
 
 def add_census(study):
     for category, part in ("female", 0.6), ("male", 0.4):
-        CensusShare.objects.create(study=study, state="North", variable="sex", category=category, share=part)
+        CensusShare.objects.create(
+            study=study, state=state_row(study, "North"), variable="sex", category=category, share=part
+        )
 
 
 def test_options_and_a_census_that_came_after_the_run_are_not_claimed_for_it(run, study, share):
@@ -51,7 +54,7 @@ def test_choosing_the_variables_does_not_drop_the_calibration_to_turnout_that_is
     desk.interview([2], first=5, times=20, answers={"sex": "male", "age": 30})
     add_census(study)
     for sex, turnout in ("female", 0.4), ("male", 0.9):
-        OfficialTurnout.objects.create(study=study, state="North", sex=sex, turnout=turnout)
+        OfficialTurnout.objects.create(study=study, state=state_row(study, "North"), sex=sex, turnout=turnout)
     WeightingPlan.objects.create(study=study, to_turnout=True)
     by_default = desk.project()
     WeightingPlan.objects.update(raking={"variables": ["sex"]})

@@ -12,7 +12,7 @@ from functools import partial
 from django.urls import reverse
 from django.utils import timezone
 
-from elections.models import Booth, Candidate, Seat
+from elections.models import Booth, Candidate
 from forecasting.models import Embargo, Release, Scenario
 from forecasting.polls import examples
 from forecasting.scenarios.change_forms import FORMS as CHANGES
@@ -28,6 +28,7 @@ from surveys.questionnaires.versions import publish_default
 from tests.cast import PASSWORD
 from tests.elections.files import EXPORT
 from tests.forms.files import CROSSWALK, FILES, RESULT, file_for
+from tests.rows import new_seat, party_row, state_row
 from tests.surveys.fieldwork import FORM, publish_markdown
 
 PASSPHRASE = "four long invented words"
@@ -124,7 +125,7 @@ def a_preview_that_waits_for_an_answer(world):
 
 @scene("seats")
 def a_seat_outside_the_sample(world):
-    seat = Seat.objects.create(study=world.study, state="North", number="2", name="Hill", phase=world.sample.phase)
+    seat = new_seat(world.study, "North", number="2", name="Hill", phase=world.sample.phase)
     return Scene({"seat": seat.pk, "status": "cancelled"})
 
 
@@ -187,13 +188,13 @@ def a_panel(world):
 
 @scene("state-draw")
 def a_state_without_a_booth_list(world):
-    draw = drawn(world).draws.get(state="South")
+    draw = drawn(world).draws.get(state__name="South")
     return Scene(url=world.url("state-draw", draw.wave_id, draw.pk))
 
 
 @scene("state-draw")
 def a_frozen_state(world):
-    draw = drawn(world).draws.get(state="North")
+    draw = drawn(world).draws.get(state__name="North")
     world.post("director", "state-draw", draw.wave_id, draw.pk, freeze="", **{f"revision-{draw.pk}": draw.revision})
     return Scene({"booths": 1}, url=world.url("state-draw", draw.wave_id, draw.pk))
 
@@ -225,7 +226,7 @@ def names_to_key(world):
 
 @scene("assign-booths", "board", "field-sheets", "voter-lists", "census-mapping", "weights", "tables")
 def two_of_everything_in_the_menus(world):
-    world.study.areas.create(supervisor=world.cast.supervisor, state="South")
+    world.study.areas.create(supervisor=world.cast.supervisor, state=state_row(world.study, "South"))
     earlier = Wave.objects.create(study=world.study, name="Pilot")
     publish_markdown(earlier, FORM)
     unvisited_booth(world, wave=earlier)
@@ -363,7 +364,7 @@ def a_bloc(world):
 
 
 def a_change(world, kind):
-    Candidate.objects.create(seat=world.sample.seat, serial=5, party="GREEN")
+    Candidate.objects.create(seat=world.sample.seat, serial=5, party=party_row(world.sample.seat.study, "GREEN"))
     settings = {"changes": [{"kind": "rename", "was": "GREEN", "party": "RED", "state": ""}]}
     settings["pacts"] = [{"parties": ["RED", "BLUE"], "compliance": 0.7}]
     Scenario.objects.filter(pk=world.ids["scenario_id"]).update(settings=settings)
@@ -378,10 +379,15 @@ for kind in CHANGES:
 @scene("scenario-coefficients")
 def a_large_state(world):
     for number in range(2, 17):
-        seat = Seat.objects.create(study=world.study, state="North", number=str(number), phase=world.sample.phase)
+        seat = new_seat(world.study, "North", number=str(number), phase=world.sample.phase)
         for serial, party in enumerate(["RED", "BLUE"], 1):
-            Candidate.objects.create(seat=seat, serial=serial, party=party)
-            world.study.past_results.create(state="North", seat=seat.number, party=party, votes=40 + serial)
+            Candidate.objects.create(seat=seat, serial=serial, party=party_row(seat.study, party))
+            world.study.past_results.create(
+                state=state_row(world.study, "North"),
+                seat=seat.number,
+                party=party_row(world.study, party),
+                votes=40 + serial,
+            )
     groups = [{"name": "Belt", "state": "North", "seats": ["16"]}]
     Scenario.objects.filter(pk=world.ids["scenario_id"]).update(settings={"swing": {"groups": groups}})
     world.give("back-test", RESULT, order="later")

@@ -27,7 +27,7 @@ class World:
         self.addresses = {name: reverse(name) for name, parts in routes(get_resolver(), {}) if not parts}
         self.addresses |= {name: url for name, url, _, _ in addresses(self.study, furnished)}
         self.give("census", CENSUS)
-        self.study.past_results.filter(party="RED").update(votes=150)  # so that each seat had a winner
+        self.study.past_results.filter(party__name="RED").update(votes=150)  # so that each seat had a winner
         Job.objects.filter(status=Job.Status.WAITING).delete()  # or they would fall due in the middle of a slow run
 
     def give(self, slug, text, **options):

@@ -32,4 +32,4 @@ def test_columns_are_matched_in_the_browser_and_what_was_left_out_is_shown(study
     press(tab, "Read it again")
     tab.get_by_text("results.csv, row 3: left out as invalid votes (“Spoilt”).").wait_for()
     save_upload(tab)
-    assert dict(study.past_results.values_list("party", "votes")) == {"RED": 600, "BLUE": 300}
+    assert dict(study.past_results.values_list("party__name", "votes")) == {"RED": 600, "BLUE": 300}

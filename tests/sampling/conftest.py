@@ -6,6 +6,7 @@ import pytest
 
 from elections.saving import save_booths, save_candidates, save_history
 from sampling.models import Area, Wave
+from tests.rows import state_row
 
 SEATS = [(state, str(seat)) for state, count in (("North", 8), ("South", 4)) for seat in range(1, count + 1)]
 
@@ -34,7 +35,7 @@ def wave(study, cast, booth_list):
     save_candidates(study, results.reset_index(drop=True))
     save_history(study, results.reset_index(drop=True))
     study.phases.update(poll_date=date(2026, 4, 10))
-    Area.objects.create(study=study, supervisor=cast.supervisor, state="North")
+    Area.objects.create(study=study, supervisor=cast.supervisor, state=state_row(study, "North"))
     return Wave.objects.create(study=study, name="Post-poll", seed="seed", person_seed="a secret of the field")
 
 

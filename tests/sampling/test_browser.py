@@ -19,7 +19,7 @@ def test_a_director_designs_draws_and_freezes(tab, worker, listed_wave, study):
 
 def test_a_supervisor_keys_a_scanned_list_without_the_mouse(tab, listed_wave, study):
     draw_sample(listed_wave, Design(booths=1, names=3, interviews=2))
-    booth = listed_wave.booths.filter(booth__seat__state="North").first()
+    booth = listed_wave.booths.filter(booth__seat__state__name="North").first()
     sign_in(tab, "supervisor")
     tab.goto(study.url("voter-list", booth.pk))
     tab.locator("[name=length]:focus").wait_for()

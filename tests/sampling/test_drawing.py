@@ -19,7 +19,7 @@ SMALL = {"seats": 6, "floor": 1, "segments": 0, "booths": 2, "names": 8, "interv
 
 def in_field(wave):
     active = wave.booths.filter(status="active").select_related("booth__seat")
-    return {(b.booth.seat.state, b.booth.seat.number, b.booth.segment, b.booth.number): b for b in active}
+    return {(b.booth.seat.state.name, b.booth.seat.number, b.booth.segment, b.booth.number): b for b in active}
 
 
 def electors_represented(wave):
@@ -29,7 +29,7 @@ def electors_represented(wave):
 
 def press(client, wave, button="", state=None, **values):
     """A button on the page of the wave's draw, with every state ticked, or on the page of one state's."""
-    url = wave.study.url("state-draw", wave.pk, wave.draws.get(state=state).pk) if state else None
+    url = wave.study.url("state-draw", wave.pk, wave.draws.get(state__name=state).pk) if state else None
     revisions = {f"revision-{draw.pk}": draw.revision for draw in wave.draws.all()}
     data = {"states": ["North", "South"], button: "", **revisions, **values}
     return finish(client, client.post(url or wave.study.url("draw", wave.pk), data))
@@ -63,14 +63,14 @@ def test_the_field_sees_nothing_until_the_director_has_compared_and_frozen(liste
 def test_drawing_afresh_is_counted_and_cannot_touch_a_frozen_draw(listed_wave, study, director):
     director.post(study.url("design", listed_wave.pk), SMALL)
     press(director, listed_wave)
-    first = listed_wave.draws.get(state="North").sample
+    first = listed_wave.draws.get(state__name="North").sample
     second = press(director, listed_wave, "afresh", "North").context["sample"]
     assert second.attempt == 2 and second.clusters != first.clusters
     assert study.audit_entries.filter(action="Drew with new random numbers").exists()
     frozen = press(director, listed_wave, "freeze", "North").context["sample"]
     director.post(study.url("design", listed_wave.pk), SMALL | {"booths": 3})
     assert press(director, listed_wave, "afresh", "North").context["sample"] == frozen
-    assert not listed_wave.draws.filter(state="South").exists(), "a draft under the old design is dropped"
+    assert not listed_wave.draws.filter(state__name="South").exists(), "a draft under the old design is dropped"
 
 
 def test_a_draw_that_changed_since_the_page_was_opened_is_not_frozen(listed_wave, study, director):
@@ -87,7 +87,7 @@ def test_a_draw_that_changed_since_the_page_was_opened_is_not_frozen(listed_wave
 
 def test_a_count_of_booths_is_enough_and_only_drawn_seats_are_asked_for_one(wave, study, director):
     draw_sample(wave, Design(seats=6, booths=2))
-    draw = wave.draws.get(state="North")
+    draw = wave.draws.get(state__name="North")
     boxes = list(director.get(study.url("state-draw", wave.pk, draw.pk)).context["counts"].fields)
     assert len(boxes) == 4
     press(director, wave, "counts", "North", **{boxes[0]: "250"})
@@ -114,7 +114,7 @@ def test_booth_lists_are_needed_only_for_the_segments_drawn(wave, study, booth_l
 
 
 def test_counts_by_segment_make_one_frame_for_a_seat(wave, study):
-    seat = study.seats.get(state="North", number="1")
+    seat = study.seats.get(state__name="North", number="1")
     Segment.objects.bulk_create([Segment(seat=seat, number="9", booths=3), Segment(seat=seat, number="10", booths=1)])
     draw_sample(wave, Design(booths=9))
     assert {key[2:] for key in in_field(wave)} == {("9", "1"), ("9", "2"), ("9", "3"), ("10", "1")}
@@ -159,7 +159,7 @@ def test_added_seats_raise_the_probability_of_those_already_in_the_field(listed_
 def test_an_unreachable_booth_gives_way_to_the_first_reserve(listed_wave, study, booth_list, cast, signed_in):
     draw_sample(listed_wave, Design(booths=2))
     listed_wave.booths.update(interviewer=cast.interviewer)
-    before, cluster = in_field(listed_wave), listed_wave.draws.get(state="North").sample.clusters[0]
+    before, cluster = in_field(listed_wave), listed_wave.draws.get(state__name="North").sample.clusters[0]
     lost, reserve = (("North", "1", booth.segment, booth.number) for booth in cluster.booths[1:3])
     client = signed_in("supervisor")
     finish(client, client.post(study.url("replace-booth", before[lost].pk), {"reason": "The bridge is down"}))
@@ -186,7 +186,7 @@ def test_a_frozen_draw_repeats_after_its_frames_change_and_tampering_shows(liste
     study.seats.update(electors=5)
     save_booths(study, booth_list.assign(electors=700))
     assert "came out the same" in press(director, listed_wave, "repeat", "North").text
-    draw = listed_wave.draws.get(state="North")
+    draw = listed_wave.draws.get(state__name="North")
     first, *others = draw.sample.clusters
     draw.sample = replace(draw.sample, clusters=(replace(first, booths=first.booths[::-1]), *others))
     assert repeated(draw) != draw.sample

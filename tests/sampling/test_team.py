@@ -36,8 +36,8 @@ def test_a_spreadsheet_makes_the_team_with_its_areas_and_can_be_uploaded_again(l
     for _ in range(2):
         upload(signed_in("director"), study.url("upload-team"), {"team.csv": TEAM.encode()})
     assert {user.name for user in members(study, Role.INTERVIEWER)} == {"Asha Devi", "आशा", "The interviewer"}
-    assert study.postings.values_list("interviewer__username", "state").get() == ("asha.devi", "North")
-    area = booths_for(User.objects.get(username="ravi"), study).values_list("booth__seat__state", flat=True)
+    assert study.postings.values_list("interviewer__username", "state__name").get() == ("asha.devi", "North")
+    area = booths_for(User.objects.get(username="ravi"), study).values_list("booth__seat__state__name", flat=True)
     assert Counter(area) == {"North": 1, "South": 4}
 
 
@@ -83,7 +83,7 @@ def test_the_one_person_of_a_small_team_can_sign_their_own_phone_in(cast, signed
 
 def test_sharing_out_evens_each_phase_and_keeps_neighbours_together(listed_wave, team, cast):
     draw_sample(listed_wave, Design(booths=3))
-    north, south = (listed_wave.booths.filter(booth__seat__state=state) for state in ("North", "South"))
+    north, south = (listed_wave.booths.filter(booth__seat__state__name=state) for state in ("North", "South"))
     assign(south[:3], team[0], cast.director)
     share_out(listed_wave, north, team, cast.director)
     loads = Counter(listed_wave.booths.exclude(interviewer=None).values_list("booth__seat__phase", "interviewer"))
@@ -97,12 +97,12 @@ def test_a_supervisor_assigns_and_reassigns_in_their_own_area_only(listed_wave, 
     draw_sample(listed_wave, Design(booths=1))
     client, url = signed_in("supervisor"), study.url("assign-booths")
     client.post(url, {"everything": "", "interviewers": team[0].pk})
-    assert set(team[0].booths.values_list("booth__seat__state", flat=True)) == {"North"}
+    assert set(team[0].booths.values_list("booth__seat__state__name", flat=True)) == {"North"}
     client.post(f"{url}?interviewer={team[0].pk}", {"everything": "", "interviewers": [team[1].pk, team[2].pk]})
     assert [user.booths.count() for user in team] == [0, 4, 4]
     client.post(url, {"unassign": "", "booths": team[1].booths.first().pk})
     assert client.get(url).context["unassigned"] == 1
-    outside = listed_wave.booths.filter(booth__seat__state="South").first()
+    outside = listed_wave.booths.filter(booth__seat__state__name="South").first()
     assert client.post(url, {"booths": outside.pk, "interviewers": team[0].pk}).status_code == 400
 
 

@@ -92,7 +92,8 @@ def test_a_proof_of_185_candidates_gives_every_line_one_height_in_any_script(stu
     names[6] = "بہت لمبا نام " * 12
     sample.seat.candidates.all().delete()
     who = [{"seat": sample.seat, "serial": n, "name": f"Candidate {n}", "party": "IND"} for n in range(1, 186)]
-    Candidate.objects.bulk_create(Candidate(**line) for line in who)
+    party = study.parties.get(name="IND")
+    Candidate.objects.bulk_create(Candidate(**line | {"party": party}) for line in who)
     Lettering.objects.bulk_create(Lettering(**line, local_name=name) for line, name in zip(who, names, strict=True))
     sign_in(tab, "supervisor")
     tab.goto(study.url("ballot-proof", sample.seat.pk))

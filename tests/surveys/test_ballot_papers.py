@@ -3,6 +3,7 @@ import pytest
 from elections.models import Candidate, Seat
 from surveys.ballots.papers import current_papers, for_phone
 from surveys.models import BallotPaper, Lettering, Symbol
+from tests.rows import party_row
 
 
 def paper_of(seat):
@@ -12,7 +13,7 @@ def paper_of(seat):
 def restand(seat, *candidates):
     seat.candidates.all().delete()
     for serial, (name, party) in enumerate(candidates, 1):
-        Candidate.objects.create(seat=seat, serial=serial, name=name, party=party)
+        Candidate.objects.create(seat=seat, serial=serial, name=name, party=party_row(seat.study, party))
 
 
 def test_a_paper_is_reissued_only_when_the_line_up_changes(sample):

@@ -5,9 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from elections.models import Candidate, CensusShare, Phase, Seat
+from elections.models import Candidate, CensusShare, Phase
 from sampling.models import Wave
 from tests.cast import finish, upload
+from tests.rows import new_seat, party_row, state_row
 from tests.surveys.fieldwork import open_fieldwork
 
 PARTIES = ["RED", "BLUE", "IND", "IND", "NOTA"]
@@ -19,15 +20,15 @@ def survey(study, director, analyst):
     phase = Phase.objects.create(study=study, number=1, poll_date=date(2026, 4, 10))
     for state, electors in (("North", 30_000), ("South", 10_000)):
         for number in range(1, 5):
-            seat = Seat.objects.create(
-                study=study, state=state, number=number, name=f"{state}gate {number}", phase=phase, electors=electors
-            )
+            seat = new_seat(study, state, number=number, name=f"{state}gate {number}", phase=phase, electors=electors)
             Candidate.objects.bulk_create(
-                Candidate(seat=seat, serial=serial, party=party, name=f"Candidate {serial}")
+                Candidate(seat=seat, serial=serial, party=party_row(seat.study, party), name=f"Candidate {serial}")
                 for serial, party in enumerate(PARTIES, 1)
             )
         for category in ("F", "M"):
-            CensusShare.objects.create(study=study, state=state, variable="sex", category=category, share=0.5)
+            CensusShare.objects.create(
+                study=study, state=state_row(study, state), variable="sex", category=category, share=0.5
+            )
     open_fieldwork(study)
     wave = Wave.objects.create(study=study, name="Post-poll")
 

@@ -81,12 +81,12 @@ def test_the_weights_page_sets_the_sample_beside_the_census(survey, given):
 
 
 def test_a_state_with_a_phase_to_come_is_not_raked(survey, study):
-    study.seats.filter(state="South", number="4").update(phase=Phase.objects.create(study=study, number=2))
+    study.seats.filter(state__name="South", number="4").update(phase=Phase.objects.create(study=study, number=2))
     survey.bring(interviews().query("state == 'North' or seat != 4"))
     responses, census, notes, _ = model_inputs(snapshots.take(survey.wave))
     assert set(census.state) == {"North"}
     assert notes == ["Not all surveyed yet, so not raked, for want of a census by seat or phase: South."]
-    for seat in study.seats.filter(state="South", phase__number=1):
+    for seat in study.seats.filter(state__name="South", phase__number=1):
         for category, part in (("F", 0.4), ("M", 0.6)):
             SeatCensusShare.objects.create(seat=seat, variable="sex", category=category, share=part)
     census = model_inputs(snapshots.take(survey.wave))[1]
@@ -94,7 +94,7 @@ def test_a_state_with_a_phase_to_come_is_not_raked(survey, study):
 
 
 def test_calibration_to_the_result_reaches_tables_but_never_projections(survey, study, given):
-    result = [(seat.state, seat.number, *votes) for seat in study.seats.all() for votes in (("RED", 4), ("BLUE", 6))]
+    result = [(*seat.key, *votes) for seat in study.seats.all() for votes in (("RED", 4), ("BLUE", 6))]
     save_result(study, pd.DataFrame(result, columns=["state", "seat", "party", "votes"]))
     upload(survey.analyst, study.url("upload-turnout"), {"t.csv": b"State,Women,Men\nNorth,60,70\nsouth,60%,70%\n"})
     survey.analyst.post(study.url("weighting-options"), OPTIONS | {"to_result": "on", "to_turnout": "on"})

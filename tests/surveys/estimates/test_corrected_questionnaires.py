@@ -20,6 +20,7 @@ from surveys.paper.slips import issue
 from surveys.quality.back_checks import BackCheckForm
 from surveys.questionnaires.versions import publish
 from tests.cast import finish, upload
+from tests.rows import party_row, state_row
 from tests.surveys.estimates.spreadsheet import interviews
 from tests.surveys.estimates.test_downloads import export
 from tests.surveys.fieldwork import FORM, publish_markdown
@@ -158,7 +159,9 @@ def test_a_question_of_a_new_type_is_apart_and_weighted_on_unless_it_is_unrelate
     survey, study, fieldwork, verdict, old
 ):
     for band in ("18-39", "40+"):
-        CensusShare.objects.create(study=study, state="North", variable="age", category=band, share=0.5)
+        CensusShare.objects.create(
+            study=study, state=state_row(study, "North"), variable="age", category=band, share=0.5
+        )
     fieldwork(form(kind="integer", name="age"), age=[20, 50])
     fieldwork(form("18-39", "40+", name="age"), {"Age?": verdict}, age=[2, 2])
     assert counted(survey.wave) == {
@@ -202,7 +205,9 @@ def test_a_back_check_asks_in_the_words_of_the_interviews_own_version(field, sam
 
 
 def test_a_recalled_vote_reaches_the_model_as_the_party_that_its_label_names(survey, study, fieldwork):
-    PastResult.objects.create(study=study, state="North", seat="1", party="RED", votes=1)
+    PastResult.objects.create(
+        study=study, state=state_row(study, "North"), seat="1", party=party_row(study, "RED"), votes=1
+    )
     fieldwork(form("Red", "Cannot recall", name="past_vote", secret="yes"), past_vote=[1, 2])
     assert set(model_inputs(snapshots.take(survey.wave))[0].past_vote) == {"RED", "Cannot recall"}
 

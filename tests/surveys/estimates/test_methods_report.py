@@ -41,7 +41,7 @@ def test_non_response_is_claimed_by_age_and_sex_only_where_those_are_known(field
 
 
 def test_interviews_imported_into_a_drawn_sample_give_no_refusal_rate(field, sample, study, signed_in):
-    place = {"state": sample.seat.state, "seat": sample.seat.number, "booth": sample.booth.booth.number}
+    place = {"state": sample.seat.state.name, "seat": sample.seat.number, "booth": sample.booth.booth.number}
     rows = pd.DataFrame([place | {"vote": "", "date": "2026-04-11", "list serial": sample.people[0].serial}])
     files = {"rows.csv": rows.to_csv(index=False).encode()}
     upload(signed_in("director"), study.url("upload-interviews"), files, wave=sample.wave.pk)

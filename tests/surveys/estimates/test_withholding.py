@@ -16,6 +16,7 @@ from surveys.stats.items import FEWEST, Item
 from surveys.stats.tables import Coded, tabulate
 from surveys.stats.variance import Replicated
 from tests.cast import finish
+from tests.rows import state_row
 from tests.surveys.estimates.spreadsheet import interviews
 
 
@@ -163,7 +164,9 @@ def test_a_small_state_cannot_be_had_from_the_weights_page_the_report_or_the_stu
 
 def test_the_weights_page_tells_nothing_of_a_secret_answer_that_is_raked_on(survey, study):
     for state, category in product(("North", "South"), ("leftwards", "rightwards", "inwards")):
-        CensusShare.objects.create(study=study, state=state, variable="past_vote", category=category, share=1 / 3)
+        CensusShare.objects.create(
+            study=study, state=state_row(study, state), variable="past_vote", category=category, share=1 / 3
+        )
     rows = interviews(240)
     survey.bring(rows.assign(past_vote=rows.past_vote.mask(rows.index < 2, "inwards")))
     survey.bring(rows[:2].assign(sex="", booth="new"))

@@ -7,13 +7,14 @@ from datetime import date
 
 import pytest
 
-from elections.models import Candidate, Phase, Seat
+from elections.models import Candidate, Phase
 from sampling.models import Wave
 from surveys import snapshots
 from surveys.ballots.keys import private_key, public_key
 from surveys.ballots.seal import seal, unseal
 from surveys.models import Visit
 from tests.cast import upload
+from tests.rows import new_seat, party_row
 from tests.surveys.fieldwork import open_fieldwork, publish_markdown
 
 
@@ -73,8 +74,8 @@ class Desk:
 @pytest.fixture
 def desk(study, director):
     phase = Phase.objects.create(study=study, number=1, poll_date=date(2026, 4, 10))
-    seat = Seat.objects.create(study=study, state="North", number=1, name="Northgate", phase=phase, electors=9000)
+    seat = new_seat(study, "North", number=1, name="Northgate", phase=phase, electors=9000)
     for serial, (party, name) in enumerate([("RED", "Asha Rao"), ("BLUE", "Bela Sen"), ("IND", "Chitra Das")], 1):
-        Candidate.objects.create(seat=seat, serial=serial, party=party, name=name)
+        Candidate.objects.create(seat=seat, serial=serial, party=party_row(seat.study, party), name=name)
     open_fieldwork(study)
     return Desk(study, director)

@@ -3,6 +3,7 @@
 import pytest
 
 from elections.models import Candidate, Seat
+from tests.rows import party_row
 from tests.surveys.imports.exports import export, unanswered
 
 KEEP = {"Keep “": "yes"}
@@ -43,7 +44,9 @@ def test_the_low_end_of_a_scale_is_not_taken_for_codes(desk):
 
 
 def test_a_mark_for_no_answer_is_no_vote_for_a_party_of_that_name(desk):
-    Candidate.objects.create(seat=Seat.objects.get(), serial=4, party="NA", name="Dev Roy")
+    Candidate.objects.create(
+        seat=Seat.objects.get(), serial=4, party=party_row(Seat.objects.get().study, "NA"), name="Dev Roy"
+    )
     text = export("vote", "n/a", "NA", vote="")
     assert unanswered(desk.preview(text)) == ["In “vote”, NA means", "In “vote”, n/a means"]
     desk.send(text, {"NA means": "na", "n/a means": "no vote"})

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from elections.matching.spellings import remember
-from elections.models import Seat, Spelling
+from elections.names import Names
 from tests.cast import saves
+from tests.rows import new_seat, party_row
 from tests.surveys.imports.exports import export, unanswered
 
 SERIALS, CODES = {"The numbers in": "serials"}, {"The numbers in": "codes"}
@@ -68,15 +68,15 @@ def test_a_vote_that_fits_nobody_stops_the_file_unless_the_user_lets_it_go(desk)
 
 
 def test_a_party_is_known_by_its_agreed_spellings(desk, study):
-    remember(study, Spelling.Kind.PARTY, "Azure", "BLUE")
+    Names(study).parties.remember("Azure", party_row(study, "BLUE"))
     desk.send(votes("azure", "-999999999"))
     assert desk.opened("party") == ["BLUE", ""]
 
 
 def test_the_codes_for_ink_state_and_seat_are_the_questionnaires_too(desk, study):
     first = study.seats.get()
-    second = Seat.objects.create(study=study, state="North", number=2, name="Southgate", phase=first.phase)
-    second.candidates.create(serial=1, party="RED")
+    second = new_seat(study, "North", number=2, name="Southgate", phase=first.phase)
+    second.candidates.create(serial=1, party=party_row(study, "RED"))
     desk.publish(
         "select_one st | state | State\nselect_one s | seat | Seat\nselect_one y | ink | Ink",
         "st | 7 | North\ns | 1 | Southgate\ns | 2 | Northgate\ny | 1 | No\ny | 2 | Yes",

@@ -5,6 +5,7 @@ import pytest
 from elections.models import Candidate
 from surveys.ballots.seal import Ballot
 from surveys.models import Visit
+from tests.rows import party_row
 from tests.surveys.phone.office import opened
 
 # RFC 9180, appendix A.3.1: base mode with P-256, HKDF-SHA256 and AES-128-GCM, sequence number 0.
@@ -118,7 +119,10 @@ def test_185_candidates_stand_in_ballot_order_at_one_height(new_phone, fieldwork
     fieldwork.seat.candidates.all().delete()
     names = ["رام کمار یادو", "ராமசாமி", "<b>A very long name indeed</b> " * 4]
     Candidate.objects.bulk_create(
-        Candidate(seat=fieldwork.seat, serial=serial, party="IND", name=names[serial % 3]) for serial in range(1, 186)
+        Candidate(
+            seat=fieldwork.seat, serial=serial, party=party_row(fieldwork.seat.study, "IND"), name=names[serial % 3]
+        )
+        for serial in range(1, 186)
     )
     phone = new_phone().sign_in(card)
     phone.tap("Booth 007")

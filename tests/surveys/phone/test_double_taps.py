@@ -6,6 +6,7 @@ import pytest
 
 from elections.models import Candidate
 from sampling.models import SampledBooth, Wave
+from tests.rows import party_row
 from tests.surveys.fieldwork import publish_markdown
 from tests.surveys.phone.office import QUESTIONNAIRE
 
@@ -93,7 +94,10 @@ def test_a_slow_double_tap_moves_one_screen_too(phone):
 
 def test_a_double_tap_ticks_a_box_once_and_scrolls_past_no_candidate(new_phone, fieldwork, card):
     publish_markdown(fieldwork.wave, QUESTIONNAIRE.replace("select_one yes_no", "select_multiple yes_no"))
-    Candidate.objects.bulk_create(Candidate(seat=fieldwork.seat, serial=n, party="IND", name=n) for n in range(5, 20))
+    Candidate.objects.bulk_create(
+        Candidate(seat=fieldwork.seat, serial=n, party=party_row(fieldwork.seat.study, "IND"), name=n)
+        for n in range(5, 20)
+    )
     phone = new_phone().sign_in(card)
     phone.tap("Booth 007")
     phone.begin("North voter 0")

@@ -5,12 +5,19 @@ from surveys.models import CategoryMap
 from surveys.questionnaires.categories import categorise, columns_needed, mappings
 from surveys.questionnaires.versions import publish, publish_default
 from tests.cast import upload
+from tests.rows import state_row
 from tests.surveys.questionnaires.xlsforms import ask, xlsform
 
 
 def give_census(study, **variables):
     CensusShare.objects.bulk_create(
-        CensusShare(study=study, state="North", variable=variable, category=category, share=1 / len(categories))
+        CensusShare(
+            study=study,
+            state=state_row(study, "North"),
+            variable=variable,
+            category=category,
+            share=1 / len(categories),
+        )
         for variable, categories in variables.items()
         for category in categories
     )
@@ -49,8 +56,8 @@ def test_numbered_codes_map_by_label_and_unknown_ones_are_not_guessed(study, sam
 
 
 def test_the_standard_questions_reach_every_category_of_the_indian_census(study, sample, signed_in, reference_data):
-    study.seats.filter(state="North").update(state="Bihar")
-    study.seats.filter(state="South").update(state="Kerala")
+    study.states.filter(name="North").update(name="Bihar")
+    study.states.filter(name="South").update(name="Kerala")
     tables = {path.name: path.read_bytes() for path in (reference_data / "india").glob("census2011_*.csv")}
     upload(signed_in("director"), study.url("upload-census"), tables)
     publish_default(sample.wave)

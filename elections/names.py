@@ -1,0 +1,120 @@
+"""From the labels in files, forms and saved settings to a study's states and parties."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Generic, TypeVar
+
+import pandas as pd
+from django.db import transaction
+
+from elections.models import Party, State
+from foundation.errors import InputError
+from foundation.models import Study
+from foundation.tables.layout import plain
+
+Row = TypeVar("Row", State, Party)
+
+
+class Register(Generic[Row]):
+    """A study's states, or its parties, by every spelling that it knows."""
+
+    def __init__(self, study: Study, model: type[Row]) -> None:
+        self.study, self.kind = study, model.__name__.lower()
+        self.model: type[Row] = model
+        self._load()
+
+    def find(self, label: str) -> Row | None:
+        """The row of that name or alias or, failing both, of one that differs only in case and punctuation."""
+        return self.exact.get(label) or self.loose.get(plain(label))
+
+    def today(self, label: str) -> str:
+        """The name by which the label's row now goes. An unknown label stays as it is."""
+        return row.name if (row := self.find(label)) else label
+
+    def add(self, label: str) -> Row:
+        return self.add_all([label])[label]
+
+    def add_all(self, labels: Iterable[str], apart: bool = False) -> dict[str, Row]:
+        """Each label's row, made if it is new.
+
+        With `apart`, two of these labels that differ only in case or punctuation are two rows, as SaSP and SASP are.
+        """
+        labels = list(dict.fromkeys(labels))
+        rows: dict[str, Row] = {label: self.exact[label] for label in labels if label in self.exact}
+        taken, new = {row.name for row in rows.values()}, []
+        for label in (label for label in labels if label not in self.exact):
+            row = self.loose.get(plain(label))
+            if row is None or (apart and row.name in taken):
+                row = self.model(study=self.study, name=label, **({"key": label} if self.model is State else {}))
+                self._know(label, row)
+                new.append(row)
+            rows[label] = row
+            taken.add(row.name)
+        self.model.objects.bulk_create(new)
+        return rows
+
+    def remember(self, label: str, row: Row, former: bool = False) -> None:
+        """Make the label an alias of the row."""
+        if self.exact.get(label, row) != row:
+            raise InputError(f"“{label}” already stands for the {self.kind} {self.exact[label]}.")
+        if label != row.name:
+            row.aliases.get_or_create(study=self.study, spelling=label)
+            if former:
+                row.aliases.filter(spelling=label).update(former=True)
+            self._know(label, row)
+
+    @transaction.atomic
+    def rename(self, row: Row, name: str) -> None:
+        """The old name stays as an alias."""
+        self.remember(name, row)
+        old, row.name = row.name, name
+        row.save(update_fields=["name"])
+        row.aliases.filter(spelling=name).delete()
+        self.remember(old, row, former=True)
+        self._load()
+
+    @transaction.atomic
+    def merge(self, row: Row, into: Row) -> None:
+        """Whatever pointed at the row points at the other, which takes its name as an alias."""
+        for relation in self.model._meta.get_fields(include_hidden=True):
+            if relation.one_to_many:
+                field = relation.remote_field
+                field.model._base_manager.filter(**{field.name: row}).update(**{field.name: into})
+        row.delete()
+        self._load()
+        self.remember(row.name, into, former=True)
+
+    def _load(self) -> None:
+        self.exact: dict[str, Row] = {}
+        self.loose: dict[str, Row] = {}
+        self.by_id: dict[int, Row] = {row.pk: row for row in self.model.objects.filter(study=self.study).order_by("pk")}
+        for row in self.by_id.values():
+            self._know(row.name, row)
+        for spelling, pk in self.study.aliases.exclude(**{self.kind: None}).values_list("spelling", self.kind):
+            self._know(spelling, self.by_id[pk])
+
+    def _know(self, label: str, row: Row) -> None:
+        self.exact.setdefault(label, row)
+        self.loose.setdefault(plain(label), row)
+
+
+class Names:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+
+    @cached_property
+    def states(self) -> Register[State]:
+        return Register(self.study, State)
+
+    @cached_property
+    def parties(self) -> Register[Party]:
+        return Register(self.study, Party)
+
+    def relabel(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """With today's names in its `state` and `party` columns."""
+        for column in {"state", "party"} & set(frame.columns):
+            register = self.states if column == "state" else self.parties
+            today = {label: register.today(label) for label in frame[column].dropna().unique()}
+            if any(label != name for label, name in today.items()):
+                frame = frame.assign(**{column: frame[column].map(today)})
+        return frame
