@@ -23,10 +23,11 @@ class Pact:
             raise InputError("a pact's compliance must lie between 0 and 1")
 
 
-def apply_pact(simulation: Simulation, pact: Pact) -> Simulation:
+def apply_pact(simulation: Simulation, pact: Pact, nationwide: bool = False) -> Simulation:
     """In each seat the member with the best expected share stands, and gains `compliance` of the others' votes.
 
     The rest of those votes stay at home. A seat whose best-placed member was too weak to be simulated is unchanged.
+    In a `nationwide` count the same member stands everywhere: the one with most votes in all.
     """
     candidates = simulation.candidates
     if unknown := sorted(set(pact.parties) - set(candidates.party)):
@@ -37,12 +38,15 @@ def apply_pact(simulation: Simulation, pact: Pact) -> Simulation:
     position = np.full(len(candidates), -1)
     position[simulation.rows] = np.arange(len(simulation.rows))
     expected, shares = candidates.share.to_numpy(float, copy=True), simulation.shares.copy()
+    strength = expected.copy()
+    if nationwide:
+        strength = (candidates.share * candidates.turnout).groupby(candidates.party).transform("sum").to_numpy()
     for start, end, rows in zip(edges[:-1], edges[1:], simulation.seats, strict=True):
         members = start + np.flatnonzero(member[start:end])
         simulated = members[position[members] >= 0]
         if len(members) < 2 or not len(simulated):
             continue
-        standing = simulated[expected[simulated].argmax()]
+        standing = simulated[strength[simulated].argmax()]
         leaving = members[members != standing]
         drawn = position[leaving][position[leaving] >= 0]
         freed = shares[drawn].sum(axis=0) + expected[leaving[position[leaving] < 0]].sum()

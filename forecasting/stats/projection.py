@@ -51,7 +51,7 @@ def project(inputs: Project) -> Outcome:
         simulation = swing.simulate(evidence, settings.swing, settings.draws, rng)
     simulation = with_independents_restored(simulation)
     for pact in settings.pacts:
-        simulation = apply_pact(simulation, pact)
+        simulation = apply_pact(simulation, pact, settings.rule.nationwide)
     if settings.cancelled:
         simulation = simulation.without(settings.cancelled)
     candidates = _with_basis(simulation.candidates, evidence.ballots)

@@ -95,6 +95,7 @@ def count(
     shares += candidates.share.to_numpy(np.float32)[rows, None]
     simulated = candidates.iloc[rows].reset_index(drop=True)
     unsurveyed = simulated[simulated.state.isin(unsurveyed_states) & (simulated.party != INDEPENDENT)]
+    # In alphabetical order, the one place where a party's name steers the draws. Any other changes each seed's result.
     for together in unsurveyed.groupby(["state", "party"]).groups.values():
         shares[together] += options.unsurveyed_error * rng.standard_normal(draws, np.float32)
     notes = [

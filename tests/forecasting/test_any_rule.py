@@ -133,6 +133,15 @@ def test_independents_in_a_presidency_add_up_their_own_votes_and_not_each_others
     assert by_party(answer["parties"])["IND"]["majority"] > 0.95
 
 
+def test_a_pact_in_a_presidency_has_one_candidate_everywhere(tmp_path):
+    def vote(state):
+        return {"A": 40, "B": 40, "C": 20} if state == "City" else {"A": 40, "B": 20, "C": 40}
+
+    pact = PRESIDENT + 'pacts = [{ parties = ["B", "C"], compliance = 1.0 }]'
+    parties = by_party(projected(write(tmp_path, election(DISTRICTS, vote, vote), pact), "swing")["parties"])
+    assert (parties["B"]["share"], parties["C"]["share"]) == (pytest.approx(0.6, abs=0.01), 0)
+
+
 def test_the_two_rounds_are_counted_draw_by_draw():
     """A wins half the draws outright. In the rest it leads B by 45 to 35, and needs a quarter of C's 20."""
     candidates = pd.DataFrame({"state": "S", "seat": "1", "serial": [1, 2, 3], "party": [*"ABC"]})

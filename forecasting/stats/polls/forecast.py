@@ -88,7 +88,7 @@ def names_in(contest: Contest) -> set[str]:
 
 def with_pacts(simulation: Simulation, settings: PollSettings) -> Simulation:
     for pact in settings.pacts:
-        simulation = apply_pact(simulation, pact)
+        simulation = apply_pact(simulation, pact, settings.rule.nationwide)
     return simulation
 
 

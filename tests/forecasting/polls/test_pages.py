@@ -145,6 +145,19 @@ def test_the_seat_calculator_reports_a_tie(study, analyst):
     assert saved.splitlines()[1:] == ["X,A,200,2,True", "X,B,100,0,True", "X,'=C,10,0,False"]
 
 
+def test_the_calculator_and_the_api_take_a_national_threshold(study, analyst, cast, client):
+    votes = "district,seats,party,votes\nX,1,A,900\nY,1,A,40\nY,1,B,60"
+    rule = {"method": "dhondt", "threshold": 0, "national_threshold": 7, "first_divisor": 1}
+    page = upload(analyst, study.url("upload-list-votes"), {"votes.csv": votes.encode()}, **rule)
+    assert "with a national threshold of 7%" in page.text
+    assert [row["seats"] for row in study.seat_counts.get().rows] == [1, 1, 0]
+    headers = {"Authorization": f"Bearer {issue_token(cast.analyst, study, Role.ANALYST)[1]}"}
+    for threshold, seats in ((0.06, [1, 0, 1]), (0.07, [1, 1, 0])):
+        body = {"rule": "dhondt", "national_threshold": threshold, "csv": votes}
+        answer = client.post(study.url("api-allocate"), body, "application/json", headers=headers)
+        assert [row["seats"] for row in answer.json()["rows"]] == seats
+
+
 def test_the_api_goes_from_files_to_a_forecast_and_a_scorecard(study, cast, client):
     headers = {"Authorization": f"Bearer {issue_token(cast.analyst, study, Role.ANALYST)[1]}"}
 
