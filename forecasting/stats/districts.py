@@ -1,9 +1,7 @@
 """What a post-poll model needs to know of each seat when it is more than a race for first place."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from elections.stats.layouts import INDEPENDENT, SEAT_KEY
@@ -13,6 +11,7 @@ from forecasting.stats.adding_up import independents_apart
 from forecasting.stats.evidence import Evidence
 from forecasting.stats.seat_rules import can_win
 from forecasting.stats.simulation import Simulation
+from forecasting.stats.turnout import expected_turnout
 from foundation.errors import InputError
 
 
@@ -35,28 +34,6 @@ def under_rule(evidence: Evidence, rule: SeatRule) -> tuple[Evidence, list[str]]
     if rule.nationwide:
         candidates, history = _independents_as_parties(candidates), _independents_as_parties(history)
     return replace(evidence, candidates=candidates, history=history, rule=rule), notes
-
-
-def expected_turnout(candidates: pd.DataFrame, past: Sequence[pd.DataFrame]) -> np.ndarray:
-    """The votes expected in each candidate's seat. The first of these that is known:
-
-    today's electors at the seat's mean past turnout, since a surge fades; its last vote; its electors at the other
-    seats' turnout; or its members at the votes for each member in its state, or else in the house.
-    """
-    seats = candidates.drop_duplicates(SEAT_KEY).set_index(SEAT_KEY)
-    totals = [
-        result.groupby(SEAT_KEY).agg({"votes": "sum", "electors": "max"}).astype(float).reindex(seats.index)
-        for result in past[-3:]
-    ]
-    totals = [total.where(total > 0) for total in totals]
-    electors = seats.electors.astype(float).where(lambda count: count > 0)
-    rate = pd.concat([total.votes / total.electors for total in totals], axis=1).mean(axis=1)
-    votes = (electors * rate).fillna(totals[-1].votes)
-    votes = votes.fillna(electors * np.nan_to_num((votes / electors).mean(), nan=1))
-    members = seats.seats.astype(float).fillna(1) if "seats" in seats else 1
-    each = votes / members
-    each = each.fillna(each.groupby("state").transform("mean")).fillna(each.mean()).fillna(1)
-    return candidates.join((each * members).rename("expected"), on=SEAT_KEY).expected.to_numpy()
 
 
 def _unknown_sizes(candidates: pd.DataFrame, history: pd.DataFrame) -> list[str]:

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from elections.stats.rules import SeatRule
-from forecasting.stats.districts import expected_turnout
 from forecasting.stats.outcome import tally
 from forecasting.stats.polls.settings import settings_from
 from forecasting.stats.simulation import Simulation
+from forecasting.stats.turnout import expected_turnout
 from foundation.errors import InputError
 from tests.forecasting import ghana
 from tests.forecasting.folders import by_party, election, projected, write

@@ -10,6 +10,7 @@ import pandas as pd
 from elections.stats.election import in_ballot_order
 from elections.stats.layouts import INDEPENDENT, SEAT_KEY
 from forecasting.stats.polls.layouts import OTHERS
+from forecasting.stats.turnout import expected_turnout
 
 NEWCOMER = 0.005
 NEW_PARTY = 0.05
@@ -98,8 +99,7 @@ def line_up(standing: pd.DataFrame, past: Sequence[pd.DataFrame], parties: list[
 
     before = candidates[KEY].merge(ranked(joined[-2:][0])[[*KEY, "place"]], how="left", on=KEY).place
     candidates["held_before"] = before == 1
-    usual_votes = last.groupby(SEAT_KEY).votes.sum().mean()
-    candidates["turnout"] = expected_turnout(candidates, joined).fillna(usual_votes)
+    candidates["turnout"] = expected_turnout(candidates, joined)
     return Field(candidates.drop(columns=["who", "repeat"]), parties)
 
 
@@ -113,15 +113,6 @@ def ranked(result: pd.DataFrame) -> pd.DataFrame:
     result = keyed(result.sort_values("votes", ascending=False, kind="stable"))
     seats = result.groupby(SEAT_KEY)
     return result.assign(previous=result.votes / seats.votes.transform("sum"), place=seats.cumcount() + 1)
-
-
-def expected_turnout(candidates: pd.DataFrame, past: Sequence[pd.DataFrame]) -> pd.Series:
-    """Today's electors at the seat's mean past turnout, since a surge fades; failing that, its last vote."""
-    seats = pd.MultiIndex.from_frame(candidates[SEAT_KEY])
-    totals = [result.groupby(SEAT_KEY).agg({"votes": "sum", "electors": "max"}).astype(float) for result in past[-3:]]
-    rate = pd.concat([total.votes / total.electors.where(total.electors > 0) for total in totals], axis=1).mean(axis=1)
-    votes = pd.Series(candidates.electors.astype(float).to_numpy() * rate.reindex(seats).to_numpy())
-    return votes.where(votes > 0, totals[-1].votes.reindex(seats).to_numpy())
 
 
 def standing_again(last: pd.DataFrame, parties: Sequence[str]) -> pd.DataFrame:
