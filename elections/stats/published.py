@@ -29,7 +29,7 @@ DATE = Column(
     help="Of the election. Needed where two fell in one year",
     example="2019-05-19",
 )
-ROUND = Column("round", "integer", required=False, minimum=1, help="2 for a run-off")
+ROUND = Column("round", "integer", required=False, minimum=1, maximum=9, help="2 for a run-off")
 # Some by-elections have no party or votes on record, so those are demanded only of the elections chosen.
 _LOOSER: dict[str, dict] = {
     "seat": {"required": False, "help": "The seat's number in its state. Leave it out if each state is one district"},
@@ -45,6 +45,10 @@ RESULTS = Layout(
 _STRICTER = {"seat": SEAT, "party": replace(PARTY, blank=True)}
 BY_SEAT = replace(RESULTS, columns=[_STRICTER.get(column.name, column) for column in RESULTS.columns])
 COLUMNS = [column.name for column in HISTORY.columns]
+SERIAL = Column(
+    "serial", "integer", False, minimum=1, maximum=9999, help="Place on the ballot, to tell namesakes apart"
+)
+COUNT = Layout("count", (*RESULTS.columns, SERIAL))
 MOST_REPEATED = 0.1
 
 
@@ -114,21 +118,30 @@ def election_of(frame: pd.DataFrame, held: int | str | None) -> pd.DataFrame:
 
 def as_series(frame: pd.DataFrame) -> pd.DataFrame:
     """Checked, and ready for use. Blank votes are kept, since they count towards a threshold."""
-    frame = _checked(_first_round(frame))
+    frame = _checked(first_round(frame))[[*COLUMNS, "date"]]
     note_blank_votes(frame)
     return frame
 
 
 def as_history(frame: pd.DataFrame) -> pd.DataFrame:
     """One election, checked, in the history layout."""
-    return _checked(_first_round(frame))[COLUMNS]
+    return _checked(first_round(frame))[COLUMNS]
 
 
-def _first_round(frame: pd.DataFrame) -> pd.DataFrame:
-    if "round" not in frame:
-        return frame
+def as_count(frame: pd.DataFrame) -> pd.DataFrame:
+    """One election's rounds, checked. A contested seat that has no votes yet is left out."""
+    frame = frame.assign(date="", round=frame["round"].fillna(1).astype(int))
+    seats = frame.votes.groupby([frame["round"], frame.state, frame.seat])
+    waiting = ((seats.transform("sum") == 0) & (seats.transform("size") > 1)).astype(bool)
+    frame = leave_out(frame, waiting, "seat", "a seat with no votes yet")
+    frame = pd.concat([_checked(rows) for _, rows in frame.groupby("round")]).sort_index()
+    note_blank_votes(frame)
+    return frame[[*SEAT_KEY, "name", "round", "party", "candidate", "serial", "votes"]]
+
+
+def first_round(frame: pd.DataFrame) -> pd.DataFrame:
     later = frame["round"].fillna(1).gt(1).astype(bool)
-    return leave_out(frame.astype({"round": str}), later, "round", "a later round")
+    return frame.loc[leave_out(frame.astype({"round": str}), later, "round", "a later round").index]
 
 
 def _checked(frame: pd.DataFrame) -> pd.DataFrame:
@@ -148,7 +161,7 @@ def _checked(frame: pd.DataFrame) -> pd.DataFrame:
     again = of_parties.duplicated([*contest, "party", "candidate"]) & ~the_rest(of_parties.party)
     doubtful = again & ((of_parties.seat == of_parties.state) | (again.mean() > MOST_REPEATED))
     refuse(of_parties, doubtful, "party", "is in this seat twice in one election. Is the year or the seat missing?")
-    frame = frame.assign(votes=frame.votes.fillna(0).astype("int64"))[[*COLUMNS, "date"]]
+    frame = frame.assign(votes=frame.votes.fillna(0).astype("int64"))
     return pd.concat([check_seats(rows) for _, rows in frame.groupby("date")]).loc[frame.index]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import nnls
 
+from elections.stats.count import winners
 from elections.stats.election import Election
 from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
 from forecasting.stats import swing
@@ -15,7 +16,7 @@ from forecasting.stats.evidence import Evidence
 from forecasting.stats.outcome import tally
 from forecasting.stats.projection import NO_BOOTHS
 from forecasting.stats.records import StateStanding
-from forecasting.stats.scoring import score, winners
+from forecasting.stats.scoring import score
 from forecasting.stats.settings import Settings
 from foundation.errors import InputError
 from foundation.tables.origin import file_of

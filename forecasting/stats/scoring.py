@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from elections.stats.count import ALL_BUT_DECLARED, winners  # noqa: F401
+from elections.stats.count import ALL_BUT_DECLARED
 from elections.stats.layouts import INDEPENDENT
 from elections.stats.rules import WHOLE_HOUSE
 from forecasting.stats.records import Accuracy, Actual, CandidateFigures, Summary, Won
