@@ -45,9 +45,7 @@ RESULTS = Layout(
 _STRICTER = {"seat": SEAT, "party": replace(PARTY, blank=True)}
 BY_SEAT = replace(RESULTS, columns=[_STRICTER.get(column.name, column) for column in RESULTS.columns])
 COLUMNS = [column.name for column in HISTORY.columns]
-SERIAL = Column(
-    "serial", "integer", False, minimum=1, maximum=9999, help="Place on the ballot, to tell namesakes apart"
-)
+SERIAL = Column("serial", "integer", False, minimum=1, maximum=9999, help="Place on the ballot, for namesakes")
 COUNT = Layout("count", (*RESULTS.columns, SERIAL))
 MOST_REPEATED = 0.1
 
