@@ -6,9 +6,13 @@ import pandas as pd
 from django.db.models import QuerySet
 
 from elections.booth_files import in_force
-from elections.models import BoothFile, BoothFrame, BoothResult, Candidate, SeatCensusShare, Status
+from elections.history import earlier as earlier_rows
+from elections.history import past_elections, previous, rows_of
+from elections.models import BoothFile, BoothFrame, BoothResult, Candidate, House, PastResult, SeatCensusShare, Status
 from elections.stats import booth_lists, layouts
 from elections.stats.census import combined
+from elections.stats.continuity import unchanged_states
+from elections.stats.published import DATE
 from elections.stored_files import booth_file
 from foundation.frames import frame
 from foundation.models import Study
@@ -18,8 +22,29 @@ from foundation.tables.origin import from_file
 OF_SEAT = {"state": "seat__state__name", "seat": "seat__number"}
 
 
-def history(study: Study) -> pd.DataFrame:
-    return _frame(study.past_results.all(), layouts.HISTORY)
+def results(study: Study, house: House | None = None) -> pd.DataFrame:
+    """Every past election, of one house or of all, as a series."""
+    return past(rows_of(study, past_elections(study, house)))
+
+
+def past(rows: QuerySet[PastResult]) -> pd.DataFrame:
+    return _frame(rows, Layout(layouts.HISTORY.name, (*layouts.HISTORY.columns, DATE)), date="held")
+
+
+def history(study: Study, house: House | None = None) -> pd.DataFrame:
+    """The previous result: the latest election of the house, or of each house."""
+    return _frame(previous(study, house), layouts.HISTORY)
+
+
+def earlier(study: Study, house: House | None = None) -> pd.DataFrame:
+    """The election before the previous one, in those states where it was held on the same boundaries."""
+    rows = _frame(earlier_rows(study, house), layouts.HISTORY)
+    if rows.empty:
+        return rows
+    then, since = (
+        {(row.state, row.seat): row.name for row in each.itertuples()} for each in (rows, history(study, house))
+    )
+    return rows[rows.state.isin(unchanged_states(then, since))].reset_index(drop=True)
 
 
 def candidates(study: Study, cancelled: bool = False) -> pd.DataFrame:

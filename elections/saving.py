@@ -35,6 +35,7 @@ from elections.seats.completing import DETAILS, complete_seats
 from elections.stats import booth_lists, layouts
 from elections.stats.layouts import SEAT_KEY
 from elections.stats.phases import phase_numbers
+from elections.stats.series import UNDATED
 from elections.stored_files import booth_file
 from foundation.models import Study
 from foundation.private_files import overwrite
@@ -44,10 +45,12 @@ from foundation.tables.reading import refuse
 
 
 @transaction.atomic
-def save_history(study: Study, frame: pd.DataFrame, whole: bool = True) -> None:
-    """Unless `whole`, states that the frame lacks keep their results."""
-    rows = _records(study, frame, layouts.HISTORY)
-    (study.past_results.all() if whole else study.past_results.filter(state__in=_states(rows))).delete()
+def save_history(study: Study, frame: pd.DataFrame) -> None:
+    """Add past elections. Each replaces what its states have under that very date, which is blank if there is none."""
+    dates = frame["date"].tolist() if "date" in frame else [UNDATED] * len(frame)
+    rows = [row | {"held": held} for row, held in zip(_records(study, frame, layouts.HISTORY), dates, strict=True)]
+    for held in set(dates):
+        study.past_results.filter(held=held, state__in=_states(row for row in rows if row["held"] == held)).delete()
     PastResult.objects.bulk_create(PastResult(study=study, **row) for row in rows)
     complete_seats(study)
 

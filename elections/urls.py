@@ -4,10 +4,12 @@ from elections.booth_history import views as booth_history
 from elections.importers.booths import BoothsImporter
 from elections.importers.candidates import CandidatesImporter, DatesImporter
 from elections.importers.census import CensusImporter, PartCensusImporter
+from elections.importers.history import HistoryImporter
 from elections.importers.past_booths import PastBoothsImporter
-from elections.importers.results import CrosswalkImporter, HistoryImporter
+from elections.importers.results import CrosswalkImporter
 from elections.matching.views import match_files
 from elections.overview import views as overview
+from elections.results.past import past_elections
 from elections.seats import phases, views
 from foundation.access import DESK
 from foundation.models import Role
@@ -15,6 +17,7 @@ from foundation.uploads.views import upload_paths
 
 urlpatterns = [
     path("election/", overview.election, name="election"),
+    path("election/past/", past_elections, name="past-elections"),
     path("election/match/", match_files, name="match-files"),
     path("election/booths/", overview.booth_lists, name="booth-lists"),
     path("election/census/", overview.census, name="census"),

@@ -12,6 +12,7 @@ from elections.booth_files import in_force
 from elections.booth_history.linking import queue_linking
 from elections.booth_history.past import Past
 from elections.booth_history.recording import Finding, record
+from elections.history import previous
 from elections.models import Booth, BoothLink, BoothResult
 from foundation import audit
 from foundation.access import Menu, StudyRequest, page
@@ -114,9 +115,7 @@ def _votes_form(study: Study, booth: Booth, posted: Any) -> forms.Form:
     """A box for each party that stood in the seat last time, largest first."""
     state, seat = booth.seat.state, booth.seat.number
     seats = list(study.crosswalk.filter(state=state, seat=seat).values_list("old_seat", flat=True)) or [seat]
-    stood = (
-        study.past_results.filter(state=state, seat__in=seats).values_list("party__name").annotate(total=Sum("votes"))
-    )
+    stood = previous(study).filter(state=state, seat__in=seats).values_list("party__name").annotate(total=Sum("votes"))
     votes = dict(booth.history.values_list("party__name").annotate(Sum("votes")))
     form = forms.Form(posted, label_suffix="")
     for party in dict.fromkeys([*dict(stood.order_by("-total", "party__name")), *votes, "OTHER"]):

@@ -7,6 +7,7 @@ from django import forms
 
 from elections import frames, saving
 from elections.booth_history.linking import queue_linking
+from elections.history import previous
 from elections.importers.base import extent, listed
 from elections.importers.booths import BoothsImporter
 from elections.models import PastBooths
@@ -34,7 +35,7 @@ class PastBoothsImporter(BoothsImporter):
     layout = BY_PARTY
 
     def fields(self) -> dict[str, forms.Field]:
-        seats = self.study.past_results.order_by("state", "name").values_list("state__name", "seat", "name").distinct()
+        seats = previous(self.study).order_by("state", "name").values_list("state__name", "seat", "name").distinct()
         choices = [(f"{seat}|{state}", f"{state}: {name or seat}") for state, seat, name in seats]
         unknown = ("", "Find it from the candidates' names")
         return {

@@ -1,9 +1,8 @@
 """Uploading the previous result, and the crosswalk that puts it on redrawn seats."""
 
 import pandas as pd
-from django import forms
 
-from elections import saving
+from elections import history, saving
 from elections.importers.base import StudyImporter, extent, listed
 from elections.matching.mismatches import next_page
 from elections.stats import published, series
@@ -43,14 +42,8 @@ class ResultsImporter(PublishedImporter):
         return Preview.of(content, facts, self.warnings)
 
     def save(self, content: pd.DataFrame) -> str:
-        saving.save_history(self.study, content, whole=not self.options.get("add"))
+        saving.save_history(self.study, content)
         return next_page(self.study)
-
-
-class HistoryImporter(ResultsImporter):
-    def fields(self) -> dict[str, forms.Field]:
-        label = "Keep the results of states that are not in this file"
-        return {"add": forms.BooleanField(label=label, required=False)} if self.study.past_results.exists() else {}
 
 
 class CrosswalkImporter(StudyImporter):
@@ -63,7 +56,7 @@ class CrosswalkImporter(StudyImporter):
 
     def read(self, sources: list[Source]) -> pd.DataFrame:
         frame = check_crosswalk(self.in_study(read_table(sources[0], CROSSWALK, self.matches)))
-        old = set(self.study.past_results.values_list("state__name", "seat"))
+        old = set(history.previous(self.study).values_list("state__name", "seat"))
         unknown = [key not in old for key in zip(frame.state, frame.old_seat, strict=True)]
         refuse(frame, unknown, "old_seat", "the previous results have no such seat in this state")
         return frame

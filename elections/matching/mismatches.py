@@ -8,6 +8,7 @@ from functools import cached_property
 from django.db.models import Sum
 from rapidfuzz import fuzz, process
 
+from elections.history import previous
 from elections.models import Candidate
 from elections.stats.continuity import Key, redrawn_states, same_place
 from elections.stats.renamed_parties import PartyGap, party_gaps
@@ -38,7 +39,7 @@ class Mismatches:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.now = study.seats.names()
-        past = study.past_results.values_list("state__name", "seat", "name").distinct()
+        past = previous(study).values_list("state__name", "seat", "name").distinct()
         self.before = {(state, seat): name for state, seat, name in past}
         self.states = sorted({state for state, _ in self.now})
 
@@ -104,13 +105,13 @@ class Mismatches:
     @cached_property
     def parties(self) -> list[PartyGap]:
         return party_gaps(
-            list(self.study.past_results.values_list("state__name", "candidate", "party__name", "votes")), self.standing
+            list(previous(self.study).values_list("state__name", "candidate", "party__name", "votes")), self.standing
         )
 
     @cached_property
     def notable_parties(self) -> list[PartyGap]:
         """Those with a likely new name or a hundredth of the vote. Hundreds of tiny parties simply come and go."""
-        total = self.study.past_results.aggregate(total=Sum("votes"))["total"] or 0
+        total = previous(self.study).aggregate(total=Sum("votes"))["total"] or 0
         return [gap for gap in self.parties if gap.guess or gap.votes >= total / 100]
 
     @property

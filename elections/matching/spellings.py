@@ -1,5 +1,6 @@
 """Spellings that a person has agreed, and putting them into effect."""
 
+from elections.history import previous
 from elections.models import CensusShare
 from elections.stats.continuity import Key
 from foundation.models import Study
@@ -18,15 +19,15 @@ def move_past_seats(study: Study, moves: dict[Key, Key | None]) -> None:
     """Give each of today's seats the result of an old one, or none. A result that is displaced is kept aside."""
     names = study.seats.names()
     rows: dict[Key, list[int]] = {}
-    for pk, state, seat in study.past_results.values_list("pk", "state__name", "seat"):
+    for pk, state, seat in previous(study).values_list("pk", "state__name", "seat"):
         rows.setdefault((state, seat), []).append(pk)
     for new, old in moves.items():
         if new in rows and new not in moves.values():
             aside = new[1]
             while (new[0], aside) in rows:
                 aside = f"old {aside}"
-            study.past_results.filter(pk__in=rows[new]).update(seat=aside)
+            previous(study).filter(pk__in=rows[new]).update(seat=aside)
         if old:
-            study.past_results.filter(pk__in=rows[old]).update(
+            previous(study).filter(pk__in=rows[old]).update(
                 state=study.states.get(name=new[0]), seat=new[1], name=names[new]
             )

@@ -6,9 +6,10 @@ from foundation.models import Study
 
 
 class PastResult(models.Model):
-    """A candidate's votes at the previous election, on that election's boundaries."""
+    """A candidate's votes at a past election, on that election's boundaries. `elections.history` tells them apart."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="past_results")
+    held = models.CharField(max_length=10, blank=True, help_text="1974, 1974-02 or 1974-02-28. Blank is the latest.")
     state = models.ForeignKey(State, models.RESTRICT, related_name="+")
     seat = models.TextField()
     name = models.TextField(blank=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from elections.booth_files import in_force
+from elections.history import previous
 from elections.models import Candidate
 from foundation.models import Study
 
@@ -25,7 +26,7 @@ class Holding:
 def holdings(study: Study) -> list[Holding]:
     seats, candidates = study.seats.count(), Candidate.objects.filter(seat__study=study).count()
     provisional = study.seats.filter(provisional=True).count()
-    past = study.past_results.values("state", "seat").distinct().count()
+    past = previous(study).values("state", "seat").distinct().count()
     dated = study.seats.filter(Q(poll_date__isnull=False) | Q(phase__poll_date__isnull=False)).count()
     lists = in_force(study.booth_frames.all()).values()
     variables = sorted(study.census.values_list("variable", flat=True).distinct())

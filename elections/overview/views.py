@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 
 from elections import frames
 from elections.booth_files import in_force
+from elections.history import previous
 from elections.matching.mismatches import Mismatches
 from elections.overview.holdings import holdings
 from elections.stats.layouts import NOTA
@@ -29,9 +30,7 @@ def election(request: StudyRequest, study: Study) -> HttpResponse:
         audit.record(study, request.user, "Removed the crosswalk")
         messages.success(request, "The crosswalk is removed.")
         return redirect(request.path)
-    by_votes = (
-        study.past_results.exclude(party__name=NOTA).order_by("votes").values_list("state", "seat", "party__name")
-    )
+    by_votes = previous(study).exclude(party__name=NOTA).order_by("votes").values_list("state", "seat", "party__name")
     won = Counter({(state, seat): party for state, seat, party in by_votes}.values()).most_common(8)
     context = {
         "holdings": holdings(study),

@@ -1,5 +1,6 @@
 """Filling in what a list of candidates leaves out."""
 
+from elections.history import previous
 from elections.models import Seat
 from elections.stats.continuity import same_place
 from foundation.models import Study
@@ -9,7 +10,7 @@ DETAILS = ["name", "reservation", "region", "locality", "electors"]
 
 def complete_seats(study: Study) -> None:
     """A seat's missing details come from the last election, if it is plainly the same seat."""
-    past = {(row["state"], row["seat"]): row for row in study.past_results.values("state", "seat", *DETAILS).distinct()}
+    past = {(row["state"], row["seat"]): row for row in previous(study).values("state", "seat", *DETAILS).distinct()}
     redrawn = set(study.crosswalk.values_list("state", flat=True))
     changed = set()
     for seat in study.seats.all():

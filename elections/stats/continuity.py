@@ -10,6 +10,7 @@ Names = Mapping[Key, str]
 SAME_PLACE = 0.7
 SAME_NAME = 0.85
 MOST_RENAMED = 0.25
+MOST_SHARED = 0.95
 
 
 def same_place(one: str, other: str) -> bool:
@@ -27,6 +28,12 @@ def redrawn_states(old: Names, new: Names) -> dict[str, list[Key]]:
             differing.setdefault(key[0], []).append(key)
     sizes = Counter(state for state, _ in shared)
     return {state: keys for state, keys in differing.items() if len(keys) > max(1, MOST_RENAMED * sizes[state])}
+
+
+def unchanged_states(old: Names, new: Names) -> set[str]:
+    """Those with the same seats at both elections, but for the odd one that has no result."""
+    either, both = (Counter(state for state, _ in keys) for keys in (old.keys() | new.keys(), old.keys() & new.keys()))
+    return {state for state in both if both[state] >= MOST_SHARED * either[state]} - redrawn_states(old, new).keys()
 
 
 def found_by_name(theirs: Names, ours: Names) -> dict[Key, Key]:

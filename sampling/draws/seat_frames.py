@@ -5,6 +5,7 @@ from statistics import median
 
 from django.db.models.functions import Length
 
+from elections.history import previous
 from elections.models import Seat, State
 from elections.stats.continuity import redrawn_states
 from elections.stats.layouts import INDEPENDENT, NOTA
@@ -28,7 +29,7 @@ def seat_frame(study: Study, state: State) -> tuple[FrameSeat, ...]:
     seats = study.seats.polling().filter(state=state).select_related("phase").order_by(Length("number"), "number")
     past: dict[str, Counter[str]] = defaultdict(Counter)
     old_names = {}
-    results = study.past_results.filter(state=state).order_by("pk")
+    results = previous(study).filter(state=state).order_by("pk")
     for number, name, party, votes in results.values_list("seat", "name", "party__name", "votes"):
         past[number]["Others" if party in (INDEPENDENT, NOTA) else party] += votes
         old_names[state.name, number] = name

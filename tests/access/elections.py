@@ -3,7 +3,7 @@ def uploads(slugs):
 
 
 ACCESS = {
-    "election match-files booth-lists census election-table": "director analyst",
+    "election past-elections match-files booth-lists census election-table": "director analyst",
     uploads("census part-census crosswalk"): "director analyst",
     "seats new-seat seat phases close-phase booth-history confirm-links booth-past": "director",
     uploads("history candidates dates booths past-booths"): "director",

@@ -1,0 +1,126 @@
+"""Uploading this election's count: by candidate as it comes in, or as totals for a house."""
+
+from collections import Counter
+
+import pandas as pd
+from django import forms
+
+from elections import counts
+from elections.importers.base import StudyImporter, extent, listed
+from elections.importers.placing import by_house, with_lone_seats
+from elections.models import House
+from elections.stats import count, published, series
+from elections.stats.continuity import found_by_name
+from elections.stats.layouts import SEAT_KEY
+from elections.stats.rules import SeatRule
+from elections.stats.totals import ACTUAL, read_actual
+from foundation import audit
+from foundation.errors import InputError
+from foundation.tables.layout import Source
+from foundation.tables.reading import refuse
+from foundation.uploads.importer import Importer, Preview
+
+
+class CountImporter(StudyImporter):
+    title = "The count"
+    help = (
+        "Each candidate’s votes at this election. A part of the seats will do: a later file adds to it, and replaces "
+        "only the seats that it names. A file with no seats gives each party’s total in each state."
+    )
+    layout = published.COUNT
+
+    def read(self, sources: list[Source]) -> pd.DataFrame:
+        self.report(0.2, "Reading the file")
+        frame = self._one_election(published.read(sources[0], self.matches, published.COUNT))
+        frame = published.as_count(self.respelt(published.with_short_names(frame)))
+        frame = with_lone_seats(self.study, frame)
+        if self.states:
+            whole = (frame.seat == frame.state) & ~frame.seat.isin(self.study.seats.values_list("number", flat=True))
+            frame = self.in_study(self._renumbered(frame.assign(seat=frame.seat.mask(whole, ""))))
+        for house, rows in by_house(self.study, frame[frame.seat != ""]).items():
+            rule = (house and house.rule) or SeatRule()
+            if rule.leader_takes_all:
+                cause = "two candidates tie for this seat. Give the winner one vote more"
+                refuse(rows, count.tied(rows), "votes", cause)
+            if rule.method != "runoff":
+                refuse(rows, rows["round"] > 1, "round", "the seat rule of this house has no run-off")
+        return frame
+
+    def _one_election(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The latest in the file, unless the user chooses another. A run-off goes with the round before it."""
+        first = frame[frame["round"].fillna(1) == 1]
+        if first.empty or first.groupby("state")["date"].nunique().max() == 1:
+            return frame
+        found = series.elections(first)
+        choices = {held: series.in_words(held) for held in reversed(found)}
+        chosen = self.ask("The election of", choices, next(iter(choices)))
+        following = min((rows["date"].min() for held, rows in found.items() if held > chosen), default="9999")
+        return frame[(frame["date"] >= found[chosen]["date"].min()) & (frame["date"] < following)]
+
+    def _renumbered(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Sources number a state's seats differently, as when a part of it has become a territory."""
+        keys = list(zip(frame.state, frame.seat, strict=True))
+        theirs = {key: name for key, name in zip(keys, frame["name"], strict=True) if key[1]}
+        moved = found_by_name(theirs, self.study.seats.names())
+        if not moved:
+            return frame
+        taken = Counter(moved.get(key, key) for key in theirs)
+        refuse(frame, [taken[moved.get(key, key)] > 1 for key in keys], "seat", "clashes with another of that name")
+        found = listed(f"{theirs[key]} as {' '.join(own)}" for key, own in moved.items())
+        self.warnings.append(f"Found by name, since the file numbers them differently: {found}.")
+        states, seats = zip(*(moved.get(key, key) for key in keys), strict=True)
+        return frame.assign(state=list(states), seat=list(seats))
+
+    def preview(self, content: pd.DataFrame) -> Preview:
+        key, by_seat = [*SEAT_KEY, "round"], content[content.seat != ""]
+        stored = counts.lines_of(self.study)
+        again = pd.MultiIndex.from_frame(stored[key]).isin(pd.MultiIndex.from_frame(content[key]))
+        facts = [f"{len(by_seat):,} candidates for {extent(by_seat)}."] if len(by_seat) else []
+        if len(by_seat) < len(content):
+            facts.append(f"Parties’ totals in {listed(content.state[content.seat == ''].unique())}.")
+        replaced, kept = (
+            len(rows[rows.seat != ""].drop_duplicates(SEAT_KEY)) for rows in (stored[again], stored[~again])
+        )
+        if replaced or kept:
+            facts.append(f"Of the seats counted before, {replaced:,} are replaced and {kept:,} are kept.")
+        lines = pd.concat([stored[~again], content[list(stored)]], ignore_index=True)
+        for house in filter(None, by_house(self.study, content)):
+            counted = counts.Count.of(house, lines)
+            won = listed(f"{each.party} {each.seats}" for each in counted.standings.itertuples() if each.seats)
+            facts.append(f"{house}: {counted.declared:,} of {counted.members:,} declared{f': {won}' * bool(won)}.")
+            if house.totals.filter(measure__in=counted.totals.measure.tolist()).exists():
+                self.warnings.append(f"This completes the count of {house}, which replaces the totals given for it.")
+        return Preview.of(content, facts, self.warnings)
+
+    def save(self, content: pd.DataFrame) -> str:
+        counts.add(self.study, content)
+        audit.record(self.study, self.user, "Uploaded the count", extent(content))
+        return self.study.url("count")
+
+
+class TotalsImporter(Importer):
+    title = "What happened, in totals"
+    help = (
+        "For the scorecard, where votes by candidate are not to be had: each party’s votes and seats in the whole "
+        "house, and the answers to questions. The file replaces the totals given before."
+    )
+    layout = ACTUAL
+
+    def fields(self) -> dict[str, forms.Field]:
+        houses = self.study.houses.values_list("pk", "name")
+        return {"house": forms.ChoiceField(choices=houses)} if len(houses) > 1 else {}
+
+    def read(self, sources: list[Source]) -> pd.DataFrame:
+        return read_actual(sources[0], self.matches)
+
+    def preview(self, content: pd.DataFrame) -> Preview:
+        return Preview.of(content.round(3), [f"{len(content):,} rows, of {listed(content.measure.unique())}."])
+
+    def save(self, content: pd.DataFrame) -> str:
+        chosen = self.options.get("house")
+        house = self.study.houses.filter(pk=chosen).first() if chosen else House.first_of(self.study)
+        if house is None:
+            raise InputError("That house has been removed.")
+        counts.set_totals(house, content)
+        audit.record(self.study, self.user, "Uploaded the result’s totals", str(house))
+        return self.study.url("count")

@@ -1,0 +1,1 @@
+"""The pages of past elections, and of this one's count."""

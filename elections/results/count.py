@@ -1,0 +1,84 @@
+"""The page of this election's count."""
+
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.db.models import Max
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from elections import counts
+from elections.models import CountTotal, House
+from elections.results.standings import Standings
+from elections.stats.layouts import SEAT_KEY
+from foundation import audit
+from foundation.access import DESK, StudyRequest, page
+from foundation.models import Study
+from foundation.responses import attachment
+from foundation.tables.writing import csv_bytes
+
+
+@dataclass(frozen=True)
+class HouseCount:
+    """`states` has each one's name, its seats counted and in all, and whether its parties' totals are known."""
+
+    house: House
+    count: counts.Count
+    standings: Standings
+    states: list[tuple[str, int, int, bool]]
+    totals: list[CountTotal]
+
+
+@page(*DESK)
+def count(request: StudyRequest, study: Study) -> HttpResponse:
+    totals = CountTotal.objects.filter(house__study=study)
+    revision = ".".join(str(rows.aggregate(last=Max("pk"))["last"]) for rows in (study.count.all(), totals))
+    if request.method == "POST":
+        if request.POST.get("revision") == revision:
+            _remove(request, study)
+        else:
+            messages.info(request, "Nothing was changed: that page was out of date.")
+        return redirect(request.path)
+    lines = counts.lines_of(study)
+    if "download" in request.GET:
+        return attachment("count.csv", csv_bytes(lines))
+    houses = []
+    for house in study.houses.all():
+        counted = counts.Count.of(house, lines)
+        reported = counted.first_round.drop_duplicates(SEAT_KEY).state.value_counts()
+        full = set(counted.party_totals.state)
+        states = [
+            (state, reported.get(state, 0), seats, state in full)
+            for state, seats in counted.districts.groupby("state").size().items()
+        ]
+        houses.append(
+            HouseCount(house, counted, Standings.of(study, counted.standings), states, list(house.totals.all()))
+        )
+    context = {
+        "houses": houses,
+        "revision": revision,
+        "begun": len(lines) > 0,
+        "counted_states": sorted(set(lines.state)),
+    }
+    return render(request, "elections/count.html", context)
+
+
+def _remove(request: StudyRequest, study: Study) -> None:
+    """A house's totals, or the count of a state or of one of its seats, or else the whole count."""
+    state, seat = request.POST.get("state", ""), request.POST.get("seat", "").strip()
+    if house := request.POST.get("remove-totals", "")[:9]:
+        what = "the totals"
+        removed = CountTotal.objects.filter(house__study=study, house=house if house.isdecimal() else 0).delete()[0]
+    elif state:
+        what = f"the count of {f'seat {seat} of ' * bool(seat)}{state}"
+        removed = study.count.filter(state__name=state, **{"seat": seat} if seat else {}).delete()[0]
+    elif "remove-all" in request.POST:
+        what, removed = "the whole count", study.count.all().delete()[0]
+    else:
+        what, removed = "", 0
+    if not removed:
+        messages.info(request, "Nothing was changed: the count has no such part.")
+        return
+    counts.changed(study)
+    audit.record(study, request.user, "Removed a part of the count", what)
+    messages.success(request, f"Removed {what}.")

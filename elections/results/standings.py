@@ -1,0 +1,50 @@
+"""Parties' seats and votes, as a page shows them."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from foundation.charts.colours import party_colours
+from foundation.models import Study
+
+MOST_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str
+    full_name: str
+    colour: str
+    seats: int
+    votes: int
+    per_cent: float
+
+
+@dataclass(frozen=True)
+class Standings:
+    """The largest parties, and then the rest together."""
+
+    rows: list[Standing]
+    seats: int
+
+    @classmethod
+    def of(cls, study: Study, table: pd.DataFrame) -> "Standings":
+        shown, rest = table.iloc[:MOST_SHOWN], table.iloc[MOST_SHOWN:]
+        parties = {party.name: party for party in study.parties.filter(name__in=shown.party.tolist())}
+        colours = party_colours(shown.party) | {name: party.colour for name, party in parties.items() if party.colour}
+        rows = [
+            Standing(
+                study.party_label(each.party),
+                parties[each.party].full_name,
+                colours[each.party],
+                each.seats,
+                each.votes,
+                100 * each.share,
+            )
+            for each in shown.itertuples()
+        ]
+        if len(rest):
+            rows.append(
+                Standing(f"{len(rest)} more", "", "", rest.seats.sum(), rest.votes.sum(), 100 * rest.share.sum())
+            )
+        return cls(rows, int(table.seats.sum()))
