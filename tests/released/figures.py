@@ -1,20 +1,32 @@
-"""Every stored figure that the API gives, by its address. It runs on any release."""
+"""Every stored figure that the API and the downloads give, by its address. It runs on any release."""
+
+import csv
 
 from django.test import Client
 
-from forecasting.models import Release
-from foundation.models import Role, Study
+from foundation.models import Role
 from rehearsal.team import account
 
+TYPED = "Ask Anya Altoner: she knows"  # a reason that erasure must remove
 
-def figures():
+
+def director():
     client = Client(SERVER_NAME="127.0.0.1")
     client.force_login(account(Role.DIRECTOR))
-    addresses = [f"{release.get_absolute_url()}feed.json" for release in Release.objects.exclude(released_at=None)]
-    for study in Study.objects.all():
-        api, wave = f"/api/v1/studies/{study.pk}", study.waves.first()
-        addresses += [f"{api}/runs/{run.pk}/{part}" for run in study.runs.all() for part in ("", "candidates/")]
-        addresses += [f"{api}/waves/{wave.pk}/table/?item={item}&by=state" for item in ("vote", "q_issue")]
-    responses = {address: client.get(address) for address in addresses}
-    assert {response.status_code for response in responses.values()} == {200}
-    return {address: response.json() for address, response in responses.items()}
+    return client
+
+
+def figures(addresses):
+    """JSON as it is, a CSV file as its rows, and of a page only that it opens."""
+    client = director()
+    return {address: _content(client.get(address, follow=True)) for address in addresses}
+
+
+def _content(response):
+    if response.status_code != 200:
+        return f"status {response.status_code}"
+    if "json" in response["Content-Type"]:
+        return response.json()
+    if "csv" in response["Content-Type"]:
+        return list(csv.DictReader(response.getvalue().decode("utf-8-sig").splitlines()))
+    return "opens"

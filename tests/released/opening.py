@@ -1,42 +1,63 @@
-"""What today's code finds in a restored backup. `test_released_data` runs this in a process of its own."""
+"""What today's code finds in a release's data. `test_released_data` runs this in a process of its own."""
 
 import json
 from io import StringIO
 from pathlib import Path
 
+import msgspec
 from django.core.management import call_command
 
-from forecasting.models import Run
-from forecasting.projecting import project
+from forecasting.models import Bloc, Run
 from foundation.erasing import erase
 from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
-from foundation.models import Role, Study
+from foundation.models import Job, Role, Study
 from rehearsal.team import account
 from surveys.models import Outcome, Visit
 from tests import pages
 from tests.cast import upload
-from tests.released.figures import figures
-from tests.released.writing import TYPED
+from tests.released.figures import TYPED, figures
+from tests.surveys.phone.office import opened
 
 
-def report(path):
-    study, erased = Study.objects.get(erased_at=None), Study.objects.get(name="Erased")
-    stored = Run.objects.filter(study=study, scenario__name="Main").first()
+def report(folder):
+    expected = json.loads(Path(folder, "expected.json").read_text())
+    erased, study = (Study.objects.get(name__startswith=name) for name in ("Erased", "Veloria"))
+    found = {
+        "figures": figures(expected["figures"]),
+        "visits": Visit.objects.count(),
+        "blocs": {bloc.name: bloc.members for bloc in Bloc.objects.all()},
+        "reasons": [each.audit_entries.filter(reason=TYPED).count() for each in (study, erased)],
+        "located refusals": Visit.objects.filter(outcome=Outcome.REFUSED).exclude(latitude=None).count(),
+        "marked": _marked(Visit.objects.get(pk=expected["phone"]["work"][0]["record"]["id"])),
+    }
+    found |= _after_the_queued_jobs(study)
+    found["broken pages"] = _broken_pages(study)
+    pages.done(enqueue(study, erase.given(), "Erasing", user=account(Role.DIRECTOR)))
+    call_command("dumpdata", stdout=(dump := StringIO()))
+    found["reasons after erasure"] = dump.getvalue().count(TYPED)
+    Path(folder, "found.json").write_text(json.dumps(found))
+
+
+def _marked(visit):
+    return next(line for line in visit.paper.lines if line["serial"] == opened(visit).serial)
+
+
+def _after_the_queued_jobs(study):
+    projections = study.runs.filter(scenario__name="Published method")
+    stored = projections.get()
     run_due()
+    forecasts = Run.objects.filter(name__startswith="Queued")
+    return {
+        "failed jobs": [f"{job.title}: {job.message}" for job in Job.objects.filter(status=Job.Status.FAILED)],
+        "forecasts": {run.name: msgspec.to_builtins(run.summary.parties) for run in forecasts},
+        "ballots": [run.summary.ballots for run in (stored, projections.exclude(pk=stored.pk).get())],
+    }
+
+
+def _broken_pages(study):
     votes = {"votes.csv": b"district,seats,party,votes\nNorth,5,Kite,70"}
     rule = {"method": "dhondt", "threshold": 0, "first_divisor": 1}
     # A backup holds no waiting upload, and some pages need one.
     upload(pages.client_of(study, Role.DIRECTOR), study.url("upload-list-votes"), votes, save=False, **rule)
-    found = {
-        "figures": figures(),
-        "broken pages": [str(page) for page in pages.pages(study) if not pages.answered(page, page.get().status)],
-        "reasons": [each.audit_entries.filter(reason=TYPED).count() for each in (study, erased)],
-        "located refusals": Visit.objects.filter(outcome=Outcome.REFUSED).exclude(latitude=None).count(),
-    }
-    for call in (project.given(), erase.given()):
-        pages.done(enqueue(study, call, "Again", user=account(Role.DIRECTOR)))
-    call_command("dumpdata", stdout=(dump := StringIO()))
-    found["ballots"] = [run.summary.ballots for run in (stored, Run.objects.first())]
-    found["reasons after erasure"] = dump.getvalue().count(TYPED)
-    Path(path).write_text(json.dumps(found))
+    return [str(page) for page in pages.pages(study) if not pages.answered(page, page.get().status)]
