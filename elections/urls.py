@@ -4,11 +4,13 @@ from elections.booth_history import views as booth_history
 from elections.importers.booths import BoothsImporter
 from elections.importers.candidates import CandidatesImporter, DatesImporter
 from elections.importers.census import CensusImporter, PartCensusImporter
+from elections.importers.count import CountImporter, TotalsImporter
 from elections.importers.history import HistoryImporter
 from elections.importers.past_booths import PastBoothsImporter
 from elections.importers.results import CrosswalkImporter
 from elections.matching.views import match_files
 from elections.overview import views as overview
+from elections.results.count import count
 from elections.results.past import past_elections
 from elections.seats import phases, views
 from foundation.access import DESK
@@ -18,6 +20,7 @@ from foundation.uploads.views import upload_paths
 urlpatterns = [
     path("election/", overview.election, name="election"),
     path("election/past/", past_elections, name="past-elections"),
+    path("election/count/", count, name="count"),
     path("election/match/", match_files, name="match-files"),
     path("election/booths/", overview.booth_lists, name="booth-lists"),
     path("election/census/", overview.census, name="census"),
@@ -31,6 +34,8 @@ urlpatterns = [
     path("booth-history/confirm/", booth_history.confirm, name="confirm-links"),
     path("booth-history/<int:booth_id>/", booth_history.booth, name="booth-past"),
     *upload_paths("history", HistoryImporter, Role.DIRECTOR),
+    *upload_paths("result", CountImporter, *DESK),
+    *upload_paths("totals", TotalsImporter, *DESK),
     *upload_paths("crosswalk", CrosswalkImporter, *DESK),
     *upload_paths("candidates", CandidatesImporter, Role.DIRECTOR),
     *upload_paths("dates", DatesImporter, Role.DIRECTOR),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from elections import counts
 from forecasting.models import Release, Run
 from foundation.access import DESK
 from foundation.models import Role, Study, User
@@ -14,7 +15,7 @@ def projecting(study: Study, user: User) -> Iterator[Step]:
     yield Step(
         80, "Project the seats", study.url("projection"), latest is not None, f"Latest: {latest}" if latest else ""
     )
-    yield Step(95, "Upload the result, and score every run", study.url("runs"), hasattr(study, "result"))
+    yield Step(95, "Upload the result, and score every run", study.url("runs"), counts.exists(study))
 
 
 @steps_for(Role.DIRECTOR)

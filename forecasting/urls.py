@@ -9,7 +9,6 @@ from forecasting.runs import views as runs
 from forecasting.scenarios import changes, coefficients, options
 from forecasting.scenarios import views as scenarios
 from forecasting.scenarios.back_testing import BackTestImporter
-from forecasting.scoring import ResultImporter
 from foundation.access import DESK
 from foundation.uploads.views import upload_paths
 
@@ -24,7 +23,6 @@ urlpatterns = [
     path("projection/<int:run_id>/files/<slug:name>.<slug:kind>", runs.files, name="run-file"),
     path("projection/<int:run_id>/folder/", runs.ask_for_folder, name="run-folder"),
     path("runs/", runs.runs, name="runs"),
-    *upload_paths("result", ResultImporter, *DESK),
     *upload_paths("map", MapImporter, *DESK),
     *upload_paths("back-test", BackTestImporter, *DESK),
     path("runs/compare/", scenarios.compare, name="compare-runs"),

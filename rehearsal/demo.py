@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from django.utils import timezone
 
+from elections import counts
 from elections.stats.count import winners
 from elections.stats.layouts import SEAT_KEY
 from elections.stats.readers import read_history
@@ -16,7 +17,6 @@ from forecasting.models import Run, Scenario
 from forecasting.polls import examples
 from forecasting.projecting import project
 from forecasting.release.sharing import share
-from forecasting.scoring import save_results
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
@@ -72,7 +72,7 @@ def _demo(name: str, history: pd.DataFrame, truth: pd.DataFrame, say: Say, count
     phones = staff(study, rehearsal.wave)
     result = Counter(winners(truth).party) if counted else None
     if counted:
-        save_results(study, truth)
+        counts.add(study, truth)
     faker, phone = account(Role.INTERVIEWER, FAKER).pk, Phone(rehearsal.wave, np.random.default_rng(SEED))
     phases = list(study.phases.all())
     for phase in phases if counted else phases[:-1]:

@@ -212,5 +212,5 @@ class HistoryImporter(StudyImporter):
                 rows.update(held=each.date)
         saving.save_history(self.study, content.rows)
         dates = listed(map(in_words, series.in_order(content.rows["date"])))
-        audit.record(self.study.watched_by or self.study, self.user, "Uploaded past results", dates)
+        audit.record(self.study, self.user, "Uploaded past results", dates)
         return next_page(self.study)

@@ -1,4 +1,4 @@
-"""Uploading the previous result, and the crosswalk that puts it on redrawn seats."""
+"""Reading one election out of a published file, and uploading the crosswalk for redrawn seats."""
 
 import pandas as pd
 
@@ -23,27 +23,6 @@ class PublishedImporter(StudyImporter):
             choices = {held: series.in_words(held) for held in reversed(found)}
             frame = found[self.ask("The election of", choices, next(iter(choices)))]
         return self.respelt(published.with_short_names(published.election_of(frame, None)))
-
-
-class ResultsImporter(PublishedImporter):
-    title = "Previous results"
-    help = (
-        "One row a candidate, from the last election to this house. TCPD's Lok Dhaba export and tables copied from "
-        "the Election Commission's site work as they are. The file replaces any results uploaded before."
-    )
-    layout = published.BY_SEAT
-
-    def read(self, sources: list[Source]) -> pd.DataFrame:
-        return published.as_history(self.election(sources[0], published.BY_SEAT))
-
-    def preview(self, content: pd.DataFrame) -> Preview:
-        won = listed(f"{party} {seats}" for party, seats in published.seats_won(content).items())
-        facts = [f"{len(content):,} candidates for {extent(content)}", f"Seats won: {won}"]
-        return Preview.of(content, facts, self.warnings)
-
-    def save(self, content: pd.DataFrame) -> str:
-        saving.save_history(self.study, content)
-        return next_page(self.study)
 
 
 class CrosswalkImporter(StudyImporter):

@@ -1,4 +1,4 @@
-from forecasting.models.inputs import BackTest, Bloc, Result, SeatMap
+from forecasting.models.inputs import BackTest, Bloc, SeatMap
 from forecasting.models.polls import PollFile, PollFolder, SeatCount
 from forecasting.models.release import Embargo, Release
 from forecasting.models.runs import Run, Scenario, Score

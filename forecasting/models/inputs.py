@@ -29,10 +29,3 @@ class BackTest(models.Model):
     study = models.OneToOneField(Study, models.CASCADE, related_name="back_test")
     file_name = models.TextField()
     findings = models.JSONField()
-
-
-class Result(models.Model):
-    """Who won each seat declared so far."""
-
-    study = models.OneToOneField(Study, models.CASCADE, related_name="result")
-    winners = models.JSONField()

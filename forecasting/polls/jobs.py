@@ -6,10 +6,11 @@ from typing import Any
 import pandas as pd
 from django.db.models import Max, Min
 
+from elections import counts
 from elections.stats.layouts import INDEPENDENT, NOTA
 from forecasting.models import PollFolder, Run
 from forecasting.polls import files
-from forecasting.polls.own_runs import own_predictions, own_result
+from forecasting.polls.own_runs import own_predictions
 from forecasting.runs.saving import save_run
 from forecasting.stats.outcome import Outcome
 from forecasting.stats.polls.findings import findings
@@ -86,8 +87,8 @@ def run_scorecard(job: Job, folder_id: int) -> None:
 
 def scorecard_of(folder: PollFolder) -> Findings:
     settings, data = settings_from(folder.settings), files.read(folder)
-    if data.actual is None and not folder.example:
-        data = replace(data, actual=own_result(folder.study))
+    if data.actual is None and not folder.example and (house := folder.study.houses.first()):
+        data = replace(data, actual=actual if len(actual := counts.totals(house)) else None)
     if settings.election_day and len(ours := own_predictions(folder, settings.election_day)):
         data = replace(data, predictions=pd.concat([data.predictions, ours], ignore_index=True))
     return findings(score(data, settings.election_day, settings.scored_parties))

@@ -1,17 +1,13 @@
-"""The study's own runs and result, in the scorecard's terms."""
+"""The study's own runs, in the scorecard's terms."""
 
-from collections import Counter
 from datetime import date
 
 import pandas as pd
-from django.db.models import Q, Sum
+from django.db.models import Q
 
-from elections.stats.count import ALL_BUT_DECLARED
 from elections.stats.totals import SEATS, VOTES
-from forecasting.models import PollFolder, Result, Run
+from forecasting.models import PollFolder, Run
 from forecasting.stats.polls.scorecard import MOST_SEATS
-from foundation.models import Study
-from surveys.models import OfficialVotes
 
 LATEST_RUNS = 200
 
@@ -36,15 +32,3 @@ def own_predictions(folder: PollFolder, election_day: date) -> pd.DataFrame:
                 (*who, "seat model", MOST_SEATS, each.name, each.largest, float("nan"), float("nan")),
             ]
     return pd.DataFrame(rows, columns=["predictor", "time", "kind", "measure", "party", "value", "low", "high"])
-
-
-def own_result(study: Study) -> pd.DataFrame | None:
-    """None until every seat is declared, since part of a count says nothing of totals."""
-    result = Result.objects.filter(study=study).first()
-    if result is None or len(result.winners) < ALL_BUT_DECLARED * study.seats.polling().count():
-        return None
-    votes = dict(OfficialVotes.objects.filter(study=study).values_list("party").annotate(Sum("votes")))
-    seats, cast = Counter(winner["party"] for winner in result.winners), sum(votes.values())
-    rows = [(SEATS, party, seats[party]) for party in {**votes, **seats}]
-    rows += [(VOTES, party, count / cast) for party, count in votes.items() if cast]
-    return pd.DataFrame(rows, columns=["measure", "party", "value"])

@@ -8,6 +8,7 @@ from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from elections import counts
 from forecasting.models import Run, Scenario
 from forecasting.models.runs import MAIN
 from forecasting.release.embargo import obstacle, obstacles
@@ -66,7 +67,7 @@ def runs(request: StudyRequest, study: Study) -> HttpResponse:
     context = {
         "page": shown,
         "public": [run for run, reason in zip(released, obstacles(released), strict=True) if not reason],
-        "counted": hasattr(study, "result"),
+        "counted": counts.exists(study),
         "at_desk": not request.roles.isdisjoint(DESK),
     }
     return render(request, "forecasting/runs/list.html", context)

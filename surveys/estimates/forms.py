@@ -49,7 +49,7 @@ class OptionsForm(forms.Form):
             del self.fields["variables"]
         for name, given, what in (
             ("to_turnout", study.turnouts, "the turnout"),
-            ("to_result", study.official_votes, "the result"),
+            ("to_result", study.count, "the result"),
         ):
             if not given.exists():
                 self.fields[name].disabled, self.fields[name].help_text = True, f"Upload {what} first."

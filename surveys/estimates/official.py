@@ -1,15 +1,14 @@
-"""The Commission's turnout by sex and its count, to which a study may be calibrated."""
+"""The Commission's turnout by sex, to which a study may be calibrated."""
 
 import pandas as pd
 
 from elections.importers.base import StudyImporter
 from elections.names import Names
 from elections.stats.layouts import STATE
-from foundation.models import Study
 from foundation.tables.layout import Column, Layout, Source
 from foundation.tables.reading import read_table, refuse
 from foundation.uploads.importer import Preview
-from surveys.models import OfficialTurnout, OfficialVotes
+from surveys.models import OfficialTurnout
 
 SEXES = {"female": ("women", "female turnout", "women turnout"), "male": ("men", "male turnout", "men turnout")}
 TURNOUT = Layout(
@@ -48,15 +47,3 @@ class TurnoutImporter(StudyImporter):
             for sex in SEXES
         )
         return self.study.url("weighting-options")
-
-
-def save_result(study: Study, results: pd.DataFrame) -> None:
-    """Keep each party's votes by state. A state whose count is incomplete would mislead, so it is left out."""
-    counted = results.groupby("state")["seat"].nunique()
-    seats = pd.Series(study.seats.polling().values_list("state__name", flat=True)).value_counts()
-    complete = counted.index[counted >= 0.9 * seats.reindex(counted.index)]
-    totals = results[results["state"].isin(complete)].groupby(["state", "party"])["votes"].sum()
-    study.official_votes.all().delete()
-    OfficialVotes.objects.bulk_create(
-        OfficialVotes(study=study, state=state, party=party, votes=votes) for (state, party), votes in totals.items()
-    )

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from elections import frames
+from elections import counts, frames
 from foundation.frames import frame
 from sampling.models import Wave
 from surveys import snapshots
@@ -126,7 +126,8 @@ def with_result(found: Respondents) -> Respondents:
     if wave.kind != Wave.Kind.POST_POLL or not found.plan.to_result:
         return found
     partial = coverage(wave, people).partial_states
-    result = frame(wave.study.official_votes.exclude(state__in=partial), "state", "party", "votes")
+    result = counts.party_totals(wave.study)
+    result = result[~result["state"].isin(partial)]
     if result.empty:
         return found
     voters = people.assign(party=people["party"].where(found.voting > 0, ""), weight=found.weighted.weights)

@@ -1,6 +1,6 @@
 from surveys.models.ballots import BallotKey, Snapshot
 from surveys.models.downloads import Download
-from surveys.models.estimates import Analysis, OfficialTurnout, OfficialVotes, WeightingPlan
+from surveys.models.estimates import Analysis, OfficialTurnout, WeightingPlan
 from surveys.models.papers import BallotPaper, Lettering, Symbol
 from surveys.models.quality import BackCheck, BoothOutcomes, SetAside, Standing
 from surveys.models.questionnaires import CategoryMap, FormVersion, Verdict

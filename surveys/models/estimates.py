@@ -36,15 +36,6 @@ class OfficialTurnout(models.Model):
     turnout = models.FloatField()
 
 
-class OfficialVotes(models.Model):
-    """A party's counted votes in a state."""
-
-    study = models.ForeignKey(Study, models.CASCADE, related_name="official_votes")
-    state = models.TextField()
-    party = models.TextField()
-    votes = models.PositiveBigIntegerField()
-
-
 class Analysis(models.Model):
     """A wave as last weighted. Its coded rows and replicate weights are in an encrypted file."""
 

@@ -3,8 +3,8 @@ def uploads(slugs):
 
 
 ACCESS = {
-    "election past-elections match-files booth-lists census election-table": "director analyst",
-    uploads("census part-census crosswalk"): "director analyst",
+    "election past-elections count match-files booth-lists census election-table": "director analyst",
+    uploads("census part-census crosswalk result totals"): "director analyst",
     "seats new-seat seat phases close-phase booth-history confirm-links booth-past": "director",
     uploads("history candidates dates booths past-booths"): "director",
 }

@@ -12,7 +12,7 @@ from django.utils import timezone
 from msgspec import to_builtins
 
 from elections.models import Seat
-from forecasting.models import Result, Run
+from forecasting.models import Run
 from foundation.jobs.running import run_due
 from foundation.models import Device, Job, Study
 from surveys.exports import approval
@@ -157,7 +157,7 @@ def test_a_result_for_another_seat_is_refused(desk):
 def test_a_result_that_numbers_a_seat_differently_is_placed_by_name(desk, run):
     result = b"state,seat,name,party,votes\nNorth,1,Southgate,BLUE,7\nNorth,2,North Gate,RED,6\n"
     upload(desk.client, desk.study.url("upload-result"), {"result.csv": result})
-    won = {(each["state"], each["seat"], each["party"]) for each in Result.objects.get().winners}
+    won = {(each.state, each.seat, each.party) for each in Run.objects.get().score.actual.seats}
     assert won == {("South", "1", "BLUE"), ("North", "1", "RED")}
 
 

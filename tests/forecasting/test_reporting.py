@@ -8,11 +8,11 @@ import pytest
 from django.utils import timezone
 from msgspec.structs import replace
 
+from elections import counts
 from elections.models import Status
 from elections.stats.rules import SeatRule
 from forecasting.models import Release, Run
 from forecasting.polls import examples
-from forecasting.polls.own_runs import own_result
 from forecasting.runs.report import Report
 from forecasting.runs.saving import save_run
 from forecasting.runs.serializers import PublishedRunSerializer
@@ -91,7 +91,7 @@ def test_a_cancelled_seat_does_not_keep_the_result_incomplete(study, sample, dir
         cancel()
     upload(director, study.url("upload-result"), {"r.csv": b"state,seat,party,votes\nNorth,1,RED,6\nNorth,1,BLUE,4\n"})
     if not cancelled_first:
-        assert own_result(study) is None and Report(run, Run.objects.all()).actual is None
+        assert counts.totals(south.house).empty and Report(run, Run.objects.all()).actual is None
         cancel()
-    assert own_result(study).query("measure == 'seats'").set_index("party").value["RED"] == 1
+    assert counts.totals(south.house).query("measure == 'seats'").set_index("party").value["RED"] == 1
     assert Report(run, Run.objects.all()).actual.parties == {"RED": 1}

@@ -66,6 +66,7 @@ FILES = {
     "interviews.csv": "state,seat,booth,vote,ink\nNorth,1,007,RED,yes\nNorth,1,007,BLUE,yes\n",
     "turnout.csv": "state,female,male\nNorth,60,70\nSouth,60,70\n",
     "result.csv": RESULT,
+    "totals.csv": "measure,party,value\nseats,RED,2\n",
     "map.geojson": json.dumps(MAP),
     "back-test.csv": RESULT,
     "list-votes.csv": "district,seats,party,votes\nNorth,5,Kite,70\nNorth,5,Anchor,30\n",

@@ -144,6 +144,16 @@ def a_crosswalk(world):
     return Scene()
 
 
+filled("past-elections", held="2019")
+
+
+@scene("count")
+def a_count_and_totals(world):
+    world.give("result", RESULT)
+    world.give("totals", FILES["totals.csv"])
+    return Scene({"state": "North", "seat": "1"})
+
+
 @scene("match-files")
 def files_that_differ(world):
     world.give("history", RESULT.replace("RED", "Lal Dal"))

@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 from msgspec import to_builtins
 
+from elections import counts
 from elections.saving import save_history
 from elections.stats.readers import read_history
 from forecasting.models import PollFolder, Run, Scenario
 from forecasting.polls import examples
 from forecasting.polls.priors import poll_prior
-from forecasting.scoring import save_results
 from forecasting.stats.polls.folder import read_poll_folder
 from forecasting.stats.polls.forecast import forecast
 from foundation.accounts.tokens import issue_token
@@ -113,7 +113,7 @@ def test_a_poll_forecast_is_the_prior_for_a_state_not_yet_surveyed(study, analys
 
 def test_our_runs_are_scored_beside_the_polls_on_the_studys_result(study, analyst, folder):
     finish(analyst, submit(analyst, folder, name="First try"))
-    save_results(study, read_history(Source("result.csv", HISTORY)))
+    counts.add(study, read_history(Source("result.csv", HISTORY)))
     url = study.url("poll-scorecard", folder.pk)
     page = finish(analyst, analyst.post(url, {"election_day": "2026-04-10"}))
     final = {(each.predictor, each.measure): each for each in page.context["folder"].scorecard.final}

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from elections import counts
 from elections.models import Phase, SeatCensusShare
 from foundation.models import Study
 from sampling.models import Person, Wave
 from surveys import snapshots
-from surveys.estimates.official import save_result
 from surveys.estimates.responses import model_inputs
 from surveys.estimates.vote_shares import vote_shares
 from surveys.models import Analysis, Visit, WeightingPlan
@@ -95,7 +95,7 @@ def test_a_state_with_a_phase_to_come_is_not_raked(survey, study):
 
 def test_calibration_to_the_result_reaches_tables_but_never_projections(survey, study, given):
     result = [(*seat.key, *votes) for seat in study.seats.all() for votes in (("RED", 4), ("BLUE", 6))]
-    save_result(study, pd.DataFrame(result, columns=["state", "seat", "party", "votes"]))
+    counts.add(study, pd.DataFrame(result, columns=["state", "seat", "party", "votes"]))
     upload(survey.analyst, study.url("upload-turnout"), {"t.csv": b"State,Women,Men\nNorth,60,70\nsouth,60%,70%\n"})
     survey.analyst.post(study.url("weighting-options"), OPTIONS | {"to_result": "on", "to_turnout": "on"})
     survey.weigh()
