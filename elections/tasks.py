@@ -5,8 +5,8 @@ from foundation.models import Job
 
 
 @task("project", Priority.URGENT, supersedes=True, elsewhere=True)
-def project(job: Job, scenario_id: int | None = None) -> None:
-    """Project a scenario, or else the main one."""
+def project(job: Job, scenario_id: int | None = None, house_id: int | None = None) -> None:
+    """Project a scenario, or else the main one, in a house, or else in each that has interviews."""
 
 
 @task("score-runs", supersedes=True, cancellable=False, elsewhere=True)

@@ -16,6 +16,7 @@ urlpatterns = [
     path("projection/", runs.projection, name="projection"),
     path("projection/run/", runs.project, name="project"),
     path("projection/<int:run_id>/", runs.overview, name="run"),
+    path("projection/<int:run_id>/again/", runs.project_again, name="project-again"),
     path("projection/<int:run_id>/seats/", seats.seats, name="run-seats"),
     path("projection/<int:run_id>/seats/<int:place>/", seats.seat, name="run-seat"),
     path("projection/<int:run_id>/blocs/", blocs.blocs, name="run-blocs"),

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import msgspec
 from django.db import connection, transaction
 
+PRIME = 1_000_003  # for checksums that the database works out, where the rows are too many to fetch
 Stamps = dict[str, str]  # each input's stamp, under the words that name it to a reader, such as "the census"
 
 

@@ -57,7 +57,7 @@ def keying(study: Study, user: User) -> Iterator[Step]:
 
 @steps_for(*DESK)
 def weighting(study: Study, user: User) -> Iterator[Step]:
-    weighted = Analysis.objects.filter(snapshot__wave=study.waves.last()).exists()
+    weighted = Analysis.objects.filter(wave=study.waves.last()).exists()
     yield Step(70, "Weight the interviews, and make tables", study.url("weights"), weighted)
 
 

@@ -11,7 +11,8 @@ from foundation.jobs.running import run_due
 from foundation.models import Study, User
 from sampling.models import Person, SampledBooth, Wave
 from surveys import snapshots
-from surveys.estimates.responses import model_inputs
+from surveys.estimates.respondents import prepare
+from surveys.estimates.responses import folder_responses
 from surveys.intake.batch import Batch
 from tests.cast import finish
 from tests.surveys.fieldwork import FORM, publish_markdown
@@ -29,7 +30,7 @@ def test_erasure_removes_personal_data_and_leaves_the_analysis_working(field, st
     answers = {"sex": "female", "age": 30, "remark": "Call 555"}
     record = field.record(note="Behind the well", latitude=26.54321, longitude=80, answers=answers)
     field.send(record, record | {"note": "Second thoughts"}, field.record(1, vote=2))
-    before, personal = model_inputs(snapshots.take(sample.wave))[0], [*PERSONAL, sample.wave.person_seed]
+    before, personal = folder_responses([prepare(snapshots.take(sample.wave))]), [*PERSONAL, sample.wave.person_seed]
 
     assert "Nothing was erased" in director.post(study.url("erase"), {"name": "another"}).text
     assert all(words in dump() for words in personal)
@@ -38,7 +39,7 @@ def test_erasure_removes_personal_data_and_leaves_the_analysis_working(field, st
     assert not sample.booth.people.exclude(serial=None).exists()
     assert sample.wave.visits.get(pk=record["id"]).answers == {"sex": "female", "age": 30}
     sample.wave.snapshots.all().delete()
-    assert model_inputs(snapshots.take(sample.wave))[0].equals(before)
+    assert folder_responses([prepare(snapshots.take(sample.wave))]).equals(before)
 
 
 CONTACTS = """

@@ -13,6 +13,7 @@ from forecasting.stats.records import (
     Movement,
     SeatFigures,
     Summary,
+    WaveUse,
 )
 from foundation.models import Role, Study, User
 from foundation.models.immutable import Immutable
@@ -99,6 +100,8 @@ class Run(Immutable):
     moved: Movement | None = encrypted_record(
         Movement | None, default=None, help_text="Why it differs from the run before."
     )
+    waves: list[WaveUse] = record(list[WaveUse], default=list, help_text="Those that it used, and those left out.")
+    stamps = models.JSONField(default=dict, help_text="Of its inputs, to tell when they have changed.")
     lacks = models.JSONField(default=list, help_text="What was still missing when it ran.")
     extras: Extras = encrypted_record(Extras, help_text="A model's own tables and charts.")
     summary: Summary = encrypted_record(Summary)

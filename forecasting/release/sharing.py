@@ -4,15 +4,16 @@ from django.db.models import Q
 
 from forecasting.models import Release, Run
 from forecasting.projecting import projected
+from forecasting.runs.gathering import gather_again, samples_of
 from forecasting.runs.saving import save_run
 from forecasting.stats.settings import parse_settings
 from foundation import audit
+from foundation.instants import one_instant
 from foundation.jobs.tasks import task
 from foundation.models import Job
 from surveys import snapshots
 from surveys.estimates.credits import credits
 from surveys.estimates.methods import of_fieldwork
-from surveys.estimates.respondents import prepare
 from surveys.stats.items import FEWEST
 
 METHODS = {
@@ -32,11 +33,20 @@ def share(job: Job, run_id: int) -> None:
     if already.exists():
         return
     taken = list(run.snapshots.all())
-    safe = [snapshots.show(snapshot) for snapshot in taken]
+    safe = [snapshots.show(snapshots.whole(snapshot)) for snapshot in taken]
     as_it_is = safe == taken and len(run.weighting) == len(taken)  # release 0.1.0 kept no record of the weighting
-    remade = None if as_it_is else projected(job, safe, parse_settings(run.settings), run)
-    weighting = remade[1]["weighting"] if remade else run.weighting
-    fieldwork = [section for each in safe for section in of_fieldwork(prepare(each), weighting[str(each.wave_id)])]
+    with one_instant():
+        gathered = None if as_it_is else gather_again(run, safe)
+        samples = gathered.samples if gathered else samples_of(run.house, safe)
+        weighting = gathered.weighting if gathered else run.weighting
+        fieldwork = [
+            section
+            for found in samples
+            if len(found.people)
+            for section in of_fieldwork(found, weighting[str(found.parts[0].wave.pk)])
+        ]
+    remade = projected(job, gathered, run) if gathered else None
+    fieldwork += [("Waves left out", use.why) for use in run.waves if use.why and not use.used]
     fieldwork += [("Held back", snapshot.waiting) for snapshot in safe if snapshot.held_back]
     with job.saving():
         Run.objects.select_for_update().only("pk").get(pk=run.pk)

@@ -5,24 +5,27 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from foundation.models import Device, Role, Study
-from sampling.models import Person, SampledBooth
+from elections.models import House
+from forecasting.stats.records import WaveUse
+from foundation.models import Device, Role
+from sampling.models import Person, SampledBooth, Wave
 from surveys.models import Snapshot, Visit
 
 SILENT_AFTER = timedelta(hours=24)
 
 
-def gaps(study: Study, snapshots: list[Snapshot], phase: int | None) -> list[tuple[str, int]]:
+def gaps(house: House, snapshots: list[Snapshot], phase: int | None, uses: list[WaveUse]) -> list[tuple[str, int]]:
     """Each kind of gap, and how many there are."""
     waves = [snapshot.wave_id for snapshot in snapshots]
-    interviews = Visit.objects.filter(wave__in=waves).interviews()
-    seats = study.seats.polling()
+    interviews = Visit.objects.filter(wave__in=waves, booth__booth__seat__house=house).interviews()
+    study, seats = house.study, house.seats.polling()
     unvisited = Person.objects.filter(booth=OuterRef("pk"), visits=None)
     unfinished = SampledBooth.objects.filter(
         Exists(unvisited) | ~Exists(Visit.objects.filter(booth=OuterRef("pk"))),
         wave__in=waves,
         status=SampledBooth.Status.ACTIVE,
         interviewer=OuterRef("user"),
+        booth__seat__house=house,
         booth__seat__phase__number__lte=phase or 0,
     )
     phones = Device.objects.filter(study=study, role=Role.INTERVIEWER, revoked_at=None)
@@ -30,6 +33,7 @@ def gaps(study: Study, snapshots: list[Snapshot], phase: int | None) -> list[tup
     silent = phones.filter(Q(last_seen_at__lt=since) | Q(last_seen_at=None, created_at__lt=since), Exists(unfinished))
     unreviewed = interviews.filter(status__in=[Visit.Status.DOUBTFUL, Visit.Status.QUARANTINED])
     counts = {
+        "Interviews of waves that are left out": sum(use.unused for use in uses if use.kind != Wave.Kind.PRE_ELECTION),
         "Interviews waiting for review": unreviewed.count(),
         "Paper slips not yet keyed": interviews.accepted().exclude(slip="").filter(seal=b"").count(),
         "Phones silent for a day, with work left": silent.count(),

@@ -14,6 +14,7 @@ from forecasting.models.runs import MAIN
 from forecasting.release.embargo import obstacle, obstacles
 from forecasting.runs.downloads import download
 from forecasting.runs.report import Report
+from forecasting.runs.stamps import run_changes
 from forecasting.runs.starting import start
 from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.models import Role, Study
@@ -33,6 +34,7 @@ def run_page(request: StudyRequest, tab: str, report: Report, **context: Any) ->
     release = getattr(report.run, "release", None)
     context["embargoed"] = release and (not release.released_at or obstacle(report.run))
     context["held_back"] = report.run.snapshots.filter(held_back__gt=0).select_related("wave")
+    context["changes"] = run_changes(request.study, [report.run]).get(report.run, []) if context["at_desk"] else []
     context["files"] = f"{report.run.get_absolute_url()}files/"
     return render(request, f"forecasting/runs/{tab}.html", context)
 
@@ -58,9 +60,16 @@ def project(request: StudyRequest, study: Study) -> HttpResponse:
     return redirect(start(Scenario.main(study), request.user))
 
 
+@page(*DESK)
+@require_POST
+def project_again(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
+    run = get_object_or_404(study.runs.light(), pk=run_id, kind=Run.Kind.SURVEY)
+    return redirect(start(run.scenario or Scenario.main(study), request.user, house_id=run.house_id))
+
+
 @page(*READERS, menu=Menu("Forecasts", 30, "Runs and the result"))
 def runs(request: StudyRequest, study: Study) -> HttpResponse:
-    listed = Run.objects.seen_by(study, request.roles).select_related("study", "score", "release")
+    listed = Run.objects.seen_by(study, request.roles).select_related("study", "score", "release", "scenario")
     listed = listed.defer("score__actual", "release__statement", "settings", "moved")
     shown = paged(request, listed, 30)
     released = [run for run in shown if hasattr(run, "release") and run.release.released_at]
@@ -70,6 +79,8 @@ def runs(request: StudyRequest, study: Study) -> HttpResponse:
         "counted": counts.exists(study),
         "at_desk": not request.roles.isdisjoint(DESK),
     }
+    changes = run_changes(study, shown) if context["at_desk"] else {}
+    context["stale"] = [(run.pk, names) for run, names in changes.items() if names]
     return render(request, "forecasting/runs/list.html", context)
 
 

@@ -239,6 +239,17 @@ class StateMove(Record, frozen=True):
     change: float
 
 
+class WaveUse(Record, frozen=True):
+    """How many of a wave's interviews in the house a run `used`, and `why` it left the `unused` out."""
+
+    id: int
+    name: str
+    kind: str
+    used: int
+    unused: int
+    why: str
+
+
 class Movement(Record, frozen=True):
     """Why a run differs from the run `since`: the tables and settings that changed, in words."""
 

@@ -27,6 +27,7 @@ class Wave(models.Model):
     name = models.CharField(max_length=100)
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.POST_POLL)
     revisits = models.ForeignKey("self", models.RESTRICT, null=True, blank=True, help_text="For a panel.")
+    left_out = models.BooleanField(default=False, help_text="Of projections and pooled tables, by an analyst.")
     field_days = models.PositiveSmallIntegerField(default=3, help_text="Days after polling before a booth is late.")
     ends_on = models.DateField(
         null=True, blank=True, validators=[plausible_year], help_text="If every booth has the same last day."

@@ -1,6 +1,7 @@
-"""The job that weights a wave and stores all that its pages show."""
+"""The job that weights a wave, or the pooled post-polls, and stores all that their pages show."""
 
 import uuid
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -8,54 +9,111 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 
 from foundation.errors import InputError
+from foundation.instants import Stamps, one_instant
 from foundation.jobs.queue import enqueue
 from foundation.jobs.tasks import task
-from foundation.models import Job
+from foundation.models import Job, Study
 from sampling.models import Wave
 from surveys import snapshots
 from surveys.estimates import book, methods, tasks
 from surveys.estimates.coding import items_of, replicate_count
 from surveys.estimates.diagnosis import diagnose
-from surveys.estimates.respondents import prepare, with_result
+from surveys.estimates.fieldwork import INTERVIEWS, SAMPLE, WAVES, Fieldwork
+from surveys.estimates.respondents import Respondents, prepare, with_result
+from surveys.estimates.stamps import interview_stamps, table_stamps
 from surveys.estimates.storage import packed
 from surveys.models import Analysis, Snapshot
 from surveys.stats.tables import Coded
 from surveys.stats.variance import Replicated
 
 
+@dataclass(frozen=True)
+class Frozen:
+    """The interviews to weight, and the stamps that they had just before they were frozen."""
+
+    wave: Wave | None  # None for the pooled waves
+    taken: list[Snapshot]
+    revisited: Snapshot | None
+    stamps: Stamps
+
+
 @tasks.analyse.performed_by
-def analyse(job: Job, wave_id: int) -> None:
-    wave = job.study.waves.get(pk=wave_id)
-    _analyse(job, snapshots.take(wave, job.report))
+def analyse(job: Job, wave_id: int | None) -> None:
+    _analyse(job, frozen_now(job, job.study.waves.get(pk=wave_id) if wave_id else None))
 
 
 @task("weight-again", supersedes=True, cancellable=False)
 def analyse_again(job: Job, wave_id: int) -> None:
     """The same interviews as last time, and the book if there was one, when only the way of reading them is new."""
-    earlier = Analysis.objects.get(wave__study=job.study, wave=wave_id)
-    _analyse(job, earlier.snapshot)
+    earlier = job.study.analyses.get(wave=wave_id)
+    _analyse(job, frozen_for(earlier))
     if earlier.book:
         enqueue(job.study, book.build.given(wave_id=wave_id), "Making the book", user=job.user)
 
 
-def _analyse(job: Job, snapshot: Snapshot) -> None:
-    wave = snapshot.wave
-    if not snapshot.interviews:
-        raise InputError(f"{wave} has no accepted interviews to weight yet.")
-    job.report(0.55, "Weighting")
-    found = with_result(prepare(snapshot, answers=True))
-    items = items_of(found)
+def frozen_now(job: Job, wave: Wave | None, holding_back: bool = True) -> Frozen:
+    """Without `holding_back`, it has a small team's last few interviews too, so it may give no figure of votes."""
+    fieldwork = Fieldwork.settled(job.study)
+    waves = fieldwork.tabulated(wave)
+    stamps = interview_stamps(fieldwork, waves)
+    taken = [(snapshots.take if holding_back else snapshots.freeze)(each, job.report) for each in waves]
+    if not any(snapshot.interviews for snapshot in taken):
+        raise InputError(f"{wave or 'The pool of post-poll waves'} has no accepted interviews to weight yet.")
+    return Frozen(wave, taken, revisited(wave), stamps)
+
+
+def frozen_for(analysis: Analysis) -> Frozen:
+    """Where an earlier release kept no stamps, the interviews are taken to be unchanged if their number is."""
+    taken = [snapshots.whole(snapshot) for snapshot in analysis.snapshots.all()]
+    stamps = {name: mark for name, mark in analysis.stamps.items() if name in (INTERVIEWS, SAMPLE, WAVES)}
+    if not stamps:
+        fieldwork, [snapshot] = Fieldwork(analysis.study), taken
+        stamps = interview_stamps(fieldwork, [snapshot.wave])
+        stamps |= {} if fieldwork.interviews(snapshot.wave) == snapshot.interviews else {INTERVIEWS: ""}
+    return Frozen(analysis.wave, taken, revisited(analysis.wave), stamps)
+
+
+def revisited(wave: Wave | None) -> Snapshot | None:
+    return snapshots.take(wave.revisits) if wave and wave.revisits else None
+
+
+def stamps_of(frozen: Frozen, study: Study) -> Stamps:
+    return frozen.stamps | table_stamps(study, [snapshot.wave for snapshot in frozen.taken])
+
+
+def analysed(job: Job, frozen: Frozen, found: Respondents) -> Analysis:
+    """Call it in the instant in which they were `found`, and then `store` it."""
+    items = items_of(found, frozen.revisited)
     job.report(0.65, "Raking the replicates")
-    multipliers = found.clusters.bootstrap(replicate_count(snapshot.interviews), np.random.default_rng(1))
+    multipliers = found.clusters.bootstrap(replicate_count(len(found.people)), np.random.default_rng(1))
     coded = Coded(items, Replicated.raking(found.weighted, found.clusters, multipliers), found.voting)
     job.report(0.85, "Measuring the design effects")
-    analysis = Analysis(wave=wave, snapshot=snapshot, diagnosis=diagnose(found), statement=methods.of_fieldwork(found))
-    analysis.items = [[item.name, item.label] for item in items.values()]
+    analysis = Analysis(
+        study=job.study,
+        wave=frozen.wave,
+        stamps=stamps_of(frozen, job.study),
+        items=[[item.name, item.label] for item in items.values()],
+        diagnosis=diagnose(found),
+        statement=methods.of_fieldwork(found),
+    )
     analysis.file.save(uuid.uuid4().hex, ContentFile(packed(job.study, coded)), save=False)
+    return analysis
+
+
+def store(analysis: Analysis, frozen: Frozen) -> None:
+    """In place of the one before, within the caller's transaction."""
+    Wave.objects.select_for_update().filter(study=analysis.study).first()
+    for earlier in analysis.study.analyses.filter(wave=analysis.wave):
+        for file in filter(None, (earlier.file, earlier.book)):
+            transaction.on_commit(partial(file.storage.delete, str(file.name)))
+        earlier.delete()
+    analysis.save()
+    analysis.snapshots.set(frozen.taken)
+
+
+def _analyse(job: Job, frozen: Frozen) -> None:
+    job.report(0.55, "Weighting")
+    with one_instant():
+        analysis = analysed(job, frozen, with_result(prepare(*frozen.taken, answers=True)))
     with job.saving():
-        Wave.objects.select_for_update().get(pk=wave.pk)
-        for earlier in Analysis.objects.filter(wave=wave):
-            for file in filter(None, (earlier.file, earlier.book)):
-                transaction.on_commit(partial(file.storage.delete, str(file.name)))
-            earlier.delete()
-        analysis.save()
+        store(analysis, frozen)

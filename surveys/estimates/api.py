@@ -1,6 +1,5 @@
 """Tables, for programs."""
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -9,6 +8,9 @@ from rest_framework.response import Response
 from foundation.access import DESK
 from foundation.api.endpoint import Endpoint, valid
 from foundation.api.jobs import JobSerializer
+from surveys.estimates.fieldwork import Fieldwork
+from surveys.estimates.stamps import table_changes
+from surveys.estimates.subjects import Subject
 from surveys.estimates.table_views import table_of
 from surveys.estimates.views import weighing
 from surveys.models import Analysis
@@ -19,9 +21,19 @@ class ItemSerializer(serializers.Serializer):
     text = serializers.CharField()
 
 
-class WeightsSerializer(serializers.Serializer):
+class StoredSerializer(serializers.Serializer):
+    """Of figures that come from the `analysis` in the context."""
+
+    changed = serializers.SerializerMethodField(help_text="The inputs that have changed since the weighting.")
+
+    def get_changed(self, _: object) -> list[str]:
+        analysis = self.context["analysis"]
+        return table_changes(analysis.stamps, Fieldwork(analysis.study), analysis.wave)
+
+
+class WeightsSerializer(StoredSerializer):
     weighted_at = serializers.DateTimeField(source="created_at")
-    interviews = serializers.IntegerField(source="snapshot.interviews")
+    interviews = serializers.IntegerField()
     notes = serializers.ListField(child=serializers.CharField(), source="diagnosis.notes")
     items = serializers.SerializerMethodField(help_text="What can be tabulated.")
 
@@ -60,7 +72,7 @@ class RaoScottSerializer(serializers.Serializer):
     p_value = serializers.FloatField()
 
 
-class TableSerializer(serializers.Serializer):
+class TableSerializer(StoredSerializer):
     title = serializers.CharField()
     base = serializers.CharField()
     answers = serializers.ListField(child=serializers.CharField())
@@ -73,14 +85,15 @@ class Weights(Endpoint):
     roles = DESK
 
     @extend_schema(responses=WeightsSerializer)
-    def get(self, request: Request, study_id: int, wave_id: int) -> Response:
-        """When the wave was last weighted, and what can be tabulated."""
-        return Response(WeightsSerializer(get_object_or_404(Analysis, wave__study=self.study, wave=wave_id)).data)
+    def get(self, request: Request, study_id: int, wave_id: int | None = None) -> Response:
+        """When the wave or the pooled waves were last weighted, and what can be tabulated."""
+        analysis = Subject.of(self.study, wave_id).analysis_or_404()
+        return Response(WeightsSerializer(analysis, context={"analysis": analysis}).data)
 
     @extend_schema(request=None, responses={202: JobSerializer})
-    def post(self, request: Request, study_id: int, wave_id: int) -> Response:
-        """Weight the wave's accepted interviews afresh."""
-        job = weighing(get_object_or_404(self.study.waves, pk=wave_id), self.user)
+    def post(self, request: Request, study_id: int, wave_id: int | None = None) -> Response:
+        """Weight the accepted interviews afresh."""
+        job = weighing(Subject.of(self.study, wave_id), self.user)
         return Response(JobSerializer(job).data, 202)
 
 
@@ -88,8 +101,8 @@ class Tables(Endpoint):
     roles = DESK
 
     @extend_schema(parameters=[TableQuerySerializer], responses=TableSerializer)
-    def get(self, request: Request, study_id: int, wave_id: int) -> Response:
-        """One item by another, from the wave as last weighted."""
-        analysis = get_object_or_404(Analysis, wave__study=self.study, wave=wave_id)
+    def get(self, request: Request, study_id: int, wave_id: int | None = None) -> Response:
+        """One item by another, as last weighted."""
+        analysis = Subject.of(self.study, wave_id).analysis_or_404()
         query = valid(TableQuerySerializer, request.query_params)
-        return Response(TableSerializer(table_of(analysis, **query)).data)
+        return Response(TableSerializer(table_of(analysis, **query), context={"analysis": analysis}).data)

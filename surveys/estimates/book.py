@@ -12,11 +12,12 @@ from foundation.tables.writing import xlsx_bytes
 from surveys.ballots.keys import encrypt
 from surveys.estimates.credits import credits
 from surveys.estimates.storage import coded_of
+from surveys.estimates.subjects import Subject
 from surveys.models import Analysis
 from surveys.stats.items import FEWEST
 from surveys.stats.tables import Figure, Table, tabulate
 
-BANNERS = ("vote", "state", "phase", "census_")
+BANNERS = ("vote", "state", "phase", "wave", "census_")
 READING = (
     "Figures are weighted column percentages, each with its 95% interval. A column of fewer than "
     f"{FEWEST} people is withheld, and pooled with others so that it cannot be worked out by subtraction. The test is "
@@ -25,11 +26,11 @@ READING = (
 
 
 @task("make-book", Priority.SLOW, supersedes=True)
-def build(job: Job, wave_id: int) -> None:
-    analysis = Analysis.objects.get(wave__study=job.study, wave=wave_id)
+def build(job: Job, wave_id: int | None) -> None:
+    analysis = job.study.analyses.get(wave=wave_id)
     coded = coded_of(analysis)
     about = [*credits(job.study), *analysis.statement, ("Reading the tables", READING)]
-    sheets = {"Methods": pd.DataFrame(about, columns=[job.study.name, analysis.wave.name])}
+    sheets = {"Methods": pd.DataFrame(about, columns=[job.study.name, str(Subject(job.study, analysis.wave))])}
     banners = [item for item in coded.items.values() if item.name.startswith(BANNERS) and item.name != "voted"]
     for place, banner in enumerate(banners):
         job.report(place / len(banners), f"Tables by {banner.label.lower()}")

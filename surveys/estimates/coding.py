@@ -1,4 +1,4 @@
-"""A wave's votes, places, census categories and answers as items, with replicate weights."""
+"""A sample's votes, places, census categories and answers as items, with replicate weights."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,11 +8,13 @@ import pandas as pd
 
 from sampling.models import Person, Wave
 from surveys import snapshots
+from surveys.estimates.parts import Part
 from surveys.estimates.questions import question_items
 from surveys.estimates.respondents import Respondents
+from surveys.models import Snapshot
 from surveys.questionnaires.categories import mappings
 from surveys.questionnaires.reading import Reader
-from surveys.stats.items import Item, ballots, categorical
+from surveys.stats.items import Item, ballots, categorical, stacked
 
 REPLICATES = 200
 FEWEST_REPLICATES = 50
@@ -24,38 +26,64 @@ def replicate_count(interviews: int) -> int:
     return int(np.clip(MOST_WEIGHTS // interviews, FEWEST_REPLICATES, REPLICATES))
 
 
-def items_of(found: Respondents) -> dict[str, Item]:
-    return {item.name: item for item in _items(found) if (item.codes >= 0).any()}
+def items_of(found: Respondents, revisited: Snapshot | None = None) -> dict[str, Item]:
+    """`revisited` holds a panel's earlier wave."""
+    return {item.name: item for item in _items(found, revisited) if (item.codes >= 0).any()}
 
 
-def _items(found: Respondents) -> Iterator[Item]:
-    wave, people = found.snapshot.wave, found.people
+def _items(found: Respondents, revisited: Snapshot | None) -> Iterator[Item]:
+    people, parts = found.people, found.parts
     yield ballots("vote", "Vote", people["party"], found.weighted.weights * found.voting)
-    if wave.revisits:
-        yield from _switching(wave.revisits, found)
+    if revisited:
+        yield from _switching(revisited, found)
     yield found.states
     yield categorical("phase", "Phase", people["phase"])
-    for mapping in mappings(wave):
-        if mapping.question and mapping.variable in found.categories:
-            label = f"{mapping.variable.capitalize()} (census groups)"
-            listed = wave.study.census.filter(variable=mapping.variable).order_by("pk")
-            groups = {category: category for category in listed.values_list("category", flat=True)}
-            item = categorical(f"census_{mapping.variable}", label, found.categories[mapping.variable], groups)
-            yield replace(item, secret=mapping.question["secret"], source=mapping.question["name"])
-    if wave.kind == Wave.Kind.POST_POLL:
+    if len(parts) > 1:
+        yield categorical("wave", "Wave", people["wave"], {str(part.wave.pk): part.wave.name for part in parts})
+    yield from _together(parts, [list(_census_items(part)) for part in parts])
+    if found.kind == Wave.Kind.POST_POLL:
         yield categorical("voted", "Says they voted", people["voted"], {"True": "Yes", "False": "No"})
-    if wave.kind == Wave.Kind.POST_POLL and wave.study.inked:
+    if found.kind == Wave.Kind.POST_POLL and found.study.inked:
         yield categorical("ink", "Ink mark", people["ink"], {"yes": "Visible", "no": "Not visible", "": "Not shown"})
-    yield from question_items(Reader(wave, people))
+    yield from _together(parts, [list(question_items(Reader(part.wave, part.people))) for part in parts])
 
 
-def _switching(before: Wave, found: Respondents) -> Iterator[Item]:
+def _census_items(part: Part) -> Iterator[Item]:
+    for mapping in mappings(part.wave):
+        if mapping.question and mapping.variable in part.categories:
+            label = f"{mapping.variable.capitalize()} (census groups)"
+            listed = part.wave.study.census.filter(variable=mapping.variable).order_by("pk")
+            groups = {category: category for category in listed.values_list("category", flat=True)}
+            item = categorical(f"census_{mapping.variable}", label, part.categories[mapping.variable], groups)
+            yield replace(item, secret=mapping.question["secret"], source=mapping.question["name"])
+
+
+def _together(parts: list[Part], items: list[list[Item]]) -> Iterator[Item]:
+    """Waves share an item where its name and its words agree. Otherwise the later one is `NAME@waveID`."""
+    if len(parts) == 1:
+        yield from items[0]
+        return
+    alike: dict[tuple[str, str, bool], dict[int, Item]] = {}
+    for place, own in enumerate(items):
+        for item in own:
+            alike.setdefault((item.name, item.label, item.numbers is None), {})[place] = item
+    named = set()
+    for (name, label, _), asked in alike.items():
+        item, waves = stacked(asked, [len(part.people) for part in parts]), [parts[place].wave for place in asked]
+        if len(asked) < len(parts):
+            item = replace(item, label=f"{label} ({', '.join(map(str, waves))})")
+        yield replace(item, name=f"{name}@wave{waves[0].pk}") if name in named else item
+        named.add(name)
+
+
+def _switching(before: Snapshot, found: Respondents) -> Iterator[Item]:
     """For a panel: each person's earlier choice, and whether it changed."""
-    earlier = dict(Person.objects.filter(booth__wave=found.snapshot.wave).values_list("pk", "earlier"))
-    answered = snapshots.read(snapshots.take(before), answers=False)
+    earlier = dict(Person.objects.filter(booth__wave=found.parts[0].wave).values_list("pk", "earlier"))
+    answered = snapshots.read(before, answers=False)
     chose = answered[answered["person"] > 0].set_index("person")["party"]
     then, now = found.people["person"].map(earlier).map(chose).fillna(""), found.people["party"]
-    yield ballots("earlier_vote", f"Choice in {before}", then)
+    yield ballots("earlier_vote", f"Choice in {before.wave}", then)
     switched = pd.Series(np.where(then == now, "no", "yes")).where((then != "") & (now != ""))
-    item = categorical("switched", f"Changed their choice since {before}", switched, {"yes": "Changed", "no": "Stayed"})
+    label = f"Changed their choice since {before.wave}"
+    item = categorical("switched", label, switched, {"yes": "Changed", "no": "Stayed"})
     yield replace(item, secret=True, of_voters=True)

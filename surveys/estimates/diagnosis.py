@@ -32,7 +32,8 @@ def diagnose(found: Respondents) -> dict[str, Any]:
     everyone = np.ones(len(weights), bool)
     with_votes = found.states_shown(found.vote.codes >= 0) | ({""} if found.precision[""].ballots >= FEWEST else set())
     with_answers = {"", *found.states_shown(everyone)}
-    secret = {RESULT, *(m.variable for m in mappings(found.snapshot.wave) if m.question and m.question["secret"])}
+    mapped = [mapping for part in found.parts for mapping in mappings(part.wave)]
+    secret = {RESULT, *(mapping.variable for mapping in mapped if mapping.question and mapping.question["secret"])}
 
     def area(name: str, rows: np.ndarray, parts: list[StateSample]) -> dict[str, Any]:
         figures: dict[str, Any] = {"name": name, "profile": []}
@@ -53,7 +54,7 @@ def diagnose(found: Respondents) -> dict[str, Any]:
         return figures
 
     steps = {"Unweighted": np.ones(len(weights)), "Before raking": before, "Weighted": weights * found.voting}
-    absent = [state for state in found.snapshot.wave.study.seats.states() if state not in found.states.answers]
+    absent = [state for state in found.study.seats.states() if state not in found.states.answers]
     left_out = [f"Totals leave out the states with no interviews: {', '.join(absent)}."] if absent else []
     return {
         "notes": [*left_out, *found.notes, *_discreet(found.weighted.notes, secret)],
@@ -62,7 +63,7 @@ def diagnose(found: Respondents) -> dict[str, Any]:
         "phases": sorted(found.people["phase"].unique(), key=int),
         "spread": {"edges": edges.tolist(), "counts": counts.tolist()},
         "steps": _votes(found.vote, steps),
-        "ink": _ink(found) if found.snapshot.wave.kind == Wave.Kind.POST_POLL else None,
+        "ink": _ink(found) if found.kind == Wave.Kind.POST_POLL else None,
     }
 
 
@@ -110,7 +111,7 @@ def _ink(found: Respondents) -> dict[str, Any] | None:
     people, weights = found.people, found.weighted.weights
     inked = found.voting > 0
     claims = inked | people["voted"].fillna(people["party"] != "").to_numpy(bool)
-    if claims.sum() < FEWEST or not found.snapshot.wave.study.inked or people["ink"].eq(UNASKED).all():
+    if claims.sum() < FEWEST or not found.study.inked or people["ink"].eq(UNASKED).all():
         return None
     day = pd.cut(people["days_since_poll"].astype(float), [-np.inf, *DAYS.values()], labels=list(DAYS))
     # Days divide the people as states do, and the overall share is shown too. Code 0 is for no known day.

@@ -5,9 +5,11 @@ from typing import Any
 
 from django import forms
 
+from elections.names import Names
 from foundation.errors import InputError
 from foundation.models import Study
 from sampling.models import Wave
+from surveys.estimates.storage import diagnosis_of
 from surveys.models import Analysis, WeightingPlan
 from surveys.questionnaires.categories import chances_by_choice, mappable_questions
 from surveys.questionnaires.meanings import folded
@@ -17,6 +19,12 @@ MOST_LIKELIHOOD_ANSWERS = 12
 
 
 class OptionsForm(forms.Form):
+    left_out = forms.MultipleChoiceField(
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        label="Leave these waves out of projections and pooled tables",
+        help_text="Post-poll waves of different people are pooled. A wave that is left out keeps its own tables.",
+    )
     nonresponse = forms.BooleanField(
         required=False,
         label="Adjust for non-response",
@@ -43,7 +51,13 @@ class OptionsForm(forms.Form):
         options = plan.weighting
         initial: dict[str, Any] = dict(zip(("low", "high"), options.bounds or (None, None), strict=True))
         initial |= {"trim": options.trim, "variables": options.variables or self.census}
+        self.waves = list(study.waves.all())
+        initial["left_out"] = [wave.pk for wave in self.waves if wave.left_out]
         super().__init__(data, initial=vars(plan) | initial, label_suffix="")
+        named = [(wave.pk, f"{wave} ({wave.get_kind_display().lower()})") for wave in self.waves]
+        self.fields["left_out"].choices = named  # type: ignore[attr-defined]
+        if len(self.waves) < 2 and not initial["left_out"]:
+            del self.fields["left_out"]
         self.fields["variables"].choices = [(name, name) for name in self.census]  # type: ignore[attr-defined]
         if not self.census:
             del self.fields["variables"]
@@ -84,6 +98,8 @@ class OptionsForm(forms.Form):
         given = self.cleaned_data
         if (given.get("low") is None) != (given.get("high") is None):
             raise forms.ValidationError("Give both bounds, or neither.")
+        if self.waves and len(set(given.get("left_out", []))) == len(self.waves):
+            self.add_error("left_out", "Keep one wave at least.")
         chosen = given.get("variables", [])
         try:
             bounds = None if given.get("low") is None else (given["low"], given["high"])
@@ -103,6 +119,8 @@ class OptionsForm(forms.Form):
             given["to_result"],
         )
         plan.save()
+        plan.study.waves.update(left_out=False)
+        plan.study.waves.filter(pk__in=given.get("left_out", [])).update(left_out=True)
         return plan
 
 
@@ -111,11 +129,13 @@ class TableForm(forms.Form):
         items = [
             (name, label if len(label) < 90 else f"{label[:50]} … {label[-35:]}") for name, label in analysis.items
         ]
-        super().__init__({"item": items[0][0], **data.dict()}, label_suffix="")
+        given, diagnosis = {"item": items[0][0], **data.dict()}, diagnosis_of(analysis)
+        given["state"] = Names(analysis.study).states.today(given["state"]) if given.get("state") else ""
+        super().__init__(given, label_suffix="")
         self.fields["item"] = forms.ChoiceField(choices=items, label="Show")
         self.fields["by"] = forms.ChoiceField(choices=[("", "Nothing"), *items], required=False)
         for name in ("state", "phase"):
-            choices = [("", "All"), *((each, each) for each in analysis.diagnosis[f"{name}s"])]
+            choices = [("", "All"), *((each, each) for each in diagnosis[f"{name}s"])]
             self.fields[name] = forms.ChoiceField(choices=choices, required=False)
         for field in self.fields.values():
             field.widget.attrs["data-submit"] = True

@@ -2,6 +2,8 @@
 reader needs. It holds no vote share, so it can be shown at any time.
 """
 
+from dataclasses import replace
+
 from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import TruncDate
 
@@ -9,8 +11,9 @@ from sampling.models import SampledBooth, Wave
 from sampling.stats.precision import margin_of_error
 from surveys.estimates.coding import replicate_count
 from surveys.estimates.credits import Statement
-from surveys.estimates.respondents import Respondents, prepare
-from surveys.estimates.weighting_statement import of_weighting
+from surveys.estimates.parts import Part
+from surveys.estimates.respondents import Respondents
+from surveys.estimates.weighting_statement import by_wave, is_drawn, of_weighting
 from surveys.models import Outcome, Visit
 from surveys.quality.rates import outcome_rates
 from surveys.stats.items import FEWEST
@@ -22,42 +25,43 @@ UNLISTED_TOLERATED = 0.01  # of the eligible; such interviews raise the response
 
 def of_fieldwork(found: Respondents, as_weighted: dict[str, str] | None = None) -> Statement:
     """`as_weighted` is what `of_weights` said when figures were made, if the options or the census may be new since."""
-    wave, people = found.snapshot.wave, found.people
-    weights = as_weighted or of_weights(found)
+    people, weights = found.people, as_weighted or of_weights(found)
     places = (
         f"{people['booth'].nunique():,} polling booths in {len(people[['state', 'seat']].drop_duplicates()):,} of "
-        f"{wave.study.seats.count():,} seats, in {', '.join(found.states.answers)}"
+        f"{len(found.seats):,} seats, in {', '.join(found.states.answers)}"
     )
-    drawn, imported = _is_drawn(wave), _imported(wave).count()
-    unlisted = int((people["person"] == 0).sum()) if wave.kind != Wave.Kind.EXIT_POLL else 0
-    ballots = found.vote.counts().sum()
+    sample = f"{len(people):,} interviews at {places}. {found.vote.counts().sum():,} ballots were counted."
+    if len(found.parts) > 1:
+        sample += f" It pools these waves: {', '.join(f'{part.wave} ({len(part.people):,})' for part in found.parts)}."
+    imported = {part.wave: _imported(part.wave).count() for part in found.parts}
     return [
-        ("Kind of survey", _kind(found, imported) + weights["Chances"]),
-        ("Dates", _dates(found)),
-        ("Sample", f"{len(people):,} interviews at {places}. {ballots:,} ballots were counted."),
-        ("Selection", _selection(wave, drawn, unlisted, len(people)) + _provenance(imported, len(people))),
-        ("Response rate", _rates(wave, drawn, unlisted, imported)),
+        ("Kind of survey", _kind(found, sum(imported.values())) + weights["Chances"]),
+        ("Dates", by_wave(found, _dates)),
+        ("Sample", sample),
+        ("Selection", by_wave(found, lambda part: _selection(part) + _provenance(imported[part.wave], part))),
+        ("Response rate", by_wave(found, lambda part: _rates(part, imported[part.wave]))),
         ("Weighting", weights["Weighting"]),
         ("Margin of error", weights["Margin"]),
-        ("Checks", _checks(found, imported)),
+        ("Checks", _checks(found, sum(imported.values()))),
     ]
 
 
 def of_weights(found: Respondents) -> dict[str, str]:
     """The parts of the statement that depend on the weighting options and the census."""
-    drawn, chances = _is_drawn(found.snapshot.wave), ""
-    if found.snapshot.wave.kind == Wave.Kind.PRE_ELECTION:
+    chances = ""
+    if found.kind == Wave.Kind.PRE_ELECTION:
         by_chance = " Each person's choice counts by their chance of voting."
         chances = by_chance if (found.chances < 1).any() else " Everyone counts as a voter."
+    uncalibrated = replace(found, census=found.census[found.census["variable"] != RESULT])
     return {
         "Chances": chances,
-        "Weighting": of_weighting(found, drawn),
-        "Margin": _margin(prepare(found.snapshot) if RESULT in found.categories else found, drawn),
+        "Weighting": of_weighting(found),
+        "Margin": _margin(uncalibrated if RESULT in found.categories else found),
     }
 
 
-def _is_drawn(wave: Wave) -> bool:
-    return wave.booths.filter(take__gt=0).exists()
+def _unlisted(part: Part) -> int:
+    return int((part.people["person"] == 0).sum()) if part.wave.kind != Wave.Kind.EXIT_POLL else 0
 
 
 def _imported(wave: Wave) -> QuerySet[Visit]:
@@ -66,7 +70,7 @@ def _imported(wave: Wave) -> QuerySet[Visit]:
 
 
 def _kind(found: Respondents, imported: int) -> str:
-    kind, people = found.snapshot.wave.kind, found.people
+    kind, people = found.kind, found.people
     if kind == Wave.Kind.EXIT_POLL:
         return "An exit poll: voters were approached as they left the polling booth."
     if kind == Wave.Kind.PRE_ELECTION:
@@ -74,7 +78,7 @@ def _kind(found: Respondents, imported: int) -> str:
     text = "A post-poll survey: people were interviewed after their seat had voted. "
     claims = (people["party"] != "") & people["voted"].fillna(True)
     by_word = "The vote counts all who gave one and did not deny voting"
-    if not found.snapshot.wave.study.inked:
+    if not found.study.inked:
         return f"{text}{by_word}: it rests on their word."
     if people["ink"][claims].isin(["yes", UNASKED] if imported else [UNASKED]).all() and claims.any():
         return f"{text}{by_word}: the ink mark ruled nobody out."
@@ -84,8 +88,8 @@ def _kind(found: Respondents, imported: int) -> str:
     return text + " Where a file recorded no ink marks, everyone in it who gave a vote counts." * bool(imported)
 
 
-def _dates(found: Respondents) -> str:
-    wave, days = found.snapshot.wave, found.people["field_day"]
+def _dates(part: Part) -> str:
+    wave, days = part.wave, part.people["field_day"]
     first, last = (f"{day.day} {day:%B %Y}" for day in (days.min(), days.max()))
     text = first if first == last else f"{first} to {last}"
     received = _imported(wave).annotate(day=TruncDate("received_at", tzinfo=wave.study.zone))
@@ -94,15 +98,16 @@ def _dates(found: Respondents) -> str:
     return text
 
 
-def _provenance(imported: int, interviews: int) -> str:
+def _provenance(imported: int, part: Part) -> str:
     if not imported:
         return ""
-    which = "The interviews" if imported >= interviews else f"{imported:,} of the interviews"
+    which = "The interviews" if imported >= part.snapshot.interviews else f"{imported:,} of the interviews"
     return f" {which} were collected with another tool and imported. Whoever held the file could see its votes."
 
 
-def _selection(wave: Wave, drawn: bool, unlisted: int, interviews: int) -> str:
-    if not drawn:
+def _selection(part: Part) -> str:
+    wave, unlisted, interviews = part.wave, _unlisted(part), len(part.people)
+    if not is_drawn(wave):
         panel = f" This wave went back to the people of {wave.revisits}." if wave.revisits else ""
         return f"Postpoll did not draw this sample, and has no record of how it was chosen.{panel}"
     booths = wave.booths.aggregate(
@@ -141,7 +146,8 @@ def _selection(wave: Wave, drawn: bool, unlisted: int, interviews: int) -> str:
     return " ".join(sentences)
 
 
-def _rates(wave: Wave, drawn: bool, unlisted: int, imported: int) -> str:
+def _rates(part: Part, imported: int) -> str:
+    wave, drawn, unlisted = part.wave, is_drawn(part.wave), _unlisted(part)
     if imported and (wave.kind == Wave.Kind.EXIT_POLL or not (drawn or wave.revisits)):
         return "Not known: only completed interviews were imported."
     rates = outcome_rates(wave)
@@ -153,7 +159,7 @@ def _rates(wave: Wave, drawn: bool, unlisted: int, imported: int) -> str:
     return f"{text} Contact was made with {rates.contact or 0:.1%} (CON1), and {rates.refusal or 0:.1%} refused (REF1)."
 
 
-def _margin(found: Respondents, drawn: bool) -> str:
+def _margin(found: Respondents) -> str:
     overall = found.precision[""]
     if overall.ballots < FEWEST or overall.effective <= 1:
         return "The sample is still too small to state one."
@@ -162,7 +168,7 @@ def _margin(found: Respondents, drawn: bool) -> str:
         f"It allows for clustering and weighting: the design effect is {overall.design_effect:.1f}, which leaves an "
         f"effective sample of {overall.effective:,.0f}."
     )
-    if not drawn:
+    if not all(is_drawn(part.wave) for part in found.parts):
         text += " It is worked out as if the sample were random, which Postpoll cannot confirm."
     states = [found.precision[state].effective for state in found.states_shown(found.vote.codes >= 0)]
     if len(states := [100 * margin_of_error(size) for size in states if size > 1]) > 1:
@@ -174,9 +180,11 @@ def _margin(found: Respondents, drawn: bool) -> str:
 
 
 def _checks(found: Respondents, imported: int) -> str:
-    left_out = found.snapshot.wave.visits.real().interviews().count() - len(found.people)
+    taken = [part.snapshot for part in found.parts]
+    left_out = sum(snapshot.wave.visits.real().interviews().count() - snapshot.interviews for snapshot in taken)
+    unopened = sum(snapshot.unopened for snapshot in taken)
     unseen = " Postpoll could not check where, how fast or by whom imported interviews were made." * bool(imported)
     return (
         f"Interviews were checked as they arrived, without reference to the vote.{unseen} Interviews received but not "
-        f"used: {left_out:,}. Ballots that were damaged or named a withdrawn candidate: {found.snapshot.unopened:,}."
+        f"used: {left_out:,}. Ballots that were damaged or named a withdrawn candidate: {unopened:,}."
     )

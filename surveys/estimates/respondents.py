@@ -1,66 +1,105 @@
-"""A snapshot made ready for raking: weights after non-response, census categories, and the margins that apply."""
+"""The waves of one kind made ready for raking: pooled weights, census categories, and the margins that apply."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from django.db.models import Q
 
 from elections import counts, frames
+from elections.models import House, Status
+from elections.stats.layouts import SEAT_KEY
 from foundation.frames import frame
-from sampling.models import Wave
-from surveys import snapshots
-from surveys.estimates.coverage import Coverage, coverage
+from foundation.models import Study
+from sampling.models import SampledBooth, Wave
+from surveys.estimates.coverage import PHASE, Phases, waiting
+from surveys.estimates.parts import Part, parts_of
 from surveys.models import Snapshot, WeightingPlan
-from surveys.questionnaires.categories import (
-    PAST_VOTE,
-    categorise,
-    chances_by_choice,
-    columns_needed,
-    mappable_questions,
-)
+from surveys.questionnaires.categories import chances_by_choice, mappable_questions
 from surveys.questionnaires.reading import Reader
-from surveys.stats import nonresponse, official
+from surveys.stats import official
 from surveys.stats.clusters import Clusters
 from surveys.stats.items import FEWEST, Item, ballots, categorical
 from surveys.stats.margins import spelling
+from surveys.stats.pooling import pooled_weights
 from surveys.stats.precision import Precision, precision
 from surveys.stats.variance import Linearised
-from surveys.stats.voting import took_part
-from surveys.stats.weighting import Weighted, Weighting, weigh
+from surveys.stats.voters import Voters, WaveKind, weigh_voters
+from surveys.stats.voting import testimony, took_part
+from surveys.stats.weighting import Weighted, Weighting
 from surveys.stats.withholding import Places
 
-RESERVED = ["state", "seat", "booth", "ink", "vote", "weight", "wave", "turnout"]
+KINDS: dict[str, WaveKind] = {
+    Wave.Kind.POST_POLL: "post-poll",
+    Wave.Kind.EXIT_POLL: "exit",
+    Wave.Kind.PRE_ELECTION: "pre-election",
+}
 
 
 @dataclass(frozen=True)
 class Respondents:
-    snapshot: Snapshot
+    offered: list[Part]  # one for each wave, used or not
+    seats: pd.DataFrame  # of the study, or of the one house
     plan: WeightingPlan
-    people: pd.DataFrame  # the snapshot's columns, with `weight` adjusted for non-response
+    people: pd.DataFrame  # the parts' rows, one part after another, with `weight` pooled
     categories: pd.DataFrame  # a column for each variable that can be raked on
-    census: pd.DataFrame
-    options: Weighting
+    census: pd.DataFrame  # every margin that applies, and no other
+    partial_states: list[str]  # those with a phase still to be surveyed
     chances: np.ndarray  # of voting; 1 unless the wave is before the vote
     notes: list[str]
-    made_up: bool = False  # whether some stand in for booths with no interview
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for part in self.offered if len(part.people)] or self.offered[:1]
+
+    @property
+    def study(self) -> Study:
+        return self.plan.study
+
+    @property
+    def kind(self) -> str:
+        return self.parts[0].wave.kind
+
+    @property
+    def options(self) -> Weighting:
+        """The choice of variables has been made in `census`."""
+        return replace(self.plan.weighting, variables=())
 
     @cached_property
+    def responses(self) -> pd.DataFrame:
+        """The people as a project folder has them, which is all that their weights depend on."""
+        people, raked_on = self.people, [name for name in self.categories if name in set(self.census["variable"])]
+        told = testimony(people, self.study.inked)
+        responses = people[[*SEAT_KEY, "booth"]].join([told, people[["vote", "weight"]], self.categories[raked_on]])
+        return responses.assign(turnout=self.chances) if self.kind == Wave.Kind.PRE_ELECTION else responses
+
+    @cached_property
+    def _voters(self) -> Voters:
+        return weigh_voters(self.responses, KINDS[self.kind], self.census, self.options)
+
+    @property
     def weighted(self) -> Weighted:
-        return weigh(self.people[["state", "weight"]].join(self.categories), self.census, self.options)
+        return self._voters.everyone
+
+    @property
+    def voting(self) -> np.ndarray:
+        return self._voters.voting
 
     @cached_property
     def clusters(self) -> Clusters:
-        segments = dict(self.snapshot.wave.booths.filter(segment_probability__lt=1).values_list("pk", "booth__segment"))
-        units = self.people["sampled_booth"].map({pk: f"segment {segment}" for pk, segment in segments.items()})
-        return Clusters.of_survey(self.people.assign(unit=self.people["booth"].mask(units.notna(), units.astype(str))))
-
-    @cached_property
-    def voting(self) -> np.ndarray:
-        """How much each person counts as a voter. The ink filter is for post-polls: an exit poll meets only voters."""
-        if self.snapshot.wave.kind == Wave.Kind.POST_POLL:
-            return (took_part(self.people, self.snapshot.wave.study.inked) == "yes").to_numpy(float)
-        return self.chances
+        """A booth that two waves visited is one cluster, and a seat has the best chance that any wave gave it."""
+        people, waves = self.people, [part.wave for part in self.parts]
+        in_segments = SampledBooth.objects.filter(wave__in=waves, segment_probability__lt=1)
+        segments = {str(pk): f"segment {name}" for pk, name in in_segments.values_list("booth", "booth__segment")}
+        units = people["booth"].map(segments)
+        return Clusters.of_survey(
+            people[SEAT_KEY].assign(
+                unit=people["booth"].mask(units.notna(), units.astype(str)),
+                seat_probability=people.groupby(SEAT_KEY, observed=True)["seat_probability"].transform("max"),
+            )
+        )
 
     @cached_property
     def vote(self) -> Item:
@@ -88,73 +127,85 @@ class Respondents:
         return precision(variance, self.vote, self.states)
 
 
-def prepare(snapshot: Snapshot, answers: bool = False) -> Respondents:
-    """`answers` loads every answer."""
-    wave, study = snapshot.wave, snapshot.wave.study
-    plan = WeightingPlan.of(study)
-    options = plan.weighting
-    people = snapshots.read(snapshot, answers or [*columns_needed(wave), plan.likelihood_question, PAST_VOTE])
-    categories = categorise(wave, people).drop(columns=RESERVED, errors="ignore")
+def prepare(*taken: Snapshot, house: House | None = None, answers: bool | Collection[str] = False) -> Respondents:
+    """The snapshots of one or more waves of a kind, in all houses or one. `answers` loads all, or those named."""
+    study, kind = taken[0].wave.study, taken[0].wave.kind
+    plan, seats = WeightingPlan.of(study), _seats(study, house)
+    offered = parts_of(taken, seats, plan, answers)
+    parts = [part for part in offered if len(part.people)] or offered[:1]
+    people = pd.concat([part.people for part in parts], ignore_index=True)
+    categories = pd.concat([part.categories for part in parts], ignore_index=True).fillna("")
     census = frames.census(study)
+    census = census[census["state"].isin(seats["state"].unique())]
+    notes = [reason for part in offered for reason in part.reasons]
     if people.empty:
-        return Respondents(snapshot, plan, people, categories, census[:0], options, np.ones(0), [])
+        return Respondents(offered, seats, plan, people, categories, census[:0], [], np.ones(0), notes)
 
-    covered = coverage(wave, people)
-    if plan.nonresponse:
-        people["weight"] = nonresponse.adjusted(people, snapshots.nonrespondents(snapshot)) * covered.factors
+    if len(parts) > 1:
+        people["weight"] = pooled_weights(people, seats)
     told = next((categories[name] for name in categories if spelling(name) == "sex"), people["list_sex"])
     people["sex"] = official.sexes(told.mask(told == "", people["list_sex"]))
-    turnout = frame(study.turnouts.all(), "sex", "turnout", state="state__name")
+    turnout = frame(study.turnouts.order_by("pk"), "sex", "turnout", state="state__name")
 
-    margins = [census[census["variable"].isin(options.variables)] if options.variables else census]
-    if wave.kind == Wave.Kind.POST_POLL and plan.to_turnout and len(turnout) and len(census):
+    chosen = plan.weighting.variables
+    margins = [census[census["variable"].isin(chosen)] if chosen else census]
+    if kind == Wave.Kind.POST_POLL and plan.to_turnout and len(turnout) and len(census):
         told_apart = people.assign(ink=took_part(people, study.inked))
         categories[official.TURNOUT], rows = official.turnout_margin(told_apart, census, turnout)
         margins.append(rows)
-    census, notes = _applicable(wave, pd.concat(margins, ignore_index=True), covered)
+    unsurveyed = waiting([part.coverage for part in parts])
+    census = pd.concat(margins, ignore_index=True)
+    if kind == Wave.Kind.EXIT_POLL:
+        census = census[:0]
+        notes.append("An exit poll meets only voters, so it is not raked to the census, which counts all adults.")
+    elif census.empty:
+        notes.append("The study has no census profile, so the interviews are not raked.")
+    elif unsurveyed:
+        census = _of_parts(study, census, seats, unsurveyed, notes)
     chances = np.ones(len(people))
-    if wave.kind == Wave.Kind.PRE_ELECTION:
-        chances = _chances(wave, people, plan, turnout, notes)
-    made_up = plan.nonresponse and bool((covered.factors > 1).any())
-    options = replace(options, variables=())
-    return Respondents(snapshot, plan, people, categories, census, options, chances, notes, made_up)
+    if kind == Wave.Kind.PRE_ELECTION:
+        chances = _chances(parts[0].wave, people, plan, turnout, notes)
+    partial = sorted({state for state, _ in unsurveyed})
+    return Respondents(offered, seats, plan, people, categories, census, partial, chances, notes)
 
 
 def with_result(found: Respondents) -> Respondents:
     """Calibrated to the official result too, if the study asks for that. A forecast must never be."""
-    wave, people = found.snapshot.wave, found.people
-    if wave.kind != Wave.Kind.POST_POLL or not found.plan.to_result:
+    if found.kind != Wave.Kind.POST_POLL or not found.plan.to_result:
         return found
-    partial = coverage(wave, people).partial_states
-    result = counts.party_totals(wave.study)
-    result = result[~result["state"].isin(partial)]
+    result = counts.party_totals(found.study)
+    result = result[~result["state"].isin(found.partial_states)]
     if result.empty:
         return found
-    voters = people.assign(party=people["party"].where(found.voting > 0, ""), weight=found.weighted.weights)
+    voters = found.people.assign(party=found.people["party"].where(found.voting > 0, ""), weight=found.weighted.weights)
     categories, rows = official.result_margin(voters, result)
     census = pd.concat([found.census, rows], ignore_index=True)
     return replace(found, categories=found.categories.assign(**{official.RESULT: categories}), census=census)
 
 
-def _applicable(wave: Wave, census: pd.DataFrame, covered: Coverage) -> tuple[pd.DataFrame, list[str]]:
+def _seats(study: Study, house: House | None) -> pd.DataFrame:
+    rows = (house or study).seats.annotate(polling=~Q(status=Status.CANCELLED))
+    seats = frame(rows, "house", "electors", "polling", state="state__name", seat="number", phase="phase__number")
+    return seats.astype({"polling": bool})
+
+
+def _of_parts(
+    study: Study, census: pd.DataFrame, seats: pd.DataFrame, unsurveyed: Phases, notes: list[str]
+) -> pd.DataFrame:
     """A state's margins describe all of it, so a part takes its own seats' profile or none."""
-    if wave.kind == Wave.Kind.EXIT_POLL:
-        return census[:0], [
-            "An exit poll meets only voters, so it is not raked to the census, which counts all adults."
-        ]
-    if census.empty:
-        return census, ["The study has no census profile, so the interviews are not raked."]
-    if not covered.partial_states:
-        return census, []
-    parts = frames.census_of_parts(wave.study, covered.surveyed_parts)
+    partial = {state for state, _ in unsurveyed}
+    surveyed = (
+        seats["polling"] & seats["state"].isin(partial) & ~pd.MultiIndex.from_frame(seats[PHASE]).isin(unsurveyed)
+    )
+    parts = frames.census_of_parts(study, seats.loc[surveyed, SEAT_KEY].itertuples(index=False, name=None))
     parts = parts[parts["variable"].isin(census["variable"])]
     own = set(parts["state"])
     treated = {
         "raked to the profile of the seats that have been": sorted(own),
-        "not raked, for want of a census by seat or phase": sorted(set(covered.partial_states) - own),
+        "not raked, for want of a census by seat or phase": sorted(partial - own),
     }
-    notes = [f"Not all surveyed yet, so {how}: {', '.join(states)}." for how, states in treated.items() if states]
-    return pd.concat([census[~census["state"].isin(covered.partial_states)], parts], ignore_index=True), notes
+    notes += [f"Not all surveyed yet, so {how}: {', '.join(states)}." for how, states in treated.items() if states]
+    return pd.concat([census[~census["state"].isin(partial)], parts], ignore_index=True)
 
 
 def _chances(

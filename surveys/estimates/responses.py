@@ -1,52 +1,55 @@
 """What a projection takes from the fieldwork."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
-from foundation.tables.layout import plain
-from sampling.models import Wave
-from surveys.estimates.methods import of_weights
-from surveys.estimates.respondents import RESERVED, prepare
-from surveys.models import Snapshot
+from elections.names import Names
+from surveys.estimates.parts import RESERVED
+from surveys.estimates.respondents import KINDS, Respondents
 from surveys.questionnaires.categories import PAST_VOTE, mappable_questions
 from surveys.questionnaires.reading import Reader
-from surveys.stats.voting import took_part
+from surveys.stats.voting import UNASKED
+
+NUMBERS = ["vote", "weight", "turnout"]
 
 
-class ModelInputs(NamedTuple):
-    responses: pd.DataFrame  # as in a project folder: weighted, but not yet raked
-    census: pd.DataFrame | None  # the part that applies to them
-    notes: list[str]  # what was left undone
-    weighting: dict[str, str]  # for the methods statement
+def folder_responses(samples: Sequence[Respondents], recall: str = PAST_VOTE) -> pd.DataFrame:
+    """As in a project folder: weighted, but not yet raked. Rows are sorted by content, so their order tells nothing.
+
+    `recall` names a further question about a past vote.
+    """
+    responses = pd.concat([_named(found, recall) for found in samples], ignore_index=True)
+    texts = responses.columns.difference(NUMBERS)
+    responses[texts] = responses[texts].fillna("")
+    if not responses["ink"].eq(UNASKED).any():
+        responses = responses.drop(columns="voted")
+    return responses.sort_values(list(responses), ignore_index=True)
 
 
-def model_inputs(snapshot: Snapshot, recall: str = PAST_VOTE) -> ModelInputs:
-    """Rows are sorted by content, so their order tells nothing. `recall` names a further question about a past vote."""
-    found = prepare(snapshot, answers=recall not in ("", PAST_VOTE))
-    raked_on = [name for name in found.categories if name in set(found.census["variable"])]
-    responses = found.people[["state", "seat", "booth", "ink", "vote", "weight"]].join(found.categories[raked_on])
-    reader, questions = Reader(snapshot.wave, found.people), mappable_questions(snapshot.wave)
-    for name in dict.fromkeys([PAST_VOTE, recall]):
-        if name in questions and name in reader.histories and name not in (*RESERVED, *raked_on):
-            responses[name] = _parties(reader, questions[name])
-    responses["ink"] = took_part(found.people, snapshot.wave.study.inked)
-    if snapshot.wave.kind != Wave.Kind.POST_POLL:
-        responses["ink"] = "yes"
-    if snapshot.wave.kind == Wave.Kind.PRE_ELECTION:
-        responses["turnout"] = found.chances
-    responses = responses.sort_values(list(responses), ignore_index=True)
-    census = found.census.reset_index(drop=True) if len(found.census) else None
-    return ModelInputs(responses, census, found.notes, of_weights(found) if len(responses) else {})
-
-
-def _parties(reader: Reader, question: dict[str, Any]) -> pd.Series:
-    """Each person's recalled party: the one that their choice's label or code names, or else just the label."""
-    past = reader.wave.study.past_results.values_list("party__name", flat=True).distinct()
-    parties, codes = {plain(party): party for party in past if plain(party)}, question["history"].own_codes()
-    names = {
-        key: parties.get(plain(label)) or parties.get(plain(codes[key])) or label
-        for key, label in question["choices"].items()
+def _named(found: Respondents, recall: str) -> pd.DataFrame:
+    responses, names = found.responses.copy(), [part.wave.name for part in found.parts]
+    for name in (name for name in dict.fromkeys([PAST_VOTE, recall]) if name not in (*RESERVED, *found.responses)):
+        recalled = [_parties(Reader(part.wave, part.people), name) for part in found.parts]
+        if (column := pd.concat(recalled, ignore_index=True)).notna().any():
+            responses[name] = column
+    # Two waves may have one name, and the rules for small numbers must still tell them apart.
+    waves = {
+        part.wave.pk: f"{part.wave} ({part.wave.pk})" if names.count(part.wave.name) > 1 else part.wave.name
+        for part in found.parts
     }
-    given = reader.answers(question["name"], question["versions"])
+    return responses.assign(wave=found.people["wave"].map(waves).astype(str), wave_kind=KINDS[found.kind])
+
+
+def _parties(reader: Reader, name: str) -> pd.Series:
+    """Each person's recalled party: the one that their choice's label or code names, or else just the label."""
+    question: dict[str, Any] | None = mappable_questions(reader.wave).get(name)
+    if question is None or name not in reader.histories:
+        return pd.Series(None, reader.people.index, object)
+    parties, codes = Names(reader.wave.study).parties, question["history"].own_codes()
+    names = {
+        key: str(parties.find(label) or parties.find(codes[key]) or label) for key, label in question["choices"].items()
+    }
+    given = reader.answers(name, question["versions"])
     return given.map(names).fillna(given).fillna("").astype(str)

@@ -1,16 +1,21 @@
 """An analysis's file: its items and replicate weights, encrypted because they hold each person's vote."""
 
-from functools import lru_cache
+from copy import deepcopy
+from dataclasses import replace
+from functools import lru_cache, partial
 from io import BytesIO
+from typing import Any
 
 import msgspec
 import numpy as np
 
+from elections.names import Names
 from foundation.jobs.rebuilding import Rebuildable
 from foundation.models import Study
 from foundation.packing import Packed, pack
 from foundation.stored_files import Lost, StoredFile
 from surveys.ballots.keys import encrypt
+from surveys.estimates.subjects import Subject
 from surveys.estimates.tasks import analyse
 from surveys.models import Analysis
 from surveys.stats.clusters import Clusters
@@ -19,6 +24,7 @@ from surveys.stats.tables import Coded
 from surveys.stats.variance import Replicated
 from surveys.stored_files import analysis_file
 
+VOTES = ("vote", "earlier_vote")  # the items whose answers are parties
 OF_THE_WAVE = ("weights", "replicates", "clusters", "strata", "voting")
 
 
@@ -57,12 +63,35 @@ def packed(study: Study, coded: Coded) -> bytes:
 
 
 def coded_of(analysis: Analysis) -> Coded:
+    """With today's names for states and parties."""
     try:
-        return _unpacked(analysis_file(analysis))
+        coded = _unpacked(analysis_file(analysis))
     except Lost as lost:
-        wave = analysis.wave
-        back = f"{wave.study.url('tables')}?wave={wave.pk}"
-        raise Rebuildable(lost, wave.study, analyse.given(wave_id=wave.pk), f"Weighting {wave} again", back) from None
+        subject = Subject(analysis.study, analysis.wave)
+        call, title = analyse.given(wave_id=subject.wave_id), f"Weighting {subject} again"
+        raise Rebuildable(lost, analysis.study, call, title, subject.page("tables")) from None
+    names = Names(analysis.study)
+    today = dict.fromkeys(VOTES, partial(_party_label, names)) | {"state": names.states.today}
+    relabelled = {
+        name: replace(item, answers=tuple(map(today[name], item.answers)))
+        for name, item in coded.items.items()
+        if name in today
+    }
+    return replace(coded, items={**coded.items, **relabelled})
+
+
+def diagnosis_of(analysis: Analysis) -> dict[str, Any]:
+    """With today's names for states and parties, but for those within its notes."""
+    names, found = Names(analysis.study), deepcopy(analysis.diagnosis)
+    for area in found["areas"][1:]:
+        area["name"] = names.states.today(area["name"])
+    for votes in filter(None, [found["steps"], found["ink"] and found["ink"]["votes"]]):
+        votes["labels"] = [_party_label(names, party) for party in votes["labels"]]
+    return found | {"states": [names.states.today(state) for state in found["states"]]}
+
+
+def _party_label(names: Names, party: str) -> str:
+    return names.study.party_label(names.parties.today(party))
 
 
 @lru_cache(maxsize=2)

@@ -1,10 +1,12 @@
 """The Tables page, who switched, and the book of tables."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
+from elections.names import Names
 from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.charts.colours import PALETTE, party_colours
 from foundation.charts.intervals import Interval, intervals
@@ -17,7 +19,8 @@ from foundation.stored_files import Lost
 from foundation.tables.writing import csv_bytes
 from surveys.estimates.book import as_frame, build
 from surveys.estimates.forms import TableForm
-from surveys.estimates.storage import coded_of
+from surveys.estimates.storage import VOTES, coded_of
+from surveys.estimates.subjects import Subject
 from surveys.estimates.views import wave_context
 from surveys.models import Analysis
 from surveys.stats.tables import Figure, Table, tabulate
@@ -27,6 +30,7 @@ MOST_CHARTS = 4
 
 
 def table_of(analysis: Analysis, item: str, by: str = "", state: str = "", phase: str = "") -> Table:
+    state = state and Names(analysis.study).states.today(state)
     within = {name: answer for name, answer in (("state", state), ("phase", phase)) if answer}
     return tabulate(coded_of(analysis), item, by, within)
 
@@ -39,8 +43,8 @@ def tables(request: StudyRequest, study: Study) -> HttpResponseBase:
         if form.is_valid():
             table = table_of(analysis, **form.cleaned_data)
             if "csv" in request.GET:
-                return _as_csv(table)
-            context |= _shown(table, parties=form.cleaned_data["item"] in ("vote", "earlier_vote"))
+                return _as_csv(table, context["changes"])
+            context |= _shown(table, parties=form.cleaned_data["item"] in VOTES)
     return render(request, "surveys/estimates/tables.html", context)
 
 
@@ -57,9 +61,9 @@ def switching(request: StudyRequest, study: Study) -> HttpResponse:
 
 
 @page(*DESK)
-def book(request: StudyRequest, study: Study, wave_id: int) -> HttpResponseBase:
-    analysis = get_object_or_404(Analysis, wave__study=study, wave=wave_id)
-    call, back = build.given(wave_id=wave_id), f"{study.url('tables')}?wave={wave_id}"
+def book(request: StudyRequest, study: Study, wave_id: int | None = None) -> HttpResponseBase:
+    subject = Subject.of(study, wave_id)
+    analysis, call, back = subject.analysis_or_404(), build.given(wave_id=wave_id), subject.page("tables")
     if request.method == "POST":
         return redirect(enqueue(study, call, "Making the book", user=request.user, destination=back))
     if not analysis.book:
@@ -70,8 +74,9 @@ def book(request: StudyRequest, study: Study, wave_id: int) -> HttpResponseBase:
         raise Rebuildable(lost, study, call, "Making the lost book again", back) from None
 
 
-def _as_csv(table: Table) -> FileResponse:
-    return attachment("table.csv", csv_bytes(as_frame(table)))
+def _as_csv(table: Table, changes: list[str]) -> FileResponse:
+    stale = [f"Out of date. Changed since it was weighted: {', '.join(changes)}."] if changes else []
+    return attachment("table.csv", csv_bytes(as_frame(replace(table, notes=[*table.notes, *stale]))))
 
 
 def _shown(table: Table, parties: bool) -> dict[str, Any]:

@@ -5,5 +5,5 @@ from foundation.models import Job
 
 
 @task("weight", supersedes=True, elsewhere=True)
-def analyse(job: Job, wave_id: int) -> None:
-    """Freeze a wave's interviews, and weight them."""
+def analyse(job: Job, wave_id: int | None) -> None:
+    """Freeze a wave's interviews or, with none, those of the pooled waves, and weight them."""

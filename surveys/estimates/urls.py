@@ -10,13 +10,17 @@ urlpatterns = [
     path("weights/", views.weights, name="weights"),
     path("weights/options/", views.options, name="weighting-options"),
     path("weights/<int:wave_id>/", views.weigh, name="weigh"),
+    path("weights/pooled/", views.weigh, name="weigh"),
     path("tables/", table_views.tables, name="tables"),
     path("tables/switching/", table_views.switching, name="switching"),
     path("tables/<int:wave_id>/book/", table_views.book, name="book-of-tables"),
+    path("tables/pooled/book/", table_views.book, name="book-of-tables"),
     path("methods/", views.methods_report, name="methods-report"),
     *upload_paths("turnout", TurnoutImporter, *DESK),
 ]
 api = [
     path("studies/<int:study_id>/waves/<int:wave_id>/weights/", Weights.as_view(), name="api-weights"),
     path("studies/<int:study_id>/waves/<int:wave_id>/table/", Tables.as_view(), name="api-table"),
+    path("studies/<int:study_id>/pooled/weights/", Weights.as_view(), name="api-weights"),
+    path("studies/<int:study_id>/pooled/table/", Tables.as_view(), name="api-table"),
 ]

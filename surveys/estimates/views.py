@@ -3,9 +3,8 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from foundation import audit
@@ -19,8 +18,11 @@ from sampling.choosing import chosen_wave
 from sampling.models import Wave
 from surveys.estimates.analysing import analyse
 from surveys.estimates.credits import credits
+from surveys.estimates.fieldwork import Fieldwork
 from surveys.estimates.forms import OptionsForm
-from surveys.models import Analysis, Visit
+from surveys.estimates.stamps import table_changes
+from surveys.estimates.storage import diagnosis_of
+from surveys.estimates.subjects import POOLED, Subject
 
 SAMPLE_COLOURS = {"Sample": "#9aa3ae", "Unweighted": "#9aa3ae", "Weighted": "#2563a8", "Census": "#e07b1a"}
 
@@ -29,7 +31,7 @@ SAMPLE_COLOURS = {"Sample": "#9aa3ae", "Unweighted": "#9aa3ae", "Weighted": "#25
 def weights(request: StudyRequest, study: Study) -> HttpResponse:
     context = wave_context(request, study)
     if analysis := context["analysis"]:
-        found = analysis.diagnosis
+        found = diagnosis_of(analysis)
         overall, *states = found["areas"]
         area = next((each for each in states if each["name"] == request.GET.get("state")), overall)
         ink = found["ink"] or {"days": [], "votes": None}
@@ -47,9 +49,9 @@ def weights(request: StudyRequest, study: Study) -> HttpResponse:
 
 @page(*DESK)
 @require_POST
-def weigh(request: StudyRequest, study: Study, wave_id: int) -> HttpResponse:
+def weigh(request: StudyRequest, study: Study, wave_id: int | None = None) -> HttpResponse:
     back = next((name for name in ("tables", "methods-report") if name in request.POST), "weights")
-    return redirect(weighing(get_object_or_404(study.waves, pk=wave_id), request.user, back))
+    return redirect(weighing(Subject.of(study, wave_id), request.user, back))
 
 
 @page(*DESK)
@@ -60,7 +62,8 @@ def options(request: StudyRequest, study: Study) -> HttpResponse:
     plan = form.save()
     changes = "; ".join(f"{name}: {form.cleaned_data[name]}" for name in form.changed_data)
     audit.record(study, request.user, "Saved the weighting options", changes)
-    jobs = [weighing(wave, request.user) for wave in study.waves.filter(analysis__isnull=False)]
+    shown = subjects(Fieldwork(study))
+    jobs = [weighing(subject, request.user) for subject in shown if subject.analysis()]
     if plan.likelihood_question and not plan.chances:
         messages.info(request, "Now give the chance of voting for each answer.")
         return redirect(study.url("weighting-options"))
@@ -72,7 +75,7 @@ def options(request: StudyRequest, study: Study) -> HttpResponse:
 def methods_report(request: StudyRequest, study: Study) -> HttpResponse:
     context = wave_context(request, study)
     if analysis := context["analysis"]:
-        overall, *states = analysis.diagnosis["areas"]
+        overall, *states = diagnosis_of(analysis)["areas"]
         context["statement"] = credits(study) + analysis.statement
         context["profile"] = [_side_by_side(each["title"], each) for each in overall["profile"]]
         context |= {"states": states, "notes": analysis.diagnosis["notes"]}
@@ -80,18 +83,39 @@ def methods_report(request: StudyRequest, study: Study) -> HttpResponse:
 
 
 def wave_context(request: StudyRequest, study: Study) -> dict[str, Any]:
-    """What wave.html needs: the chosen wave, its analysis if it has one, and whether that is behind the fieldwork."""
-    wave = chosen_wave(request, study)
-    analysis = Analysis.objects.filter(wave=wave).select_related("snapshot", "wave__study").first()
-    counts = dict(Visit.objects.filter(wave=wave).interviews().values_list("status").annotate(n=Count("*")))
-    accepted, doubtful = (counts.get(status, 0) for status in (Visit.Status.ACCEPTED, Visit.Status.DOUBTFUL))
-    behind = analysis and abs(accepted - analysis.snapshot.interviews) > analysis.snapshot.held_back
-    return {"wave": wave, "analysis": analysis, "accepted": accepted, "doubtful": doubtful, "behind": behind}
+    """What wave.html needs: the chosen subject, any analysis of it, and what has changed since that was made."""
+    fieldwork = Fieldwork(study)
+    shown, asked = subjects(fieldwork), request.GET.get("wave")
+    if not shown:
+        return {"analysis": None}
+    subject = Subject(study, chosen_wave(request, study))
+    if asked == POOLED and (pool := fieldwork.tabulated(None)):
+        subject = Subject(study, None if len(pool) > 1 else pool[0])
+    analysis, waves = subject.analysis(), fieldwork.tabulated(subject.wave)
+    return {
+        "subjects": shown,
+        "subject": subject,
+        "wave": subject.wave,
+        "weigh": subject.action("weigh"),
+        "book": subject.action("book-of-tables"),
+        "analysis": analysis,
+        "changes": table_changes(analysis.stamps, fieldwork, subject.wave) if analysis else [],
+        "snapshots": analysis.snapshots.select_related("wave__study") if analysis else [],
+        "accepted": sum(map(fieldwork.interviews, waves)),
+        "doubtful": sum(map(fieldwork.doubtful, waves)),
+    }
 
 
-def weighing(wave: Wave, user: User, back: str = "weights") -> Job:
-    call, destination = analyse.given(wave_id=wave.pk), f"{wave.study.url(back)}?wave={wave.pk}"
-    return enqueue(wave.study, call, f"Weighting {wave}", user=user, destination=destination)
+def subjects(fieldwork: Fieldwork) -> list[Subject]:
+    """Each wave and, where projections pool several post-polls, those together."""
+    post_polls = [wave for wave in fieldwork.waves if wave.kind == Wave.Kind.POST_POLL]
+    pooled = len(post_polls) > 1 and len(fieldwork.tabulated(None)) > 1
+    return [Subject(fieldwork.study, wave) for wave in [*fieldwork.waves, *[None] * pooled]]
+
+
+def weighing(subject: Subject, user: User, back: str = "weights") -> Job:
+    call = analyse.given(wave_id=subject.wave_id)
+    return enqueue(subject.study, call, f"Weighting {subject}", user=user, destination=subject.page(back))
 
 
 def _side_by_side(title: str, figures: dict[str, Any] | None) -> Chart | None:

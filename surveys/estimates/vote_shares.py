@@ -2,18 +2,21 @@
 
 import pandas as pd
 
+from elections.models import House
+from foundation.instants import one_instant
 from surveys.estimates.respondents import prepare
 from surveys.models import Snapshot
 from surveys.stats.items import FEWEST
 
 
-def vote_shares(snapshot: Snapshot) -> pd.DataFrame:
+@one_instant()
+def vote_shares(snapshot: Snapshot, house: House | None = None) -> pd.DataFrame:
     """Weighted shares in each state and, as the area "", in all.
 
     An area with too few ballots is left out, and so is any state that would give it away by subtraction.
     """
-    found, rows = prepare(snapshot), []
-    areas = {"", *found.states_shown(found.vote.codes >= 0, FEWEST)} if snapshot.interviews else set()
+    found, rows = prepare(snapshot, house=house), []
+    areas = {"", *found.states_shown(found.vote.codes >= 0, FEWEST)} if len(found.people) else set()
     for area, precision in found.precision.items() if areas else ():
         if area in areas and precision.ballots >= FEWEST:
             inside = found.states.codes == found.states.answers.index(area) if area else True

@@ -1,43 +1,56 @@
 """What the methods statement says of the weighting: each step that changed a weight, and no other."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
 
-from sampling.models import Person
-from surveys import snapshots
+from sampling.models import Person, Wave
+from surveys.estimates.parts import Part
 from surveys.estimates.respondents import Respondents
 from surveys.stats.official import RESULT, TURNOUT
 
 NEARLY_ALL = 0.95  # a variable raked in fewer of the interviews is stated with their number
+POOLING = "The waves were pooled: those that reached the same seat share its weight by their effective sizes there."
 
 
-def of_weighting(found: Respondents, drawn: bool) -> str:
-    """`drawn` says whether Postpoll drew the sample."""
-    return " ".join([_design(found, drawn), *_nonresponse(found, drawn), *_raking(found), *found.notes])
+def of_weighting(found: Respondents) -> str:
+    made_up = found.plan.nonresponse
+    steps = by_wave(found, lambda part: " ".join([_design(part.wave), *_nonresponse(part, made_up)]))
+    return " ".join([steps, *[POOLING] * (len(found.parts) > 1), *_raking(found), *found.notes])
 
 
-def _design(found: Respondents, drawn: bool) -> str:
-    if drawn:
+def by_wave(found: Respondents, told: Callable[[Part], str]) -> str:
+    """What is `told` of each wave, under its name where they differ."""
+    texts = [told(part) for part in found.parts]
+    named = (f"{part.wave}: {text}" for part, text in zip(found.parts, texts, strict=True))
+    return texts[0] if len(set(texts)) == 1 else " ".join(named)
+
+
+def is_drawn(wave: Wave) -> bool:
+    """Whether Postpoll drew its sample."""
+    return wave.booths.filter(take__gt=0).exists()
+
+
+def _design(wave: Wave) -> str:
+    if is_drawn(wave):
         return "Interviews were weighted for their chance of selection."
-    if Person.objects.filter(booth__wave=found.snapshot.wave).exclude(probability=1).exists():
+    if Person.objects.filter(booth__wave=wave).exclude(probability=1).exists():
         return "The interviews came with their own weights, which Postpoll did not make or check."
     return "The interviews came without weights, so each stands for an equal share of its state's electors."
 
 
-def _nonresponse(found: Respondents, drawn: bool) -> Iterator[str]:
-    wave, missed = found.snapshot.wave, snapshots.nonrespondents(found.snapshot)
-    if not found.plan.nonresponse or missed.empty:
+def _nonresponse(part: Part, made_up: bool) -> Iterator[str]:
+    if part.missed.empty:
         yield "There was no adjustment for non-response."
-    elif drawn or wave.revisits:
-        known = {"age": missed["list_age"].notna().any(), "sex": (missed["list_sex"] != "").any()}
+    elif is_drawn(part.wave) or part.wave.revisits:
+        known = {"age": part.missed["list_age"].notna().any(), "sex": (part.missed["list_sex"] != "").any()}
         *first, last = ["booth", *(name for name, given in known.items() if given)]
         yield f"They were adjusted for non-response by {', '.join(first)}{' and ' * bool(first)}{last}."
     else:
         yield "There was no adjustment for non-response. Others made up the weight of interviews that were not used."
-    if found.made_up:
+    if made_up and (part.coverage.factors > 1).any():
         yield "Booths with no interview were made up for by the others of their state and phase."
 
 
@@ -59,7 +72,7 @@ def _raking(found: Respondents) -> Iterator[str]:
         yield "They were calibrated to the official result, so their agreement with it shows nothing."
     if used and found.options.bounds:
         yield "Raking multiplied a weight by {:g} at least and {:g} at most.".format(*found.options.bounds)
-    if trim := found.options.trim:
+    if found.kind != Wave.Kind.EXIT_POLL and (trim := found.options.trim):
         weights = pd.Series(found.weighted.weights)
         if np.isclose(weights / weights.groupby(found.states.codes).transform("mean"), trim, rtol=1e-3).any():
             yield f"Weights were trimmed at {trim:g} times their state's mean."

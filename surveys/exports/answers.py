@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from foundation.errors import InputError
+from foundation.instants import one_instant
 from foundation.models import Job
 from foundation.tables.layout import Source
-from surveys import snapshots
+from surveys.estimates.analysing import analysed, frozen_now, stamps_of, store
 from surveys.estimates.coding import items_of, replicate_count
 from surveys.estimates.respondents import Respondents, prepare, with_result
 from surveys.exports.archive import Rows, archive
 from surveys.exports.screening import screened
+from surveys.models import Snapshot
 from surveys.questionnaires.categories import mappings
 from surveys.questionnaires.meanings import histories
 from surveys.stats import disclosure
@@ -23,31 +24,37 @@ ON_VOTER_LIST = re.compile(r"phase|(census|q)_(sex|gender|age)(@\d+)?", re.IGNOR
 
 
 def build(job: Job, wave_id: int, kind: str) -> Source:
-    """The interviews that the wave's tables rest on, or today's if it has no tables yet.
+    """Today's interviews, weighted as the wave's tables are. Tables that are out of date are made again with it.
 
     A small team's tables hold some interviews back for the sake of their votes. Its export has no votes, and has them.
     """
-    wave = job.study.waves.get(pk=wave_id)
-    as_tabulated = hasattr(wave, "analysis") and not wave.study.small_team
-    snapshot = wave.analysis.snapshot if as_tabulated else snapshots.freeze(wave, job.report)
-    if not snapshot.interviews:
-        raise InputError(f"{wave} has no accepted interviews yet.")
+    study, wave = job.study, job.study.waves.get(pk=wave_id)
+    frozen = frozen_now(job, wave, holding_back=False)
     job.report(0.55, "Weighting and masking")
-    rows = pseudonymous(prepare(snapshot, answers=True))
-    job.report(0.75, "Writing the files")
-    return Source(f"answers-{kind}.zip", archive(rows, kind))
+    with one_instant():
+        found, stamps = prepare(*frozen.taken, answers=True), stamps_of(frozen, study)
+        found = found if study.small_team else with_result(found)
+        tables = None if study.small_team else study.analyses.filter(wave=wave).first()
+        differing = tables and (tables.stamps != stamps or list(tables.snapshots.all()) != frozen.taken)
+        remade = analysed(job, frozen, found) if differing else None
+        rows = pseudonymous(found, frozen.revisited)
+    job.report(0.9, "Writing the files")
+    made = Source(f"answers-{kind}.zip", archive(rows, kind))
+    with study.changing():
+        study.downloads.filter(job=job).update(stamps=stamps)
+        if remade:
+            store(remade, frozen)
+    return made
 
 
-def pseudonymous(found: Respondents) -> Rows:
+def pseudonymous(found: Respondents, revisited: Snapshot | None = None) -> Rows:
     """Nothing here is seeded: the order of the rows and the merging of booths cannot be worked out again."""
-    wave, rng = found.snapshot.wave, np.random.default_rng()
-    items, left_out = _safe_items(found)
+    wave, rng = found.parts[0].wave, np.random.default_rng()
+    items, left_out = _safe_items(found, revisited)
     if wave.study.small_team:
-        # Weights that were raked on a secret answer, or on the result, would give it away.
+        # Weights that were raked on a secret answer would give it away.
         secret = [each.variable for each in mappings(wave) if each.question and each.question.get("secret")]
         found = replace(found, categories=found.categories.drop(columns=secret, errors="ignore"))
-    else:
-        found = with_result(found)
     clusters = disclosure.merged(found.clusters, found.states.codes, rng)
     multipliers = clusters.bootstrap(replicate_count(len(found.people)), rng)
     exact = Replicated.raking(found.weighted, clusters, multipliers)
@@ -65,8 +72,8 @@ def pseudonymous(found: Respondents) -> Rows:
     )
 
 
-def _safe_items(found: Respondents) -> tuple[list[Item], dict[str, str]]:
-    items, left_out = screened(items_of(found), found)
+def _safe_items(found: Respondents, revisited: Snapshot | None) -> tuple[list[Item], dict[str, str]]:
+    items, left_out = screened(items_of(found, revisited), found)
     items = {name: item if name == "state" else disclosure.without_rare_answers(item) for name, item in items.items()}
     listed = [item for name, item in items.items() if ON_VOTER_LIST.fullmatch(name)]
     listed.sort(key=lambda item: (item.name == "phase", "age" in item.name.casefold()))

@@ -22,7 +22,7 @@ BY_TYPE = {
 
 def screened(items: dict[str, Item], found: Respondents) -> tuple[dict[str, Item], dict[str, str]]:
     """The items that may leave, and the reason for each question that has none among them."""
-    wave = found.snapshot.wave
+    wave = found.parts[0].wave
     questions, harmless = histories(wave), harmless_questions(wave.forms.all())
     hidden = {name for name, item in items.items() if item.secret and wave.study.small_team}
     reasons = {}

@@ -1,5 +1,7 @@
 """The Downloads page: analysts ask and collect, the director decides."""
 
+from collections.abc import Iterable, Iterator
+
 from django import forms
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, HttpResponse
@@ -10,7 +12,10 @@ from django.views.decorators.http import require_POST
 from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.models import Role, Study
 from foundation.responses import attachment, paged
+from surveys.estimates.fieldwork import Fieldwork
+from surveys.estimates.stamps import changes, stamps_now
 from surveys.exports import approval
+from surveys.models import Download
 
 FORMATS = {"csv": "CSV", "xlsx": "Excel", "dta": "Stata"}
 
@@ -39,7 +44,8 @@ def downloads(request: StudyRequest, study: Study) -> HttpResponse:
     listed = study.downloads.select_related("analyst", "decided_by", "job")
     if Role.DIRECTOR not in request.roles:
         listed = listed.filter(analyst=request.user)
-    context = {"form": form, "page": paged(request, listed, 25)}
+    shown = paged(request, listed, 25)
+    context = {"form": form, "page": shown, "downloads": list(_with_changes(study, shown))}
     return render(request, "surveys/exports/downloads.html", context)
 
 
@@ -58,3 +64,13 @@ def decide(request: StudyRequest, study: Study, download_id: int) -> HttpRespons
 def collect(request: StudyRequest, study: Study, download_id: int) -> FileResponse:
     made = approval.collect(get_object_or_404(study.downloads, analyst=request.user, pk=download_id))
     return attachment(made.name, made.data)
+
+
+def _with_changes(study: Study, downloads: Iterable[Download]) -> Iterator[tuple[Download, list[str]]]:
+    """Each with what has changed since it was made, if it is an answers export that can still be collected."""
+    fieldwork, now = Fieldwork(study), {}
+    for download in downloads:
+        wave = next((wave for wave in fieldwork.waves if wave.pk == download.arguments.get("wave_id")), None)
+        if wave and download.ready and wave not in now:
+            now[wave] = stamps_now(fieldwork, wave)
+        yield download, changes(download.stamps, now[wave]) if wave and download.ready else []

@@ -27,6 +27,7 @@ class Download(models.Model):
     decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     decided_at = models.DateTimeField(null=True)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    stamps = models.JSONField(default=dict, help_text="Of an answers export's inputs, to tell when they have changed.")
     name = models.CharField(max_length=200, blank=True)
     file = models.FileField(upload_to="downloads", blank=True)
 

@@ -37,10 +37,12 @@ class OfficialTurnout(models.Model):
 
 
 class Analysis(models.Model):
-    """A wave as last weighted. Its coded rows and replicate weights are in an encrypted file."""
+    """A wave or the pooled waves, as last weighted. Its coded rows and replicate weights are in an encrypted file."""
 
-    wave = models.OneToOneField(Wave, models.CASCADE, related_name="analysis")
-    snapshot = models.ForeignKey(Snapshot, models.CASCADE)
+    study = models.ForeignKey(Study, models.CASCADE, related_name="analyses")
+    wave = models.OneToOneField(Wave, models.CASCADE, null=True, related_name="analysis")
+    snapshots = models.ManyToManyField(Snapshot, related_name="+")
+    stamps = models.JSONField(default=dict, help_text="Of its inputs, to tell when they have changed.")
     created_at = models.DateTimeField(auto_now_add=True)
     items = models.JSONField(help_text="What can be tabulated: each one's name and label.")
     diagnosis = EncryptedJSONField()
@@ -49,5 +51,5 @@ class Analysis(models.Model):
     book = models.FileField(upload_to="books", blank=True)
 
     @property
-    def study(self) -> Study:
-        return self.wave.study
+    def interviews(self) -> int:
+        return self.diagnosis["areas"][0]["interviews"]

@@ -1,6 +1,6 @@
 """Holding back a few changed interviews, whose votes could be read from the difference between two sets of figures."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -15,13 +15,12 @@ from surveys.models import Snapshot
 from surveys.snapshots import storage, taking
 from surveys.snapshots.lines import paper_lines, votes_today
 from surveys.snapshots.taking import Report, digest_of, freeze
-from surveys.stats.differences import differences, phases_too_close, seats_too_close, states_too_close
+from surveys.stats.differences import Rule, differences, seats_too_close, states_too_close, within
 from surveys.stats.items import FEWEST
 from surveys.stats.voting import took_part
 from surveys.stored_files import snapshot_file
 
 Tables = dict[str, pd.DataFrame]
-Rule = Callable[[pd.DataFrame], pd.MultiIndex]
 
 
 def take(wave: Wave, report: Report | None = None) -> Snapshot:
@@ -74,10 +73,12 @@ def _apart_from(earlier: Sequence[Snapshot], snapshot: Snapshot) -> tuple[Snapsh
 
 def _rules(wave: Wave) -> list[Rule]:
     """The finest first, so that as little as possible is held back. Only a small team's tables are compared."""
-    if not wave.study.small_team:
-        return [seats_too_close, states_too_close]
-    seats = frame(wave.study.seats.all(), "phase", state="state__name", seat="number").set_index(SEAT_KEY)
-    return [seats_too_close, partial(phases_too_close, phases=seats.phase), states_too_close]
+    seats = frame(wave.study.seats.all(), "house", "phase", state="state__name", seat="number").set_index(SEAT_KEY)
+    by_phase = [partial(within, states_too_close, seats.phase)] if wave.study.small_team else []
+    rules: list[Rule] = [seats_too_close, *by_phase, states_too_close]
+    if seats.house.nunique() > 1:
+        rules += [partial(within, rule, seats.house) for rule in (seats_too_close, states_too_close)]
+    return rules
 
 
 def _too_close(
@@ -105,13 +106,7 @@ def _earlier(snapshot: Snapshot, now: Tables, answers: bool) -> Tables:
 
 def _placed(wave: Wave, tables: Tables) -> Tables:
     """With today's names for states and seats, and with `counts`: whether the ink filter keeps the interview."""
-    booths = frame(wave.booths.all(), "pk", state="booth__seat__state__name", seat="booth__seat__number").set_index(
-        "pk"
-    )
-    placed = {
-        name: rows.assign(**{key: rows.sampled_booth.map(booths[key]).fillna(rows[key]) for key in SEAT_KEY})
-        for name, rows in tables.items()
-    }
+    placed = {name: storage.placed(wave, rows) for name, rows in tables.items()}
     voted = took_part(placed["interviews"], wave.study.inked) == "yes"
     placed["interviews"]["counts"] = voted | (wave.kind != Wave.Kind.POST_POLL)
     return placed

@@ -4,23 +4,40 @@ from collections.abc import Collection
 from contextlib import suppress
 
 import pandas as pd
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
+from elections.names import Names
+from foundation.frames import frame
 from foundation.packing import unpack
 from foundation.stored_files import Lost
+from sampling.models import Wave
 from surveys.models import Snapshot
+from surveys.snapshots.lines import paper_lines, votes_today
 from surveys.snapshots.taking import ANSWER, freeze
 from surveys.stored_files import snapshot_file
 
 
 def read(snapshot: Snapshot, answers: bool | Collection[str] = True) -> pd.DataFrame:
-    """One row an accepted interview. Answers, all or those named, are the columns `q_NAME`."""
-    frame = tables(snapshot, answers, ["interviews"])["interviews"]
-    return frame.assign(field_day=pd.to_datetime(frame.field_day))
+    """One row an accepted interview, with today's names and serials. Answers, all or those named, are `q_NAME`."""
+    wave, lines, names = snapshot.wave, paper_lines(snapshot.wave), Names(snapshot.wave.study)
+    rows = names.relabel(placed(wave, tables(snapshot, answers, ["interviews"])["interviews"]))
+    marked = rows.reindex(columns=["paper", "serial"]).astype("Int64").merge(lines, how="left")
+    parties = names.relabel(marked)["party"].fillna(rows.party)
+    return rows.assign(vote=votes_today(wave, rows, lines), party=parties, field_day=pd.to_datetime(rows.field_day))
 
 
 def nonrespondents(snapshot: Snapshot) -> pd.DataFrame:
     """Eligible people in the booths that have been started who gave no accepted interview."""
-    return tables(snapshot, False, ["nonrespondents"])["nonrespondents"]
+    return placed(snapshot.wave, tables(snapshot, False, ["nonrespondents"])["nonrespondents"])
+
+
+def placed(wave: Wave, rows: pd.DataFrame) -> pd.DataFrame:
+    """With the state, seat and phase that each row's booth has today."""
+    phase = Cast("booth__seat__phase__number", TextField())
+    booths = frame(wave.booths.all(), "pk", state="booth__seat__state__name", seat="booth__seat__number", phase=phase)
+    today = booths.set_index("pk").filter(rows.columns)
+    return rows.assign(**{key: rows.sampled_booth.map(today[key]).fillna(rows[key]).astype(str) for key in today})
 
 
 def tables(
@@ -34,6 +51,13 @@ def tables(
         return answers if isinstance(answers, bool) else name.removeprefix(ANSWER) in answers
 
     return unpack(_packed(snapshot), *names, wanted=wanted)
+
+
+def whole(snapshot: Snapshot) -> Snapshot:
+    """Put a lost file back, or else raise `Lost`. Call this before an instant, in which nothing is written."""
+    if not snapshot_file(snapshot).is_whole():
+        _packed(snapshot)
+    return snapshot
 
 
 def _packed(snapshot: Snapshot) -> bytes:

@@ -1,5 +1,7 @@
 """Where two sets of interviews are so nearly the same that subtracting their figures would give votes away."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
@@ -8,6 +10,7 @@ from surveys.stats.items import FEWEST
 
 FEWEST_IN_SEAT = 5  # ballots behind any figure of a seat's own, or behind any change in one
 MEASURES = ["interviews", "ballots", "counted"]
+Rule = Callable[[pd.DataFrame], pd.MultiIndex]  # from the seats' differences to the seats that break it
 
 
 def differences(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
@@ -48,10 +51,10 @@ def states_too_close(seats: pd.DataFrame) -> pd.MultiIndex:
     return seats.index[seats.index.get_level_values("state").isin(close)]
 
 
-def phases_too_close(seats: pd.DataFrame, phases: pd.Series) -> pd.MultiIndex:
-    """The same within each phase, to which a table can be narrowed. `phases` is indexed by state and seat."""
-    by_phase = seats.groupby(phases.reindex(seats.index).to_numpy(), dropna=False)
-    return seats.index[:0].append([states_too_close(in_phase) for _, in_phase in by_phase])
+def within(rule: Rule, parts: pd.Series, seats: pd.DataFrame) -> pd.MultiIndex:
+    """The rule in each house or phase that has figures of its own. `parts` is indexed by state and seat."""
+    by_part = seats.groupby(parts.reindex(seats.index).to_numpy(), dropna=False)
+    return seats.index[:0].append([rule(in_part) for _, in_part in by_part])
 
 
 def _too_close(places: pd.DataFrame, pooled: pd.Series, within: pd.Index, fewest: int) -> np.ndarray:

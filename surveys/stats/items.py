@@ -1,6 +1,6 @@
 """Anything that can be tabulated or exported, as one code for each respondent."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -73,6 +73,22 @@ def numeric(name: str, label: str, given: pd.Series) -> Item:
         answers = [f"Under {texts[0]}", *between, f"{texts[-1]} or more"] if cuts else ["Any number"]
         codes = np.searchsorted(cuts, numbers, side="right")
     return Item(name, label, tuple(answers), np.where(np.isnan(numbers), -1, codes), numbers=numbers)
+
+
+def stacked(items: Mapping[int, Item], sizes: Sequence[int]) -> Item:
+    """One item for samples of these sizes, one after another. `items` has it by the place of each sample that asked."""
+    first = next(iter(items.values()))
+    if first.numbers is None:
+        answers = tuple(dict.fromkeys(answer for item in items.values() for answer in item.answers))
+        codes = {place: np.array([*map(answers.index, item.answers), -1])[item.codes] for place, item in items.items()}
+        every = np.concatenate([codes.get(place, np.full(size, -1)) for place, size in enumerate(sizes)])
+        joined = replace(first, answers=answers, codes=every)
+    else:
+        numbers = {place: item.numbers for place, item in items.items() if item.numbers is not None}
+        every = np.concatenate([numbers.get(place, np.full(size, np.nan)) for place, size in enumerate(sizes)])
+        joined = replace(numeric(first.name, first.label, pd.Series(every)), source=first.source)
+    note = " ".join(dict.fromkeys(item.note for item in items.values() if item.note))
+    return replace(joined, secret=any(item.secret for item in items.values()), note=note)
 
 
 def _cuts(ascending: np.ndarray) -> list[float]:

@@ -9,7 +9,8 @@ from foundation.tables.layout import Source
 from surveys import snapshots
 from surveys.ballots import keys, vault
 from surveys.ballots.seal import PADDED_BYTES, SUITE, unseal
-from surveys.estimates.responses import model_inputs
+from surveys.estimates.respondents import prepare
+from surveys.estimates.responses import folder_responses
 from surveys.models import Visit
 from tests.forecasting.desk import HISTORY
 from tests.surveys.fieldwork import FORM, publish_markdown
@@ -40,7 +41,7 @@ def test_a_sealed_past_vote_reaches_the_model(field, sample):
     save_history(sample.wave.study, read_history(Source("history.csv", HISTORY)))
     field.form = publish_markdown(sample.wave, FORM.replace("before", "past_vote").replace("leftwards", "BLUE"))
     field.send(field.record(0, vote=1, secret={"past_vote": "BLUE"}), field.record(1, vote=2))
-    assert model_inputs(snapshots.take(sample.wave))[0].past_vote.tolist() == ["BLUE", ""]
+    assert folder_responses([prepare(snapshots.take(sample.wave))]).past_vote.tolist() == ["BLUE", ""]
 
 
 def test_a_wave_without_interviews_has_an_empty_snapshot(field, sample):

@@ -9,6 +9,7 @@ from elections.models import Candidate, CensusShare, Phase
 from sampling.models import Wave
 from tests.cast import finish, upload
 from tests.rows import new_seat, party_row, state_row
+from tests.surveys.estimates.election import Election
 from tests.surveys.fieldwork import open_fieldwork
 
 PARTIES = ["RED", "BLUE", "IND", "IND", "NOTA"]
@@ -46,3 +47,8 @@ def survey(study, director, analyst):
         return analyst.get(f"/api/v1/studies/{study.pk}/waves/{which.pk}/table/", query).json()
 
     return SimpleNamespace(wave=wave, director=director, analyst=analyst, bring=bring, weigh=weigh, table=table)
+
+
+@pytest.fixture
+def election(study, survey):
+    return Election(study, survey)

@@ -9,7 +9,8 @@ from elections.models import Phase, SeatCensusShare
 from foundation.models import Study
 from sampling.models import Person, Wave
 from surveys import snapshots
-from surveys.estimates.responses import model_inputs
+from surveys.estimates.respondents import prepare
+from surveys.estimates.responses import folder_responses
 from surveys.estimates.vote_shares import vote_shares
 from surveys.models import Analysis, Visit, WeightingPlan
 from surveys.stats.weighting import weigh
@@ -39,13 +40,24 @@ def given(survey):
 def test_tables_polls_and_projections_all_get_the_share_worked_out_by_hand(survey, study, given):
     survey.weigh()
     snapshot = snapshots.take(survey.wave)
-    responses, census, *_ = model_inputs(snapshot)
+    responses, census = folder_responses([prepare(snapshot)]), prepare(snapshot).census
     counted = weigh(responses, census, WeightingPlan.of(study).weighting).weights * (responses.ink == "yes")
     polled = vote_shares(snapshot).set_index(["area", "party"]).loc["", "RED"]
     found = [share(survey.table(), "RED"), polled.share, np.average(responses.vote == 1, weights=counted)]
     assert found == pytest.approx([by_hand(given)] * 3)
     assert 100 < polled.effective_n <= (given.ink == "yes").sum()
-    assert list(responses) == ["state", "seat", "booth", "ink", "vote", "weight", "sex", "past_vote"]
+    assert list(responses) == [
+        "state",
+        "seat",
+        "booth",
+        "ink",
+        "vote",
+        "weight",
+        "sex",
+        "past_vote",
+        "wave",
+        "wave_kind",
+    ]
 
 
 def test_a_real_difference_is_found_and_a_small_column_withheld(survey, study, given):
@@ -83,13 +95,13 @@ def test_the_weights_page_sets_the_sample_beside_the_census(survey, given):
 def test_a_state_with_a_phase_to_come_is_not_raked(survey, study):
     study.seats.filter(state__name="South", number="4").update(phase=Phase.objects.create(study=study, number=2))
     survey.bring(interviews().query("state == 'North' or seat != 4"))
-    responses, census, notes, _ = model_inputs(snapshots.take(survey.wave))
-    assert set(census.state) == {"North"}
-    assert notes == ["Not all surveyed yet, so not raked, for want of a census by seat or phase: South."]
+    found = prepare(snapshots.take(survey.wave))
+    assert set(found.census.state) == {"North"}
+    assert found.notes == ["Not all surveyed yet, so not raked, for want of a census by seat or phase: South."]
     for seat in study.seats.filter(state__name="South", phase__number=1):
         for category, part in (("F", 0.4), ("M", 0.6)):
             SeatCensusShare.objects.create(seat=seat, variable="sex", category=category, share=part)
-    census = model_inputs(snapshots.take(survey.wave))[1]
+    census = prepare(snapshots.take(survey.wave)).census
     assert census.query("state == 'South'").share.tolist() == pytest.approx([0.4, 0.6])
 
 
@@ -102,7 +114,7 @@ def test_calibration_to_the_result_reaches_tables_but_never_projections(survey, 
     assert share(survey.table(), "RED") == pytest.approx(0.4)
     inked = survey.table(item="ink", by="census_sex")
     assert [share(inked, "Visible", column) for column in (1, 2)] == pytest.approx([0.6, 0.7])
-    assert set(model_inputs(snapshots.take(survey.wave))[1].variable) == {"sex", "turnout by sex"}
+    assert set(prepare(snapshots.take(survey.wave)).census.variable) == {"sex", "turnout by sex"}
     assert "calibrated to the official result" in dict(Analysis.objects.get().statement)["Weighting"]
 
 
@@ -125,7 +137,7 @@ def test_a_pre_election_wave_counts_people_by_their_chance_of_voting(survey, stu
     survey.weigh(wave)
     assert share(survey.table(wave), "RED") == pytest.approx(0.75)
     assert share(survey.table(wave, item="q_likely"), "Sure") == pytest.approx(0.5)
-    assert set(model_inputs(snapshots.take(wave))[0].turnout) == {0.9, 0.3}
+    assert set(folder_responses([prepare(snapshots.take(wave))]).turnout) == {0.9, 0.3}
 
 
 def test_an_exit_poll_is_neither_raked_nor_ink_filtered(survey, study):
@@ -133,7 +145,7 @@ def test_an_exit_poll_is_neither_raked_nor_ink_filtered(survey, study):
     survey.bring(rows := interviews(90).assign(ink=""), into=wave)
     survey.weigh(wave)
     assert share(survey.table(wave, state="North"), "RED") == pytest.approx((rows[:45].vote == "RED").mean())
-    assert model_inputs(snapshots.take(wave))[1] is None
+    assert prepare(snapshots.take(wave)).census.empty
 
 
 def test_a_panel_shows_who_switched(survey, study):
@@ -178,7 +190,7 @@ def test_the_methods_report_discloses_what_a_published_poll_must(field, sample, 
 
 def test_a_wave_without_interviews_says_so(survey):
     assert "no accepted interviews" in survey.weigh().text
-    assert model_inputs(snapshots.take(survey.wave))[0].empty
+    assert folder_responses([prepare(snapshots.take(survey.wave))]).empty
     assert vote_shares(snapshots.take(survey.wave)).empty
 
 

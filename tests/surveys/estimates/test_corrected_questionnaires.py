@@ -14,7 +14,7 @@ from sampling.models import Wave
 from surveys import snapshots
 from surveys.estimates.coding import items_of
 from surveys.estimates.respondents import prepare
-from surveys.estimates.responses import model_inputs
+from surveys.estimates.responses import folder_responses
 from surveys.models import Analysis, CategoryMap, Visit, WeightingPlan
 from surveys.paper.slips import issue
 from surveys.quality.back_checks import BackCheckForm
@@ -183,7 +183,7 @@ def test_the_chance_of_voting_and_the_past_vote_follow_the_label(survey, study, 
         chosen = {"likelihood_question": "past_vote", "chance-sure": 0.9, "chance-maybe": 0.3, "variables": "sex"}
         survey.analyst.post(study.url("weighting-options"), chosen)
     fieldwork(version("Maybe", "Sure"), {}, wave=wave, past_vote=["A", "A"])
-    responses = model_inputs(snapshots.take(wave))[0]
+    responses = folder_responses([prepare(snapshots.take(wave))])
     assert sorted(zip(responses.past_vote, responses.turnout, strict=True)) == [("Maybe", 0.3)] * 2 + [("Sure", 0.9)]
 
 
@@ -209,7 +209,7 @@ def test_a_recalled_vote_reaches_the_model_as_the_party_that_its_label_names(sur
         study=study, state=state_row(study, "North"), seat="1", party=party_row(study, "RED"), votes=1
     )
     fieldwork(form("Red", "Cannot recall", name="past_vote", secret="yes"), past_vote=[1, 2])
-    assert set(model_inputs(snapshots.take(survey.wave))[0].past_vote) == {"RED", "Cannot recall"}
+    assert set(folder_responses([prepare(snapshots.take(survey.wave))]).past_vote) == {"RED", "Cannot recall"}
 
 
 def test_what_was_saved_by_code_is_tied_to_the_labels_then_shown_and_old_tables_are_made_again(
@@ -224,10 +224,11 @@ def test_what_was_saved_by_code_is_tied_to_the_labels_then_shown_and_old_tables_
     survey.weigh()
     fieldwork(form("Aurat", "Absent", name="sex"), sex=[2] * 8)
     before = Analysis.objects.get()
+    taken = before.snapshots.get()
     migration = import_module("surveys.migrations.0004_answers_by_version")
     migration.tie_to_labels(apps, None)
     migration.tabulate_again(apps, None)
     run_due()
     assert counted(survey.wave)["census_sex"] == {"F": 1, "M": 4}
     assert WeightingPlan.objects.get().chances == {"mard": 0.5}
-    assert Analysis.objects.get().pk != before.pk and Analysis.objects.get().snapshot == before.snapshot
+    assert Analysis.objects.get().pk != before.pk and Analysis.objects.get().snapshots.get() == taken

@@ -1,0 +1,66 @@
+"""Stamps of all that weights rest on, by which a page can tell that stored figures are out of date."""
+
+from collections.abc import Sequence
+
+from elections import counts
+from elections.models import House
+from elections.stamps import ballot_stamps, census_stamp
+from foundation.instants import Stamps, changed, stamp
+from foundation.models import Study
+from sampling.models import Wave
+from surveys.estimates.fieldwork import SAMPLE, WAVES, Fieldwork
+from surveys.models import CategoryMap, FormVersion, Verdict, WeightingPlan
+
+QUESTIONNAIRE = "the questionnaire"
+
+
+def weighting_stamps(study: Study, waves: Sequence[Wave], house: House | None = None) -> Stamps:
+    """Of what `prepare` reads beside the snapshots and the seats."""
+    plan = WeightingPlan.of(study)
+    before_the_vote = any(wave.kind == Wave.Kind.PRE_ELECTION for wave in waves)
+    likelihood = [plan.likelihood_question, plan.chances] if before_the_vote else None
+    turnout = study.turnouts.filter(state__in=(house or study).seats.values("state"))
+    return {
+        "the weighting options": stamp([[plan.nonresponse, plan.weighting, plan.to_turnout, likelihood]]),
+        "whether voters are inked": stamp([study.inked]),
+        "the census": census_stamp(study, house),
+        "the official turnout": stamp(
+            turnout.values_list("state", "sex", "turnout") if plan.to_turnout or before_the_vote else ()
+        ),
+        QUESTIONNAIRE: stamp(
+            FormVersion.objects.filter(wave__in=waves).values_list("pk", "definition"),
+            Verdict.objects.filter(version__wave__in=waves).values_list("version", "question", "code", "kind"),
+            CategoryMap.objects.filter(wave__in=waves).values_list("wave", "variable", "question", "categories"),
+        ),
+    }
+
+
+def table_stamps(study: Study, waves: Sequence[Wave]) -> Stamps:
+    """Of what tables and downloads read beside the snapshots."""
+    calibrated = WeightingPlan.of(study).to_result and any(wave.kind == Wave.Kind.POST_POLL for wave in waves)
+    return {
+        **ballot_stamps(study),
+        **weighting_stamps(study, waves),
+        "the result": stamp([counts.fingerprint(study) if calibrated else ""]),
+    }
+
+
+def interview_stamps(fieldwork: Fieldwork, waves: Sequence[Wave]) -> Stamps:
+    """A panel's tables show the choices of the wave that it revisits too."""
+    return fieldwork.stamps([*waves, *(wave.revisits for wave in waves if wave.revisits)])
+
+
+def stamps_now(fieldwork: Fieldwork, wave: Wave | None) -> Stamps:
+    """Those that tables of that wave, or of the pooled waves, would have if they were made now."""
+    waves = fieldwork.tabulated(wave)
+    return interview_stamps(fieldwork, waves) | table_stamps(fieldwork.study, waves)
+
+
+def table_changes(then: Stamps, fieldwork: Fieldwork, wave: Wave | None) -> list[str]:
+    return changes(then, stamps_now(fieldwork, wave))
+
+
+def changes(then: Stamps, now: Stamps) -> list[str]:
+    """Other waves bring their own sample and questionnaire, which needs no saying."""
+    found = changed(then, now)
+    return [name for name in found if WAVES not in found or name not in (SAMPLE, QUESTIONNAIRE)]
