@@ -9,6 +9,7 @@ from elections.booth_files import in_force
 from elections.history import earlier as earlier_rows
 from elections.history import past_elections, previous, rows_of
 from elections.models import BoothFile, BoothFrame, BoothResult, Candidate, House, PastResult, SeatCensusShare, Status
+from elections.names import Names
 from elections.stats import booth_lists, layouts
 from elections.stats.census import combined
 from elections.stats.continuity import unchanged_states
@@ -91,7 +92,21 @@ def booths(study: Study, state: str) -> pd.DataFrame:
 def read_booth_frame(stored: BoothFile | None) -> pd.DataFrame:
     if stored is None:
         return booth_lists.empty()
-    return booth_lists.unpack(booth_file(stored).read()).assign(state=stored.state.name)
+    booths = booth_lists.unpack(booth_file(stored).read()).assign(state=stored.state.name)
+    if labels := booth_lists.parties_of(booths):
+        parties = Names(stored.study).parties
+        booths = booth_lists.with_parties(booths, {label: parties.today(label) for label in labels})
+    return booths
+
+
+def booth_lists_naming(study: Study, party: str) -> list[str]:
+    """The states whose files in force hold past votes under this very label."""
+    files = [*in_force(study.booth_frames.all()).values(), *in_force(study.past_booths.all()).values()]
+    return [
+        stored.state.name
+        for stored in files
+        if party in booth_lists.parties_of(booth_lists.unpack(booth_file(stored).read()))
+    ]
 
 
 def _frame(rows: QuerySet, layout: Layout, **fields: str) -> pd.DataFrame:

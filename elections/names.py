@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 import pandas as pd
 from django.db import transaction
 
 from elections.models import Party, State
+from elections.stats.spellings import Spellings
 from foundation.errors import InputError
 from foundation.models import Study
 from foundation.tables.layout import plain
@@ -15,7 +16,7 @@ from foundation.tables.layout import plain
 Row = TypeVar("Row", State, Party)
 
 
-class Register(Generic[Row]):
+class Register(Spellings[Row]):
     """A study's states, or its parties, by every spelling that it knows."""
 
     def __init__(self, study: Study, model: type[Row]) -> None:
@@ -23,13 +24,16 @@ class Register(Generic[Row]):
         self.model: type[Row] = model
         self._load()
 
-    def find(self, label: str) -> Row | None:
-        """The row of that name or alias or, failing both, of one that differs only in case and punctuation."""
-        return self.exact.get(label) or self.loose.get(plain(label))
-
     def today(self, label: str) -> str:
         """The name by which the label's row now goes. An unknown label stays as it is."""
         return row.name if (row := self.find(label)) else label
+
+    def find_all(self, labels: Iterable[str]) -> dict[str, Row]:
+        """The rows of those labels that are known. SaSP is not SASP if both are among them."""
+        labels = list(labels)
+        exact = {label: self.exact[label] for label in labels if label in self.exact}
+        taken = set(exact.values())
+        return {label: row for label in labels if (row := self.find(label)) and row not in taken} | exact
 
     def add(self, label: str) -> Row:
         return self.add_all([label])[label]
@@ -46,7 +50,7 @@ class Register(Generic[Row]):
             row = self.loose.get(plain(label))
             if row is None or (apart and row.name in taken):
                 row = self.model(study=self.study, name=label, **({"key": label} if self.model is State else {}))
-                self._know(label, row)
+                self.know(label, row)
                 new.append(row)
             rows[label] = row
             taken.add(row.name)
@@ -61,7 +65,7 @@ class Register(Generic[Row]):
             row.aliases.get_or_create(study=self.study, spelling=label)
             if former:
                 row.aliases.filter(spelling=label).update(former=True)
-            self._know(label, row)
+            self.know(label, row)
 
     @transaction.atomic
     def rename(self, row: Row, name: str) -> None:
@@ -85,17 +89,15 @@ class Register(Generic[Row]):
         self.remember(row.name, into, former=True)
 
     def _load(self) -> None:
-        self.exact: dict[str, Row] = {}
-        self.loose: dict[str, Row] = {}
+        super().__init__()
         self.by_id: dict[int, Row] = {row.pk: row for row in self.model.objects.filter(study=self.study).order_by("pk")}
         for row in self.by_id.values():
-            self._know(row.name, row)
+            self.know(row.name, row)
         for spelling, pk in self.study.aliases.exclude(**{self.kind: None}).values_list("spelling", self.kind):
-            self._know(spelling, self.by_id[pk])
-
-    def _know(self, label: str, row: Row) -> None:
-        self.exact.setdefault(label, row)
-        self.loose.setdefault(plain(label), row)
+            self.know(spelling, self.by_id[pk])
+        for row in self.by_id.values():
+            if full_name := getattr(row, "full_name", ""):
+                self.know(full_name, row)
 
 
 class Names:

@@ -4,6 +4,7 @@ Optional columns may be absent. An upload replaces what it covers and leaves the
 """
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import compress
@@ -13,13 +14,12 @@ from typing import Any
 import pandas as pd
 from django.db import transaction
 
-from elections import frames
+from elections import frames, line_ups
 from elections.booth_files import in_force
 from elections.models import (
     Booth,
     BoothFrame,
     BoothResult,
-    Candidate,
     CensusShare,
     House,
     PastBooths,
@@ -56,7 +56,9 @@ def save_history(study: Study, frame: pd.DataFrame) -> None:
 
 
 @transaction.atomic
-def save_candidates(study: Study, frame: pd.DataFrame, provisional: bool = False) -> None:
+def save_candidates(
+    study: Study, frame: pd.DataFrame, provisional: bool = False, successors: line_ups.Successors | None = None
+) -> None:
     """Replace the line-up of the frame's seats, and create those seats and their phases where they are new.
 
     A new seat with no `house` joins the study's first.
@@ -81,17 +83,11 @@ def save_candidates(study: Study, frame: pd.DataFrame, provisional: bool = False
             seat.phase = phase(number or 1)
         seat.provisional = provisional
         seat.save()
-    Candidate.objects.filter(seat__in=[seats[key] for key in _keys(listed)]).delete()
-    Candidate.objects.bulk_create(
-        Candidate(
-            seat=seats[row["state"].name, row["seat"]],
-            serial=row["serial"],
-            name=row["candidate"],
-            party=row["party"],
-            alliance=row["alliance"],
-        )
-        for row in rows
-    )
+    lines = defaultdict(list)
+    for row in rows:
+        line = line_ups.Line(row["serial"], row["candidate"], row["party"], row["alliance"])
+        lines[seats[row["state"].name, row["seat"]]].append(line)
+    line_ups.replace(lines, successors or {})
     if "poll_date" in frame and frame.poll_date.notna().any():
         save_dates(study, frame.dropna(subset="poll_date").drop_duplicates(SEAT_KEY))
     complete_seats(study)
@@ -153,7 +149,9 @@ def save_booths(study: Study, frame: pd.DataFrame, kind: type[BoothFrame | PastB
     """
     files = kind.objects.filter(study=study)
     earlier = {stored.state: stored for stored in in_force(files).values() if booth_file(stored).is_whole()}
-    states = Names(study).states.add_all(frame.state.unique())
+    names = Names(study)
+    states = names.states.add_all(frame.state.unique())
+    names.parties.add_all(booth_lists.parties_of(frame), apart=True)
     for label, rows in frame.assign(segment=frame.get("segment", "")).groupby("state", sort=False):
         state = states[label]
         if state in earlier:

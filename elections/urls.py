@@ -9,6 +9,7 @@ from elections.importers.history import HistoryImporter
 from elections.importers.past_booths import PastBoothsImporter
 from elections.importers.results import CrosswalkImporter
 from elections.matching.views import match_files
+from elections.naming import views as naming
 from elections.overview import views as overview
 from elections.results.count import count
 from elections.results.past import past_elections
@@ -25,6 +26,10 @@ urlpatterns = [
     path("election/booths/", overview.booth_lists, name="booth-lists"),
     path("election/census/", overview.census, name="census"),
     path("election/<slug:table>.csv", overview.download, name="election-table"),
+    path("parties/", naming.parties, name="parties"),
+    path("parties/<int:party_id>/", naming.party, name="party"),
+    path("states/", naming.states, name="states"),
+    path("states/<int:state_id>/", naming.state, name="state"),
     path("seats/", views.seats, name="seats"),
     path("seats/new/", views.seat, name="new-seat"),
     path("seats/<int:seat_id>/", views.seat, name="seat"),

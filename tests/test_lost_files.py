@@ -57,7 +57,7 @@ def full(db):
 
 
 def save_booths(study, rows):
-    saving.save_booths(study, booth_lists.read(table(f"state,seat,booth,name,electors\n{rows}"), []))
+    saving.save_booths(study, booth_lists.read(table(f"state,seat,booth,name,electors\n{rows}")))
 
 
 def approved_folder(full):

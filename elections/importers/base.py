@@ -1,30 +1,34 @@
-"""What every election upload shares: writing states and parties as the rest of the study does."""
+"""What every election upload shares: settling which states and parties it means."""
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any, ClassVar
 
 import pandas as pd
 
-from elections.names import Names
+from elections.naming import standing
+from elections.naming.settling import LEFT_OUT, Settler
 from elections.saving import seats_of
-from elections.stats.spellings import closest
 from foundation.errors import InputError
-from foundation.tables.layout import plain
 from foundation.tables.origin import file_of
 from foundation.uploads.importer import Importer
 
-MOST_STATES = 100
-
 
 class StudyImporter(Importer):
+    leads: ClassVar[bool] = False  # see Settler
+
+    @cached_property
+    def settler(self) -> Settler:
+        return Settler(self.study, self.ask, self.leads)
+
     @cached_property
     def warnings(self) -> list[str]:
         """What reading left out or changed, for the preview."""
         return []
 
-    @cached_property
+    @property
     def states(self) -> list[str]:
-        return self.study.seats.states()
+        return self.settler.voting
 
     def in_study(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The rows of the study's own states, in its spellings. A seat that the study does not have is refused."""
@@ -39,34 +43,27 @@ class StudyImporter(Importer):
         return frame
 
     def respelt(self, frame: pd.DataFrame, keep_unknown: bool = True) -> pd.DataFrame:
-        """Apply the spellings already agreed, and ask about a state that may be one of the study's by another name."""
-        names = Names(self.study)
-        states = {state: names.states.today(state) for state in frame.state.unique()}
-        unknown = [state for state in states if states[state] not in self.states]
-        if self.states and len(unknown) > MOST_STATES:
-            raise InputError(f"has {len(states):,} different states", file=file_of(frame), column="state")
-        unmet = [state for state in self.states if state not in states.values()]
-        for state in unknown:
-            guess, otherwise = closest(state, unmet), state if keep_unknown else ""
-            choices = {otherwise: "Another state" if keep_unknown else "Leave its rows out"}
-            if guess or (unmet and not keep_unknown):
-                choices |= {other: other for other in unmet}
-                states[state] = self.ask(f"The file's state “{state}” is", choices, guess or otherwise)
-            else:
-                states[state] = otherwise
+        """With the study's names for its states and parties. The preview asks about a new name that may be one."""
+        states = self.settler.states(frame, only_voting=not keep_unknown)
         if any(state != ours for state, ours in states.items()):
             frame = frame.assign(state=frame.state.map(states))
-        if left_out := [state for state in states if not states[state]]:
-            rows = frame.state == ""
+        if left_out := [state for state in states if states[state] == LEFT_OUT]:
+            rows = frame.state == LEFT_OUT
             self.warnings.append(f"Left out: {rows.sum():,} row(s) of {listed(left_out)}, not in this study.")
             frame = frame[~rows]
         if "party" in frame:
-            today = {party: names.parties.today(party) for party in frame.party.unique()}
-            ours = {party: party if plain(party) == plain(name) else name for party, name in today.items()}
-            frame = frame.assign(party=frame.party.map(ours))
-            if changed := [f"{party} as {ours[party]}" for party in ours if ours[party] != party]:
-                self.warnings.append(f"As agreed under “Match the files”, this reads {listed(changed)}.")
+            parties = self.settler.parties(frame.party.unique(), standing.in_file(frame))
+            frame = frame.assign(party=frame.party.map(parties).astype(str))
+            self.say_how_read(parties)
         return frame
+
+    def say_how_read(self, parties: dict[str, str]) -> None:
+        if changed := [f"{label} as {name}" for label, name in self.settler.respellings(parties).items()]:
+            self.warnings.append(f"This reads {listed(changed)}. The Parties page has each one's spellings.")
+
+    def store(self, content: Any) -> str:
+        self.settler.save()
+        return self.save(content)
 
 
 def listed(names: Iterable[str], most: int = 6) -> str:

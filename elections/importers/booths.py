@@ -1,13 +1,12 @@
 """Uploading this election's booth lists."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import replace
-from functools import cached_property
 
 import pandas as pd
 
 from elections import saving
 from elections.importers.base import StudyImporter, extent, listed
-from elections.names import Names
 from elections.stats import booth_lists
 from elections.stats.layouts import BOOTHS
 from foundation.tables.layout import Layout, Source
@@ -25,9 +24,10 @@ class BoothsImporter(StudyImporter):
     layout = BOOTHS
     many = True
 
-    @cached_property
-    def parties(self) -> list[str]:
-        return sorted(Names(self.study).parties.exact)
+    def parties(self, labels: Iterable[str], only_known: Collection[str]) -> dict[str, str]:
+        found = self.settler.parties(labels, only_known=only_known)
+        self.say_how_read(found)
+        return found
 
     def read(self, sources: list[Source]) -> pd.DataFrame:
         lists = []

@@ -7,6 +7,7 @@ import pandas as pd
 from django import forms
 
 from elections import saving
+from elections.importers import line_ups
 from elections.importers.base import StudyImporter, extent, listed
 from elections.importers.results import PublishedImporter
 from elections.matching.mismatches import next_page
@@ -43,6 +44,7 @@ class CandidatesImporter(PublishedImporter):
         "seats it names, so each phase's final list can follow when it is out."
     )
     layout = LINE_UP
+    leads = True
 
     def fields(self) -> dict[str, forms.Field]:
         return {"provisional": forms.BooleanField(label="This list is not final yet", required=False)}
@@ -54,6 +56,12 @@ class CandidatesImporter(PublishedImporter):
         refuse(frame, frame.serial.isna(), "serial", "is empty")
         frame = check_candidates(frame.astype({"serial": "int64"}))
         phase_numbers(frame)
+        self.successors, withdrawn = line_ups.settle(self.study, self.ask, frame)
+        if withdrawn:
+            self.warnings.append(
+                f"{len(withdrawn):,} on ballot papers already are not in this file: {listed(withdrawn)}. Ballots marked "
+                "for them will count for no candidate, unless a later list brings them back."
+            )
         return frame[[column.name for column in (*CANDIDATES.columns, POLL_DATE)]]
 
     def numbered(self, frame: pd.DataFrame) -> pd.DataFrame:
@@ -84,7 +92,7 @@ class CandidatesImporter(PublishedImporter):
         return Preview.of(content, facts, self.warnings)
 
     def save(self, content: pd.DataFrame) -> str:
-        saving.save_candidates(self.study, content, provisional=bool(self.options.get("provisional")))
+        saving.save_candidates(self.study, content, bool(self.options.get("provisional")), self.successors)
         return next_page(self.study)
 
 

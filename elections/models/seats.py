@@ -95,6 +95,8 @@ class Seat(models.Model):
     )
     status = models.CharField(max_length=12, choices=Status, default=Status.SCHEDULED)
     provisional = models.BooleanField(default=False, help_text="The candidates are not final yet.")
+    nota_name = models.TextField(blank=True, help_text="The line for choosing nobody, in the script of the ballot.")
+    nota_symbol = models.TextField(blank=True, help_text="A symbol's name, if that line has its own here.")
 
     objects = SeatManager.from_queryset(SeatQuerySet)()
 
@@ -116,15 +118,34 @@ class Seat(models.Model):
         return self.poll_date or self.phase.poll_date
 
 
+class StandingManager(models.Manager["Candidate"]):
+    def get_queryset(self) -> models.QuerySet["Candidate"]:
+        return super().get_queryset().filter(withdrawn=False)
+
+
 class Candidate(models.Model):
-    """A line of the ballot as it stands today. Rows may be replaced, so nothing else points at one."""
+    """Ballot papers point at the row, so it lasts through every correction. `objects` has only those who stand."""
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="candidates")
     serial = models.PositiveSmallIntegerField(help_text="The place on the ballot.")
     name = models.TextField(blank=True)
     party = models.ForeignKey(Party, models.RESTRICT, related_name="candidates")
     alliance = models.TextField(blank=True)
+    local_name = models.TextField(blank=True, help_text="In the script of the ballot.")
+    symbol = models.TextField(blank=True, help_text="A symbol's name. Blank for the party's.")
+    former_names = models.JSONField(default=list)
+    withdrawn = models.BooleanField(default=False)
+
+    objects = StandingManager()
+    ever = models.Manager["Candidate"]()
 
     class Meta:
         ordering = ["seat_id", "serial"]
-        constraints = [models.UniqueConstraint(fields=["seat", "serial"], name="one_candidate_a_serial")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["seat", "serial"], condition=models.Q(withdrawn=False), name="one_candidate_a_serial"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.party})" if self.name else self.party.name

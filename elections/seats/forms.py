@@ -8,6 +8,7 @@ from django.http import QueryDict
 from elections.models import Booth, House, Phase, Seat, Status
 from elections.models.seats import PUT_OFF
 from elections.names import Names
+from elections.seats.typed import Typed
 from elections.stats.parties import party_mark
 from foundation.dates import date_input, plausible_year
 from foundation.models import Study
@@ -50,11 +51,15 @@ class SeatForm(PollForm):
             **dict.fromkeys(["number", "name", "reservation", "region", "locality"], forms.TextInput),
         }
 
-    def __init__(self, posted: QueryDict | None, instance: Seat) -> None:
+    def __init__(self, posted: QueryDict | None, instance: Seat, typed: Typed) -> None:
         super().__init__(posted, instance=instance)
+        self.typed = typed
         self.fields["phase"] = forms.ModelChoiceField(instance.study.phases.all(), empty_label=None)
         if instance.pk:  # Results, booth lists and samples all find the seat by these.
             del self.fields["state"], self.fields["number"]
+
+    def clean_state(self) -> str:
+        return self.typed.state(self.cleaned_data["state"])
 
     def clean(self) -> None:
         state = Names(self.instance.study).states.find(self.cleaned_data.get("state", ""))

@@ -5,14 +5,13 @@ from django.db.models import Count, ProtectedError, Q, QuerySet, RestrictedError
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
+from elections import counts
 from elections.models import Candidate, Seat
-from elections.names import Names
 from elections.seats.forms import LINE, LineUp, SeatBooths, SeatForm, SeatsChange
-from elections.tasks import score_again
+from elections.seats.typed import Typed
 from foundation import audit
 from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
-from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study
 from foundation.responses import paged
 
@@ -31,11 +30,15 @@ def seats(request: StudyRequest, study: Study) -> HttpResponse:
         else:
             raise InputError("Tick some seats, and choose what to change.")
         if "status" in change.changes():
-            _score_again(study)
+            counts.changed(study)
         audit.record(study, request.user, done, ", ".join(f"{k}: {v}" for k, v in change.changes().items()))
         messages.success(request, f"{done}.")
         return redirect(request.get_full_path())
-    listed = found.select_related("phase").annotate(standing=Count("candidates")).order_by("pk")
+    listed = (
+        found.select_related("phase")
+        .annotate(standing=Count("candidates", filter=Q(candidates__withdrawn=False)))
+        .order_by("pk")
+    )
     context = {
         "page": paged(request, listed, 100),
         "states": study.seats.states(),
@@ -56,11 +59,6 @@ def _filtered(study: Study, query: QueryDict) -> QuerySet[Seat]:
     return found
 
 
-def _score_again(study: Study) -> None:
-    """Whether the count is complete depends on which polls are cancelled."""
-    enqueue(study, score_again.given(), "Scoring the runs")
-
-
 def _remove(chosen: QuerySet[Seat]) -> int:
     try:
         return chosen.delete()[1].get(Seat._meta.label, 0)
@@ -77,21 +75,23 @@ def seat(request: StudyRequest, study: Study, seat_id: int | None = None) -> Htt
     posted = request.POST or None
     standing = Candidate.objects.filter(seat=seat_id or 0).values_list("serial", "name", "party__name", "alliance")
     before = [dict(zip(LINE, line, strict=True)) for line in standing]
-    details, line_up = SeatForm(posted, instance=seat), LineUp(posted, initial=before, prefix="line")
+    typed = Typed(seat, posted)
+    details, line_up = SeatForm(posted, seat, typed), LineUp(posted, initial=before, prefix="line")
     booths = SeatBooths(posted, instance=seat)
-    if posted and all([details.is_valid(), line_up.is_valid(), booths.is_valid()]):
+    valid = bool(posted) and all([details.is_valid(), line_up.is_valid(), booths.is_valid()])
+    if restood := valid and line_up.lines() != before:
+        typed.read_line_up(line_up.lines())
+    if valid and typed.answered:
+        typed.settler.save()
         details.save()
         changed = [*details.changed_data, *(f"booth {booth.number}" for booth in booths.save())]
-        if line_up.lines() != before:
-            seat.candidates.all().delete()
-            parties = Names(study).parties.add_all(line["party"] for line in line_up.lines())
-            lines = (line | {"party": parties[line["party"]]} for line in line_up.lines())
-            Candidate.objects.bulk_create(Candidate(seat=seat, **line) for line in lines)
+        if restood:
+            typed.save_line_up()
             changed.append("candidates")
         if "status" in changed:
-            _score_again(study)
+            counts.changed(study)
         audit.record(study, request.user, f"Edited {seat}", ", ".join(changed))
         messages.success(request, "Saved.")
         return redirect(study.url("seat", seat.pk))
-    context = {"title": title, "details": details, "line_up": line_up, "booths": booths}
+    context = {"title": title, "details": details, "line_up": line_up, "booths": booths, "questions": typed.questions}
     return render(request, "elections/seat.html", context)

@@ -3,7 +3,7 @@
 A list has the columns state, seat, segment, booth, name and electors, and `votes_PARTY` for any past votes.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +11,7 @@ import pandas as pd
 
 from elections.stats.checks import without_postal_votes
 from elections.stats.layouts import BOOTHS, INDEPENDENT, MOST_PEOPLE, NOTA, SEAT_KEY, Matches
-from elections.stats.parties import party_mark, short_name
+from elections.stats.parties import party_mark
 from foundation import packing
 from foundation.errors import InputError
 from foundation.tables.layout import Column, Layout, Source, plain
@@ -23,24 +23,32 @@ from foundation.tables.reading import headings, read_table, refuse
 VOTES = "votes_"
 PLACE = [*SEAT_KEY, "segment"]
 TEXT = [*PLACE, "booth", "name"]
+# From labels to their parties' names. Those of the second list, which may be no party at all, only if they are known.
+Settle = Callable[[Iterable[str], Collection[str]], Mapping[str, str]]
 
 
 def read(
     source: Source,
-    parties: Iterable[str] = (),
+    settle: Settle = lambda labels, unsure: {label: label for label in labels if label not in unsure},
     matches: Matches = None,
     progress: Callable[[float], None] | None = None,
     layout: Layout = BOOTHS,
 ) -> pd.DataFrame:
-    """A further column counts as past votes if it is headed by one of `parties`, or `votes_` and any party."""
+    """A further column counts as past votes if it is headed `votes_` and any party, or by a party that is known."""
     names = headings(source, layout, matches)
     ours = layout.match(names, matches).values()
-    known = {plain(party): party for party in (INDEPENDENT, NOTA, "OTHER", "OTHERS", *parties)}
+    labels = {
+        name: name[len(VOTES) :] if name.lower().startswith(VOTES) else name
+        for name in sorted(names)
+        if name not in ours
+    }
+    always = {plain(party): party for party in (INDEPENDENT, NOTA, "OTHER", "OTHERS")}
+    parties = settle(labels.values(), [name for name, label in labels.items() if name == label])
     votes: dict[str, str] = {}
-    for name in sorted(names):
-        party = party_mark(name[len(VOTES) :]) if name.lower().startswith(VOTES) else known.get(plain(short_name(name)))
-        if not party or name in ours:
+    for name, label in labels.items():
+        if not (party := parties.get(label) or always.get(plain(party_mark(label)))):
             continue
+        party = party_mark(party)
         if kind := kind_of(party):
             note(source.name, f"the column “{name}” is left out as {kind}")
         elif votes.setdefault(VOTES + party, name) != name:
@@ -63,6 +71,17 @@ def check(frame: pd.DataFrame) -> pd.DataFrame:
 
 def parties_of(frame: pd.DataFrame) -> list[str]:
     return [name.removeprefix(VOTES) for name in frame if name.startswith(VOTES)]
+
+
+def with_parties(frame: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame:
+    """With each column of votes under its party's name. Two that are one party's are added up."""
+    if all(label == name for label, name in names.items()):
+        return frame
+    votes: dict[str, pd.Series] = {}
+    for label, name in names.items():
+        own = frame[VOTES + label]
+        votes[VOTES + name] = votes[VOTES + name].add(own, fill_value=0) if VOTES + name in votes else own
+    return frame.drop(columns=[VOTES + label for label in names]).assign(**votes)
 
 
 def updated(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:

@@ -33,12 +33,14 @@ class Pairing:
 def pair(old: Sequence[Entry], new: Sequence[Entry]) -> list[Pairing]:
     """One pairing for each entry of the new list. The surest signs go first, and each sees only the unpaired."""
     lists = _Lists(old, new)
-    lists.namesakes()
+    lists.namesakes(withdrawn=False)
+    lists.namesakes(withdrawn=True)
     lists.unique(lambda was, now: was.party == now.party and _named_alike(was, now))
     lists.unique(lambda was, now: was.party == now.party and _near(was, now) and not was.withdrawn, _slip)
     lists.unique(lambda was, now: was.party == now.party != INDEPENDENT and not was.withdrawn, lists.sole_heir)
     lists.unique(_named_alike)
     lists.unique(lambda was, now: _near(was, now) and not was.withdrawn, lambda was, now: False)
+    lists.unique(lambda was, now: was.party == now.party != INDEPENDENT, lists.sole_heir)
     lists.unique(_unreadable, lambda was, now: False)
     return lists.pairings()
 
@@ -64,12 +66,12 @@ class _Lists:
         self.found[now] = Pairing(was, tuple(doubts))
         del self.old[was], self.new[now]
 
-    def namesakes(self) -> None:
+    def namesakes(self, withdrawn: bool) -> None:
         """The same name and party. Several such are told apart by serial or, if those have moved, by their order."""
         groups: dict[tuple[str, str], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
         for side, entries in enumerate((self.old, self.new)):
             for place, entry in sorted(entries.items(), key=lambda item: item[1].serial):
-                if not entry.withdrawn:
+                if side or entry.withdrawn == withdrawn:
                     groups[entry.party, "" if entry.party == NOTA else plain(entry.name)][side].append(place)
         for before, after in groups.values():
             serials = {self.old[was].serial: was for was in before}

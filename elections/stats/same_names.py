@@ -16,7 +16,8 @@ from foundation.tables.layout import plain
 # Candidates also defect, so the fewer of them that moved together, the more alike the two names must be (out of 100).
 LIKENESS_NEEDED = {1: 75, 2: 65}
 WORTH_ASKING = 85  # out of 100
-SHORTEST_COMPARED = 5  # letters. Abbreviations that differ by one are different parties
+# Abbreviations that differ by a letter are different parties, so spelling is compared only where there is a word.
+WORD = re.compile(r"\b[A-Z][a-z]{3}|[a-z]{6}|[^\x00-\x7f]{4}|\w{4} \w{4}")
 IDLE_WORDS = {"the", "party", "of", "and", "state", "province", "region"}
 
 
@@ -173,16 +174,15 @@ def _by_spelling(labels: Iterable[str], known: Mapping[str, str]) -> dict[str, G
     exact = {_core(spelling): name for spelling, name in reversed(known.items())}
     found = {}
     for label in labels:
-        core = comparable(_words(label))
-        near = [each for each, *_ in process.extract(label, list(known), scorer=fuzz.token_sort_ratio, limit=1)]
-        close = process.extract(core, cores, scorer=fuzz.ratio, score_cutoff=WORTH_ASKING - 10, limit=3)
-        long_enough = len(_core(label)) >= SHORTEST_COMPARED
-        slips = [each for each in (*(match[2] for match in close), *near) if same_words(_words(label), _words(each))]
+        words = _words(label)
+        close = process.extract(comparable(words), cores, scorer=fuzz.ratio, score_cutoff=WORTH_ASKING - 10, limit=3)
+        close = [match for match in close if WORD.search(label) or WORD.search(match[2])]
+        slips = [spelling for *_, spelling in close if same_words(words, _words(spelling))]
         if _core(label) in exact:
             found[label] = Guess(exact[_core(label)], "The same name")
-        elif slips and long_enough:
+        elif slips:
             found[label] = Guess(known[slips[0]], "Nearly the same spelling")
-        elif close and long_enough and close[0][1] >= WORTH_ASKING:
+        elif close and close[0][1] >= WORTH_ASKING:
             found[label] = Guess(known[close[0][2]], "A similar name", likely=False)
     return found
 

@@ -24,13 +24,15 @@ class Spellings(Generic[Meaning]):
         self.exact: dict[str, Meaning] = {}
         self.loose: dict[str, Meaning] = {}
         for spelling, meaning in known:
-            self.add(spelling, meaning)
+            self.know(spelling, meaning)
 
-    def add(self, spelling: str, meaning: Meaning) -> None:
+    def know(self, spelling: str, meaning: Meaning) -> None:
         self.exact.setdefault(spelling, meaning)
-        self.loose.setdefault(plain(spelling), meaning)
+        if loose := plain(spelling):
+            self.loose.setdefault(loose, meaning)
 
     def find(self, label: str) -> Meaning | None:
+        """That of the very spelling or, failing it, of one that differs only in case and punctuation."""
         return self.exact[label] if label in self.exact else self.loose.get(plain(label))
 
 

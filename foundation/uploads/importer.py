@@ -114,6 +114,10 @@ class Importer(ABC):
         """Slow work that only saving needs. It runs before the transaction, during which SQLite holds up phones."""
         return content
 
+    def store(self, content: Any) -> str:
+        """All that is written: `save`, and first whatever a family of importers shares."""
+        return self.save(content)
+
     @abstractmethod
     def save(self, content: Any) -> str:
         """Store what was read, and return the address to go to next."""

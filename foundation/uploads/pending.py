@@ -75,7 +75,7 @@ def save(job: Job, upload_id: str) -> None:
     job.report(0.9, "Saving")
     with job.saving():
         _find(Upload.objects.select_for_update(), upload_id)  # a second press of Save may have gone to another worker
-        job.destination = importer.save(content)
+        job.destination = importer.store(content)
         audit.record(upload.study, upload.user, f"Uploaded: {importer.title}", f"{len(upload.names)} file(s)")
         upload.discard()
 

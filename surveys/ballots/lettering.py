@@ -4,14 +4,16 @@ from collections import defaultdict
 
 import pandas as pd
 
+from elections.importers.base import StudyImporter
+from elections.models import Candidate, Seat
+from elections.saving import seats_by_key
 from elections.stats.layouts import SEAT, STATE
 from foundation.errors import InputError
 from foundation.models import Study
 from foundation.tables.layout import Column, Layout, Source, plain
 from foundation.tables.reading import read_table, refuse
-from foundation.uploads.importer import Importer, Preview
+from foundation.uploads.importer import Preview
 from surveys.ballots.papers import Line, lettered_candidates
-from surveys.models import Lettering
 
 LAYOUT = Layout(
     "local names",
@@ -38,7 +40,7 @@ def lettering_sheet(study: Study) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["state", "seat", "serial", "candidate", "party", *GIVEN])
 
 
-class LetteringImporter(Importer):
+class LetteringImporter(StudyImporter):
     title = "Local names and symbols"
     help = (
         "One row a candidate. The Ballot papers page has this sheet ready to fill in. Candidates left out keep theirs."
@@ -50,13 +52,9 @@ class LetteringImporter(Importer):
         given = [column for column in GIVEN if (frame[column] != "").any()]
         if not given:
             raise InputError("has no local name and no symbol filled in", file=sources[0].name)
-        seats = {
-            (plain(state), number): pk
-            for pk, state, number in self.study.seats.values_list("pk", "state__name", "number")
-        }
-        seat_ids = pd.Series(
-            [seats.get(key, 0) for key in zip(map(plain, frame.state), frame.seat, strict=True)], frame.index
-        )
+        seats = {key: seat.pk for key, seat in seats_by_key(self.study).items()}
+        states = frame.state.map(self.settler.states(frame, only_voting=True))
+        seat_ids = pd.Series([seats.get(key, 0) for key in zip(states, frame.seat, strict=True)], frame.index)
         refuse(frame, seat_ids == 0, "seat", "the study has no such seat in that state")
         refuse(
             frame,
@@ -87,7 +85,14 @@ class LetteringImporter(Importer):
         return Preview.of(frame, facts, [warning] if absent else [])
 
     def save(self, content: tuple[pd.DataFrame, dict[int, list[Line]]]) -> str:
-        line_ups = content[1]
-        Lettering.objects.filter(seat__in=line_ups).delete()
-        Lettering.objects.bulk_create(Lettering(seat_id=seat, **line) for seat in line_ups for line in line_ups[seat])
+        lines = [(seat, line) for seat, own in content[1].items() for line in own]
+        candidates = [
+            Candidate(pk=line["candidate"], local_name=line["local_name"], symbol=line["symbol"])
+            for _, line in lines
+            if line["candidate"]
+        ]
+        Candidate.ever.bulk_update(candidates, GIVEN, batch_size=500)
+        for seat, line in lines:
+            if not line["candidate"]:
+                Seat.objects.filter(pk=seat).update(nota_name=line["local_name"], nota_symbol=line["symbol"])
         return self.study.url("ballot-papers")

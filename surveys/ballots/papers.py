@@ -4,74 +4,113 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any
 
+from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
-from elections.models import Candidate, Seat
+from elections.models import Alias, Candidate, Party, Seat
 from elections.stats.layouts import INDEPENDENT, NOTA
 from foundation.models import NoneOption
 from foundation.tables.layout import plain
-from surveys.models import BallotPaper, Lettering, Symbol
+from surveys.models import BallotPaper, PaperLine, Symbol
 
 Line = dict[str, Any]
-_WHO = ("serial", "name", "party")
+SHOWN = ("serial", "name", "party", "local_name", "symbol")
 
 
 def current_papers(seats: Iterable[Seat]) -> dict[int, BallotPaper]:
     """By seat id. A seat without candidates has no paper."""
-    wanted = line_ups(seats)
+    seats = list(seats)
+    wanted = _with_symbols(seats)
     latest = _latest(wanted)
-    new = [
-        BallotPaper(seat_id=seat, number=latest[seat].number + 1 if seat in latest else 1, lines=lines)
-        for seat, lines in wanted.items()
-        if seat not in latest or latest[seat].lines != lines
-    ]
-    if not new:
-        return latest
-    # Two phones may ask at once. The database keeps one paper of each number, and both get that one.
-    BallotPaper.objects.bulk_create(new, ignore_conflicts=True)
-    return _latest(wanted)
+    if outdated := _outdated(wanted, latest):
+        _issue([seat for seat in seats if seat.pk in outdated])
+        latest |= _latest(outdated)
+    return latest
 
 
 def line_ups(seats: Iterable[Seat]) -> dict[int, list[Line]]:
     """What each seat's paper would show today, with `symbol` as a symbol's id or None."""
-    studies = {seat.pk: seat.study_id for seat in seats}
-    named = Symbol.objects.filter(study__in=set(studies.values())).values_list("study", "name", "pk")
-    symbols = {(study, plain(name)): pk for study, name, pk in named}
-    by_seat = lettered_candidates(studies)
-    for seat, lines in by_seat.items():
-        for line in lines:
-            name = line["symbol"] or ("" if line["party"] == INDEPENDENT else line["party"])
-            line["symbol"] = symbols.get((studies[seat], plain(name)))
-    return by_seat
+    return {seat: _shown(lines) for seat, lines in _with_symbols(seats).items()}
 
 
 def lettered_candidates(seat_ids: Collection[int]) -> dict[int, list[Line]]:
-    """Each seat's candidates in ballot order, and any line for choosing nobody, with local names and symbols' names."""
+    """Each seat's candidates in ballot order, and any line for choosing nobody, with local names and symbols' names.
+
+    `candidate` is the id of the row, or None for that line.
+    """
     by_seat: dict[int, list[Line]] = defaultdict(list)
-    offered, candidates = {}, Candidate.objects.filter(seat__in=seat_ids)
-    for seat, option, serial, name, party in candidates.values_list(
-        "seat", "seat__study__none_option", "serial", "name", "party__name"
-    ):
-        offered[seat] = NoneOption(option)
-        by_seat[seat].append({"serial": serial, "name": name, "party": party})
-    lettering: dict[tuple, dict[int, tuple[str, str]]] = defaultdict(dict)
-    rows = Lettering.objects.filter(seat__in=seat_ids).values_list("seat", *_WHO, "local_name", "symbol")
-    for seat, serial, name, party, local_name, symbol in rows:
-        lettering[seat, name, party][serial] = local_name, symbol
-    for seat, lines in by_seat.items():
-        _offer_nobody(lines, offered[seat])
-        namesakes = defaultdict(list)
-        for line in lines:
-            namesakes[seat, line["name"], line["party"]].append(line)
-        for who, alike in namesakes.items():
-            known = lettering[who]
-            # Lettering follows a candidate to a new serial. Between namesakes who have moved, it cannot choose.
-            if len(known) == len(alike) == 1:
-                known = {alike[0]["serial"]: next(iter(known.values()))}
-            sure = known.keys() == {line["serial"] for line in alike}
-            for line in alike:
-                line["local_name"], line["symbol"] = known[line["serial"]] if sure else ("", "")
+    rows = Candidate.objects.filter(seat__in=seat_ids)
+    for seat, pk, *shown in rows.values_list("seat", "pk", "serial", "name", "party__name", "local_name", "symbol"):
+        by_seat[seat].append(dict(zip(SHOWN, shown, strict=True), candidate=pk))
+    seats = Seat.objects.filter(pk__in=by_seat).values_list("pk", "study__none_option", "nota_name", "nota_symbol")
+    for seat, option, local_name, symbol in seats:
+        _offer_nobody(by_seat[seat], NoneOption(option))
+        for line in (line for line in by_seat[seat] if line["party"] == NOTA):
+            line.update(local_name=local_name, symbol=symbol, candidate=None)
     return dict(by_seat)
+
+
+@transaction.atomic
+def _issue(seats: list[Seat]) -> None:
+    """Two phones may ask at once. The second waits here, and then finds nothing left to issue."""
+    list(Seat.objects.filter(pk__in=[seat.pk for seat in seats]).select_for_update(no_key=True).values_list("pk"))
+    wanted = _with_symbols(seats)
+    latest = _latest(wanted)
+    papers = BallotPaper.objects.bulk_create(
+        BallotPaper(seat_id=seat, number=latest[seat].number + 1 if seat in latest else 1, lines=_shown(wanted[seat]))
+        for seat in _outdated(wanted, latest)
+    )
+    PaperLine.objects.bulk_create(
+        PaperLine(paper=paper, serial=serial, candidate_id=candidate)
+        for paper in papers
+        for serial, candidate in _who(wanted[paper.seat_id]).items()
+    )
+
+
+def _outdated(wanted: dict[int, list[Line]], latest: dict[int, BallotPaper]) -> list[int]:
+    """A paper may look right and yet point at other candidates, as when one takes a namesake's place."""
+    pointed: dict[int, dict[int, int]] = defaultdict(dict)
+    links = PaperLine.objects.filter(paper__in=latest.values())
+    for paper, serial, candidate in links.values_list("paper", "serial", "candidate"):
+        pointed[paper][serial] = candidate
+    return [
+        seat
+        for seat, lines in wanted.items()
+        if seat not in latest or latest[seat].lines != _shown(lines) or pointed[latest[seat].pk] != _who(lines)
+    ]
+
+
+def _shown(lines: list[Line]) -> list[Line]:
+    return [{field: line[field] for field in SHOWN} for line in lines]
+
+
+def _who(lines: list[Line]) -> dict[int, int]:
+    return {line["serial"]: line["candidate"] for line in lines if line["candidate"]}
+
+
+def _with_symbols(seats: Iterable[Seat]) -> dict[int, list[Line]]:
+    """A line has its own symbol, or else the one chosen for its party, or else one named as its party is or was."""
+    studies = {seat.pk: seat.study_id for seat in seats}
+    ours = {"study__in": set(studies.values())}
+    named = Symbol.objects.filter(**ours).values_list("study", "name", "pk")
+    symbols = {(study, plain(name)): pk for study, name, pk in named}
+    of_party: dict[tuple[int, str | None], int] = {}
+    if symbols:
+        parties = Party.objects.filter(**ours).values_list("study", "name", "symbol")
+        for study, party, name in (
+            *parties,
+            *((study, NOTA, NOTA) for study in ours["study__in"]),
+            *((study, name, name) for study, name, _ in parties),
+            *Alias.objects.filter(**ours, state=None).values_list("study", "party__name", "spelling"),
+        ):
+            if party != INDEPENDENT and (symbol := symbols.get((study, plain(name)))):
+                of_party.setdefault((study, party), symbol)
+    by_seat = lettered_candidates(studies)
+    for seat, lines in by_seat.items():
+        for line in lines:
+            study, own = studies[seat], line["symbol"]
+            line["symbol"] = symbols.get((study, plain(own))) if own else of_party.get((study, line["party"]))
+    return by_seat
 
 
 def _offer_nobody(lines: list[Line], option: NoneOption) -> None:

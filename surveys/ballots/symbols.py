@@ -8,6 +8,7 @@ from pathlib import PurePath
 from defusedxml import ElementTree
 from PIL import Image, ImageOps
 
+from elections.names import Names
 from foundation.errors import InputError
 from foundation.tables.layout import Source, plain
 from foundation.uploads.importer import Importer, Preview
@@ -47,13 +48,9 @@ class SymbolImporter(Importer):
         return symbols
 
     def preview(self, content: dict[str, bytes]) -> Preview:
-        parties = {
-            plain(party): party
-            for party in self.study.seats.values_list("candidates__party__name", flat=True).distinct()
-            if party
-        }
+        parties = Names(self.study).parties
         known = set(map(plain, self.study.symbols.values_list("name", flat=True)))
-        rows = [[name, parties.get(plain(name), ""), "Yes" if plain(name) in known else ""] for name in content]
+        rows = [[name, str(parties.find(name) or ""), "Yes" if plain(name) in known else ""] for name in content]
         facts = [f"{len(rows):,} symbol(s), of which {sum(bool(row[1]) for row in rows):,} named after a party."]
         return Preview(facts, [], ["Symbol", "Party", "Replaces an earlier one"], rows)
 

@@ -36,11 +36,11 @@ def read(wave: Wave, rows: pd.DataFrame, labels: dict[str, str], warnings: list[
     need not be the seat's number.
     """
     seats = list(wave.study.seats.values_list("pk", "state__name", "number", "name"))
-    states = mapped(rows["state"], plain)
-    refuse(rows, ~states.isin({plain(seat[1]) for seat in seats}), "state", "no seat of this study is in this state")
+    states = rows["state"]
+    refuse(rows, ~states.isin({seat[1] for seat in seats}), "state", "no seat of this study is in this state")
     namesakes = Counter((state, _key(name)) for _, state, _, name in seats)
-    known = {(plain(state), _key(name)): pk for pk, state, _, name in seats if namesakes[state, _key(name)] == 1}
-    known |= {(plain(state), _key(number)): pk for pk, state, number, _ in seats}
+    known = {(state, _key(name)): pk for pk, state, _, name in seats if namesakes[state, _key(name)] == 1}
+    known |= {(state, _key(number)): pk for pk, state, number, _ in seats}
     keys = zip(states, mapped(rows["seat"].replace(labels), _key), mapped(rows["seat"], _key), strict=True)
     rows = rows.assign(seat_id=[known.get((state, label)) or known.get((state, own), 0) for state, label, own in keys])
     refuse(rows, rows["seat_id"] == 0, "seat", "is not the number or name of exactly one seat in this state")

@@ -1,7 +1,7 @@
 from surveys.models.ballots import BallotKey, Snapshot
 from surveys.models.downloads import Download
 from surveys.models.estimates import Analysis, OfficialTurnout, WeightingPlan
-from surveys.models.papers import BallotPaper, Lettering, Symbol
+from surveys.models.papers import BallotPaper, PaperLine, Symbol
 from surveys.models.quality import BackCheck, BoothOutcomes, SetAside, Standing
 from surveys.models.questionnaires import CategoryMap, FormVersion, Verdict
 from surveys.models.slips import Slip, SlipBatch, SlipEntry

@@ -2,7 +2,7 @@ import base64
 
 from django.db import models
 
-from elections.models import Seat
+from elections.models import Candidate, Seat
 from foundation.models import Study
 from foundation.models.immutable import Immutable
 
@@ -20,6 +20,17 @@ class BallotPaper(Immutable):
         constraints = [models.UniqueConstraint(fields=["seat", "number"], name="one_paper_a_number")]
 
 
+class PaperLine(Immutable):
+    """Whom a mark on a paper is for. The line for choosing nobody has no such row."""
+
+    paper = models.ForeignKey(BallotPaper, models.CASCADE, related_name="+", db_index=False)
+    serial = models.PositiveSmallIntegerField()
+    candidate = models.ForeignKey(Candidate, models.PROTECT, related_name="paper_lines")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["paper", "serial"], name="one_line_a_serial")]
+
+
 class Symbol(Immutable):
     """An election symbol. The latest of a name is in use; earlier ones stay for the papers that showed them."""
 
@@ -33,14 +44,3 @@ class Symbol(Immutable):
     @property
     def data_url(self) -> str:
         return "data:image/png;base64," + base64.b64encode(self.png).decode()
-
-
-class Lettering(models.Model):
-    """A candidate's name in the local script, and their symbol. It outlives the candidate's own row."""
-
-    seat = models.ForeignKey(Seat, models.CASCADE, related_name="lettering")
-    serial = models.PositiveSmallIntegerField()
-    name = models.TextField(blank=True)
-    party = models.TextField()
-    local_name = models.TextField(blank=True)
-    symbol = models.TextField(blank=True, help_text="A symbol's name. Blank for the symbol named after the party.")

@@ -1,46 +1,32 @@
 """From the lines of the ballot papers to today's candidates."""
 
-from collections import Counter, defaultdict
-from operator import itemgetter
-from typing import Any
-
 import pandas as pd
 
 from elections.models import Candidate
-from elections.stats.layouts import INDEPENDENT, SEAT_KEY
+from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
 from foundation.frames import frame
 from sampling.models import Wave
-from surveys.models import BallotPaper
+from surveys.models import BallotPaper, PaperLine
 
 
 def paper_lines(wave: Wave) -> pd.DataFrame:
-    """For each line of each ballot paper: its party, and the same candidate's serial on today's list."""
-    today = defaultdict(list)
-    standing = Candidate.objects.filter(seat__study=wave.study)
-    for seat, serial, name, party in standing.values_list("seat", "serial", "name", "party__name"):
-        today[seat].append({"serial": serial, "name": name, "party": party})
-    papers = BallotPaper.objects.filter(seat__study=wave.study).order_by("pk").values_list("pk", "seat", "lines")
+    """For each line of each ballot paper: its candidate's party today, and their serial unless they have withdrawn."""
+    # The papers are read first, so that one issued meanwhile is not seen without its lines.
+    papers = list(BallotPaper.objects.filter(seat__study=wave.study).order_by("pk").values_list("pk", "seat", "lines"))
+    links = PaperLine.objects.filter(paper__seat__study=wave.study)
+    today = {
+        (paper, serial): (party, None if withdrawn else vote)
+        for paper, serial, party, vote, withdrawn in links.values_list(
+            "paper", "serial", "candidate__party__name", "candidate__serial", "candidate__withdrawn"
+        )
+    }
+    nobody = dict(Candidate.objects.filter(seat__study=wave.study, party__name=NOTA).values_list("seat", "serial"))
     rows = [
-        (paper, line["serial"], line["party"], vote)
+        (paper, serial, *((NOTA, nobody.get(seat)) if party == NOTA else today[paper, serial]))
         for paper, seat, lines in papers
-        for line, vote in zip(lines, _serials_today(lines, today[seat]), strict=True)
+        for serial, party in ((line["serial"], line["party"]) for line in lines)
     ]
     return pd.DataFrame(rows, columns=["paper", "serial", "party", "vote"]).astype({"paper": int, "serial": "Int64"})
-
-
-def _serials_today(paper: list[dict[str, Any]], today: list[Any]) -> list[int | None]:
-    """Serials shift and names are corrected, so match on the fullest description that is unique on both lists."""
-    found: list[int | None] = [None] * len(paper)
-    for fields in (("serial", "name", "party"), ("name", "party"), ("party",), ("name",)):
-        if None not in found:
-            break
-        describe = itemgetter(*fields)
-        then, now = (Counter(map(describe, lines)) for lines in (paper, today))
-        serials = {describe(candidate): candidate["serial"] for candidate in today}
-        for place, line in enumerate(paper):
-            if found[place] is None and (key := describe(line)) not in ("", INDEPENDENT) and then[key] == now[key] == 1:
-                found[place] = serials[key]
-    return found
 
 
 def votes_today(wave: Wave, interviews: pd.DataFrame, lines: pd.DataFrame) -> pd.Series:

@@ -118,7 +118,9 @@ def test_namesakes_are_told_apart_by_their_votes():
 def test_real_sheets_give_the_votes_of_the_published_booth_table(reference_data, lok_sabha):
     india = reference_data / "india"
     history = lok_sabha(2014)
-    booths = booth_lists.read(Source.from_path(india / "uttar_pradesh_2014_booths.csv.gz"), ["BJP", "BSP"])
+    booths = booth_lists.read(
+        Source.from_path(india / "uttar_pradesh_2014_booths.csv.gz"), lambda *_: {"BJP": "BJP", "BSP": "BSP"}
+    )
     files = sorted((india / "as_published/form20").iterdir())
     assert len(files) == 7
     for file in files:

@@ -56,7 +56,8 @@ def test_a_phase_takes_its_seats_date_and_an_odd_seat_keeps_its_own(study, seats
 def test_booth_lists_arrive_piecemeal_and_old_files_stay_as_they_were(study):
     def save(rows):
         saving.save_booths(
-            study, booth_lists.read(table("state,seat,segment,booth,name,electors,RED\n" + rows), ["RED"])
+            study,
+            booth_lists.read(table("state,seat,segment,booth,name,electors,RED\n" + rows), lambda *_: {"RED": "RED"}),
         )
 
     save("North,1,1,007,विद्यालय,900,310\nNorth,1,2,1,Old,,")

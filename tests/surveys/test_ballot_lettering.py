@@ -9,7 +9,6 @@ from foundation.errors import InputError
 from foundation.tables.layout import Source
 from surveys.ballots.papers import current_papers, for_phone
 from surveys.ballots.symbols import small_png
-from surveys.models import Lettering
 from tests.browser import sign_in
 from tests.cast import upload
 
@@ -91,10 +90,11 @@ def test_a_proof_of_185_candidates_gives_every_line_one_height_in_any_script(stu
     names = ["محمد عبد الرحمٰن خان", "آشا دیوی", "ஸ்ரீ முருகன்", "", "آشا"] * 37
     names[6] = "بہت لمبا نام " * 12
     sample.seat.candidates.all().delete()
-    who = [{"seat": sample.seat, "serial": n, "name": f"Candidate {n}", "party": "IND"} for n in range(1, 186)]
     party = study.parties.get(name="IND")
-    Candidate.objects.bulk_create(Candidate(**line | {"party": party}) for line in who)
-    Lettering.objects.bulk_create(Lettering(**line, local_name=name) for line, name in zip(who, names, strict=True))
+    Candidate.objects.bulk_create(
+        Candidate(seat=sample.seat, serial=n, name=f"Candidate {n}", party=party, local_name=name)
+        for n, name in enumerate(names, 1)
+    )
     sign_in(tab, "supervisor")
     tab.goto(study.url("ballot-proof", sample.seat.pk))
     assert tab.locator("#clipped:visible").inner_text().endswith("cut short: 7")

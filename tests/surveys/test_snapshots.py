@@ -61,7 +61,7 @@ def test_a_snapshot_is_frozen_and_each_seal_is_opened_once(field, sample, monkey
 
 def test_a_corrected_candidate_list_cannot_move_votes(field, sample):
     field.send(field.record(0, vote=1), field.record(1, vote=2), field.record(2, vote=3))
-    sample.seat.candidates.filter(serial=1).delete()
+    sample.seat.candidates.filter(serial=1).update(withdrawn=True)
     sample.seat.candidates.filter(serial=2).update(serial=1, name="Respelt")
     sample.seat.candidates.filter(serial=3).update(serial=2)
     assert by_person(sample.wave).vote.tolist() == [pd.NA, 1, 2]

@@ -116,7 +116,7 @@ def test_back_reload_or_locking_wipes_a_ballot_not_yet_sealed(phone):
 
 
 def test_185_candidates_stand_in_ballot_order_at_one_height(new_phone, fieldwork, card):
-    fieldwork.seat.candidates.all().delete()
+    fieldwork.seat.candidates.update(withdrawn=True)
     names = ["رام کمار یادو", "ராமசாமி", "<b>A very long name indeed</b> " * 4]
     Candidate.objects.bulk_create(
         Candidate(
@@ -154,7 +154,7 @@ def test_someone_who_did_not_vote_gets_the_secret_questions_but_no_ballot(phone,
 
 
 def test_a_missing_ballot_paper_is_pointed_out_and_a_slip_stands_in(new_phone, fieldwork, card):
-    fieldwork.seat.candidates.all().delete()
+    fieldwork.seat.candidates.update(withdrawn=True)
     phone = new_phone().sign_in(card)
     phone.sees("No ballot paper for Northgate, North")
     assert "Ready to work" not in phone.text()

@@ -1,0 +1,96 @@
+"""Changing seats' line-ups. A candidate keeps one row through every correction, since ballot papers point at it."""
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from elections.models import Candidate, Party, Seat
+from elections.stats.line_ups import Entry, pair, same_person
+from foundation.tables.layout import plain
+
+Successors = Mapping[tuple[int, int], int | None]  # by seat id and new serial, the id of the same candidate
+
+
+@dataclasses.dataclass(frozen=True)
+class Line:
+    """A place on a new line-up. `was` is the row of the same candidate, or None for a newcomer."""
+
+    serial: int
+    name: str
+    party: Party
+    alliance: str = ""
+    was: Candidate | None = None
+
+
+def ever_listed(seats: Iterable[Seat]) -> dict[int, list[Candidate]]:
+    """By seat id, those who have withdrawn too."""
+    listed = defaultdict(list)
+    for candidate in Candidate.ever.filter(seat__in=seats).select_related("party"):
+        listed[candidate.seat_id].append(candidate)
+    return listed
+
+
+def entries(candidates: Iterable[Candidate]) -> list[Entry]:
+    return [
+        Entry(each.serial, each.name, each.party.name, tuple(each.former_names), each.withdrawn) for each in candidates
+    ]
+
+
+def on_papers(candidates: QuerySet[Candidate]) -> QuerySet[Candidate]:
+    """Those whom a ballot paper shows, and for whom there may therefore be votes."""
+    return candidates.filter(paper_lines__isnull=False).distinct()
+
+
+def _with_rows(seat: Seat, old: Sequence[Candidate], new: Sequence[Line], successors: Successors) -> list[Line]:
+    """The lines with their rows: as `successors` has settled them or, if it does not name the seat, the likeliest."""
+    if all((seat.pk, line.serial) in successors for line in new):
+        rows = {each.pk: each for each in old}
+        found = [rows.get(successors[seat.pk, line.serial] or 0) for line in new]
+    else:
+        pairings = pair(entries(old), [Entry(line.serial, line.name, line.party.name) for line in new])
+        found = [None if each.old is None else old[each.old] for each in pairings]
+    return [dataclasses.replace(line, was=was) for line, was in zip(new, found, strict=True)]
+
+
+@transaction.atomic
+def replace(line_ups: Mapping[Seat, Sequence[Line]], successors: Successors) -> None:
+    """Whoever is left out is withdrawn or, if no ballot paper shows them, deleted."""
+    listed = Candidate.ever.filter(seat__in=line_ups)
+    before = {each.pk: _state(each) for each in listed.filter(withdrawn=False)}
+    old = ever_listed(line_ups)
+    rows = [
+        _row(seat, line) for seat, new in line_ups.items() for line in _with_rows(seat, old[seat.pk], new, successors)
+    ]
+    changed = [row for row in rows if row.pk and before.get(row.pk) != _state(row)]
+    gone = before.keys() - {row.pk for row in rows}
+    # Only those who stand need serials of their own, so two can swap while both are withdrawn.
+    for batch in _batches([*gone, *(row.pk for row in changed)]):
+        Candidate.ever.filter(pk__in=batch).update(withdrawn=True)
+    fields = ["serial", "name", "party", "alliance", "withdrawn", "former_names", "local_name", "symbol"]
+    Candidate.ever.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+    Candidate.ever.bulk_create(row for row in rows if not row.pk)
+    listed.filter(withdrawn=True).exclude(pk__in=on_papers(listed).values("pk")).delete()
+
+
+def _row(seat: Seat, line: Line) -> Candidate:
+    row = line.was or Candidate(seat=seat)
+    if row.name and plain(row.name) != plain(line.name):
+        row.former_names = [*(name for name in row.former_names if name != row.name), row.name]
+        if not same_person(row.name, line.name):
+            row.local_name = ""
+    if row.pk and row.party_id != line.party.pk:
+        row.symbol = ""
+    row.serial, row.name, row.party, row.alliance = line.serial, line.name, line.party, line.alliance
+    row.withdrawn = False
+    return row
+
+
+def _state(row: Candidate) -> tuple[int, str, int, str]:
+    return row.serial, row.name, row.party_id, row.alliance
+
+
+def _batches(ids: list[int], size: int = 10_000) -> list[list[int]]:
+    return [ids[start : start + size] for start in range(0, len(ids), size)]
