@@ -130,6 +130,11 @@ class Run(Immutable):
         return self.study.is_demo or self.example
 
     @property
+    def election(self) -> Study:
+        """The study that holds the states and parties of its house."""
+        return self.study
+
+    @property
     def from_survey(self) -> bool:
         return self.kind == self.Kind.SURVEY
 

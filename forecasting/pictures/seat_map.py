@@ -2,13 +2,11 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from typing import Any
 
 from forecasting.models import SeatMap
-from forecasting.stats.records import SeatFigures
+from forecasting.runs.lines import SeatLine
 from forecasting.templatetags.forecasts import chance
-from foundation.charts.colours import OTHERS
 from foundation.charts.svg import FAINT, MUTED, WIDTH, Chart, Markup, element, legend, picture, shorten, text
 
 GRID = 1440  # the width of a stored map, in its own units
@@ -17,44 +15,42 @@ SURENESS = {"Safe": (0.9, 1.0), "Likely": (0.65, 0.62), "Close": (0.0, 0.3)}  # 
 IN_KEY = 10
 
 
-def seat_map(seats: list[SeatFigures], colours: Mapping[str, str], boundaries: SeatMap | None) -> Chart:
+def seat_map(title: str, seats: list[SeatLine], boundaries: SeatMap | None) -> Chart:
     leading = Counter(seat.party for seat in seats)
-    parts, height = _on_map(seats, colours, boundaries) if boundaries else _as_tiles(seats, colours, leading)
-    key, height = legend({party: colours.get(party, OTHERS) for party, _ in leading.most_common(IN_KEY)}, height + 8)
+    colours = {seat.party: seat.colour for seat in seats}
+    parts, height = _on_map(seats, boundaries) if boundaries else _as_tiles(seats, leading)
+    key, height = legend({party: colours[party] for party, _ in leading.most_common(IN_KEY)}, height + 8)
     for place, (label, (least, opacity)) in enumerate(SURENESS.items()):
         x = 4 + 150 * place
         key.append(element("rect", x=x, y=height + 5, width=11, height=11, rx=2, fill=MUTED, opacity=opacity))
         key.append(text(x + 16, height + 15, f"{label}: {least:.0%} or more" if least else label, fill=MUTED))
-    title = "Who leads in each seat"
     columns = ["state", "seat", "name", "party", "candidate", "win", "basis", "first"]
     rows = [[getattr(seat, column) for column in columns] for seat in seats]
     return Chart(title, picture(title, height + 22, parts + key), columns, rows)
 
 
-def _paint(seat: SeatFigures, colours: Mapping[str, str]) -> dict[str, Any]:
+def _paint(seat: SeatLine) -> dict[str, Any]:
     sureness = "" if seat.first is None else chance(seat.first)
     return {
-        "fill": colours.get(seat.party, OTHERS),
+        "fill": seat.colour,
         "fill_opacity": next(opacity for least, opacity in SURENESS.values() if (seat.first or 0) >= least),
         "tip": f"{seat.name or seat.seat}, {seat.state}: {seat.party} {sureness}",
     }
 
 
-def _on_map(seats: list[SeatFigures], colours: Mapping[str, str], boundaries: SeatMap) -> tuple[list[Markup], float]:
+def _on_map(seats: list[SeatLine], boundaries: SeatMap) -> tuple[list[Markup], float]:
     """Seats that the map lacks are drawn as tiles beneath it."""
     unplaced = {(seat.state, seat.seat): seat for seat in seats}
     paths = []
     for state, number, outline in boundaries.shapes:
         seat = unplaced.pop((state, number), None)
-        paths.append(element("path", d=outline, **(_paint(seat, colours) if seat else {"fill": FAINT})))
+        paths.append(element("path", d=outline, **(_paint(seat) if seat else {"fill": FAINT})))
     drawn = element("g", *paths, transform=f"scale({WIDTH / GRID})", stroke="#fff", stroke_width=1, fill_rule="evenodd")
-    tiles, height = _as_tiles(list(unplaced.values()), colours, Counter(), boundaries.height * WIDTH / GRID)
+    tiles, height = _as_tiles(list(unplaced.values()), Counter(), boundaries.height * WIDTH / GRID)
     return [drawn, *tiles], height
 
 
-def _as_tiles(
-    seats: list[SeatFigures], colours: Mapping[str, str], leading: Counter[str], top: float = 0
-) -> tuple[list[Markup], float]:
+def _as_tiles(seats: list[SeatLine], leading: Counter[str], top: float = 0) -> tuple[list[Markup], float]:
     """Each state goes under the shortest of the columns, largest state first."""
     states = defaultdict(list)
     for seat in sorted(seats, key=lambda seat: (-leading[seat.party], seat.party, -(seat.first or 0))):
@@ -69,8 +65,6 @@ def _as_tiles(
         parts.append(text(left, y - 5, shorten(state, width - BLOCK_GAP), font_size=12, tip=state))
         for place, seat in enumerate(own):
             x, down = left + tile * (place % across), y + tile * (place // across)
-            parts.append(
-                element("rect", x=x, y=down, width=tile - 1.5, height=tile - 1.5, rx=2, **_paint(seat, colours))
-            )
+            parts.append(element("rect", x=x, y=down, width=tile - 1.5, height=tile - 1.5, rx=2, **_paint(seat)))
         columns[column] = y + tile * math.ceil(len(own) / across) + 6
     return parts, max(columns, default=top)

@@ -4,9 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from forecasting.models import Run
 from forecasting.runs.lines import Line
+from forecasting.runs.today import Today
+from forecasting.stats.records import Headline, Standing
 from foundation.charts.histogram import histogram
+from foundation.charts.intervals import Interval, intervals
 from foundation.charts.lines import Series, lines
 from foundation.charts.svg import Chart
 
@@ -29,9 +31,9 @@ def distribution(standing: Line, majority: int) -> Chart:
     return replace(chart, columns=["Seats", "Chance"], rows=rows)
 
 
-def by_phase(runs: Sequence[Run], majority: int, actual: dict[str, int] | None) -> Chart:
+def by_phase(runs: Sequence[Today], majority: int, actual: dict[str, int] | None) -> Chart:
     """The last run's leading sides in each run, with their ranges, and then in the result if it is known."""
-    series = []
+    series, race = [], runs[-1].headline[0].house == 1
     for side in runs[-1].headline[:FOLLOWED]:
         course = [
             (place, each.seats, each.low, each.high)
@@ -40,9 +42,26 @@ def by_phase(runs: Sequence[Run], majority: int, actual: dict[str, int] | None) 
             if each.name == side.name
         ]
         x, y, low, high = zip(*course, strict=True)
-        series.append(Series(side.name, x, [round(seats, 1) for seats in y], low, high, side.colour))
+        if race:  # one seat's expected share is the chance of it
+            series.append(Series(side.name, x, y, colour=side.colour))
+        else:
+            series.append(Series(side.name, x, [round(seats, 1) for seats in y], low, high, side.colour))
         if actual is not None:
             series.append(Series(side.name, [len(runs)], [actual.get(side.name, 0)], colour=side.colour))
     steps = [str(run.phase or "Before") for run in runs] + ["Result"] * (actual is not None)
+    if race:
+        return lines(
+            "The chance of winning, phase by phase", series, steps=steps, x_axis="After phase", number="{:.0%}"
+        )
     mark = (majority, "Majority")
     return lines("The projection, phase by phase", series, steps=steps, x_axis="After phase", y_axis="Seats", mark=mark)
+
+
+def across_runs(side: Headline, runs: Sequence[Today], standings: Sequence[Standing | None]) -> Chart:
+    """A side's seats in each run that has it or, where one person is elected, its vote."""
+    known = [(str(run.run), each) for run, each in zip(runs, standings, strict=True) if each]
+    if side.house == 1:
+        votes = [Interval(run, each.share, each.share_low, each.share_high, side.colour) for run, each in known]
+        return intervals(f"Votes for {side.name}", votes, number="{:.1%}")
+    seats = [Interval(run, each.seats, each.low, each.high, side.colour) for run, each in known]
+    return intervals(f"Seats for {side.name}", seats, number="{:.0f}", mark=(runs[0].summary.majority, "Majority"))

@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from elections.stats.totals import SEATS, VOTES
 from forecasting.models import PollFolder, Run
+from forecasting.runs.today import Elections
 from forecasting.stats.polls.scorecard import MOST_SEATS
 
 LATEST_RUNS = 200
@@ -20,12 +21,12 @@ def own_predictions(folder: PollFolder, election_day: date) -> pd.DataFrame:
     wanted = Q(poll_folder=folder)
     if not folder.example and not folder.files.filter(kind="results").exists():
         wanted |= Q(kind=Run.Kind.SURVEY)
-    runs = Run.objects.filter(wanted, study=folder.study).only("name", "created_at", "day", "settings", "summary")
-    rows = []
+    runs = Run.objects.filter(wanted, study=folder.study).light().select_related("study")
+    rows, elections = [], Elections()
     for place, run in enumerate(list(runs[:LATEST_RUNS])[::-1]):
         made = run.day or run.created_at.astimezone(folder.study.zone).date()
         who = f"Ours: {run.name}", pd.Timestamp(min(made, election_day)) + pd.Timedelta(seconds=place)
-        for each in run.summary.parties:
+        for each in elections.today(run).summary.parties:
             rows += [
                 (*who, "vote model", VOTES, each.name, each.share, each.share_low, each.share_high),
                 (*who, "seat model", SEATS, each.name, each.seats, each.low, each.high),

@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from forecasting.models import Run, Scenario
 from forecasting.runs.serializers import CandidateSerializer, RunSerializer, TeamRunSerializer
 from forecasting.runs.starting import start
+from forecasting.runs.today import Today
 from forecasting.runs.views import READERS
 from forecasting.scenarios.views import MOST_SCENARIOS
 from forecasting.stats.settings import parse_settings
@@ -80,7 +81,7 @@ class Candidates(Endpoint):
     def get(self, request: Request, study_id: int, run_id: int) -> Response:
         """Every candidate's share and chance."""
         run = get_object_or_404(Run.objects.seen_by(self.study, self.held), pk=run_id)
-        return Response(msgspec.to_builtins(run.candidates))
+        return Response(msgspec.to_builtins(Today(run).candidates))
 
 
 class Scenarios(Endpoint):

@@ -15,6 +15,8 @@ MOST_BLOCS = 20
 @page(*DESK)
 def blocs(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
     report = report_of(request, run_id)
+    if report.race:
+        return redirect(report.run)
     offered = {each.name: each for each in (*report.alliances, *report.parties)}
     members = [name for name in offered if name in request.GET.getlist("member")]
     if request.method == "POST":

@@ -22,12 +22,12 @@ def download(report: Report, name: str, kind: str) -> FileResponse:
 
 def _table(report: Report, name: str) -> bytes:
     if name == "candidates":
-        return csv_bytes(pd.DataFrame(to_builtins(report.run.candidates)))
+        return csv_bytes(pd.DataFrame(to_builtins(report.today.candidates)))
     if name == "states":
         states = report.summary.states
-        return csv_bytes(
-            pd.DataFrame({"state": state.state} | to_builtins(each) for state in states for each in state.parties)
-        )
+        table = pd.DataFrame({"state": state.state} | to_builtins(each) for state in states for each in state.parties)
+        elect = any(state.house for state in states)
+        return csv_bytes(table if elect else table.drop(columns=["seats", "low", "high"]))
     if name not in report.charts:
         raise Http404
     chart = report.charts[name]()

@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from forecasting.stats.records import CandidateFigures, Chances, Record, SeatFigures, StateStanding
+from forecasting.stats.records import CandidateFigures, Chances, Contender, Record, SeatFigures, StateStanding
 from foundation.charts.colours import OTHERS
 
 Shown = TypeVar("Shown", bound=Record)
@@ -14,6 +14,7 @@ class Line(Chances, frozen=True):
     """A party, a side or a bloc."""
 
     name: str = ""
+    full_name: str = ""
     colour: str = OTHERS
     members: list[str] = []
     leads: int = 0
@@ -48,7 +49,28 @@ class SeatLine(SeatFigures, frozen=True):
 
 
 class CandidateLine(CandidateFigures, frozen=True):
+    name: str = ""  # its party's, as this election words it
+    full_name: str = ""
     colour: str = OTHERS
+    actual: int | None = None
+
+
+class Runner(CandidateLine, frozen=True):
+    """A candidate in a race for one office. An independent's `name` is their own."""
+
+    rounds: Contender = Contender("", 0, 0, 0)
+    can_win: bool = True
+
+    @property
+    def title(self) -> str:
+        return f"{self.candidate} ({self.name})" if self.candidate not in ("", self.name) else self.name
+
+
+class District(Record, frozen=True):
+    """The lists of a district that elects several members, the largest first."""
+
+    seat: SeatLine
+    lists: list[CandidateLine]
 
 
 def line(kind: type[Shown], figures: Record, **beside: Any) -> Shown:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from forecasting.models import Run
+from forecasting.runs.today import Today
 from forecasting.stats.folder import Project
 from forecasting.stats.outcome import FEWER_DRAWS, Outcome
 from forecasting.stats.projection import project
@@ -28,7 +29,8 @@ def explain(before: Run, inputs: Project, outcome: Outcome) -> Movement:
     """Split each side's change between data and settings. If both changed, today's data is run on the old settings."""
     tables = [words for name, words in TABLES.items() if inputs.fingerprints.get(name) != before.fingerprints.get(name)]
     settings = list(_differences(plain_settings(parse_settings(before.settings)), plain_settings(inputs.settings)))
-    was, now = _seats(before.summary), _seats(outcome.summary)
+    then = Today(before).summary
+    was, now = _seats(then), _seats(outcome.summary)
     between = None if tables and settings else now if tables else was
     if between is None:
         with suppress(InputError):  # the old settings may name a party that has since gone
@@ -41,7 +43,7 @@ def explain(before: Run, inputs: Project, outcome: Outcome) -> Movement:
         by_settings = None if by_data is None else change - by_data
         sides.append(SideMove(name, change, by_data, by_settings))
     interviews = len(inputs.responses) - before.interviews
-    return Movement(before.pk, interviews, tables, settings, sides, _largest_moves(before.summary, outcome.summary))
+    return Movement(before.pk, interviews, tables, settings, sides, _largest_moves(then, outcome.summary))
 
 
 def _seats(summary: Summary) -> dict[str, float]:

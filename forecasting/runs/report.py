@@ -1,6 +1,5 @@
 """A run's stored figures, arranged for reading. The team, partners and the public all read the same report."""
 
-from base64 import b64decode
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,15 +14,17 @@ from forecasting.models.runs import RunQuerySet
 from forecasting.pictures.hemicycle import hemicycle
 from forecasting.pictures.seat_map import seat_map
 from forecasting.pictures.standings import by_phase, distribution
-from forecasting.runs.lines import Line, StateLine, StateLines, line
+from forecasting.runs import verdicts
+from forecasting.runs.lines import CandidateLine, District, Line, SeatLine, StateLine, StateLines, line
+from forecasting.runs.race import Race
+from forecasting.runs.today import Today
 from forecasting.stats.records import Actual, Lean, Leaning, Standing, Summary
-from forecasting.stats.seat_draws import SeatDraws
 from foundation.charts.colours import OTHERS
 from foundation.charts.intervals import Interval, intervals
 from foundation.charts.svg import Chart
+from foundation.tables.layout import plain
 
 MOST_BENCHES = 10
-SURE, LIKELY = 0.95, 0.75
 
 
 @dataclass
@@ -35,21 +36,57 @@ class Report:
     with_result: bool = True
 
     @cached_property
+    def today(self) -> Today:
+        return Today(self.run)
+
+    @property
     def summary(self) -> Summary:
-        return self.run.summary
+        return self.today.summary
+
+    @cached_property
+    def race(self) -> Race | None:
+        return Race(self.today) if self.summary.house == 1 else None
+
+    @cached_property
+    def by_district(self) -> bool:
+        """Whether its contests elect several members each."""
+        return self.summary.rule.by_list or self.summary.house > len(self.run.seats)
+
+    @property
+    def contest(self) -> str:
+        return "district" if self.by_district else "seat"
+
+    @property
+    def area(self) -> str:
+        return "state" if self.run.election.in_india else "region"
+
+    @cached_property
+    def phased(self) -> bool:
+        return self.run.from_survey and self.run.study.phases.count() > 1
 
     @cached_property
     def score(self) -> Score | None:
         return Score.objects.filter(run=self.run).first() if self.with_result else None
 
     @cached_property
-    def actual(self) -> Actual | None:
-        """Totals mean nothing until the count is all but complete."""
-        return self.score.actual if self.score and self.score.figures.complete else None
+    def declared(self) -> Actual | None:
+        return self.today.result(self.score.actual) if self.score else None
 
     @cached_property
-    def colours(self) -> dict[str, str]:
-        return {each.name: each.colour for each in self.summary.parties}
+    def actual(self) -> Actual | None:
+        """Totals mean nothing until the count is all but complete."""
+        return self.declared if self.score and self.score.figures.complete else None
+
+    @cached_property
+    def symbols(self) -> dict[str, str]:
+        """The picture of each of the run's parties that has one, as a data URL."""
+        latest = {plain(name): pk for name, pk in self.run.election.symbols.values_list("name", "pk")}
+        found = {}
+        for party in {each.name for each in self.parties} - {INDEPENDENT}:
+            if pk := latest.get(plain(self.today.row(party).symbol or party)):
+                found[party] = pk
+        pictures = self.run.election.symbols.in_bulk(found.values())
+        return {party: pictures[pk].data_url for party, pk in found.items()}
 
     @cached_property
     def parties(self) -> list[Line]:
@@ -75,10 +112,6 @@ class Report:
         return max(self.summary.majority, *(max(each.high, each.actual or 0) for each in self.sides + self.parties))
 
     @property
-    def by_list(self) -> bool:
-        return self.summary.house > len(self.run.seats)
-
-    @property
     def notes(self) -> list[str]:
         return self.summary.notes
 
@@ -88,14 +121,7 @@ class Report:
 
     @property
     def verdict(self) -> str:
-        first = self.sides[0]
-        prize = "a majority" if self.summary.house > 1 else ""
-        if first.majority >= LIKELY:
-            return f"{first.name} is {'set' if first.majority >= SURE else 'likely'} to win {prize}".strip()
-        if first.largest >= LIKELY or len(self.sides) == 1:
-            doubt = "is in doubt" if first.majority > 1 - LIKELY else "is unlikely"
-            return f"{first.name} is ahead, but a majority {doubt}"
-        return f"Too close to call between {first.name} and {self.sides[1].name}"
+        return self.race.verdict if self.race else verdicts.of_a_chamber(self.sides)
 
     @property
     def leans(self) -> list[tuple[Lean, list[Leaning]]]:
@@ -113,8 +139,8 @@ class Report:
                     line(
                         StateLine,
                         each,
-                        colour=self.colours.get(each.party, OTHERS),
-                        actual=won[state.state, each.party] if won else None,
+                        colour=self.today.colour(each.party),
+                        actual=won[state.state, each.party] if won and state.house else None,
                     )
                     for each in state.parties
                 ],
@@ -123,37 +149,89 @@ class Report:
         ]
 
     @cached_property
+    def seats(self) -> list[SeatLine]:
+        # A district's winners are listed with the largest first.
+        won = {(each.state, each.seat): each.party for each in (self.declared.seats[::-1] if self.declared else ())}
+        return [
+            line(
+                SeatLine,
+                seat,
+                place=place,
+                colour=self.today.colour(seat.party),
+                won=won.get((seat.state, seat.seat), ""),
+            )
+            for place, seat in enumerate(self.today.seats)
+        ]
+
+    def districts_of(self, seats: Sequence[SeatLine]) -> list[District]:
+        """Who stands in each of these seats."""
+        standing: dict[tuple[str, str], list[CandidateLine]] = {(seat.state, seat.seat): [] for seat in seats}
+        declared = Counter(
+            (each.state, each.seat, each.party) for each in (self.declared.seats if self.declared else ())
+        )
+        decided = {(state, seat) for state, seat, _ in declared}
+        for each in self.today.candidates:
+            if (key := (each.state, each.seat)) in standing:
+                shown = line(
+                    CandidateLine,
+                    each,
+                    name=self.run.election.party_label(each.party),
+                    full_name=self.today.row(each.party).full_name,
+                    colour=self.today.colour(each.party),
+                    actual=declared[*key, each.party] if key in decided else None,
+                )
+                standing[key].append(shown)
+        return [
+            District(seat, sorted(standing[seat.state, seat.seat], key=lambda each: (-each.expected, -each.share)))
+            for seat in seats
+        ]
+
+    @cached_property
+    def districts(self) -> list[District]:
+        return self.districts_of(sorted(self.seats, key=lambda seat: -seat.seats))
+
+    @property
+    def states_add_up(self) -> bool:
+        """Whether totals by state say anything that those of the house or of its districts do not."""
+        return not self.by_district or 1 < len(self.summary.states) < len(self.run.seats)
+
+    @cached_property
     def blocs(self) -> list[Line]:
         """The run's own blocs, and then the study's."""
         own = [line(Line, each) for each in self.summary.blocs]
         return own + [self.bloc(each.name, each.members) for each in self.run.study.blocs.all()]
 
     def bloc(self, name: str, members: list[str]) -> Line:
-        colours = self.colours | {side.name: side.colour for side in self.sides}
+        members = list(map(self.today.side, members))
+        colours = {each.name: each.colour for each in (*self.summary.parties, *self.sides)}
         colour = next((colours[member] for member in members if member in colours), OTHERS)
-        return line(Line, self._draws.bloc(members), name=name, members=members, colour=colour, saved=True)
+        return line(Line, self.today.draws.bloc(members), name=name, members=members, colour=colour, saved=True)
 
     @cached_property
-    def timeline(self) -> list[Run]:
+    def timeline(self) -> list[Today]:
         """This run, after the last one of each earlier phase in its scenario."""
         earlier = self.visible.filter(scenario=self.run.scenario_id, pk__lt=self.run.pk).exclude(scenario=None)
         last = earlier.exclude(phase__gte=self.run.phase or 0).order_by().values("phase").annotate(last=Max("pk"))
         runs = self.visible.filter(pk__in=[each["last"] for each in last if self.run.phase])
-        return [*sorted(runs, key=lambda run: run.phase or 0), self.run]
+        return [*(Today(run, self.today.names) for run in sorted(runs, key=lambda run: run.phase or 0)), self.today]
 
     @cached_property
     def charts(self) -> dict[str, Callable[[], Chart]]:
         """Every chart of the run, by the name under which it downloads."""
         majority = self.summary.majority
         charts: dict[str, Callable[[], Chart]] = {"map": self._map, "parties": self._parties}
-        if self.summary.house > 1:
+        if self.race:
+            charts["votes"] = self.race.votes
+            if self.race.two_rounds:
+                charts["first-round"] = self.race.first_round
+        else:
             charts["hemicycle"] = lambda: hemicycle(self._benches(), majority)
             for place, side in enumerate(self.leaders, 1):
                 charts[f"seats-{place}"] = partial(distribution, side, majority)
         if self.run.from_survey:
             charts["phases"] = lambda: by_phase(self.timeline, majority, self.actual.sides if self.actual else None)
         for place, plot in enumerate(self.run.extras.charts, 1):
-            charts[f"model-{place}"] = plot.draw
+            charts[f"model-{place}"] = partial(plot.draw, self.today.restyle)
         return charts
 
     @property
@@ -166,11 +244,14 @@ class Report:
 
     @cached_property
     def drawn(self) -> dict[str, Chart]:
-        return {name: self.charts[name]() for name in ("hemicycle", "phases", "map") if name in self.charts}
+        """Those that the overview shows once. Under a list rule, who leads is shown only on a real map."""
+        mapped = not (self.race or self.summary.rule.nationwide) and (not self.summary.rule.by_list or self._boundaries)
+        wanted = {"hemicycle": True, "votes": True, "first-round": True, "phases": self.phased, "map": mapped}
+        return {name.replace("-", "_"): draw() for name, draw in self.charts.items() if wanted.get(name)}
 
     @cached_property
-    def _draws(self) -> SeatDraws:
-        return SeatDraws.from_bytes(b64decode(self.run.draws))
+    def _boundaries(self) -> SeatMap | None:
+        return SeatMap.objects.filter(study=self.run.election).first()
 
     def _lines(self, standings: Sequence[Standing], won: dict[str, int] | None) -> list[Line]:
         return [line(Line, each, actual=None if won is None else won.get(each.name, 0)) for each in standings]
@@ -189,7 +270,8 @@ class Report:
         return benches + [("Others", left, OTHERS)] * bool(left)
 
     def _map(self) -> Chart:
-        return seat_map(self.run.seats, self.colours, SeatMap.objects.filter(study=self.run.study_id).first())
+        title = "Who has most votes in each district" if self.by_district else "Who leads in each seat"
+        return seat_map(title, self.seats, self._boundaries)
 
     def _parties(self) -> Chart:
         ranges = [

@@ -1,5 +1,6 @@
 """A run as JSON, for the API and the public feed."""
 
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -8,6 +9,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from forecasting.models import Run
+from forecasting.runs.today import Elections, Today
 
 
 @extend_schema_field(OpenApiTypes.OBJECT)
@@ -28,6 +30,7 @@ class StandingSerializer(serializers.Serializer):
 
 
 class PartySerializer(StandingSerializer):
+    full_name = serializers.CharField(allow_blank=True)
     largest = serializers.FloatField(help_text="The chance of having most seats.")
     leads = serializers.IntegerField(help_text="The plain count of seats in which it is ahead.")
     share = serializers.FloatField(help_text="Of the vote.")
@@ -70,6 +73,7 @@ class RunSerializer(serializers.ModelSerializer):
         fields = [
             "id",
             "name",
+            "kind",
             "simulation",
             "model",
             "created_at",
@@ -80,10 +84,23 @@ class RunSerializer(serializers.ModelSerializer):
             "headline",
         ]
 
+    @cached_property
+    def _elections(self) -> Elections:
+        return Elections()
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        return super().to_representation(self._elections.today(instance))
+
 
 class FullRunSerializer(RunSerializer):
     house = serializers.IntegerField(source="summary.house")
     majority = serializers.IntegerField(source="summary.majority")
+    rule = WholeRecord(source="summary.rule")
+    presidency = WholeRecord(
+        source="summary.presidency",
+        allow_null=True,
+        help_text="The chances of each round, where one person is elected.",
+    )
     parties = PartySerializer(many=True, source="summary.parties")
     sides = PartySerializer(many=True, source="summary.sides", help_text="Alliances, and the parties in none.")
     states = serializers.ListField(child=WholeRecord(), source="summary.states")
@@ -91,16 +108,31 @@ class FullRunSerializer(RunSerializer):
     seats = SeatSerializer(many=True)
 
     class Meta(RunSerializer.Meta):
-        fields = [*RunSerializer.Meta.fields, "house", "majority", "parties", "sides", "states", "leans", "seats"]
+        fields = [
+            *RunSerializer.Meta.fields,
+            "house",
+            "majority",
+            "rule",
+            "presidency",
+            "parties",
+            "sides",
+            "states",
+            "leans",
+            "seats",
+        ]
 
 
 class TeamRunSerializer(FullRunSerializer):
     blocs = serializers.ListField(child=WholeRecord(), source="summary.blocs")
     notes = serializers.ListField(child=serializers.CharField(), source="summary.notes")
-    extras = serializers.DictField(source="extras.as_json", help_text="A model's own tables and charts.")
+    extras = serializers.SerializerMethodField(help_text="A model's own tables and charts.")
 
     class Meta(RunSerializer.Meta):
         fields = [*FullRunSerializer.Meta.fields, "blocs", "notes", "extras"]
+
+    @extend_schema_field(OpenApiTypes.OBJECT)
+    def get_extras(self, run: Today) -> dict[str, Any]:
+        return run.extras.as_json(run.restyle)
 
 
 class PublishedRunSerializer(FullRunSerializer):

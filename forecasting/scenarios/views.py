@@ -9,13 +9,14 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from forecasting.models import BackTest, Run, Scenario
+from forecasting.pictures.standings import across_runs
 from forecasting.runs.starting import start
+from forecasting.runs.today import Elections
 from forecasting.runs.views import READERS
 from forecasting.scenarios.coefficients import HEADINGS
 from forecasting.scenarios.editing import scenario_of
 from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.charts.bars import bars
-from foundation.charts.intervals import Interval, intervals
 from foundation.errors import InputError
 from foundation.models import Study
 from foundation.screening import is_id
@@ -87,25 +88,16 @@ def compare(request: StudyRequest, study: Study) -> HttpResponse:
     return render(request, "forecasting/scenarios/compare.html", _side_by_side(list(runs)))
 
 
-def _side_by_side(runs: Sequence[Run]) -> dict[str, Any]:
+def _side_by_side(stored: Sequence[Run]) -> dict[str, Any]:
     """A row for each side that is among the largest in any of the runs, and a chart for each of the first two."""
+    runs = list(map(Elections().today, stored))
+    race = all(run.summary.house == 1 for run in runs)
     found = [{side.name: side for side in run.summary.sides} for run in runs]
-    largest = {side.name: side for run in runs for side in run.headline if side.seats >= 0.5}
+    largest = {side.name: side for run in runs for side in run.headline if side.seats >= (0.005 if race else 0.5)}
     rows = [(side, [sides.get(name) for sides in found]) for name, side in largest.items()]
-    charts = [
-        intervals(
-            f"Seats for {side.name}",
-            [
-                Interval(str(run), each.seats, each.low, each.high, side.colour)
-                for run, each in zip(runs, across, strict=True)
-                if each
-            ],
-            number="{:.0f}",
-            mark=(runs[0].summary.majority, "Majority"),
-        )
-        for side, across in rows[:2]
-    ]
-    return {"runs": runs, "rows": rows, "charts": charts, "same_data": len({run.inputs_hash for run in runs}) < 2}
+    charts = [across_runs(side, runs, across) for side, across in rows[:2]]
+    same_data = len({run.inputs_hash for run in runs}) < 2
+    return {"runs": stored, "race": race, "rows": rows, "charts": charts, "same_data": same_data}
 
 
 @page(*DESK)

@@ -1,8 +1,13 @@
 """How a run's figures are written in pages."""
 
+from collections.abc import Sequence
+
 from django import template
 
-from forecasting.runs.lines import Line, StateLine
+from forecasting.models import Run
+from forecasting.runs.lines import CandidateLine, Line, StateLine
+from forecasting.runs.today import Elections
+from forecasting.stats.records import Headline
 from foundation.charts.colours import OTHERS
 from foundation.charts.svg import Markup, element, line
 
@@ -10,8 +15,8 @@ register = template.Library()
 BAR = 200
 BASES = {
     "seat": "its own interviews",
-    "state": "its state’s interviews",
-    "history": "history: too few interviews in its state",
+    "state": "its {area}’s interviews",
+    "history": "history: too few interviews in its {area}",
     "unopposed": "being unopposed",
 }
 
@@ -28,6 +33,12 @@ def percent(value: float, places: int = 1) -> str:
 
 
 @register.filter
+def as_given(value: float) -> str:
+    """A percentage with only the places that it needs."""
+    return f"{100 * value:g}%"
+
+
+@register.filter
 def up_to(low: float, high: float) -> str:
     """A range of vote shares, in points."""
     return f"{100 * low:.1f}–{100 * high:.1f}"
@@ -41,8 +52,13 @@ def signed(value: float | None, places: int = 0) -> str:
 
 
 @register.filter
-def rests_on(basis: str) -> str:
-    return BASES.get(basis, "")
+def points(change: float | None) -> str:
+    return "" if change is None else signed(100 * change)
+
+
+@register.filter
+def rests_on(basis: str, area: str) -> str:
+    return BASES.get(basis, "").format(area=area)
 
 
 @register.filter
@@ -74,13 +90,31 @@ def range_bar(standing: Line, most: float, majority: int = 0) -> Markup:
 
 
 @register.simple_tag
-def seats_bar(parties: list[StateLine], house: int) -> Markup:
-    """A state's seats, divided among its parties."""
+def divided_bar(parties: Sequence[StateLine | CandidateLine], measure: str, whole: float) -> Markup:
+    """The seats or the votes of an area, divided among its parties. `measure` names the field."""
     parts, x = [], 0.0
     for each in parties:
-        width = BAR * each.seats / house
+        width = BAR * getattr(each, measure) / whole
         parts.append(element("rect", x=x, width=width, height=16, fill=each.colour, tip=each.party))
         x += width
     return element(
         "svg", *parts, viewBox=f"0 0 {BAR} 16", preserveAspectRatio="none", class_="range-bar", aria_hidden="true"
     )
+
+
+@register.inclusion_tag("forecasting/runs/party.html", takes_context=True)
+def party_mark(context: template.Context, party: str, colour: str) -> dict[str, str]:
+    """A party's colour, and its symbol if it has one."""
+    return {"colour": colour, "symbol": context["report"].symbols.get(party, "")}
+
+
+@register.inclusion_tag("forecasting/runs/leading.html", takes_context=True)
+def leading(context: template.Context, run: Run) -> dict[str, list[Headline]]:
+    """A run's two largest sides, for a list of runs."""
+    elections = context.render_context.dicts[0].setdefault("elections", Elections())
+    return {"sides": elections.today(run).headline[:2]}
+
+
+@register.filter
+def complement(chance: float) -> float:
+    return 1 - chance

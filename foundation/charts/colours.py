@@ -1,7 +1,7 @@
 """Colours for series, and for parties."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 PALETTE = (
     "#2563a8", "#e07b1a", "#2e8b57", "#c8373d", "#7b52ab", "#11929e", "#c9a100", "#d4579a", "#8a5a36", "#6b8e23",
@@ -25,14 +25,14 @@ def series_colour(place: int) -> str:
     return PALETTE[place % len(PALETTE)]
 
 
-def party_colours(parties: Iterable[str]) -> dict[str, str]:
-    """A party's customary colour, or one that follows from its name. Name the largest first: they never share one."""
-    colours: dict[str, str] = {}
-    taken: set[str] = set()
-    for party in dict.fromkeys(parties):
+def party_colours(parties: Iterable[str], settled: Mapping[str, str] | None = None) -> dict[str, str]:
+    """A party's settled or customary colour, or one that follows from its name. The first named never share one."""
+    parties = list(dict.fromkeys(parties))
+    colours = {party: settled[party] for party in parties if settled and settled.get(party)}
+    taken = set(colours.values())
+    for party in parties:
         start = zlib.crc32(party.encode())
         choices = [*(PALETTE[(start + step) % UNLIKE] for step in range(UNLIKE)), *PALETTE[UNLIKE:]]
         free = next((choice for choice in choices if choice not in taken), series_colour(start))
-        colours[party] = CUSTOMARY.get(party.upper(), free)
-        taken.add(colours[party])
-    return colours
+        taken.add(colours.setdefault(party, CUSTOMARY.get(party.upper(), free)))
+    return {party: colours[party] for party in parties}

@@ -1,5 +1,6 @@
 """The Tables page, who switched, and the book of tables."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -44,7 +45,7 @@ def tables(request: StudyRequest, study: Study) -> HttpResponseBase:
             table = table_of(analysis, **form.cleaned_data)
             if "csv" in request.GET:
                 return _as_csv(table, context["changes"])
-            context |= _shown(table, parties=form.cleaned_data["item"] in VOTES)
+            context |= _shown(study, table, parties=form.cleaned_data["item"] in VOTES)
     return render(request, "surveys/estimates/tables.html", context)
 
 
@@ -56,7 +57,7 @@ def switching(request: StudyRequest, study: Study) -> HttpResponse:
         everyone = changed.columns[0]
         volatility = dict(zip(changed.answers, everyone.shares, strict=True)).get("Changed")
         context |= {"everyone": everyone, "volatility": volatility}
-        context |= _shown(table_of(analysis, "vote", "earlier_vote"), parties=True)
+        context |= _shown(study, table_of(analysis, "vote", "earlier_vote"), parties=True)
     return render(request, "surveys/estimates/switching.html", context)
 
 
@@ -79,10 +80,10 @@ def _as_csv(table: Table, changes: list[str]) -> FileResponse:
     return attachment("table.csv", csv_bytes(as_frame(replace(table, notes=[*table.notes, *stale]))))
 
 
-def _shown(table: Table, parties: bool) -> dict[str, Any]:
+def _shown(study: Study, table: Table, parties: bool) -> dict[str, Any]:
     columns = [column for column in table.columns if not column.withheld]
     rows = [(answer, [column.shares[place] for column in columns]) for place, answer in enumerate(table.answers)]
-    colours = party_colours(table.answers) if parties else dict.fromkeys(table.answers, PALETTE[0])
+    colours = _colours(study, table.answers) if parties else dict.fromkeys(table.answers, PALETTE[0])
     if len(columns) == 1:
         charts = [_chart(table.title, [(answer, figures[0], colours[answer]) for answer, figures in rows])]
     else:
@@ -93,6 +94,11 @@ def _shown(table: Table, parties: bool) -> dict[str, Any]:
     withheld = [column.label for column in table.columns if column.withheld]
     cells = [(answer, list(map(_cell, figures))) for answer, figures in rows]
     return {"table": table, "columns": columns, "rows": cells, "charts": charts, "withheld": withheld}
+
+
+def _colours(study: Study, parties: Sequence[str]) -> dict[str, str]:
+    rows = Names(study).parties
+    return party_colours(parties, {party: row.colour for party in parties if (row := rows.find(party))})
 
 
 def _cell(figure: Figure) -> tuple[str, str]:

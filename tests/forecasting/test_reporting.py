@@ -45,7 +45,7 @@ def single_seats(*winners):
 
 def test_a_districts_leader_is_shown_with_its_chance_of_coming_first(study, analyst):
     run = save_run(study, close_district(), **FIELDS)
-    page, picture = analyst.get(study.url("run-seats", run.pk)).text, Report(run, Run.objects.all()).drawn["map"]
+    page, picture = analyst.get(study.url("run-seats", run.pk)).text, Report(run, Run.objects.all()).charts["map"]()
     assert "60%" in page and "&gt;99%" not in page
     assert "A 60%" in picture.svg
     assert analyst.get(f"/api/v1/studies/{study.pk}/runs/{run.pk}/").json()["seats"][0]["first"] == 0.6
@@ -56,7 +56,7 @@ def test_a_stored_list_run_without_that_chance_claims_none(study, analyst):
     outcome.seats[0] = replace(outcome.seats[0], first=None)
     run = save_run(study, outcome, **FIELDS)
     assert "&gt;99%" not in analyst.get(study.url("run-seats", run.pk), {"order": "close"}).text
-    assert "&gt;99%" not in Report(run, Run.objects.all()).drawn["map"].svg
+    assert "&gt;99%" not in Report(run, Run.objects.all()).charts["map"]().svg
     assert analyst.get(f"/api/v1/studies/{study.pk}/runs/{run.pk}/").json()["seats"][0]["first"] is None
 
 
