@@ -20,6 +20,7 @@ from foundation.models import Role, Study, User
 View = Callable[..., HttpResponseBase]
 Section = Literal["Set up", "Sample", "Fieldwork", "Analysis", "Forecasts", "Study"]
 DESK = (Role.DIRECTOR, Role.ANALYST)  # those who weight, tabulate and forecast
+WATCHED_PAGES = {"job", "cancel-job", "review-upload"}  # Apps add the names of others that serve a watched election.
 
 
 class UserRequest(HttpRequest):
@@ -48,7 +49,8 @@ def page(*roles: Role, menu: Menu | None = None) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: StudyRequest, study_id: int, **kwargs: Any) -> HttpResponseBase:
-            study = get_object_or_404(Study, pk=study_id)
+            serves_watched = request.resolver_match and request.resolver_match.url_name in WATCHED_PAGES
+            study = get_object_or_404(Study.with_watched if serves_watched else Study.objects, pk=study_id)
             held = request.user.roles_in(study)
             if not held:
                 raise Http404

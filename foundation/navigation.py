@@ -23,11 +23,13 @@ def _entries() -> list[tuple[Menu, str, tuple[str, ...]]]:
 
 
 def study_context(request: HttpRequest) -> dict[str, Any]:
-    """Gives every template `study`, `roles` and `menu`."""
+    """Gives every template `study`, `roles` and `menu`, and the `home` study whose menu it is."""
     if not hasattr(request, "study"):
         return {}
     study, roles = request.study, cast(StudyRequest, request).roles
-    links = [(menu, study.url(name)) for menu, name, allowed in _entries() if not roles.isdisjoint(allowed)]
+    home = study.watched_by or study
+    held = cast(StudyRequest, request).user.roles_in(home) if study.watched_by else roles
+    links = [(menu, home.url(name)) for menu, name, allowed in _entries() if not held.isdisjoint(allowed)]
     current = max((url for _, url in links if request.path.startswith(url)), key=len, default="")
     menu = [{"section": m.section, "label": m.label, "url": url, "current": url == current} for m, url in links]
-    return {"study": study, "roles": roles, "menu": menu}
+    return {"study": study, "home": home, "roles": roles, "menu": menu}

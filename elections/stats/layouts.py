@@ -130,6 +130,15 @@ CANDIDATES = Layout(
         *HOUSE_DETAILS,
     ),
 )
+DISTRICTS = Layout(
+    "districts",
+    (
+        replace(STATE, aliases=(*STATE.aliases, "province", "county"), example="North"),
+        replace(SEAT, required=False, help="Leave it out if each state is one district"),
+        replace(MEMBERS, example="9"),
+        Column("name", required=False, identifies="other"),
+    ),
+)
 CENSUS = Layout(
     "census",
     (

@@ -4,9 +4,9 @@ import pandas as pd
 
 from elections.stats import census, published
 from elections.stats.checks import check_booth_votes, check_candidates, check_crosswalk
-from elections.stats.layouts import BOOTH_HISTORY, CANDIDATES, CROSSWALK, Matches
-from foundation.tables.layout import Source
-from foundation.tables.reading import read_table
+from elections.stats.layouts import BOOTH_HISTORY, CANDIDATES, CROSSWALK, DISTRICTS, SEAT_KEY, Matches
+from foundation.tables.layout import Layout, Source
+from foundation.tables.reading import read_table, refuse
 
 
 def read_history(source: Source, matches: Matches = None, year: int | str | None = None) -> pd.DataFrame:
@@ -21,6 +21,12 @@ def read_census(source: Source, matches: Matches = None) -> pd.DataFrame:
 
 def read_candidates(source: Source, matches: Matches = None) -> pd.DataFrame:
     return check_candidates(read_table(source, CANDIDATES, matches))
+
+
+def read_districts(source: Source, matches: Matches = None, layout: Layout = DISTRICTS) -> pd.DataFrame:
+    districts = published.keyed_by_seat(read_table(source, layout, matches))
+    refuse(districts, districts.duplicated(SEAT_KEY), "seat", "is listed twice")
+    return districts
 
 
 def read_booth_history(source: Source, matches: Matches = None) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 from django.db import models
 
+from elections.models import House
 from forecasting.models.fields import encrypted_record, record
 from forecasting.stats.records import Findings
 from foundation.charts.plots import Plot
@@ -9,12 +10,13 @@ from surveys.ballots.keys import decrypt
 
 
 class PollFolder(models.Model):
-    """The files and settings from which one election is forecast from polls, and its forecasters are scored."""
+    """The polls and settings from which one house is forecast from polls, and its forecasters are scored."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="poll_folders")
+    house = models.ForeignKey(House, models.RESTRICT, related_name="poll_folders")
     name = models.CharField(max_length=100)
     example = models.CharField(max_length=20, blank=True, help_text="Which invented example it is, if any.")
-    settings = models.JSONField(default=dict, help_text="As settings.toml has them.")
+    settings = models.JSONField(default=dict, help_text="As settings.toml has them, but for the rule.")
     scorecard: Findings | None = encrypted_record(Findings | None, default=None, help_text="The latest.")
 
     class Meta:
@@ -25,6 +27,11 @@ class PollFolder(models.Model):
 
     def get_absolute_url(self) -> str:
         return self.study.url("poll-folder", self.pk)
+
+    @property
+    def watches(self) -> bool:
+        """Whether its house is of another election than the study's own."""
+        return self.house.study_id != self.study_id
 
 
 class PollFile(models.Model):

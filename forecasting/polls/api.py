@@ -1,5 +1,8 @@
 """Poll folders, forecasts, scorecards and seat allocation, for programs."""
 
+from dataclasses import asdict
+from typing import Any
+
 from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -7,15 +10,17 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from elections.models import House
 from elections.stats.rules import METHODS, SeatRule
+from elections.watched import houses_forecast_by
 from forecasting.models import PollFile, PollFolder
+from forecasting.polls import folders
 from forecasting.polls.examples import EXAMPLES, copy
 from forecasting.polls.files import add_file, checked_file
-from forecasting.polls.kinds import KINDS
 from forecasting.polls.starting import start_forecast, start_scorecard
 from forecasting.polls.views import folder_in
 from forecasting.stats.allocation import allocate, read_list_votes
-from forecasting.stats.polls.settings import settings_from
+from forecasting.stats.polls.folder import READERS
 from foundation import audit
 from foundation.access import DESK
 from foundation.api.endpoint import Endpoint, valid
@@ -25,7 +30,8 @@ from foundation.tables.notes import notes_to
 
 
 class PollFileSerializer(serializers.ModelSerializer):
-    kind = serializers.ChoiceField(list(KINDS))
+    kind = serializers.ChoiceField(list(READERS))
+    id = serializers.IntegerField(read_only=True, allow_null=True, help_text="Null if it all went to the election.")
     csv = serializers.CharField(write_only=True, trim_whitespace=False, help_text="The file's text.")
 
     class Meta:
@@ -37,11 +43,23 @@ class PollFileSerializer(serializers.ModelSerializer):
 class PollFolderSerializer(serializers.ModelSerializer):
     example = serializers.ChoiceField(list(EXAMPLES), required=False, allow_blank=True, help_text="Copy this example.")
     name = serializers.CharField(max_length=100, default="Polls")
+    house = serializers.IntegerField(
+        source="house_id",
+        required=False,
+        allow_null=True,
+        min_value=1,
+        max_value=2**62,
+        help_text="One of the study's, or another folder's. Null starts another election. If it is left out: the "
+        "study's only house, if that has past results, until the folder is given another election's files.",
+    )
+    settings = serializers.SerializerMethodField()
 
     class Meta:
         model = PollFolder
-        fields = ["id", "name", "example", "settings"]
-        read_only_fields = ["settings"]
+        fields = ["id", "name", "house", "example", "settings"]
+
+    def get_settings(self, folder: PollFolder) -> dict[str, Any]:
+        return folder.settings | {"rule": asdict(folder.house.rule)}
 
 
 class ForecastRequestSerializer(serializers.Serializer):
@@ -98,22 +116,31 @@ class Folders(DeskEndpoint):
         """Make an empty folder, or the study's copy of an example."""
         given = valid(PollFolderSerializer, request.data)
         example = given.get("example")
-        folder = copy(self.study, example) if example else self.study.poll_folders.create(name=given["name"])
+        folder = copy(self.study, example) if example else folders.start(self.study, given["name"], self.house(given))
         return Response(PollFolderSerializer(folder).data, 201)
+
+    def house(self, given: dict[str, Any]) -> House | None:
+        if "house_id" not in given:
+            ours = self.study.past_results.exists() and self.study.houses.count() < 2
+            return House.first_of(self.study) if ours else None
+        house = houses_forecast_by(self.study).filter(pk=given["house_id"]).first()
+        if given["house_id"] and not house:
+            raise serializers.ValidationError({"house": "This study has no such house."})
+        return house
 
 
 class Files(DeskEndpoint):
     @extend_schema(request=PollFileSerializer, responses={201: PollFileSerializer})
     def post(self, request: Request, study_id: int, folder_id: int) -> Response:
-        """Check a file and put it in the folder."""
+        """Check a file and put it in the folder, or in the folder's election."""
         folder, given = folder_in(self.study, folder_id), valid(PollFileSerializer, request.data)
         notes: list[str] = []
         with notes_to(notes.append):
-            file, _ = checked_file(given["kind"], Source(given["name"], given["csv"].encode()))
+            file, table = checked_file(given["kind"], Source(given["name"], given["csv"].encode()))
         file.facts = " ".join([file.facts, *notes])
         with transaction.atomic():
-            add_file(folder, file)
-            audit.record(self.study, self.user, f"Uploaded: {KINDS[file.kind].title}", "Through the API")
+            add_file(folder, file, table)
+            audit.record(self.study, self.user, f"Uploaded: {file.kind}", f"{folder}, through the API")
         return Response(PollFileSerializer(file).data, 201)
 
 
@@ -122,7 +149,7 @@ class Forecasts(DeskEndpoint):
     def post(self, request: Request, study_id: int, folder_id: int) -> Response:
         """Start a forecast. When the job is done, its `destination` ends in the run's id."""
         folder, given = folder_in(self.study, folder_id), valid(ForecastRequestSerializer, request.data)
-        settings = settings_from(folder.settings | given["settings"]).plain()
+        settings = folders.settings_of(folder, given["settings"])
         return Response(JobSerializer(start_forecast(folder, self.user, settings, given["name"])).data, 202)
 
 

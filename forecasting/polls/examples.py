@@ -5,6 +5,7 @@ from pathlib import Path
 from django.db import transaction
 
 from forecasting.models import PollFolder
+from forecasting.polls import folders
 from forecasting.polls.files import add_file, checked_file
 from forecasting.polls.jobs import forecast_fields, run_forecast, run_scorecard, scorecard_of
 from forecasting.runs.saving import save_run
@@ -28,7 +29,7 @@ def load(study: Study, name: str) -> PollFolder:
         folder.scorecard = scorecard_of(folder)
         folder.save()
     else:
-        outcome, fields = forecast_fields(folder, folder.settings)
+        outcome, fields = forecast_fields(folder, folders.settings_of(folder).plain())
         save_run(study, outcome, **fields)
     return folder
 
@@ -41,17 +42,17 @@ def show(job: Job, name: str) -> None:
         job.destination = job.study.url("poll-scorecard", folder.pk)
         run_scorecard(job, folder.pk)
     else:
-        run_forecast(job, folder.pk, folder.settings)
+        run_forecast(job, folder.pk, folders.settings_of(folder).plain())
 
 
 def copy(study: Study, name: str) -> PollFolder:
     """The study's copy of the example, made if it has none."""
     if folder := study.poll_folders.filter(example=name).first():
         return folder
-    files = [checked_file(kind, source)[0] for kind, source, _ in files_in(FOLDERS / name)]
-    title, settings = f"Example: {EXAMPLES[name][0]}", settings_in(FOLDERS / name).plain()
+    files = [checked_file(kind, source) for kind, source, _ in files_in(FOLDERS / name)]
     with transaction.atomic():
-        folder = PollFolder.objects.create(study=study, name=title, example=name, settings=settings)
-        for file in files:
-            add_file(folder, file)
+        folder = folders.start(study, f"Example: {EXAMPLES[name][0]}", None, example=name)
+        folders.keep(folder, settings_in(FOLDERS / name))
+        for file, table in files:
+            add_file(folder, file, table)
     return folder

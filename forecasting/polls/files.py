@@ -6,16 +6,19 @@ from dataclasses import replace
 
 import pandas as pd
 
-from elections import frames
+from elections.names import Names
 from elections.stats import series
 from forecasting.models import PollFile, PollFolder
+from forecasting.polls import election
 from forecasting.polls.kinds import KINDS, PARTY_COLUMNS
 from forecasting.stats.polls.folder import READERS, PollData, read_sources
+from forecasting.stats.polls.layouts import OTHERS
 from forecasting.stats.polls.polls import all_voters, parties_of
 from foundation.charts.colours import party_colours
 from foundation.charts.lines import Series
 from foundation.charts.plots import Lines
 from foundation.errors import InputError
+from foundation.instants import one_instant
 from foundation.tables.layout import Source
 
 LARGEST_FILE = 20 * 2**20
@@ -35,10 +38,16 @@ def checked_file(kind: str, source: Source, matches: dict[str, str] | None = Non
     return file, table
 
 
-def add_file(folder: PollFolder, file: PollFile) -> None:
-    """It replaces the file of its kind or, where a kind takes several, any of the same name."""
+def add_file(folder: PollFolder, file: PollFile, table: pd.DataFrame) -> None:
+    """It replaces the file of its kind or, where a kind takes several, any of the same name.
+
+    What it says of the election goes to the election, and a file that says nothing else stays unsaved.
+    """
+    file.facts = f"{file.facts} {election.take(folder, file.kind, table)}".strip()
     same = folder.files.filter(kind=file.kind)
-    (same.filter(name=file.name) if KINDS[file.kind].several else same).delete()
+    (same.filter(name=file.name) if file.kind in KINDS and KINDS[file.kind].several else same).delete()
+    if election.is_wholly_the_elections(file.kind, table):
+        return
     if folder.files.count() >= MOST_FILES:
         raise InputError(f"A folder holds {MOST_FILES} files at most. Put several polls in one file.")
     file.folder = folder
@@ -54,7 +63,7 @@ def describe(kind: str, table: pd.DataFrame) -> str:
         return f"{facts}. Parties: {', '.join(parties_of(table))}."
     if kind == "results" and table["date"].ne("").any():
         return f"{facts}, for {', '.join(map(series.in_words, series.elections(table)))}."
-    if kind == "districts":
+    if kind == "districts" and table.seats.notna().any():
         return f"{facts}, filling {table.seats.fillna(1).sum():,} seats."
     return f"{facts}."
 
@@ -80,16 +89,46 @@ def plot(polls: pd.DataFrame) -> Lines | None:
 
 
 def read(folder: PollFolder) -> PollData:
-    """A folder with no results of its own forecasts the study's election, from the study's tables."""
-    data = read_sources((file.kind, file.source, file.matches) for file in folder.files.all())
-    if data.results is not None or folder.example:
-        return data
-    own = {
-        "results": frames.history(folder.study).assign(date=""),
-        "candidates": frames.candidates(folder.study),
-        "crosswalk": frames.crosswalk(folder.study),
-    }
-    return replace(data, **{kind: table for kind, table in own.items() if len(table) and getattr(data, kind) is None})
+    """The folder's files and its election's tables, at one instant, with today's names for parties and states."""
+    with one_instant():
+        held, names = list(folder.files.all()), Names(folder.house.study)
+        folder.house.refresh_from_db()
+        if stray := next((file for file in held if file.kind not in KINDS), None):
+            raise InputError(f"{stray.facts} Then remove it from the folder’s files", file=stray.name)
+        tables = election.tables_of(folder.house)
+        data = renamed(read_sources((file.kind, file.source, file.matches) for file in held), names)
+    if data.districts is not None:
+        tables["districts"] = election.with_groups(tables.get("districts"), data.districts)
+    return replace(data, **tables)
+
+
+def renamed(data: PollData, names: Names) -> PollData:
+    """A file keeps the names that it was given with, which may since have become aliases."""
+
+    def party(label: str) -> str:
+        return label if label in ("", OTHERS) else names.parties.today(label)
+
+    polls, economy = data.polls, data.economy
+    if polls is not None:
+        polls = polls.assign(area=polls.area.map(lambda area: area and names.states.today(area)))
+        polls = polls.rename(columns={label: party(label) for label in parties_of(polls)})
+        if polls.columns.has_duplicates:
+            polls = as_one_party(polls)
+    return replace(
+        data,
+        polls=polls,
+        economy=None if economy is None else economy.assign(government=economy.government.map(party)),
+        districts=None if data.districts is None else names.relabel(data.districts),
+        predictions=None if data.predictions is None else names.relabel(data.predictions),
+    )
+
+
+def as_one_party(polls: pd.DataFrame) -> pd.DataFrame:
+    """Add up the columns that have one name."""
+    twice = polls.columns[polls.columns.duplicated()]
+    return polls.loc[:, ~polls.columns.duplicated()].assign(
+        **{party: polls[party].sum(axis=1, min_count=1) for party in twice}
+    )
 
 
 def fingerprint(data: PollData) -> str:

@@ -6,12 +6,16 @@ from typing import Any
 
 from django import forms
 
+from elections.models import House
 from elections.stats.rules import METHODS
+from elections.watched import houses_forecast_by
 from forecasting.models import PollFolder, Scenario
+from forecasting.polls.folders import settings_of
 from forecasting.stats.polls.layouts import MODELS
 from forecasting.stats.polls.settings import settings_from
 from foundation.dates import date_input
 from foundation.errors import InputError
+from foundation.models import Study
 
 ERRORS = {
     "shared": "Error shared by all polls",
@@ -24,12 +28,9 @@ THRESHOLDS = ("threshold", "national_threshold")
 NUMBER = r"(\d+(?:\.\d+)?) ?%?"
 
 
-def rule_fields(method: str) -> dict[str, forms.Field]:
-    unchosen = [] if method else [("", "Not chosen: first past the post, if each seat elects one")]
+def rule_fields() -> dict[str, forms.Field]:
     return {
-        "method": forms.ChoiceField(
-            label="Seat rule", choices=[*unchosen, *METHODS.items()], initial=method, required=bool(method)
-        ),
+        "method": forms.ChoiceField(label="Seat rule", choices=list(METHODS.items()), initial="dhondt"),
         "threshold": forms.FloatField(
             label="Threshold, %", min_value=0, max_value=99, initial=0, help_text="For lists, in each district."
         ),
@@ -67,14 +68,41 @@ def names(text: str) -> list[str]:
     return [name.strip() for name in re.split("[,+]", text) if name.strip()]
 
 
+class FolderForm(forms.Form):
+    """Nothing is chosen beforehand: polls of one election must not be laid over another's seats."""
+
+    OWN, ANOTHER = "own", "another"
+
+    name = forms.CharField(label="Name of the folder", max_length=100)
+    house = forms.ChoiceField(label="It forecasts")
+
+    def __init__(self, study: Study, data: Mapping[str, Any] | None) -> None:
+        super().__init__(data, label_suffix="")
+        self.study = study
+        self.houses = {str(each.pk): each for each in houses_forecast_by(study).exclude(study__is_demo=True)}
+        self.houses |= {str(each.pk): each for each in study.houses.all()}
+        own = [(key, f"This study: {each}") for key, each in self.houses.items() if each.study_id == study.pk]
+        watched = [(key, each.name) for key, each in self.houses.items() if each.study_id != study.pk]
+        self.fields["house"].choices = [  # type: ignore[attr-defined]
+            ("", "Choose an election"),
+            *(own or [(self.OWN, "This study’s election")]),
+            *watched,
+            (self.ANOTHER, "Another election"),
+        ]
+
+    def chosen(self) -> House | None:
+        """None for a new election."""
+        key = self.cleaned_data["house"]
+        return House.first_of(self.study) if key == self.OWN else self.houses.get(key)
+
+
 class ForecastForm(forms.Form):
-    FIRST = ("model", "published", "election_day", "as_of", "method", *THRESHOLDS, "first_divisor", "nationwide")
+    FIRST = ("model", "published", "election_day", "as_of")
 
     model = forms.ChoiceField(choices=list(MODELS.items()))
     published = forms.BooleanField(required=False, label="As its author published it, with no shared error")
     election_day = day("Election day")
     as_of = day("Forecast as of", "Later polls are left out.")
-    nationwide = forms.BooleanField(required=False, label="One national count, as for a president")
     name = forms.CharField(label="Name for this run", required=False, max_length=100)
     series_days = forms.IntegerField(label="Days to chart, day by day")
     blocs = written("Blocs", "Coalition = Harbour + Meadow")
@@ -94,11 +122,10 @@ class ForecastForm(forms.Form):
     seed = forms.IntegerField()
 
     def __init__(self, folder: PollFolder, data: Mapping[str, Any] | None) -> None:
-        self.stored = stored = settings_from(folder.settings).plain()
+        self.stored = stored = settings_of(folder).plain()
         new = [change for change in stored["changes"] if is_plain_new_party(change)]
-        initial = stored | stored["rule"] | {name: round(100 * stored["errors"][name], 6) for name in ERRORS}
+        initial = stored | {name: round(100 * stored["errors"][name], 6) for name in ERRORS}
         initial |= {
-            **{name: round(100 * stored["rule"][name], 6) for name in THRESHOLDS},
             "blocs": "\n".join(f"{name} = {' + '.join(members)}" for name, members in stored["blocs"].items()),
             "pacts": "\n".join(
                 f"{' + '.join(pact['parties'])} = {100 * pact['compliance']:g}%" for pact in stored["pacts"]
@@ -111,7 +138,6 @@ class ForecastForm(forms.Form):
             "prior_shares": "\n".join(f"{party} = {100 * share:g}%" for party, share in stored["prior_shares"].items()),
         }
         super().__init__(data, initial=initial)
-        self.fields.update(rule_fields(""))
         self.fields.update({name: forms.FloatField(label=f"{label}, points") for name, label in ERRORS.items()})
         self.fields["scenario"].queryset = folder.study.scenarios.all()  # type: ignore[attr-defined]
 
@@ -142,7 +168,6 @@ class ForecastForm(forms.Form):
         ]
         values = self.stored | {name: given[name] for name in (*self.stored, "election_day", "as_of") if name in given}
         values |= {
-            "rule": rule_from(given) | {"nationwide": given["nationwide"]},
             "errors": {name: given[name] / 100 for name in ERRORS},
             "blocs": {name: names(members) for name, members in self.lines("blocs", "(.+)")},
             "pacts": [
@@ -152,7 +177,7 @@ class ForecastForm(forms.Form):
             "prior_shares": {party: float(share) / 100 for party, share in self.lines("prior_shares", NUMBER)},
         }
         try:
-            self.settings = settings_from(values).plain()
+            self.settings = settings_from(values)
         except InputError as error:
             raise forms.ValidationError(str(error)) from None
 

@@ -13,8 +13,10 @@ from forecasting.polls.kinds import KINDS
 from forecasting.stats.allocation import Allocation, allocate, read_list_votes
 from forecasting.stats.polls.layouts import LIST_VOTES, OTHERS
 from forecasting.stats.polls.polls import parties_of
+from forecasting.stats.polls.tables import voter_groups
 from foundation.errors import InputError
 from foundation.tables.layout import Source
+from foundation.tables.notes import note
 from foundation.uploads.importer import Importer, Preview
 
 MANY_OTHERS = 0.1
@@ -41,7 +43,7 @@ class FileImporter(Importer):
         folder = PollFolder.objects.filter(study=self.study, pk=self.options["folder"]).first()
         if folder is None:
             raise InputError("That folder has been deleted.")
-        add_file(folder, content[0])
+        add_file(folder, *content)
         return folder.get_absolute_url()
 
 
@@ -57,16 +59,16 @@ class PollsImporter(FileImporter, kind="polls"):
         return Preview.of(shown.round({"size": 0}), facts, [warning] if others > MANY_OTHERS else [])
 
 
-class ResultsImporter(FileImporter, kind="results"): ...
-
-
-class DistrictsImporter(FileImporter, kind="districts"): ...
-
-
-class CandidatesImporter(FileImporter, kind="candidates"): ...
-
-
-class CrosswalkImporter(FileImporter, kind="crosswalk"): ...
+class GroupsImporter(FileImporter, kind="districts"):
+    def read(self, sources: list[Source]) -> tuple[PollFile, pd.DataFrame]:
+        file, table = super().read(sources)
+        if not voter_groups(table):
+            cause = "has no column for a voter group. How many members each district elects goes under Districts"
+            raise InputError(cause, file=file.name)
+        file.facts = f"{len(table):,} seats, with the groups {', '.join(voter_groups(table))}."
+        if table.seats.notna().any():
+            note(file.name, "the column “seats” is left out. Upload it under Districts")
+        return file, table.assign(seats=float("nan"))
 
 
 class EconomyImporter(FileImporter, kind="economy"): ...
@@ -75,16 +77,13 @@ class EconomyImporter(FileImporter, kind="economy"): ...
 class PredictionsImporter(FileImporter, kind="predictions"): ...
 
 
-class ActualImporter(FileImporter, kind="actual"): ...
-
-
 class VotesImporter(Importer):
     title = "Votes to turn into seats"
     help = "A row for each party in each district. Blank votes and Others count towards the threshold and win nothing."
     layout = LIST_VOTES
 
     def fields(self) -> dict[str, forms.Field]:
-        return rule_fields("dhondt")
+        return rule_fields()
 
     def read(self, sources: list[Source]) -> tuple[str, Allocation]:
         rule = SeatRule(**rule_from(self.options))

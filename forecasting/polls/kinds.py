@@ -1,10 +1,7 @@
-"""The kinds of file that a poll folder takes."""
+"""The kinds of file that a poll folder keeps. The rest belong to its election."""
 
 from dataclasses import dataclass, replace
 
-from elections.stats import layouts as election
-from elections.stats.published import RESULTS
-from elections.stats.totals import ACTUAL
 from forecasting.stats.polls import layouts
 from foundation.tables.layout import Column, Layout
 
@@ -32,29 +29,17 @@ KINDS = {
         replace(layouts.POLLS, columns=[*layouts.POLLS.columns, *PARTY_COLUMNS]),
         several=True,
     ),
-    "results": Kind(
-        "Past results",
-        "One or more earlier elections. Without this file, the study's own previous result and candidates are used.",
-        RESULTS,
-    ),
     "districts": Kind(
-        "Districts",
-        "For list rules, the seats that each district fills. For polls by voter group, add a column for each group, "
-        "headed by its name, with its part of the seat's voters.",
-        layouts.DISTRICTS,
+        "Voter groups",
+        "For polls by voter group: a row for each seat, and a column for each group, headed by its name, with its part "
+        "of the seat's voters.",
+        replace(layouts.DISTRICTS, columns=[*(each for each in layouts.DISTRICTS.columns if each.name != "seats")]),
     ),
-    "candidates": Kind("Candidates", "Who is standing, if that has changed since last time.", election.CANDIDATES),
-    "crosswalk": Kind("Crosswalk", "If seats were redrawn. It needs the candidates too.", election.CROSSWALK),
     "economy": Kind("Economy", "For the ensemble: a row a year, with whichever indicators you have.", layouts.ECONOMY),
     "predictions": Kind(
         "Predictions and odds",
         "For the scorecard: other forecasters' votes, seats or chances, and bookmakers' odds.",
         layouts.PREDICTIONS,
         several=True,
-    ),
-    "actual": Kind(
-        "What happened",
-        "For the scorecard: each party's votes and seats. Without this file, the study's own result is used.",
-        ACTUAL,
     ),
 }

@@ -1,20 +1,22 @@
 """Queueing a poll folder's jobs, for pages and the API alike."""
 
-from typing import Any
+from dataclasses import replace
 
 from forecasting.models import PollFolder, Scenario
+from forecasting.polls import folders
 from forecasting.polls.examples import EXAMPLES, show
 from forecasting.polls.jobs import run_forecast, run_scorecard
+from forecasting.stats.polls.settings import PollSettings
 from foundation.jobs.queue import enqueue
 from foundation.models import Job, Study, User
 
 
 def start_forecast(
-    folder: PollFolder, user: User, settings: dict[str, Any], name: str = "", scenario: Scenario | None = None
+    folder: PollFolder, user: User, chosen: PollSettings, name: str = "", scenario: Scenario | None = None
 ) -> Job:
-    """The folder remembers `settings`. A scenario's changes and pacts apply to this run only."""
-    folder.settings = settings
-    folder.save(update_fields=["settings"])
+    """The folder remembers what was `chosen`. A scenario's changes and pacts apply to this run only."""
+    folders.keep(folder, chosen)
+    settings = replace(chosen, rule=folder.house.rule).plain()
     if scenario:
         settings = settings | {key: [*settings[key], *scenario.settings.get(key, ())] for key in ("changes", "pacts")}
         name = name or f"{folder}: {scenario}"[:200]

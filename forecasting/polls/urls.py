@@ -3,10 +3,12 @@ from django.urls import path
 from forecasting.polls import api as endpoints
 from forecasting.polls import calculator, views
 from forecasting.polls.importers import FileImporter, VotesImporter
-from foundation.access import DESK
+from foundation.access import DESK, WATCHED_PAGES
 from foundation.uploads.views import upload_paths
 
+WATCHED_PAGES.add("watched-polls")
 urlpatterns = [
+    path("back-to-polls/", views.back_to_polls, name="watched-polls"),
     path("polls/", views.folders, name="poll-folders"),
     path("polls/<int:folder_id>/", views.forecast, name="poll-folder"),
     path("polls/<int:folder_id>/files/", views.files, name="poll-files"),

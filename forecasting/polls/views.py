@@ -6,15 +6,20 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
 import tomli_w
-from django import forms
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
+from elections.overview.holdings import holdings
+from elections.seats.districts import sizes
+from elections.watched import UPLOADS
 from forecasting.models import PollFolder
+from forecasting.polls.election import REPLACING, tables_of
 from forecasting.polls.examples import EXAMPLES
-from forecasting.polls.forms import ForecastForm, ScorecardForm, names
+from forecasting.polls.files import read
+from forecasting.polls.folders import delete, settings_of, start
+from forecasting.polls.forms import FolderForm, ForecastForm, ScorecardForm, names
 from forecasting.polls.jobs import add_own_estimate
 from forecasting.polls.kinds import KINDS
 from forecasting.polls.starting import start_example, start_forecast, start_scorecard
@@ -30,22 +35,32 @@ from foundation.tables.layout import ENDINGS
 from foundation.tables.writing import csv_bytes
 
 RECENT_RUNS = 10
-FolderForm = forms.modelform_factory(PollFolder, fields=["name"], labels={"name": "Name of the election"})
 
 
 def folder_in(study: Study, folder_id: int) -> PollFolder:
-    return get_object_or_404(study.poll_folders.defer("scorecard"), pk=folder_id)
+    return get_object_or_404(study.poll_folders.defer("scorecard").select_related("house__study"), pk=folder_id)
 
 
 @page(*DESK, menu=Menu("Forecasts", 60, "Polls and scorecard"))
 def folders(request: StudyRequest, study: Study) -> HttpResponse:
     if (example := request.POST.get("example")) in EXAMPLES:
         return redirect(start_example(study, request.user, str(example)))
-    form = FolderForm(request.POST or None, instance=PollFolder(study=study))
+    form = FolderForm(study, request.POST or None)
+    listed = study.poll_folders.defer("scorecard").select_related("house")
     if form.is_valid():
-        return redirect(form.save())
-    context = {"folders": study.poll_folders.defer("scorecard"), "form": form, "examples": EXAMPLES}
-    return render(request, "forecasting/polls/folders.html", context)
+        name, house = form.cleaned_data["name"], form.chosen()
+        alike = listed.filter(name=name, example="")
+        again = (alike.filter(house=house) if house else alike.exclude(house__study=study)).first()
+        return redirect(study.url("poll-files", (again or start(study, name, house)).pk))
+    return render(request, "forecasting/polls/folders.html", {"folders": listed, "form": form, "examples": EXAMPLES})
+
+
+@page(*DESK)
+def back_to_polls(request: StudyRequest, study: Study) -> HttpResponse:
+    """From the pages of a watched election to its folder, or to the list if it has several."""
+    home = study.watched_by or study
+    found = home.poll_folders.filter(house__study=study).values_list("pk", flat=True)
+    return redirect(home.url("poll-files", found[0]) if len(found) == 1 else home.url("poll-folders"))
 
 
 @page(*DESK)
@@ -60,7 +75,8 @@ def forecast(request: StudyRequest, study: Study, folder_id: int) -> HttpRespons
         "folder": folder,
         "tab": "forecast",
         "form": form,
-        "has_files": folder.files.exists(),
+        "has_files": folder.files.exists() or folder.house.study.past_results.exists(),
+        "sizes": sizes(folder.house).seats.tolist(),
         "chart": plot and plot.draw(),
         "runs": folder.runs.light().select_related("study")[:RECENT_RUNS],
     }
@@ -73,7 +89,7 @@ def files(request: StudyRequest, study: Study, folder_id: int) -> HttpResponse:
     held = list(folder.files.defer("data", "plot"))
     if "delete" in request.POST:
         audit.record(study, request.user, "Deleted a poll folder", folder.name)
-        folder.delete()
+        delete(folder)
         return redirect(study.url("poll-folders"))
     if request.method == "POST":
         for file in held:
@@ -85,7 +101,14 @@ def files(request: StudyRequest, study: Study, folder_id: int) -> HttpResponse:
         (kind, f"{study.url(f'upload-poll-{name}')}?folder={folder.pk}", [file for file in held if file.kind == name])
         for name, kind in KINDS.items()
     ]
-    context = {"folder": folder, "tab": "files", "kinds": kinds, "waves": study.waves.all()}
+    context = {
+        "folder": folder,
+        "tab": "files",
+        "kinds": kinds,
+        "strays": [file for file in held if file.kind not in KINDS],
+        "holdings": [each for each in holdings(folder.house.study) if each.upload.removeprefix("upload-") in UPLOADS],
+        "waves": [] if folder.watches else study.waves.all(),
+    }
     return render(request, "forecasting/polls/files.html", context)
 
 
@@ -94,6 +117,8 @@ def files(request: StudyRequest, study: Study, folder_id: int) -> HttpResponse:
 def own_estimate(request: StudyRequest, study: Study, folder_id: int) -> HttpResponse:
     folder = folder_in(study, folder_id)
     wave = {str(wave.pk): wave for wave in study.waves.all()}.get(request.POST.get("wave", ""))
+    if folder.watches:
+        raise InputError(f"“{folder}” is about another election than this study’s interviews are.")
     if wave is None:
         raise InputError("Choose a wave.")
     job = enqueue(
@@ -110,9 +135,14 @@ def own_estimate(request: StudyRequest, study: Study, folder_id: int) -> HttpRes
 def download(request: StudyRequest, study: Study, folder_id: int) -> FileResponse:
     """The folder as `postpoll forecast` reads it."""
     folder, packed = folder_in(study, folder_id), BytesIO()
+    strays = folder.files.exclude(kind__in=KINDS).exists()
+    tables = tables_of(folder.house) if strays else vars(read(folder))
+    written = {kind: table for kind, table in tables.items() if kind in REPLACING and table is not None}
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
-        archive.writestr("settings.toml", tomli_w.dumps(folder.settings))
-        for place, file in enumerate(folder.files.all(), 1):
+        archive.writestr("settings.toml", tomli_w.dumps(settings_of(folder).plain()))
+        for kind, table in written.items():
+            archive.writestr(f"{kind}.csv", csv_bytes(table))
+        for place, file in enumerate(folder.files.exclude(kind__in=[] if strays else written), 1):
             ending = next((each for each in ENDINGS if file.name.lower().endswith(each)), "csv")
             archive.writestr(f"{file.kind}-{place:03}.{ending}", file.source.data)
     return attachment(f"{slugify(folder.name) or 'polls'}.zip", packed.getvalue())

@@ -13,6 +13,10 @@ class User(AbstractUser):
         return self.name or self.username
 
     def roles_in(self, study: Study) -> frozenset[str]:
+        """A watched election has no team. Whoever forecasts for the study that watches it may set it up."""
+        if study.watched_by:
+            forecasts = self.roles_in(study.watched_by) & {Role.DIRECTOR, Role.ANALYST}
+            return frozenset([Role.DIRECTOR] if forecasts else [])
         return frozenset(self.memberships.filter(study=study, active=True).values_list("role", flat=True))
 
 

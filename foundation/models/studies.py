@@ -48,6 +48,7 @@ class Study(Customs):
     )
 
     objects = StudyManager()
+    with_watched = models.Manager["Study"]()
 
     class Meta:
         ordering = ["-pk"]
@@ -56,7 +57,7 @@ class Study(Customs):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return self.url("study")
+        return self.url("election" if self.watched_by_id else "study")
 
     def url(self, name: str, *args: object) -> str:
         """The address of one of this study's pages."""

@@ -132,7 +132,7 @@ def with_districts(standing: pd.DataFrame, districts: pd.DataFrame | None, rule:
         if (missing := given[given["_merge"] == "left_only"]).size:
             place = " ".join(dict.fromkeys(missing.iloc[0][SEAT_KEY]))
             raise InputError(f"has no row for {place}", file=file_of(districts) or "districts")
-    elif rule.by_list and standing.seats.max() == 1:
+    if rule.by_list and standing.seats.max() == 1 and (districts is None or districts.seats.isna().all()):
         raise InputError("a list rule needs a file of districts, with the number of seats that each fills")
     rule.check_chosen(int(standing.seats.max()))
     lumps = [OTHERS, INDEPENDENT] if rule.nationwide else [OTHERS] if rule.by_list else []

@@ -15,8 +15,6 @@ OTHERS = "Others"
 MOST_PARTIES = 30
 KINDS = ("poll", "vote model", "seat model", "bookmaker")
 
-SEAT = replace(election.SEAT, required=False, help="Leave it out if each state is one district")
-STATE = replace(election.STATE, aliases=(*election.STATE.aliases, "province", "county"), example="North")
 PARTY = replace(election.PARTY, help="", example="Harbour", identifies="list")
 YEAR = Column("year", "integer", aliases=("election",), minimum=1800, maximum=2200, example="2022")
 REMARKS = (
@@ -79,18 +77,7 @@ CANDIDATES = replace(
         replace(each, identifies="list") if each.name == "party" else each for each in election.CANDIDATES.columns
     ],
 )
-DISTRICTS = Layout(
-    "districts",
-    (
-        STATE,
-        SEAT,
-        Column(
-            "seats", "integer", False, aliases=("members",), minimum=1, maximum=2000, help="1 if blank", example="9"
-        ),
-        Column("name", required=False, identifies="other"),
-    ),
-    keep_others=True,
-)
+DISTRICTS = replace(election.DISTRICTS, keep_others=True)
 ECONOMY = Layout(
     "economy",
     (

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pandas as pd
 
+from elections.stats import readers
 from elections.stats.checks import check_candidates
 from elections.stats.layouts import SEAT_KEY, Matches
-from elections.stats.published import keyed_by_seat, note_blank_votes
+from elections.stats.published import note_blank_votes
 from forecasting.stats.polls.layouts import CANDIDATES, DISTRICTS, ECONOMY
 from forecasting.stats.polls.polls import figure_columns
 from foundation.errors import InputError
@@ -24,8 +25,7 @@ def read_districts(source: Source, matches: Matches = None) -> pd.DataFrame:
     """Each district's number of seats, if given, then each voter group's part of its voters, as a fraction."""
     groups = figure_columns(source, DISTRICTS, matches)
     columns = [*DISTRICTS.columns, *(Column(name, "number", minimum=0, maximum=100) for name in groups)]
-    districts = keyed_by_seat(read_table(source, replace(DISTRICTS, columns=columns, keep_others=False), matches))
-    refuse(districts, districts.duplicated(SEAT_KEY), "seat", "is listed twice")
+    districts = readers.read_districts(source, matches, replace(DISTRICTS, columns=columns, keep_others=False))
     if groups:
         districts[groups] /= 100 if districts[groups].max(axis=1).median() > 1 else 1
         refuse(districts, districts[groups].max(axis=1) > 1, groups[0], "is a percentage among fractions")

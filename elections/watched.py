@@ -1,0 +1,25 @@
+"""Other elections than a study's own, which it forecasts from polls. Each is one house, in a study with no team."""
+
+from django.db.models import Q, QuerySet
+
+from elections.models import House
+from foundation.models import Study
+
+UPLOADS = ("history", "districts", "candidates", "crosswalk", "count", "totals")
+PAGES = {
+    *("election", "election-table", "match-files", "past-elections", "count", "house", "seats", "seat", "new-seat"),
+    *(f"upload-{slug}{part}" for slug in UPLOADS for part in ("", "-template")),
+}
+
+
+def watch(study: Study, name: str, invented: bool = False) -> House:
+    """The house of a new election, with no seats or results yet."""
+    holder = Study.objects.create(
+        name=name, watched_by=study, time_zone=study.time_zone, in_india=study.in_india, is_demo=invented
+    )
+    return House.first_of(holder)
+
+
+def houses_forecast_by(study: Study) -> QuerySet[House]:
+    """Its own and those that it watches."""
+    return House.objects.filter(Q(study=study) | Q(study__watched_by=study))

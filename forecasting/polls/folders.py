@@ -1,0 +1,52 @@
+"""Starting and deleting a poll folder, and giving it settings."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from django.db import transaction
+
+from elections import counts
+from elections.models import House
+from elections.stats.rules import SeatRule
+from elections.watched import watch
+from forecasting.models import PollFolder, Run
+from forecasting.stats.polls.settings import PollSettings, settings_from
+from foundation.errors import InputError
+from foundation.models import Study
+
+
+def start(study: Study, name: str, house: House | None, example: str = "") -> PollFolder:
+    """With no house, it forecasts a new election of the same name."""
+    return study.poll_folders.create(name=name, house=house or watch(study, name, bool(example)), example=example)
+
+
+def delete(folder: PollFolder) -> None:
+    """Another election goes with its last folder, unless it has forecasts."""
+    house, watched = folder.house, folder.watches
+    folder.delete()
+    if watched and not house.poll_folders.exists() and not Run.objects.filter(house=house).exists():
+        house.study.delete()
+
+
+def settings_of(folder: PollFolder, changes: Mapping[str, Any] | None = None) -> PollSettings:
+    """The folder's settings under its house's rule, with any changes, key by key."""
+    return settings_from({**folder.settings, "rule": folder.house.stored_rule, **(changes or {})})
+
+
+@transaction.atomic
+def keep(folder: PollFolder, settings: PollSettings) -> None:
+    """The rule goes to the house, if that is a watched one. Only a director changes the rule of the study's own."""
+    house = folder.house
+    if folder.watches and settings.rule != house.rule:
+        house.rule = settings.rule
+        house.save(update_fields=["stored_rule"])
+        counts.changed(house.study)
+    elif _spelt_out(settings.rule) != _spelt_out(house.rule):
+        raise InputError(f"The seat rule is that of {house}, which a director sets under Houses. Leave “rule” out.")
+    folder.settings = {name: value for name, value in settings.plain().items() if name != "rule"}
+    folder.save(update_fields=["settings"])
+
+
+def _spelt_out(rule: SeatRule) -> SeatRule:
+    return replace(rule, method=rule.method or "plurality")
