@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from elections import counts
+from elections.houses.placing import in_use
 from forecasting.models import Release, Run
 from foundation.access import DESK
 from foundation.models import Role, Study, User
@@ -11,11 +12,18 @@ from foundation.steps import Step, steps_for
 
 @steps_for(*DESK)
 def projecting(study: Study, user: User) -> Iterator[Step]:
-    latest = study.runs.light().filter(kind=Run.Kind.SURVEY).first()
-    yield Step(
-        80, "Project the seats", study.url("projection"), latest is not None, f"Latest: {latest}" if latest else ""
-    )
+    houses, url = list(in_use(study.houses.all())), study.url("projection")
+    runs = study.runs.light().filter(kind=Run.Kind.SURVEY)
+    if len(houses) < 2:
+        yield _projected("Project the seats", url, runs.first())
+    else:
+        for house in houses:
+            yield _projected(f"Project {house}", f"{url}?house={house.pk}", runs.filter(house=house).first())
     yield Step(95, "Upload the result, and score every run", study.url("runs"), counts.exists(study))
+
+
+def _projected(label: str, url: str, latest: Run | None) -> Step:
+    return Step(80, label, url, latest is not None, f"Latest: {latest}" if latest else "")
 
 
 @steps_for(Role.DIRECTOR)

@@ -1,38 +1,59 @@
 import uuid
 from datetime import UTC, datetime, timedelta
 
+from django.core.validators import MaxValueValidator
 from django.db import models
 from django.urls import reverse
 
+from elections.models import House
 from forecasting.models.runs import Run
 from foundation.models import Study, User
 
-AFTER_LAST_POLL = timedelta(minutes=30)
-BEFORE_FIRST_POLL = timedelta(hours=48)
-
 
 class Embargo(models.Model):
-    """The ban on publishing, under sections 126 and 126A of the Representation of the People Act."""
+    """The ban on publishing. Its lengths are by default India's: sections 126 and 126A of the RP Act, 1951.
 
-    study = models.OneToOneField(Study, models.CASCADE, related_name="embargo")
+    The one with no `house` is common to all the study's houses that lack their own, and must cover every poll of the
+    study, as one notified ban covers all the assemblies of a season.
+    """
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="embargoes")
+    house = models.OneToOneField(House, models.CASCADE, null=True, related_name="embargo")
     first_poll_closes = models.DateTimeField("the first poll closes")
     last_poll_closes = models.DateTimeField("the last poll closes")
-    notified_end = models.DateTimeField(
-        "the ban ends, as the Commission has notified",
-        null=True,
-        blank=True,
-        help_text="Until this is filled in, only pre-election runs can be released.",
+    hours_before = models.PositiveSmallIntegerField(
+        "hours before the first poll closes that the ban begins", default=48, validators=[MaxValueValidator(2400)]
     )
+    minutes_after = models.PositiveSmallIntegerField(
+        "minutes after the last poll closes that it ends, at the earliest",
+        default=30,
+        validators=[MaxValueValidator(30_000)],
+    )
+    awaits_notice = models.BooleanField("it lasts until a time that the election authority announces", default=True)
+    notified_end = models.DateTimeField("the announced end of the ban", null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study"], condition=models.Q(house=None), name="one_common_embargo")
+        ]
+
+    @classmethod
+    def of(cls, house: House) -> "Embargo | None":
+        """Its own, or else its study's. A watched election has none but its own."""
+        found = cls.objects.filter(models.Q(house=house) | models.Q(study=house.study_id, house=None))
+        return found.select_related("study").order_by(models.F("house").asc(nulls_last=True)).first()
 
     # The sums are done in UTC, where an hour is an hour even on the night that the clocks change.
     @property
     def begins(self) -> datetime:
-        return self.first_poll_closes.astimezone(UTC) - BEFORE_FIRST_POLL
+        return self.first_poll_closes.astimezone(UTC) - timedelta(hours=self.hours_before)
 
     @property
     def ends(self) -> datetime | None:
-        earliest = self.last_poll_closes.astimezone(UTC) + AFTER_LAST_POLL
-        return max(self.notified_end, earliest) if self.notified_end else None
+        earliest = self.last_poll_closes.astimezone(UTC) + timedelta(minutes=self.minutes_after)
+        if self.notified_end:
+            return max(self.notified_end, earliest)
+        return None if self.awaits_notice else earliest
 
 
 class Release(models.Model):

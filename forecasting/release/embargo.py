@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cache
 
-from django.db.models import Q
+from django.db.models import Max, Q
 from django.db.models.functions import Coalesce
 from django.utils.dateformat import format as format_date
 from django.utils.timezone import now
 
-from elections.models import Booth, Seat, Status
+from elections.models import Booth, House, Seat, Status
 from elections.models.seats import PUT_OFF
 from forecasting.models import Embargo, Run
 from foundation.models import Study
@@ -16,28 +17,48 @@ from foundation.models import Study
 
 def obstacle(run: Run) -> str:
     """Why the run may not be public now, or "" if it may."""
-    study = run.study
-    embargo = Embargo.objects.filter(study=study).first()
+    return obstacles([run])[0]
+
+
+def obstacles(runs: Sequence[Run]) -> list[str]:
+    """The obstacle of each of a study's runs. Each house is asked once for each kind of run.
+
+    A seat that changed houses after a run was made may be in that run, which then waits for the seat's house too.
+    """
+    moved = Seat.objects.filter(study__in={run.study_id for run in runs}).exclude(moved_at=None).order_by()
+    joined = dict(moved.values_list("house").annotate(Max("moved_at")))
+    houses = House.objects.in_bulk({*joined, *(run.house_id for run in runs)})
+    of_house = cache(lambda pk, after_voting: _obstacle(houses[pk], after_voting))
+
+    def of_run(run: Run) -> str:
+        is_ours = houses[run.house_id].study_id == run.study_id
+        others = [pk for pk, moment in joined.items() if is_ours and moment > run.created_at]
+        return next(filter(None, (of_house(pk, run.after_voting) for pk in [run.house_id, *others])), "")
+
+    return list(map(of_run, runs))
+
+
+def _obstacle(house: House, after_voting: bool) -> str:
+    embargo = Embargo.of(house)
     if embargo is None:
         return "Give the times at which the first and last polls close."
     if mismatch := out_of_date(embargo):
         return mismatch
-    if not run.after_voting and now() < embargo.begins:
+    if not after_voting and now() < embargo.begins:
         return ""
     if embargo.ends is None:
-        return "Give the time at which the ban ends, as the Commission has notified it."
-    return f"Nothing may be published until {_local(embargo.ends, study)}." if now() < embargo.ends else ""
-
-
-def obstacles(runs: Sequence[Run]) -> list[str]:
-    """The obstacle of each of a study's runs, asked once for each kind."""
-    found = {kind: obstacle(run) for kind, run in {run.after_voting: run for run in runs}.items()}
-    return [found[run.after_voting] for run in runs]
+        return "Give the time at which the ban ends, as the election authority has announced it."
+    return f"Nothing may be published until {_local(embargo.ends, embargo.study)}." if now() < embargo.ends else ""
 
 
 def out_of_date(embargo: Embargo) -> str:
     """Polls are postponed and repeated, and the embargo must follow them."""
-    study, seats = embargo.study, embargo.study.seats.polling()
+    study, seats = embargo.study, (embargo.house or embargo.study).seats.polling()
+    if embargo.house is None and (other := _beyond(embargo)):
+        return (
+            f"The polls of {other.house} fall outside the embargo that is common to all houses. Correct its times, "
+            "or give this house times of its own."
+        )
     booths = Booth.objects.filter(seat__in=seats).exclude(status=Status.CANCELLED)
     undated = Q(status__in=PUT_OFF, poll_date=None)
     if poll := seats.filter(undated).first() or booths.filter(undated).first():
@@ -53,6 +74,12 @@ def out_of_date(embargo: Embargo) -> str:
         side = "after the last" if day > last else "before the first"
         return f"There is polling {where}, {side} poll of the embargo. Correct its times, or that date."
     return ""
+
+
+def _beyond(common: Embargo) -> Embargo | None:
+    """The embargo of one of the study's houses that votes earlier or later than the common one allows for."""
+    outside = Q(first_poll_closes__lt=common.first_poll_closes) | Q(last_poll_closes__gt=common.last_poll_closes)
+    return Embargo.objects.filter(outside, house__seats__study=common.study_id).first()
 
 
 def _place(poll: Seat | Booth) -> str:

@@ -1,0 +1,92 @@
+"""Which house each seat is in. Postpoll never assumes whether several states are one house or one each."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from elections.models import House, Seat, State
+from elections.stats.layouts import SEAT_KEY
+from foundation.models import Study
+from foundation.tables.layout import plain
+from foundation.tables.reading import refuse
+from foundation.uploads.importer import Importer
+
+MOST_HOUSES = 60
+TOPIC = "Houses"
+SEVERAL_STATES = "The states in this file are"
+ONE, EACH = "one", "each"
+
+
+def house_named(study: Study, name: str) -> House:
+    """The house of that name, however it is capitalised. It is made if there is none."""
+    known = {plain(house.name): house for house in study.houses.all()}
+    return known.get(plain(name)) or study.houses.create(name=name)
+
+
+def move(seats: QuerySet[Seat], house: House) -> int:
+    return seats.exclude(house=house).update(house=house, moved_at=timezone.now())
+
+
+def one_for_each_state(study: Study) -> None:
+    """Each new house has the rule that its seats had."""
+    pairs = set(study.seats.values_list("state", "house"))
+    for state in State.objects.filter(pk__in=[state for state, _ in pairs]):
+        seats = study.seats.filter(state=state)
+        was = seats[0].house
+        if {pair for pair in pairs if pair[0] == state.pk or pair[1] == was.pk} != {(state.pk, was.pk)}:
+            house = house_named(study, state.name)
+            house.rule = house.rule or was.rule
+            house.save()
+            move(seats, house)
+
+
+def in_use(houses: QuerySet[House]) -> QuerySet[House]:
+    return houses.filter(pk__in=Seat.objects.values("house"))
+
+
+def with_houses(importer: Importer, candidates: pd.DataFrame) -> pd.DataFrame:
+    """The candidates, with a `house` for each seat that is new to the study. The user is asked what the file omits."""
+    study = importer.study
+    placed = list(study.seats.values_list("state__name", "number", "house__name"))
+    given = candidates.house.where(candidates.house != "").groupby([candidates.state, candidates.seat]).transform("first")
+    candidates = candidates.assign(house=given.fillna(""))
+    is_new = ~pd.MultiIndex.from_frame(candidates[SEAT_KEY]).isin([row[:2] for row in placed] or [("", "")])
+    lacking = is_new & (candidates.house == "")
+    named = candidates[candidates.house != ""]
+    homes = _homes([*((state, house) for state, _, house in placed), *zip(named.state, named.house, strict=True)])
+    divided = candidates.state.isin([state for state, houses in homes.items() if len(houses) > 1])
+    refuse(candidates, lacking & divided, "house", "is needed, since this state has seats in several houses")
+    chosen = {state: houses[0] for state, houses in homes.items()}
+    if unplaced := [state for state in candidates.state[lacking].unique() if state not in homes]:
+        existing = [*study.houses.values_list("name", flat=True), *named.house.unique()]
+        chosen |= _ask(importer, unplaced, list(dict.fromkeys(existing)), any_seats=bool(homes))
+    candidates["house"] = candidates.house.mask(lacking, candidates.state.map(chosen).fillna(""))
+    names = {*study.houses.values_list("name", flat=True), *candidates.house.unique()} - {""}
+    too_many = pd.Series(len(names) > MOST_HOUSES, candidates.index)
+    refuse(candidates, too_many, "house", f"a study has at most {MOST_HOUSES} houses")
+    return candidates
+
+
+def _homes(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    homes: dict[str, list[str]] = {}
+    for state, house in dict.fromkeys(pairs):
+        homes.setdefault(state, []).append(house)
+    return homes
+
+
+def _ask(importer: Importer, states: list[str], houses: list[str], any_seats: bool) -> dict[str, str]:
+    """The house of each of these new states. It is blank while the question is unanswered."""
+    if not any_seats and len(houses) < 2:
+        only = houses[0] if houses else importer.study.name
+        if len(states) == 1:
+            return {states[0]: only}
+        choices = {ONE: "One house, with one majority", EACH: "A house each, as when several hold their own elections"}
+        answer = importer.insist(SEVERAL_STATES, choices, TOPIC, "This can be changed later, under Houses.")
+        return {state: {ONE: only, EACH: state}.get(answer or "", "") for state in states}
+    choices = {EACH: "A house each" if len(states) > 1 else "A house of its own"}
+    choices |= {f"in {house}": f"Part of {house}" for house in houses}
+    note = f"New to the study: {', '.join(states)}. To share them among houses, give the file a “house” column."
+    answer = importer.insist(SEVERAL_STATES if len(states) > 1 else f"{states[0]} is", choices, TOPIC, note) or ""
+    return {state: state if answer == EACH else answer.removeprefix("in ") for state in states}

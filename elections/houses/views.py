@@ -1,0 +1,172 @@
+"""The list of houses, with each state's place in them, and the page of one house."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Count, Max, ProtectedError, Q, RestrictedError, Sum
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from elections.houses import placing
+from elections.houses.forms import RuleForm
+from elections.models import House, Seat, State, Status
+from elections.stats.layouts import MOST_MEMBERS
+from foundation import audit
+from foundation.access import Menu, StudyRequest, page
+from foundation.errors import InputError
+from foundation.models import Role, Study
+from foundation.responses import paged
+from foundation.tables.layout import plain
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(max_length=200)
+
+    def __init__(self, data: QueryDict | None, house: House) -> None:
+        super().__init__(data, initial={"name": house.name}, label_suffix="")
+        self.others = list(house.study.houses.exclude(pk=house.pk))
+
+    def clean_name(self) -> str:
+        if plain(self.cleaned_data["name"]) in {plain(other.name) for other in self.others}:
+            raise forms.ValidationError("Another house has this name.")
+        if len(self.others) >= placing.MOST_HOUSES:
+            raise forms.ValidationError(f"A study has at most {placing.MOST_HOUSES} houses.")
+        return self.cleaned_data["name"]
+
+
+class Placing(forms.Form):
+    """A box that was not touched changes nothing, so an old tab cannot undo what was done since."""
+
+    def choose_house(self, name: str, label: str, houses: list[House], initial: int | None) -> None:
+        choices = [*([] if initial else [("", "Several houses")]), *((house.pk, house.name) for house in houses)]
+        self.fields[name] = forms.TypedChoiceField(
+            label=label,
+            choices=choices,
+            coerce={str(house.pk): house for house in houses}.get,
+            initial=initial,
+            required=False,
+            show_hidden_initial=True,
+            widget=forms.Select({"aria-label": f"House of {label}"}),
+        )
+
+    def changed(self, name: str) -> Any:
+        """The new value, if there is one."""
+        return self.cleaned_data[name] if name in self.changed_data else None
+
+
+class StatesForm(Placing):
+    def __init__(self, data: QueryDict | None, study: Study) -> None:
+        super().__init__(data, label_suffix="")
+        houses, pairs = list(study.houses.all()), set(study.seats.values_list("state", "house"))
+        self.states = list(State.objects.filter(pk__in=[state for state, _ in pairs]))
+        for state in self.states:
+            homes = [house for each, house in pairs if each == state.pk]
+            self.choose_house(f"state-{state.pk}", state.name, houses, homes[0] if len(homes) == 1 else None)
+
+    def save(self) -> list[str]:
+        moves = [(state, self.changed(f"state-{state.pk}")) for state in self.states]
+        return [f"{state} to {house}" for state, house in moves if house and placing.move(state.seats.all(), house)]
+
+
+class SeatsForm(Placing):
+    def __init__(self, data: QueryDict | None, house: House, seats: list[Seat]) -> None:
+        super().__init__(data)
+        self.seats, houses = seats, list(house.study.houses.all())
+        for seat in seats:
+            self.fields[f"members-{seat.pk}"] = forms.IntegerField(
+                min_value=1,
+                max_value=MOST_MEMBERS,
+                initial=seat.members,
+                required=False,
+                show_hidden_initial=True,
+                widget=forms.NumberInput({"aria-label": f"Members for {seat}"}),
+            )
+            self.choose_house(f"house-{seat.pk}", str(seat), houses, house.pk)
+
+    def rows(self) -> list[tuple[Seat, forms.BoundField, forms.BoundField]]:
+        return [(seat, self[f"members-{seat.pk}"], self[f"house-{seat.pk}"]) for seat in self.seats]
+
+    def save(self) -> list[str]:
+        changes = []
+        for seat in self.seats:
+            row = Seat.objects.filter(pk=seat.pk)
+            if members := self.changed(f"members-{seat.pk}"):
+                row.update(members=members)
+                changes.append(f"{seat} elects {members}, not {seat.members}")
+            if (house := self.changed(f"house-{seat.pk}")) and placing.move(row, house):
+                changes.append(f"{seat} to {house}")
+        return changes
+
+
+@page(Role.DIRECTOR, menu=Menu("Set up", 15, "Houses"))
+def houses(request: StudyRequest, study: Study) -> HttpResponse:
+    adding = request.method == "POST" and "add" in request.POST
+    new = NameForm(request.POST if adding else None, House(study=study))
+    states = StatesForm(None if adding else request.POST or None, study)
+    if new.is_valid():
+        added = study.houses.create(name=new.cleaned_data["name"])
+        audit.record(study, request.user, "Added a house", added.name)
+        return redirect(study.url("house", added.pk))
+    if states.is_valid():
+        return _saved(request, "Moved states between houses", states.save())
+    polling = ~Q(seats__status=Status.CANCELLED)
+    listed = study.houses.order_by("pk").annotate(
+        districts=Count("seats", filter=polling),
+        members=Sum("seats__members", filter=polling),
+        largest=Max("seats__members", filter=polling),
+    )
+    pairs = sorted(set(study.seats.values_list("state__name", "house")))
+    rows = [(each, [state for state, pk in pairs if pk == each.pk]) for each in listed]
+    context = {"rows": rows, "new": new, "states": states, "shared": any(len(names) > 1 for _, names in rows)}
+    return render(request, "elections/houses.html", context)
+
+
+@page(Role.DIRECTOR)
+@require_POST
+def split(request: StudyRequest, study: Study) -> HttpResponse:
+    if State.objects.filter(seats__study=study).distinct().count() + study.houses.count() > placing.MOST_HOUSES:
+        raise InputError(f"A study has at most {placing.MOST_HOUSES} houses.")
+    placing.one_for_each_state(study)
+    audit.record(study, request.user, "Made each state a house of its own")
+    messages.success(request, "Each state is now a house of its own. Earlier runs stay as they were: project again.")
+    return redirect(study.url("houses"))
+
+
+@page(Role.DIRECTOR)
+def house(request: StudyRequest, study: Study, house_id: int) -> HttpResponse:
+    house = get_object_or_404(study.houses, pk=house_id)
+    posted, shown = request.POST or None, paged(request, house.seats.all(), 100)
+    name, seats = NameForm(posted, house), SeatsForm(posted, house, list(shown))
+    sizes = dict(house.seats.values_list("pk", "members"))
+    if seats.is_valid():
+        sizes |= {seat.pk: seats.changed(f"members-{seat.pk}") or seat.members for seat in shown}
+    rule = RuleForm(posted, house.rule, max(sizes.values(), default=1))
+    if all([name.is_valid(), seats.is_valid(), rule.is_valid()]):
+        changes = [f"“{house}” is now “{name.cleaned_data['name']}”"] * name.has_changed()
+        changes += [f"{field}: {rule.initial[field]} to {rule.cleaned_data[field]}" for field in rule.changed_data]
+        house.name, house.rule = name.cleaned_data["name"], rule.rule
+        house.save()
+        return _saved(request, f"Changed the house {house}", changes + seats.save())
+    context = {"house": house, "name": name, "rule": rule, "seats": seats, "page": shown}
+    return render(request, "elections/house.html", context | {"several": study.houses.count() > 1})
+
+
+@page(Role.DIRECTOR)
+@require_POST
+def delete(request: StudyRequest, study: Study, house_id: int) -> HttpResponse:
+    house = get_object_or_404(study.houses, pk=house_id)
+    try:
+        house.delete()
+    except (ProtectedError, RestrictedError) as error:
+        raise InputError(f"{house} cannot be removed while it has seats, runs, results or a poll folder.") from error
+    audit.record(study, request.user, "Removed a house", house.name)
+    return redirect(study.url("houses"))
+
+
+def _saved(request: StudyRequest, action: str, changes: list[str]) -> HttpResponse:
+    if changes:
+        audit.record(request.study, request.user, action, "; ".join(changes))
+    messages.success(request, "Saved." if changes else "Nothing was changed.")
+    return redirect(request.path)
