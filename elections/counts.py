@@ -39,7 +39,7 @@ class Count:
         lines, districts = lines_of(house.study) if lines is None else lines, districts_of(house)
         if districts.empty and not house.study.seats.exists():
             districts = lines.loc[lines.seat != "", SEAT_KEY].drop_duplicates().assign(seats=1, standing=0)
-        return cls(house.rule or SeatRule(), districts, lines[lines.state.isin(districts.state)])
+        return cls(house.rule, districts, lines[lines.state.isin(districts.state)])
 
     @cached_property
     def winners(self) -> pd.DataFrame:

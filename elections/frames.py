@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import pandas as pd
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, When
 
 from elections.booth_files import in_force
 from elections.history import earlier as earlier_rows
@@ -25,11 +25,12 @@ OF_SEAT = {"state": "seat__state__name", "seat": "seat__number"}
 
 def results(study: Study, house: House | None = None) -> pd.DataFrame:
     """Every past election, of one house or of all, as a series."""
-    return past(rows_of(study, past_elections(study, house)))
+    return past(rows_of(study, past_elections(study, house)).filter(displaced=False))
 
 
 def past(rows: QuerySet[PastResult]) -> pd.DataFrame:
-    return _frame(rows, Layout(layouts.HISTORY.name, (*layouts.HISTORY.columns, DATE)), date="held")
+    rows = rows.annotate(key=Case(When(displaced=True, then="name"), default="seat"))
+    return _frame(rows, Layout(layouts.HISTORY.name, (*layouts.HISTORY.columns, DATE)), date="held", seat="key")
 
 
 def history(study: Study, house: House | None = None) -> pd.DataFrame:
@@ -94,7 +95,7 @@ def read_booth_frame(stored: BoothFile | None) -> pd.DataFrame:
         return booth_lists.empty()
     booths = booth_lists.unpack(booth_file(stored).read()).assign(state=stored.state.name)
     if labels := booth_lists.parties_of(booths):
-        parties = Names(stored.study).parties
+        parties = Names(stored.state.study).parties
         booths = booth_lists.with_parties(booths, {label: parties.today(label) for label in labels})
     return booths
 

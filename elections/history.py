@@ -83,13 +83,19 @@ def previous(study: Study, house: House | None = None) -> QuerySet[PastResult]:
     return for_somebody(study, rows_of(study, latest(past_elections(study, house))))
 
 
+def displaced(study: Study) -> QuerySet[PastResult]:
+    """The previous results whose number is now another place's. They go by their names."""
+    return rows_of(study, latest(past_elections(study))).filter(displaced=True)
+
+
 def earlier(study: Study, house: House | None = None) -> QuerySet[PastResult]:
     """The result before the previous one, on whatever boundaries."""
     return for_somebody(study, rows_of(study, before_latest(past_elections(study, house))))
 
 
 def for_somebody(study: Study, rows: QuerySet[PastResult]) -> QuerySet[PastResult]:
-    """Without blank votes."""
+    """Without blank votes, or the results of places that are no longer seats."""
+    rows = rows.filter(displaced=False)
     blank = [pk for pk, name in study.parties.values_list("pk", "name") if kind_of(name) is Kind.BLANK]
     return rows.exclude(party__in=blank) if blank else rows
 

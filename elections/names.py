@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import pandas as pd
 from django.db import transaction
+from django.db.models import ManyToOneRel
 
 from elections.models import Party, State
 from elections.stats.spellings import Spellings
@@ -81,8 +82,8 @@ class Register(Spellings[Row]):
     def merge(self, row: Row, into: Row) -> None:
         """Whatever pointed at the row points at the other, which takes its name as an alias."""
         for relation in self.model._meta.get_fields(include_hidden=True):
-            if relation.one_to_many:
-                field = relation.remote_field
+            if isinstance(relation, ManyToOneRel):
+                field = relation.field
                 field.model._base_manager.filter(**{field.name: row}).update(**{field.name: into})
         row.delete()
         self._load()

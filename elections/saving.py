@@ -13,6 +13,7 @@ from typing import Any
 
 import pandas as pd
 from django.db import transaction
+from django.utils import timezone
 
 from elections import frames, line_ups
 from elections.booth_files import in_force
@@ -69,13 +70,15 @@ def save_candidates(
     listed = frame.drop_duplicates(SEAT_KEY)
     seats = seats_by_key(study)
     phase = _phase_finder(study)
-    house = cache(lambda name: study.houses.get_or_create(name=name)[0] if name else House.first_of(study))
+    house = cache(lambda name: House.named(study, name) if name else House.first_of(study))
     rows = _records(study, frame, layouts.CANDIDATES)
     for row, number in zip(compress(rows, ~frame.duplicated(SEAT_KEY)), phase_numbers(listed), strict=True):
         state = row["state"]
         seat = seats.setdefault((state.name, row["seat"]), Seat(study=study, state=state, number=row["seat"]))
-        if row["house"] or not seat.pk:
+        if not seat.pk:
             seat.house = house(row["house"])
+        elif row["house"] and seat.house_id != house(row["house"]).pk:
+            seat.house, seat.moved_at = house(row["house"]), timezone.now()
         seat.members = row["seats"] or seat.members
         for field in DETAILS:
             setattr(seat, field, row[field] or getattr(seat, field))

@@ -5,9 +5,10 @@ from django.db.models import Q, QuerySet
 from elections.models import House
 from foundation.models import Study
 
-UPLOADS = ("history", "districts", "candidates", "crosswalk", "count", "totals")
+UPLOADS = ("history", "districts", "candidates", "crosswalk", "result", "totals", "common-candidates")
 PAGES = {
     *("election", "election-table", "match-files", "past-elections", "count", "house", "seats", "seat", "new-seat"),
+    *("parties", "party", "states", "state"),
     *(f"upload-{slug}{part}" for slug in UPLOADS for part in ("", "-template")),
 }
 

@@ -14,10 +14,9 @@ from forecasting.models import PollFolder, Scenario, SeatMap
 def _follow(renaming: Renaming) -> None:
     study = renaming.study
     allied = Candidate.objects.filter(seat__study=study, alliance=renaming.old).exists()
-    folders = PollFolder.objects.filter(house__study=study)
-    for saved in (*Scenario.objects.filter(study=study), *folders):
-        settings = _settings(saved.settings, renaming, allied)
-        type(saved).objects.filter(pk=saved.pk).update(settings=settings)
+    for saved in (Scenario.objects.filter(study=study), PollFolder.objects.filter(house__study=study)):
+        for pk, settings in saved.values_list("pk", "settings"):
+            saved.filter(pk=pk).update(settings=_settings(settings, renaming, allied))
     for drawn in SeatMap.objects.filter(study=study):
         drawn.shapes = [[renaming.state(state), *rest] for state, *rest in drawn.shapes]
         drawn.save()
@@ -50,7 +49,7 @@ def _settings(stored: Mapping[str, Any], renaming: Renaming, allied: bool) -> di
 
 def _change(change: Mapping[str, Any], renaming: Renaming) -> dict[str, Any] | None:
     party = renaming.party
-    new = _fields(
+    new: dict[str, Any] = _fields(
         change,
         state=renaming.state,
         party=party,
@@ -63,7 +62,8 @@ def _change(change: Mapping[str, Any], renaming: Renaming) -> dict[str, Any] | N
         return new
     for name in ("strengths", "transfers", "takes"):
         new[name] = {key: value for key, value in new.get(name, {}).items() if key not in (*MARKS, new.get("party"))}
-    split, merger = (new[name] if len(new[name]) > 1 else {} for name in ("strengths", "transfers"))
+    split = new["strengths"] if len(new["strengths"]) > 1 else {}
+    merger = new["transfers"] if len(new["transfers"]) > 1 else {}
     if new["kind"] in ("split", "merger", "switch"):
         kind = "switch" if split and merger else "split" if split else "merger"
         return new | {"kind": kind, "strengths": split, "transfers": merger} if split or merger else None

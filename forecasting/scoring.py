@@ -32,8 +32,7 @@ class Scorer:
 
 
 def score_run(run: Run) -> None:
-    house = run.study.houses.first()
-    if house and house.study.count.exists() and (scored := Scorer(house).score(run)):
+    if run.election.count.exists() and (scored := Scorer(run.house).score(run)):
         scored.save()
 
 
@@ -41,9 +40,9 @@ def score_run(run: Run) -> None:
 def score_again(job: Job) -> None:
     """The runs are opened before the database is locked. One that is saved meanwhile scores itself."""
     scores: dict[int, Score | None] = {}
-    for house in job.study.houses.all()[:1]:
+    for house in job.study.houses.all():
         scorer = Scorer(house)
-        scores |= {run.pk: scorer.score(run) for run in job.study.runs.light().iterator(1)}
+        scores |= {run.pk: scorer.score(run) for run in house.runs.light().iterator(1)}
     with job.saving():
         Score.objects.filter(run__in=scores).delete()
         kept = Run.objects.filter(pk__in=scores).values_list("pk", flat=True)

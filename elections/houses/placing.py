@@ -9,7 +9,6 @@ from django.utils import timezone
 from elections.models import House, Seat, State
 from elections.stats.layouts import SEAT_KEY
 from foundation.models import Study
-from foundation.tables.layout import plain
 from foundation.tables.reading import refuse
 from foundation.uploads.importer import Importer
 
@@ -17,12 +16,6 @@ MOST_HOUSES = 60
 TOPIC = "Houses"
 SEVERAL_STATES = "The states in this file are"
 ONE, EACH = "one", "each"
-
-
-def house_named(study: Study, name: str) -> House:
-    """The house of that name, however it is capitalised. It is made if there is none."""
-    known = {plain(house.name): house for house in study.houses.all()}
-    return known.get(plain(name)) or study.houses.create(name=name)
 
 
 def move(seats: QuerySet[Seat], house: House) -> int:
@@ -36,8 +29,8 @@ def one_for_each_state(study: Study) -> None:
         seats = study.seats.filter(state=state)
         was = seats[0].house
         if {pair for pair in pairs if pair[0] == state.pk or pair[1] == was.pk} != {(state.pk, was.pk)}:
-            house = house_named(study, state.name)
-            house.rule = house.rule or was.rule
+            house = House.named(study, state.name)
+            house.stored_rule = house.stored_rule or was.stored_rule
             house.save()
             move(seats, house)
 
@@ -49,8 +42,12 @@ def in_use(houses: QuerySet[House]) -> QuerySet[House]:
 def with_houses(importer: Importer, candidates: pd.DataFrame) -> pd.DataFrame:
     """The candidates, with a `house` for each seat that is new to the study. The user is asked what the file omits."""
     study = importer.study
+    if study.watched_by_id:
+        return candidates.assign(house="")
     placed = list(study.seats.values_list("state__name", "number", "house__name"))
-    given = candidates.house.where(candidates.house != "").groupby([candidates.state, candidates.seat]).transform("first")
+    given = (
+        candidates.house.where(candidates.house != "").groupby([candidates.state, candidates.seat]).transform("first")
+    )
     candidates = candidates.assign(house=given.fillna(""))
     is_new = ~pd.MultiIndex.from_frame(candidates[SEAT_KEY]).isin([row[:2] for row in placed] or [("", "")])
     lacking = is_new & (candidates.house == "")

@@ -9,6 +9,7 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from elections import counts
 from elections.houses import placing
 from elections.houses.forms import RuleForm
 from elections.models import House, Seat, State, Status
@@ -148,6 +149,7 @@ def house(request: StudyRequest, study: Study, house_id: int) -> HttpResponse:
         changes += [f"{field}: {rule.initial[field]} to {rule.cleaned_data[field]}" for field in rule.changed_data]
         house.name, house.rule = name.cleaned_data["name"], rule.rule
         house.save()
+        counts.changed(study)
         return _saved(request, f"Changed the house {house}", changes + seats.save())
     context = {"house": house, "name": name, "rule": rule, "seats": seats, "page": shown}
     return render(request, "elections/house.html", context | {"several": study.houses.count() > 1})

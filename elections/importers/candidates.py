@@ -7,6 +7,7 @@ import pandas as pd
 from django import forms
 
 from elections import saving
+from elections.houses.placing import with_houses
 from elections.importers import line_ups
 from elections.importers.base import StudyImporter, extent, listed
 from elections.importers.results import PublishedImporter
@@ -56,11 +57,12 @@ class CandidatesImporter(PublishedImporter):
         refuse(frame, frame.serial.isna(), "serial", "is empty")
         frame = check_candidates(frame.astype({"serial": "int64"}))
         phase_numbers(frame)
+        frame = with_houses(self, frame)
         self.successors, withdrawn = line_ups.settle(self.study, self.ask, frame)
         if withdrawn:
             self.warnings.append(
-                f"{len(withdrawn):,} on ballot papers already are not in this file: {listed(withdrawn)}. Ballots marked "
-                "for them will count for no candidate, unless a later list brings them back."
+                f"{len(withdrawn):,} on ballot papers already are not in this file: {listed(withdrawn)}. Ballots "
+                "marked for them will count for no candidate, unless a later list brings them back."
             )
         return frame[[column.name for column in (*CANDIDATES.columns, POLL_DATE)]]
 
@@ -81,6 +83,8 @@ class CandidatesImporter(PublishedImporter):
         phases = pd.Series(phase_numbers(seats)).value_counts().sort_index()
         if len(phases := phases[phases.index > 0]):
             facts.append("Seats by phase: " + listed((f"{count} in phase {n}" for n, count in phases.items()), 12))
+        if (houses := seats.house[seats.house != ""].value_counts(sort=False)).size > 1:
+            facts.append("Seats by house: " + listed((f"{count} in {name}" for name, count in houses.items()), 12))
         again = [(row, known[row.state, row.seat]) for row in seats.itertuples() if (row.state, row.seat) in known]
         if known:
             facts.append(f"{len(again):,} seats get a new line-up, and {len(seats) - len(again):,} seats are new")
@@ -93,7 +97,9 @@ class CandidatesImporter(PublishedImporter):
 
     def save(self, content: pd.DataFrame) -> str:
         saving.save_candidates(self.study, content, bool(self.options.get("provisional")), self.successors)
-        return next_page(self.study)
+        unruled = self.study.houses.filter(seats__members__gt=1).distinct()
+        house = next((house for house in unruled if not (house.rule.method or house.rule.nationwide)), None)
+        return self.study.url("house", house.pk) if house else next_page(self.study)
 
 
 class DatesImporter(StudyImporter):

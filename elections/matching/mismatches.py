@@ -8,7 +8,7 @@ from functools import cached_property
 from django.db.models import Sum
 from rapidfuzz import fuzz, process
 
-from elections.history import previous
+from elections.history import displaced, previous
 from elections.models import Candidate
 from elections.stats.continuity import Key, redrawn_states, same_place
 from elections.stats.renamed_parties import PartyGap, party_gaps
@@ -41,6 +41,7 @@ class Mismatches:
         self.now = study.seats.names()
         past = previous(study).values_list("state__name", "seat", "name").distinct()
         self.before = {(state, seat): name for state, seat, name in past}
+        self.before |= {(state, name): name for state, name in displaced(study).values_list("state__name", "name")}
         self.states = sorted({state for state, _ in self.now})
 
     @cached_property

@@ -6,9 +6,10 @@ from django.contrib import messages
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
-from elections.matching import spellings
+from elections.matching import applying
 from elections.matching.mismatches import Mismatches
 from elections.names import Names
+from elections.naming.renaming import merge
 from elections.seats.completing import complete_seats
 from elections.stats.continuity import Key
 from elections.stats.layouts import INDEPENDENT, NOTA
@@ -24,9 +25,7 @@ NO_RESULT = "none"
 def match_files(request: StudyRequest, study: Study) -> HttpResponse:
     found = Mismatches(study)
     if request.method == "POST":
-        settle = {"states": _states, "seats": _seats, "parties": _parties, "forget": _forget}.get(
-            request.POST.get("part", "")
-        )
+        settle = {"states": _states, "seats": _seats, "parties": _parties}.get(request.POST.get("part", ""))
         changes = settle(study, found, request.POST) if settle else []
         if changes:
             complete_seats(study)
@@ -46,7 +45,6 @@ def match_files(request: StudyRequest, study: Study) -> HttpResponse:
         "seats": seats,
         "parties": found.parties if "all" in request.GET else found.notable_parties,
         "standing": sorted({party for _, _, party in found.standing} - {INDEPENDENT, NOTA}),
-        "agreed": study.aliases.select_related("state", "party").order_by("spelling"),
     }
     return render(request, "elections/match_files.html", context)
 
@@ -62,9 +60,9 @@ def _states(study: Study, found: Mismatches, posted: QueryDict) -> list[str]:
         raise InputError("One old state is chosen twice. If it was divided, match its seats instead.")
     states = Names(study).states
     for state, old in past.items():
-        states.merge(states.add(str(old)), states.add(state))
+        merge(states, states.add(str(old)), states.add(state))
     for state, old in lent.items():
-        spellings.lend_census(study, str(old), state)
+        applying.lend_census(study, str(old), state)
     return [
         *(f"{old} is {state}" for state, old in past.items()),
         *(f"{s} has {old}'s profile" for s, old in lent.items()),
@@ -82,7 +80,7 @@ def _seats(study: Study, found: Mismatches, posted: QueryDict) -> list[str]:
             )
         if old or answer == NO_RESULT:
             moves[gap.key] = old
-    spellings.move_past_seats(study, moves)
+    applying.move_past_seats(study, moves)
     return [f"{' '.join(new)} was {' '.join(old or ['no seat'])}" for new, old in moves.items()]
 
 
@@ -93,12 +91,6 @@ def _parties(study: Study, found: Mismatches, posted: QueryDict) -> list[str]:
         if party := posted.get(f"party:{gap.party}", "").strip():
             if party not in standing:
                 raise InputError(f"“{party}” is not a party that stands at this election. Nothing was changed.")
-            parties.merge(parties.add(gap.party), parties.add(party))
+            merge(parties, parties.add(gap.party), parties.add(party))
             changes.append(f"{gap.party} is {party}")
     return changes
-
-
-def _forget(study: Study, found: Mismatches, posted: QueryDict) -> list[str]:
-    chosen = [row for row in study.aliases.all() if str(row.pk) in posted.getlist("spelling")]
-    study.aliases.filter(pk__in=[row.pk for row in chosen]).delete()
-    return [f"forgot {row.spelling}" for row in chosen]

@@ -22,6 +22,7 @@ class PastResult(models.Model):
     locality = models.TextField(blank=True)
     phase = models.TextField(blank=True)
     electors = models.PositiveIntegerField(null=True)
+    displaced = models.BooleanField(default=False, help_text="Today's seat of this number is another place.")
 
 
 class Transfer(models.Model):

@@ -7,6 +7,7 @@ from elections.models.names import Party, State
 from elections.stats.rules import SeatRule
 from foundation.dates import plausible_year
 from foundation.models import Study
+from foundation.tables.layout import plain
 
 
 class Status(models.TextChoices):
@@ -36,6 +37,15 @@ class House(models.Model):
     @classmethod
     def first_of(cls, study: Study) -> "House":
         return study.houses.first() or cls.objects.get_or_create(study=study, name=study.name)[0]
+
+    @classmethod
+    def named(cls, study: Study, name: str) -> "House":
+        """However the name is capitalised. It is made if there is none, and a watched election has only its one."""
+        if study.watched_by_id:
+            return cls.first_of(study)
+        return {plain(house.name): house for house in study.houses.all()}.get(plain(name)) or study.houses.create(
+            name=name
+        )
 
     @property
     def rule(self) -> SeatRule:
@@ -95,6 +105,7 @@ class Seat(models.Model):
     )
     status = models.CharField(max_length=12, choices=Status, default=Status.SCHEDULED)
     provisional = models.BooleanField(default=False, help_text="The candidates are not final yet.")
+    moved_at = models.DateTimeField(null=True, editable=False, help_text="When it last changed houses.")
     nota_name = models.TextField(blank=True, help_text="The line for choosing nobody, in the script of the ballot.")
     nota_symbol = models.TextField(blank=True, help_text="A symbol's name, if that line has its own here.")
 

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import Q, Sum
 
 from elections.booth_files import in_force
 from elections.history import previous
 from elections.models import Candidate
+from elections.watched import PAGES
 from foundation.models import Study
 
 
@@ -26,6 +27,7 @@ class Holding:
 def holdings(study: Study) -> list[Holding]:
     seats, candidates = study.seats.count(), Candidate.objects.filter(seat__study=study).count()
     provisional = study.seats.filter(provisional=True).count()
+    members = study.seats.aggregate(all=Sum("members", default=0))["all"]
     past = previous(study).values("state", "seat").distinct().count()
     dated = study.seats.filter(Q(poll_date__isnull=False) | Q(phase__poll_date__isnull=False)).count()
     lists = in_force(study.booth_frames.all()).values()
@@ -37,7 +39,7 @@ def holdings(study: Study) -> list[Holding]:
     booths = (
         f"{sum(file.booths for file in lists):,} booths in {sum(file.seats for file in lists):,} of {seats:,} seats"
     )
-    return [
+    held = [
         Holding(
             "Previous results",
             "upload-history",
@@ -49,8 +51,15 @@ def holdings(study: Study) -> list[Holding]:
             "Candidates",
             "upload-candidates",
             "They make the seats, phases and ballots.",
-            line_up if seats else "",
+            line_up if candidates else "",
             "candidates",
+        ),
+        Holding(
+            "Districts",
+            "upload-districts",
+            "Only if some elect several members, and the candidates do not say how many.",
+            f"{members:,} members for {seats:,} districts" if members > seats else "",
+            needed=False,
         ),
         Holding(
             "Polling dates",
@@ -83,3 +92,4 @@ def holdings(study: Study) -> list[Holding]:
             for_analysts=True,
         ),
     ]
+    return [each for each in held if not study.watched_by_id or each.upload in PAGES]

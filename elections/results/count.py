@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.contrib import messages
 from django.db.models import Max
-from django.http import HttpResponse
+from django.http import HttpResponseBase
 from django.shortcuts import redirect, render
 
 from elections import counts
@@ -30,7 +30,7 @@ class HouseCount:
 
 
 @page(*DESK)
-def count(request: StudyRequest, study: Study) -> HttpResponse:
+def count(request: StudyRequest, study: Study) -> HttpResponseBase:
     totals = CountTotal.objects.filter(house__study=study)
     revision = ".".join(str(rows.aggregate(last=Max("pk"))["last"]) for rows in (study.count.all(), totals))
     if request.method == "POST":
@@ -68,7 +68,9 @@ def _remove(request: StudyRequest, study: Study) -> None:
     state, seat = request.POST.get("state", ""), request.POST.get("seat", "").strip()
     if house := request.POST.get("remove-totals", "")[:9]:
         what = "the totals"
-        removed = CountTotal.objects.filter(house__study=study, house=house if house.isdecimal() else 0).delete()[0]
+        removed = CountTotal.objects.filter(house__study=study, house=int(house) if house.isdecimal() else 0).delete()[
+            0
+        ]
     elif state:
         what = f"the count of {f'seat {seat} of ' * bool(seat)}{state}"
         removed = study.count.filter(state__name=state, **{"seat": seat} if seat else {}).delete()[0]

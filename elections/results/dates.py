@@ -8,7 +8,7 @@ class ElectionDateField(forms.CharField):
     """A year, a month or a day, cleaned to the text by which a series is dated."""
 
     def to_python(self, value: object) -> str:
-        typed = super().to_python(value)
+        typed = super().to_python(value) or ""
         try:
             return read_date(typed) if typed else ""
         except BadCell as error:

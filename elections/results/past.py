@@ -7,7 +7,7 @@ from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Max, Min
-from django.http import HttpResponse
+from django.http import HttpResponseBase
 from django.shortcuts import redirect, render
 
 from elections import counts, frames, history
@@ -42,7 +42,7 @@ class Listed:
 
 
 @page(*DESK)
-def past_elections(request: StudyRequest, study: Study) -> HttpResponse:
+def past_elections(request: StudyRequest, study: Study) -> HttpResponseBase:
     elections = history.past_elections(study)
     by_key = {key_of(election): election for election in elections}
     if request.method == "POST":
@@ -75,7 +75,7 @@ def key_of(election: PastElection) -> str:
 def outcome(result: pd.DataFrame, house: House | None) -> pd.DataFrame:
     """Parties' seats and votes, under the house's rule and with districts of today's sizes."""
     house = house if house and house.seats.exists() else None
-    rule, districts = (house and house.rule) or SeatRule(), result[SEAT_KEY].drop_duplicates()
+    rule, districts = house.rule if house else SeatRule(), result[SEAT_KEY].drop_duplicates()
     today = counts.districts_of(house) if house else districts.assign(seats=1)
     districts = districts.merge(today[[*SEAT_KEY, "seats"]], how="left")
     if rule.by_list and districts.seats.isna().any():

@@ -14,6 +14,7 @@ from foundation.dates import date_input, plausible_year
 from foundation.models import Study
 
 MOST_CANDIDATES = 1000
+OWN_HOUSE = " "  # which no house is named
 LINE = ("serial", "name", "party", "alliance")
 
 
@@ -57,6 +58,13 @@ class SeatForm(PollForm):
         self.fields["phase"] = forms.ModelChoiceField(instance.study.phases.all(), empty_label=None)
         if instance.pk:  # Results, booth lists and samples all find the seat by these.
             del self.fields["state"], self.fields["number"]
+        elif not instance.study.watched_by_id:
+            houses = [(house.name, house.name) for house in instance.study.houses.all()]
+            self.fields["house_name"] = forms.ChoiceField(
+                label="House",
+                choices=[("", "That of its state’s other seats"), *houses, (OWN_HOUSE, "A new one, for its state")],
+                required=False,
+            )
 
     def clean_state(self) -> str:
         return self.typed.state(self.cleaned_data["state"])
@@ -65,12 +73,22 @@ class SeatForm(PollForm):
         state = Names(self.instance.study).states.find(self.cleaned_data.get("state", ""))
         if state and state.seats.filter(number=self.cleaned_data.get("number")).exists():
             self.add_error("number", "This state already has a seat with this number.")
+        if "house_name" in self.fields and not self.errors and not self.cleaned_data["house_name"]:
+            homes = self.instance.study.houses.filter(seats__state=state).distinct() if state else []
+            if len(homes) == 1:
+                self.cleaned_data["house_name"] = homes[0].name
+            elif self.instance.study.seats.exists():
+                self.add_error(
+                    "house_name", "Choose one. This state is new to the study, or has seats in several houses."
+                )
 
     def save(self, commit: bool = True) -> Seat:
         seat = self.instance
         if not seat.pk:
             seat.state = Names(seat.study).states.add(self.cleaned_data["state"])
-            seat.house = seat.study.houses.filter(seats__state=seat.state).first() or House.first_of(seat.study)
+            name = self.cleaned_data.get("house_name")
+            name = seat.state.name if name == OWN_HOUSE else name
+            seat.house = House.named(seat.study, name) if name else House.first_of(seat.study)
         return super().save(commit)
 
 

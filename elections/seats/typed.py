@@ -38,7 +38,10 @@ class Typed:
 
     def save_line_up(self) -> None:
         parties = self.settler.names.parties.add_all((line["party"] for line in self._lines), apart=True)
-        lines = [line_ups.Line(**line | {"party": parties[line["party"]]}) for line in self._lines]
+        lines = [
+            line_ups.Line(line["serial"], line["name"], parties[line["party"]], line["alliance"])
+            for line in self._lines
+        ]
         line_ups.replace({self.seat: lines}, self._successors)
 
     def _ask(self, label: str, choices: dict[str, str], default: str, topic: str = "", note: str = "") -> str:

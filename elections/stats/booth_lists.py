@@ -27,9 +27,13 @@ TEXT = [*PLACE, "booth", "name"]
 Settle = Callable[[Iterable[str], Collection[str]], Mapping[str, str]]
 
 
+def _only_sure(labels: Iterable[str], unsure: Collection[str]) -> dict[str, str]:
+    return {label: label for label in labels if label not in unsure}
+
+
 def read(
     source: Source,
-    settle: Settle = lambda labels, unsure: {label: label for label in labels if label not in unsure},
+    settle: Settle = _only_sure,
     matches: Matches = None,
     progress: Callable[[float], None] | None = None,
     layout: Layout = BOOTHS,

@@ -69,7 +69,8 @@ class Election:
     @cached_property
     def history(self) -> History:
         """Before any alliance change. Until the candidates are known, the seats are taken to be last time's."""
-        result, notes = self.last, []
+        result = self.last
+        notes: list[str] = []
         if self.candidates.empty:
             return History(result)
         if self.crosswalk is not None:

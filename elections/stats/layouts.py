@@ -90,13 +90,14 @@ SEAT_DETAILS = (
     Column("phase", required=False, help="The number of the phase in which the seat votes", example="1"),
     ELECTORS,
 )
+MOST_MEMBERS = 2000
 MEMBERS = Column(
     "seats",
     "integer",
     required=False,
     aliases=("members",),
     minimum=1,
-    maximum=2000,
+    maximum=MOST_MEMBERS,
     help="How many members the seat elects, 1 if blank",
     example="1",
 )

@@ -63,7 +63,7 @@ def guess_parties(
     known = {spelling: party for spelling, party in known.items() if party not in (INDEPENDENT, NOTA)}
     absent = {spelling: party for spelling, party in known.items() if party not in seats}
     new, free = set(labels) - {INDEPENDENT, NOTA}, set(absent.values())
-    by_core = {_core(spelling): party for spelling, party in reversed(known.items())}
+    by_core = {_core(spelling): party for spelling, party in reversed([*known.items()])}
     same = {label: by_core[_core(label)] for label in labels if label in new and _core(label) in by_core}
     standing_on = {row.party for row in again}
     found = [
@@ -171,7 +171,7 @@ def _by_states(new: set[str], free: set[str], theirs: Sequence[Standing], ours: 
 
 def _by_spelling(labels: Iterable[str], known: Mapping[str, str]) -> dict[str, Guess]:
     cores = {spelling: comparable(_words(spelling)) for spelling in known}
-    exact = {_core(spelling): name for spelling, name in reversed(known.items())}
+    exact = {_core(spelling): name for spelling, name in reversed([*known.items()])}
     found = {}
     for label in labels:
         words = _words(label)

@@ -5,7 +5,7 @@ says only that this is the previous election, so it comes last.
 """
 
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Set
 from datetime import date
 
 import pandas as pd
@@ -53,7 +53,7 @@ def may_be_same(one: str, other: str) -> bool:
     return one.startswith(other) or other.startswith(one)
 
 
-def grouped(places: Mapping[str, set[Hashable]]) -> dict[str, list[str]]:
+def grouped(places: Mapping[str, Set[Hashable]]) -> dict[str, list[str]]:
     """Each election's dates, under its last, oldest first. `places` are those that voted on each date.
 
     Polling may take weeks, so dates that are close belong together until some place votes again.

@@ -1,18 +1,19 @@
 from django.db import models
 
+from elections.models import House
 from foundation.models import Study
 
 
 class Bloc(models.Model):
     """Parties and alliances that might govern together."""
 
-    study = models.ForeignKey(Study, models.CASCADE, related_name="blocs")
+    house = models.ForeignKey(House, models.CASCADE, related_name="blocs")
     name = models.CharField(max_length=100)
     members = models.JSONField()
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["study", "name"], name="one_bloc_a_name")]
+        constraints = [models.UniqueConstraint(fields=["house", "name"], name="one_bloc_a_name")]
 
 
 class SeatMap(models.Model):

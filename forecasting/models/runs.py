@@ -1,7 +1,9 @@
 from collections.abc import Collection
+from functools import cached_property
 
 from django.db import models
 
+from elections.models import House
 from forecasting.models.fields import encrypted_record, record
 from forecasting.stats.polls.layouts import MODELS as POLL_MODELS
 from forecasting.stats.records import (
@@ -55,7 +57,7 @@ class Scenario(models.Model):
 class RunQuerySet(models.QuerySet["Run"]):
     def light(self) -> "RunQuerySet":
         """Without the large columns, each of which then loads when first used."""
-        return self.defer("extras", "summary", "seats", "candidates", "draws")
+        return self.defer("extras", "summary", "seats", "candidates", "draws").select_related("house__study")
 
     def teams_own(self, study: Study) -> "RunQuerySet":
         """Without those that sharing made in place of another, even if they have since been withdrawn."""
@@ -76,6 +78,7 @@ class Run(Immutable):
         POLLS = "polls", "Forecast from polls"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="runs")
+    house = models.ForeignKey(House, models.RESTRICT, related_name="runs")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.SURVEY)
     poll_folder = models.ForeignKey("PollFolder", models.SET_NULL, null=True, related_name="runs")
     example = models.BooleanField(default=False, help_text="Its election and its polls are invented.")
@@ -132,7 +135,13 @@ class Run(Immutable):
     @property
     def election(self) -> Study:
         """The study that holds the states and parties of its house."""
-        return self.study
+        return self.house.study
+
+    @cached_property
+    def house_label(self) -> str:
+        """Its house's name, unless that is the study's only one."""
+        alone = self.house.study_id == self.study_id and self.election.houses.count() == 1
+        return "" if alone else self.house.name
 
     @property
     def from_survey(self) -> bool:

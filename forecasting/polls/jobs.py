@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 from django.db.models import Max, Min
 
-from elections import counts
 from elections.stats.layouts import INDEPENDENT, NOTA
 from forecasting.models import PollFolder, Run
 from forecasting.polls import files
+from forecasting.polls.folders import settings_of
 from forecasting.polls.own_runs import own_predictions
 from forecasting.runs.saving import save_run
 from forecasting.stats.outcome import Outcome
@@ -65,6 +65,7 @@ def forecast_fields(
         "seed": settings.seed,
         "settings": settings.plain(),
         "kind": Run.Kind.POLLS,
+        "house": folder.house,
         "poll_folder": folder,
         "example": bool(folder.example),
         "own_waves": [wave.pk for wave in waves],
@@ -86,9 +87,7 @@ def run_scorecard(job: Job, folder_id: int) -> None:
 
 
 def scorecard_of(folder: PollFolder) -> Findings:
-    settings, data = settings_from(folder.settings), files.read(folder)
-    if data.actual is None and not folder.example and (house := folder.study.houses.first()):
-        data = replace(data, actual=actual if len(actual := counts.totals(house)) else None)
+    settings, data = settings_of(folder), files.read(folder)
     if settings.election_day and len(ours := own_predictions(folder, settings.election_day)):
         data = replace(data, predictions=pd.concat([data.predictions, ours], ignore_index=True))
     return findings(score(data, settings.election_day, settings.scored_parties))
@@ -99,11 +98,10 @@ def add_own_estimate(job: Job, folder_id: int, wave_id: int, by_state: bool) -> 
     """Each state's estimate, or the national one, never both: they are the same interviews."""
     folder, wave = folder_of(job, folder_id), job.study.waves.get(pk=wave_id)
     job.report(0.2, "Weighting the interviews")
-    days = (
-        Visit.objects.filter(wave=wave).accepted().interviews().aggregate(start=Min("field_day"), end=Max("field_day"))
-    )
+    visits = Visit.objects.filter(wave=wave, booth__booth__seat__house=folder.house)
+    days = visits.accepted().interviews().aggregate(start=Min("field_day"), end=Max("field_day"))
     snapshot = snapshots.show(snapshots.freeze(wave))  # A forecast that holds it may be published.
-    shares = vote_shares(snapshot) if days["end"] else None
+    shares = vote_shares(snapshot, folder.house) if days["end"] else None
     if shares is None or not (chosen := shares[(shares.area != "") == by_state]).size:
         raise InputError(f"“{wave}” has too few ballots yet for an estimate.")
     national = shares[shares.area == ""].set_index("party").share.drop([INDEPENDENT, NOTA], errors="ignore")
@@ -111,8 +109,8 @@ def add_own_estimate(job: Job, folder_id: int, wave_id: int, by_state: bool) -> 
     figures = chosen.pivot(index="area", columns="party", values="share").reindex(columns=parties).fillna(0)
     size = chosen.groupby("area").effective_n.first().round().clip(lower=1)
     poll = (100 * figures).round(2).assign(pollster=job.study.agency or "This study", size=size, **days).reset_index()
-    file, _ = files.checked_file("polls", Source(f"{wave} (our estimate).csv", csv_bytes(poll)))
+    file, table = files.checked_file("polls", Source(f"{wave} (our estimate).csv", csv_bytes(poll)))
     file.wave, file.data = wave, encrypt(job.study, bytes(file.data))
     file.facts = f"{file.facts} {snapshot.waiting}".strip()
     with job.saving():
-        files.add_file(folder, file)
+        files.add_file(folder, file, table)

@@ -14,14 +14,11 @@ LATEST_RUNS = 200
 
 
 def own_predictions(folder: PollFolder, election_day: date) -> pd.DataFrame:
-    """The folder's forecasts and, if it is about the study's own election, the study's projections.
+    """The folder's forecasts and the survey's projections of its house.
 
     A poll forecast dates from its latest poll. A projection made after the vote counts as of election day.
     """
-    wanted = Q(poll_folder=folder)
-    if not folder.example and not folder.files.filter(kind="results").exists():
-        wanted |= Q(kind=Run.Kind.SURVEY)
-    runs = Run.objects.filter(wanted, study=folder.study).light().select_related("study")
+    runs = folder.house.runs.filter(Q(poll_folder=folder) | Q(kind=Run.Kind.SURVEY)).light().select_related("study")
     rows, elections = [], Elections()
     for place, run in enumerate(list(runs[:LATEST_RUNS])[::-1]):
         made = run.day or run.created_at.astimezone(folder.study.zone).date()

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from elections.overview.holdings import holdings
 from elections.seats.districts import sizes
-from elections.watched import UPLOADS
+from elections.watched import PAGES
 from forecasting.models import PollFolder
 from forecasting.polls.election import REPLACING, tables_of
 from forecasting.polls.examples import EXAMPLES
@@ -106,7 +106,7 @@ def files(request: StudyRequest, study: Study, folder_id: int) -> HttpResponse:
         "tab": "files",
         "kinds": kinds,
         "strays": [file for file in held if file.kind not in KINDS],
-        "holdings": [each for each in holdings(folder.house.study) if each.upload.removeprefix("upload-") in UPLOADS],
+        "holdings": [each for each in holdings(folder.house.study) if each.upload in PAGES],
         "waves": [] if folder.watches else study.waves.all(),
     }
     return render(request, "forecasting/polls/files.html", context)

@@ -24,15 +24,18 @@ def obstacles(runs: Sequence[Run]) -> list[str]:
     """The obstacle of each of a study's runs. Each house is asked once for each kind of run.
 
     A seat that changed houses after a run was made may be in that run, which then waits for the seat's house too.
+    A forecast of another election that holds the study's own interviews waits for all the study's houses.
     """
-    moved = Seat.objects.filter(study__in={run.study_id for run in runs}).exclude(moved_at=None).order_by()
-    joined = dict(moved.values_list("house").annotate(Max("moved_at")))
+    seats = Seat.objects.filter(study__in={run.study_id for run in runs}).order_by()
+    joined = dict(seats.values_list("house").annotate(Max("moved_at")))
     houses = House.objects.in_bulk({*joined, *(run.house_id for run in runs)})
     of_house = cache(lambda pk, after_voting: _obstacle(houses[pk], after_voting))
 
     def of_run(run: Run) -> str:
-        is_ours = houses[run.house_id].study_id == run.study_id
-        others = [pk for pk, moment in joined.items() if is_ours and moment > run.created_at]
+        if houses[run.house_id].study_id == run.study_id:
+            others = [pk for pk, moment in joined.items() if moment and moment > run.created_at]
+        else:
+            others = list(joined) if run.own_waves.exists() else []
         return next(filter(None, (of_house(pk, run.after_voting) for pk in [run.house_id, *others])), "")
 
     return list(map(of_run, runs))

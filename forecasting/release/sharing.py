@@ -77,7 +77,8 @@ def _method(run: Run) -> str:
         words += [f"The previous result was adjusted: {change}." for change in settings.changes]
         words += [f"It supposes a pact of {' and '.join(pact.parties)}, who stood apart." for pact in settings.pacts]
         if not settings.ink_filter:
-            words.append("Ballots were counted with or without an ink mark.")
+            who = "with or without an ink mark" if run.study.inked else "even of those who said that they did not vote"
+            words.append(f"Ballots were counted {who}.")
         words.append(f"It rests on {run.summary.ballots:,} ballots, and on none from a state with under {FEWEST}.")
     words.append(f"Ranges hold 90% of {run.summary.draws:,} simulated elections.")
     return " ".join([*words, f"Seed {run.seed}; data {run.inputs_hash[:16]}."])

@@ -1,21 +1,19 @@
 """The director's page: the embargo, and what is shared and released."""
 
-from typing import Any
-
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from forecasting.models import Embargo, Release
+from forecasting.models import Embargo, Release, Run
 from forecasting.release import sharing
 from forecasting.release.embargo import obstacle, obstacles, out_of_date
+from forecasting.release.forms import EmbargoForm
 from forecasting.release.sharing import shows_few
+from forecasting.runs.houses import house_tabs
 from foundation import audit
 from foundation.access import Menu, StudyRequest, page
-from foundation.dates import plausible_year
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study
@@ -23,42 +21,33 @@ from foundation.models import Role, Study
 OFFERED = 30
 
 
-class EmbargoForm(forms.ModelForm):
-    class Meta:
-        model = Embargo
-        fields = ["first_poll_closes", "last_poll_closes", "notified_end"]
-        widgets = dict.fromkeys(fields, forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"))
-
-    def clean(self) -> dict[str, Any]:
-        given = self.cleaned_data
-        for moment in filter(None, given.values()):
-            plausible_year(moment)
-        if not self.errors and given["first_poll_closes"] > given["last_poll_closes"]:
-            raise forms.ValidationError("The last poll cannot close before the first.")
-        if not self.errors and given["notified_end"] and given["notified_end"] < given["last_poll_closes"]:
-            self.add_error("notified_end", "This is before the last poll closes. Give the new end, or leave it blank.")
-        return given
-
-
 @page(Role.DIRECTOR, menu=Menu("Study", 20, "Share and release"))
 def releases(request: StudyRequest, study: Study) -> HttpResponse:
-    embargo = Embargo.objects.filter(study=study).first()
-    form = EmbargoForm(
-        request.POST or None, instance=Embargo.objects.filter(study=study).first() or Embargo(study=study)
-    )
+    tabs = house_tabs(request)
+    # A study that only watches one other election has no common embargo to set.
+    house = tabs.chosen or next((each for each in tabs.houses if each.study != study and not tabs.several), None)
+    if "follow" in request.POST and house:
+        study.embargoes.filter(house=house).delete()
+        audit.record(study, request.user, "Removed a house’s own embargo", house.name)
+        return redirect(request.get_full_path())
+    form = EmbargoForm(request.POST or None, study, house)
     if form.is_valid():
         form.save()
         times = "; ".join(f"{form[name].label}: {moment}" for name, moment in form.cleaned_data.items())
-        audit.record(study, request.user, "Set the embargo", times)
+        audit.record(study, request.user, "Set the embargo", f"{house}: {times}" if house else times)
         messages.success(request, "The embargo is saved.")
-        return redirect(request.path)
-    shared = list(study.runs.light().filter(release__isnull=False).select_related("release"))
+        return redirect(request.get_full_path())
+    embargo = Embargo.of(house) if house else study.embargoes.filter(house=None).first()
+    runs = study.runs.light().filter(house=house) if house else study.runs.light()
+    shared = list(runs.filter(release__isnull=False).select_related("release"))
     context = {
+        "tabs": tabs,
+        "house": house,
         "form": form,
         "embargo": embargo,
         "mismatch": embargo and out_of_date(embargo),
         "shared": list(zip(shared, obstacles(shared), strict=True)),
-        "offered": study.runs.light().filter(release=None, shared_as=None)[:OFFERED],
+        "offered": runs.filter(release=None, shared_as=None)[:OFFERED],
         "partners": study.memberships.filter(role=Role.PARTNER, active=True).select_related("user"),
     }
     return render(request, "forecasting/release/releases.html", context)
@@ -67,8 +56,8 @@ def releases(request: StudyRequest, study: Study) -> HttpResponse:
 @page(Role.DIRECTOR)
 @require_POST
 def share(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
-    run, here = get_object_or_404(study.runs.light(), pk=run_id), study.url("releases")
-    title = "Writing the methods statement"
+    run = get_object_or_404(study.runs.light(), pk=run_id)
+    title, here = "Writing the methods statement", _page_of(run)
     return redirect(enqueue(study, sharing.share.given(run_id=run.pk), title, user=request.user, destination=here))
 
 
@@ -85,7 +74,7 @@ def release(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
         )
     Release.objects.filter(run=run, released_at=None).update(released_at=timezone.now())
     audit.record(study, request.user, "Released a run to the public", f"Run {run.pk}: {run}")
-    return redirect(study.url("releases"))
+    return redirect(_page_of(run))
 
 
 @page(Role.DIRECTOR)
@@ -94,4 +83,8 @@ def withdraw(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
     run = get_object_or_404(study.runs.light(), pk=run_id, release__isnull=False)
     run.release.delete()
     audit.record(study, request.user, "Withdrew a run", f"Run {run.pk}: {run}")
-    return redirect(study.url("releases"))
+    return redirect(_page_of(run))
+
+
+def _page_of(run: Run) -> str:
+    return run.study.url("releases") + (f"?house={run.house_id}" if run.house_label else "")

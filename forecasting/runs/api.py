@@ -29,10 +29,12 @@ class OlderSerializer(serializers.Serializer):
     before = serializers.IntegerField(
         min_value=1, max_value=2**62, default=2**62, help_text="A run's id, for older ones."
     )
+    house_id = serializers.IntegerField(min_value=1, max_value=2**62, required=False, help_text="Only this house's.")
 
 
 class StartSerializer(serializers.Serializer):
     scenario = serializers.CharField(max_length=100, required=False, help_text="Its name. The main one if left out.")
+    house_id = serializers.IntegerField(min_value=1, max_value=2**62, required=False, help_text="Each, if left out.")
 
 
 class ScenarioSerializer(serializers.Serializer):
@@ -46,21 +48,20 @@ class Runs(Endpoint):
     @extend_schema(operation_id="runs_list", parameters=[OlderSerializer], responses=RunSerializer(many=True))
     def get(self, request: Request, study_id: int) -> Response:
         """The latest hundred runs, newest first. A partner gets only those that are shared."""
-        runs = Run.objects.seen_by(self.study, self.held).filter(
-            pk__lt=valid(OlderSerializer, request.query_params)["before"]
-        )
+        given = valid(OlderSerializer, request.query_params)
+        runs = Run.objects.seen_by(self.study, self.held).filter(pk__lt=given["before"])
+        runs = runs.filter(house=given["house_id"]) if "house_id" in given else runs
         return Response(RunSerializer(runs[:LISTED], many=True).data)
 
     @extend_schema(request=StartSerializer, responses={202: JobSerializer})
     def post(self, request: Request, study_id: int) -> Response:
-        """Queue a projection. When the job is done, its run is the newest in the list."""
+        """Queue a projection. When the job is done, its runs, one for each house, are the newest in the list."""
         if self.held.isdisjoint(DESK):
             raise PermissionDenied
-        main = Scenario.main(self.study)
-        scenario = get_object_or_404(
-            self.study.scenarios, name=valid(StartSerializer, request.data).get("scenario", main.name)
-        )
-        return Response(JobSerializer(start(scenario, self.user)).data, 202)
+        main, given = Scenario.main(self.study), valid(StartSerializer, request.data)
+        scenario = get_object_or_404(self.study.scenarios, name=given.get("scenario", main.name))
+        house_id = get_object_or_404(self.study.houses, pk=given["house_id"]).pk if "house_id" in given else None
+        return Response(JobSerializer(start(scenario, self.user, house_id=house_id)).data, 202)
 
 
 class OneRun(Endpoint):
@@ -98,7 +99,7 @@ class Scenarios(Endpoint):
         """Make a scenario, or replace the settings of the one that has this name."""
         given = valid(ScenarioSerializer, request.data)
         parse_settings(given["settings"])
-        if fixed := given["settings"].keys() & {"weighting", "partial_states", "cancelled", "waves"}:
+        if fixed := given["settings"].keys() & {"weighting", "partial_states", "cancelled", "waves", "rule", "houses"}:
             raise InputError(f"“{min(fixed)}” follows from the study, and cannot be set in a scenario.")
         with transaction.atomic():
             Scenario.main(self.study)

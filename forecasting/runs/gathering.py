@@ -106,8 +106,9 @@ def settings_for(scenario: Scenario, house: House) -> Settings:
         raise InputError(f"“{scenario}” has both a poll forecast and a “prior” of its own. Remove one of them.")
     if scenario.prior_run:
         prior = tuple(PolledShare(**share) for share in poll_prior(scenario.prior_run).to_dict("records"))
-        settings = replace(settings, prior=prior if scenario.prior_run.house_id == house.pk else ())
-    return replace(settings, rule=house.rule or SeatRule())
+        of_another = house.study.houses.exclude(pk=house.pk).filter(runs=scenario.prior_run).exists()
+        settings = replace(settings, prior=() if of_another else prior)
+    return replace(settings, rule=house.rule)
 
 
 def _project(house: House, samples: list[Respondents], settings: Settings) -> Project:

@@ -21,6 +21,11 @@ class HouseTabs:
     def several(self) -> bool:
         return len(self.houses) > 1
 
+    @property
+    def shown(self) -> House | None:
+        """For a page that is always about one house."""
+        return self.chosen or next(iter(self.houses), None)
+
 
 def house_tabs(request: StudyRequest, surveyed: bool = False) -> HouseTabs:
     """The study's houses that have seats and, unless only the `surveyed` are wanted, any other that has runs.

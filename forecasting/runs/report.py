@@ -62,7 +62,7 @@ class Report:
 
     @cached_property
     def phased(self) -> bool:
-        return self.run.from_survey and self.run.study.phases.count() > 1
+        return self.run.from_survey and self.run.house.seats.order_by().values("phase").distinct().count() > 1
 
     @cached_property
     def score(self) -> Score | None:
@@ -197,20 +197,23 @@ class Report:
 
     @cached_property
     def blocs(self) -> list[Line]:
-        """The run's own blocs, and then the study's."""
+        """The run's own blocs, and then those saved for its house."""
         own = [line(Line, each) for each in self.summary.blocs]
-        return own + [self.bloc(each.name, each.members) for each in self.run.study.blocs.all()]
+        return own + [self.bloc(each.name, each.members) for each in self.run.house.blocs.all()]
 
     def bloc(self, name: str, members: list[str]) -> Line:
         members = list(map(self.today.side, members))
-        colours = {each.name: each.colour for each in (*self.summary.parties, *self.sides)}
+        colours = {each.name: each.colour for each in self.summary.parties} | {
+            each.name: each.colour for each in self.sides
+        }
         colour = next((colours[member] for member in members if member in colours), OTHERS)
         return line(Line, self.today.draws.bloc(members), name=name, members=members, colour=colour, saved=True)
 
     @cached_property
     def timeline(self) -> list[Today]:
         """This run, after the last one of each earlier phase in its scenario."""
-        earlier = self.visible.filter(scenario=self.run.scenario_id, pk__lt=self.run.pk).exclude(scenario=None)
+        alike = self.visible.filter(house=self.run.house_id, scenario=self.run.scenario_id).exclude(scenario=None)
+        earlier = alike.filter(pk__lt=self.run.pk)
         last = earlier.exclude(phase__gte=self.run.phase or 0).order_by().values("phase").annotate(last=Max("pk"))
         runs = self.visible.filter(pk__in=[each["last"] for each in last if self.run.phase])
         return [*(Today(run, self.today.names) for run in sorted(runs, key=lambda run: run.phase or 0)), self.today]

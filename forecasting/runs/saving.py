@@ -21,7 +21,7 @@ NO_EXTRAS = Extras()
 def save_run(
     study: Study, outcome: Outcome, extras: Extras = NO_EXTRAS, own_waves: Iterable[int] = (), **fields: Any
 ) -> Run:
-    """`fields` are the run's own: at least model, name, settings, seed and inputs_hash."""
+    """`fields` are the run's own: at least house, model, name, settings, seed and inputs_hash."""
     summary = _in_settled_colours(outcome.summary, Run(study=study, **fields))
     headline = [
         Headline(each.name, each.colour, each.seats, each.low, each.high, each.majority, each.members, summary.house)
@@ -44,7 +44,7 @@ def save_run(
 
 def _in_settled_colours(summary: Summary, run: Run) -> Summary:
     """An automatic colour follows from a name, so a party that has been renamed takes its own from the run before."""
-    before = Run.objects.light().filter(study=run.study).first()
+    before = Run.objects.light().filter(house=run.house).first()
     if before is None:
         return summary
     party = Today(before).party

@@ -66,6 +66,8 @@ class CandidateSerializer(serializers.Serializer):
 
 class RunSerializer(serializers.ModelSerializer):
     simulation = serializers.BooleanField(help_text="Its interviews or its polls are invented.")
+    house_id = serializers.IntegerField()
+    house_name = serializers.CharField(source="house.name")
     headline = StandingSerializer(many=True)
 
     class Meta:
@@ -74,6 +76,8 @@ class RunSerializer(serializers.ModelSerializer):
             "id",
             "name",
             "kind",
+            "house_id",
+            "house_name",
             "simulation",
             "model",
             "created_at",
@@ -93,7 +97,7 @@ class RunSerializer(serializers.ModelSerializer):
 
 
 class FullRunSerializer(RunSerializer):
-    house = serializers.IntegerField(source="summary.house")
+    house = serializers.IntegerField(source="summary.house", help_text="How many members it has.")
     majority = serializers.IntegerField(source="summary.majority")
     rule = WholeRecord(source="summary.rule")
     presidency = WholeRecord(

@@ -13,6 +13,7 @@ from forecasting.models import Run, Scenario
 from forecasting.models.runs import MAIN
 from forecasting.release.embargo import obstacle, obstacles
 from forecasting.runs.downloads import download
+from forecasting.runs.houses import house_tabs
 from forecasting.runs.report import Report
 from forecasting.runs.stamps import run_changes
 from forecasting.runs.starting import start
@@ -41,12 +42,17 @@ def run_page(request: StudyRequest, tab: str, report: Report, **context: Any) ->
 
 @page(*READERS, menu=Menu("Forecasts", 10, "Projection"))
 def projection(request: StudyRequest, study: Study) -> HttpResponse:
-    """The main scenario's latest run. A partner gets the latest that is shared."""
-    runs, at_desk = Run.objects.seen_by(study, request.roles), not request.roles.isdisjoint(DESK)
-    latest = (runs.teams_own(study).filter(scenario__name=MAIN) if at_desk else runs).first()
-    if latest is None:
-        return render(request, "forecasting/runs/none.html", {"at_desk": at_desk})
-    return run_page(request, "overview", report_of(request, latest.pk))
+    """The main scenario's latest run, of one house or of each. A partner gets the latest that is shared."""
+    visible, at_desk = Run.objects.seen_by(study, request.roles), not request.roles.isdisjoint(DESK)
+    runs = visible.teams_own(study).filter(scenario__name=MAIN) if at_desk else visible
+    tabs = house_tabs(request, surveyed=True)
+    if tabs.several and not tabs.chosen:
+        latest = [(house, runs.filter(house=house).first()) for house in tabs.houses]
+        reports = [(house, run and Report(run, visible)) for house, run in latest]
+        return render(request, "forecasting/runs/houses.html", {"reports": reports, "at_desk": at_desk})
+    if run := runs.filter(house=tabs.shown).first():
+        return run_page(request, "overview", report_of(request, run.pk), tabs=tabs)
+    return render(request, "forecasting/runs/none.html", {"at_desk": at_desk, "house": tabs.chosen})
 
 
 @page(*READERS)
@@ -57,26 +63,30 @@ def overview(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
 @page(*DESK)
 @require_POST
 def project(request: StudyRequest, study: Study) -> HttpResponse:
-    return redirect(start(Scenario.main(study), request.user))
+    house = house_tabs(request, surveyed=True).chosen
+    return redirect(start(Scenario.main(study), request.user, house_id=house.pk if house else None))
 
 
 @page(*DESK)
 @require_POST
 def project_again(request: StudyRequest, study: Study, run_id: int) -> HttpResponse:
     run = get_object_or_404(study.runs.light(), pk=run_id, kind=Run.Kind.SURVEY)
-    return redirect(start(run.scenario or Scenario.main(study), request.user, house_id=run.house_id))
+    house_id = run.house_id if run.house.seats.exists() else None  # Its seats may have gone to other houses.
+    return redirect(start(run.scenario or Scenario.main(study), request.user, house_id=house_id))
 
 
 @page(*READERS, menu=Menu("Forecasts", 30, "Runs and the result"))
 def runs(request: StudyRequest, study: Study) -> HttpResponse:
     listed = Run.objects.seen_by(study, request.roles).select_related("study", "score", "release", "scenario")
     listed = listed.defer("score__actual", "release__statement", "settings", "moved")
-    shown = paged(request, listed, 30)
+    tabs = house_tabs(request)
+    shown = paged(request, listed.filter(house=tabs.chosen) if tabs.chosen else listed, 30)
     released = [run for run in shown if hasattr(run, "release") and run.release.released_at]
     context = {
         "page": shown,
         "public": [run for run, reason in zip(released, obstacles(released), strict=True) if not reason],
-        "counted": counts.exists(study),
+        "tabs": tabs,
+        "counted": counts.exists(study) or any(hasattr(run, "score") for run in shown),
         "at_desk": not request.roles.isdisjoint(DESK),
     }
     changes = run_changes(study, shown) if context["at_desk"] else {}

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse
 
 from forecasting.models import Run
@@ -40,10 +41,10 @@ class Options(forms.Form):
                 label=option.metadata["label"], help_text=f"Pooled model. {option.metadata['help']}"
             )
         self.fields["prior_run"] = forms.ModelChoiceField(
-            study.runs.light().filter(kind=Run.Kind.POLLS, example=False),
+            study.runs.light().filter(Q(house__study=study) | Q(pk=initial["prior_run"]), kind=Run.Kind.POLLS),
             required=False,
             label="A poll forecast as the prior",
-            help_text="Pooled model. It guides the phases that have not been surveyed.",
+            help_text="Pooled model. It guides the phases of its house that have not been surveyed.",
             empty_label="None",
         )
 

@@ -1,6 +1,7 @@
 """Scenarios and runs side by side, and the back-test."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -10,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from forecasting.models import BackTest, Run, Scenario
 from forecasting.pictures.standings import across_runs
+from forecasting.runs.houses import house_tabs
 from forecasting.runs.starting import start
 from forecasting.runs.today import Elections
 from forecasting.runs.views import READERS
@@ -49,11 +51,11 @@ def scenarios(request: StudyRequest, study: Study) -> HttpResponse:
         copy = form.cleaned_data["copy"]
         name = form.cleaned_data["name"]
         return redirect(study.scenarios.create(name=name, settings=copy.settings, prior_run=copy.prior_run))
-    listed = [
-        (scenario, scenario.runs.light().filter(release__in_place_of=None).first())
-        for scenario in study.scenarios.all()
-    ]
-    context = {"form": form, "listed": listed, **_side_by_side([run for _, run in listed if run])}
+    tabs = house_tabs(request, surveyed=True)
+    runs = study.runs.light().filter(house=tabs.shown, release__in_place_of=None)
+    listed = [(scenario, runs.filter(scenario=scenario).first()) for scenario in study.scenarios.all()]
+    context = {"form": form, "listed": listed, "tabs": replace(tabs, chosen=tabs.shown)}
+    context |= _side_by_side([run for _, run in listed if run])
     return render(request, "forecasting/scenarios/list.html", context)
 
 
@@ -97,7 +99,8 @@ def _side_by_side(stored: Sequence[Run]) -> dict[str, Any]:
     rows = [(side, [sides.get(name) for sides in found]) for name, side in largest.items()]
     charts = [across_runs(side, runs, across) for side, across in rows[:2]]
     same_data = len({run.inputs_hash for run in runs}) < 2
-    return {"runs": stored, "race": race, "rows": rows, "charts": charts, "same_data": same_data}
+    same = {"same_data": same_data, "same_house": len({run.house_id for run in stored}) < 2}
+    return {"runs": stored, "race": race, "rows": rows, "charts": charts, **same}
 
 
 @page(*DESK)

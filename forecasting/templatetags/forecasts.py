@@ -1,6 +1,7 @@
 """How a run's figures are written in pages."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django import template
 
@@ -111,7 +112,8 @@ def party_mark(context: template.Context, party: str, colour: str) -> dict[str, 
 @register.inclusion_tag("forecasting/runs/leading.html", takes_context=True)
 def leading(context: template.Context, run: Run) -> dict[str, list[Headline]]:
     """A run's two largest sides, for a list of runs."""
-    elections = context.render_context.dicts[0].setdefault("elections", Elections())
+    kept: dict[Any, Any] = context.render_context.dicts[0]
+    elections = kept.setdefault("elections", Elections())
     return {"sides": elections.today(run).headline[:2]}
 
 

@@ -1,6 +1,6 @@
-"""Spellings that a person has agreed, and putting them into effect."""
+"""Putting into effect what a person has said of states' profiles and of old seats."""
 
-from elections.history import previous
+from elections.history import displaced, previous
 from elections.models import CensusShare
 from elections.stats.continuity import Key
 from foundation.models import Study
@@ -21,13 +21,11 @@ def move_past_seats(study: Study, moves: dict[Key, Key | None]) -> None:
     rows: dict[Key, list[int]] = {}
     for pk, state, seat in previous(study).values_list("pk", "state__name", "seat"):
         rows.setdefault((state, seat), []).append(pk)
+    for pk, state, name in displaced(study).values_list("pk", "state__name", "name"):
+        rows.setdefault((state, name), []).append(pk)
     for new, old in moves.items():
-        if new in rows and new not in moves.values():
-            aside = new[1]
-            while (new[0], aside) in rows:
-                aside = f"old {aside}"
-            previous(study).filter(pk__in=rows[new]).update(seat=aside)
+        if new not in moves.values():
+            study.past_results.filter(pk__in=rows.get(new, ())).update(displaced=True)
         if old:
-            previous(study).filter(pk__in=rows[old]).update(
-                state=study.states.get(name=new[0]), seat=new[1], name=names[new]
-            )
+            place = {"state": study.states.get(name=new[0]), "seat": new[1], "name": names[new]}
+            study.past_results.filter(pk__in=rows[old]).update(**place, displaced=False)

@@ -1,0 +1,60 @@
+"""Release 0.1.0 kept an election's files in its poll folder. After an upgrade they move to the folder's election.
+
+Reading them takes today's readers and models, so this follows the migrations and is not one of them.
+"""
+
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from elections.models import Candidate
+from forecasting.models import Bloc, PollFolder
+from forecasting.polls.election import REPLACING
+from forecasting.polls.files import add_file
+from forecasting.stats.polls.folder import READERS
+from foundation.errors import InputError
+from foundation.models import Study
+
+WAITING = "-waiting"  # how the migration marks the kind of such a file
+
+
+def adopt_files(**signal: Any) -> None:
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return
+    for folder in PollFolder.objects.filter(files__kind__endswith=WAITING).distinct():
+        with transaction.atomic():
+            for kind in REPLACING:
+                _adopt(folder, kind)
+            if folder.watches:
+                _follow_with_blocs(folder)
+
+
+def _adopt(folder: PollFolder, kind: str) -> None:
+    """A file that is no longer accepted stays in the folder, with the reason."""
+    for file in folder.files.filter(kind=kind + WAITING):
+        stored = folder.files.filter(pk=file.pk)
+        try:
+            with transaction.atomic():
+                table = READERS[kind](file.source, file.matches)
+                stored.delete()
+                file.kind = kind
+                add_file(folder, file, table)
+        except InputError as error:
+            stored.update(kind=f"{kind}-refused", facts=f"{error}. Correct it, and upload it under Election files.")
+
+
+def _follow_with_blocs(folder: PollFolder) -> None:
+    """Blocs were the study's. One goes with the election in which all its members stand."""
+    theirs, ours = _sides(folder.house.study), _sides(folder.study)
+    for bloc in Bloc.objects.filter(house__study=folder.study):
+        if theirs.issuperset(bloc.members):
+            folder.house.blocs.get_or_create(name=bloc.name, defaults={"members": bloc.members})
+            if not ours.issuperset(bloc.members):
+                bloc.delete()
+
+
+def _sides(study: Study) -> set[str]:
+    alliances = Candidate.objects.filter(seat__study=study).order_by().values_list("alliance", flat=True)
+    return {*study.parties.values_list("name", flat=True), *alliances}
