@@ -14,6 +14,7 @@ from sampling.models import Area, Person, SampledBooth, Wave
 from tests.rows import new_seat, party_row, state_row
 
 PASSWORD = "a long test password"
+ONE_HOUSE = {"The states in this file are": "one", "": "in Test study"}
 
 
 @pytest.fixture
@@ -111,12 +112,11 @@ def finish(client, response):
 def upload(client, url, files, save=True, answers=None, **options):
     """Upload {name: bytes}; return the page that shows what was read or, once saved, the page after it.
 
-    `answers` are for the preview's questions, as in `reply`.
+    `answers` are for the preview's questions, as in `reply`. With none, all states are one house.
     """
     sent = [SimpleUploadedFile(name, data) for name, data in files.items()]
     review = finish(client, client.post(url, {"files": sent, **options}))
-    if answers:
-        review = reply(client, review, answers)
+    review = reply(client, review, ONE_HOUSE if answers is None else answers)
     if not save:
         return review
     assert not review.context["unanswered"], review.context["upload"].questions

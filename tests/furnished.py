@@ -40,10 +40,13 @@ OTHER_ARGUMENTS = {
 }
 
 
-def furnish(name, awkward=True):
+def furnish(name, awkward=True, preset=None):
     """`ids` has a value for each argument of a URL. All fieldwork is in the North, the supervisor's area."""
     mark = f"=<x-{name} a='\"'>" if awkward else name
     study = Study.objects.create(name=mark, agency=mark, sponsor=mark)
+    if preset:
+        preset.give_to(study)
+        study.save()
     cast = hire(study, name)
     sample = draw(study, cast)
     if awkward:
@@ -81,11 +84,14 @@ def furnish(name, awkward=True):
             state=sample.seat.state, sample=StateSample(sample.seat.state.key, "seed", Design(), ())
         ),
         "folder": folder,
+        "house": sample.seat.house,
         "job": job,
         "membership": cast.interviewer.memberships.get(),
+        "party": study.parties.get(name="BLUE"),
         "run": study.runs.get(),
         "scenario": scenario,
         "seat": sample.seat,
+        "state": sample.seat.state,
         "stray": study.stray_records.get(),
         "symbol": study.symbols.create(name=mark, png=b""),
         "upload": study.uploads.get(),
@@ -100,7 +106,14 @@ def furnish(name, awkward=True):
 def _rename(study, mark):
     marked = {"name": Concat(Value(mark), "name")}
     candidates = Candidate.objects.filter(seat__study=study)
-    for rows in (study.waves, study.states, study.seats, candidates, User.objects.filter(memberships__study=study)):
+    for rows in (
+        study.waves,
+        study.houses,
+        study.states,
+        study.seats,
+        candidates,
+        User.objects.filter(memberships__study=study),
+    ):
         rows.update(**marked)
     candidates.filter(party__name="RED").update(alliance=mark)
     study.parties.filter(name="RED").update(name=mark)

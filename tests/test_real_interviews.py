@@ -20,6 +20,12 @@ def read_file(tab, path):
     tab.get_by_role("heading", name="what was read").wait_for()
 
 
+def choose_houses(tab, answer):
+    tab.get_by_label("The states in this file are").select_option(answer)
+    with tab.expect_navigation(url=lambda url: "/uploads/" in url):
+        press(tab, "Use these answers")
+
+
 def set_up_study(tab, folder):
     choose_password(tab, first_invitation())
     tab.get_by_role("link", name="New study").click()
@@ -30,6 +36,8 @@ def set_up_study(tab, folder):
         go(tab, "Election files")
         tab.locator(f"a[href$='/upload/{name}/']").first.click()
         read_file(tab, folder / f"{name}.csv")
+        if name == "candidates":
+            choose_houses(tab, "one")
         save_upload(tab)
 
     go(tab, "Waves and draws")

@@ -9,7 +9,7 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from elections import counts
-from elections.models import Status
+from elections.models import House, Status
 from elections.stats.rules import SeatRule
 from forecasting.models import Release, Run
 from forecasting.polls import examples
@@ -44,7 +44,7 @@ def single_seats(*winners):
 
 
 def test_a_districts_leader_is_shown_with_its_chance_of_coming_first(study, analyst):
-    run = save_run(study, close_district(), **FIELDS)
+    run = save_run(study, close_district(), house=House.first_of(study), **FIELDS)
     page, picture = analyst.get(study.url("run-seats", run.pk)).text, Report(run, Run.objects.all()).charts["map"]()
     assert "60%" in page and "&gt;99%" not in page
     assert "A 60%" in picture.svg
@@ -54,7 +54,7 @@ def test_a_districts_leader_is_shown_with_its_chance_of_coming_first(study, anal
 def test_a_stored_list_run_without_that_chance_claims_none(study, analyst):
     outcome = close_district()
     outcome.seats[0] = replace(outcome.seats[0], first=None)
-    run = save_run(study, outcome, **FIELDS)
+    run = save_run(study, outcome, house=House.first_of(study), **FIELDS)
     assert "&gt;99%" not in analyst.get(study.url("run-seats", run.pk), {"order": "close"}).text
     assert "&gt;99%" not in Report(run, Run.objects.all()).charts["map"]().svg
     assert analyst.get(f"/api/v1/studies/{study.pk}/runs/{run.pk}/").json()["seats"][0]["first"] is None
@@ -62,7 +62,12 @@ def test_a_stored_list_run_without_that_chance_claims_none(study, analyst):
 
 def test_the_hemicycle_seats_independents_under_their_own_name(study):
     winners = ["A"] * 3 + ["IND"] * 4 + ["B"] * 2
-    run = save_run(study, single_seats(*(("S", str(seat), party) for seat, party in enumerate(winners))), **FIELDS)
+    run = save_run(
+        study,
+        single_seats(*(("S", str(seat), party) for seat, party in enumerate(winners))),
+        house=House.first_of(study),
+        **FIELDS,
+    )
     assert Report(run, Run.objects.all()).drawn["hemicycle"].rows == [["A", 3], ["B", 2], ["Independents", 4]]
 
 
@@ -73,13 +78,15 @@ def test_the_api_gives_a_models_own_tables_as_json_and_says_what_is_invented(stu
     assert given["extras"] == json.loads(json.dumps(run.extras.as_json())) and given["extras"]["tables"]
     run.release = Release(statement=[], released_at=timezone.now())
     assert (given["simulation"], PublishedRunSerializer(run).data["simulation"]) == (True, True)
-    save_run(study, close_district(), **FIELDS)
+    save_run(study, close_district(), house=House.first_of(study), **FIELDS)
     assert [each["simulation"] for each in analyst.get(f"/api/v1/studies/{study.pk}/runs/").json()] == [False, True]
 
 
 @pytest.mark.parametrize("cancelled_first", [True, False])
 def test_a_cancelled_seat_does_not_keep_the_result_incomplete(study, sample, director, cancelled_first):
-    run = save_run(study, single_seats(("North", "1", "RED"), ("South", "1", "BLUE")), **FIELDS)
+    run = save_run(
+        study, single_seats(("North", "1", "RED"), ("South", "1", "BLUE")), house=House.first_of(study), **FIELDS
+    )
     south = study.seats.get(state__name="South")
 
     def cancel():

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from django.utils.html import strip_tags
 
+from elections.models import House
 from elections.names import Names
 from elections.stats.rules import SeatRule
 from forecasting.models import Run
@@ -48,7 +49,7 @@ def abroad(study):
 
 def test_a_list_election_is_told_in_seats_by_district(abroad, analyst):
     outcome = election(SeatRule("dhondt", 0.03), DISTRICTS, ["A", "B", "C"], [[0.45, 0.35, 0.2]] * 20)
-    run = save_run(abroad, outcome, **FIELDS)
+    run = save_run(abroad, outcome, house=House.first_of(abroad), **FIELDS)
     page = words(analyst, run.get_absolute_url())
     assert "68 for a majority 135 seats" in page and "D’Hondt. A list needs 3% of a district’s votes." in page
     assert "Seats by district" in page and re.search(r"Port 85 A B C A 38 B 30 C 17", page)
@@ -59,7 +60,9 @@ def test_a_list_election_is_told_in_seats_by_district(abroad, analyst):
 
 
 def presidency(study, draws, parties=("A", "B", "C"), people=("", "", "")):
-    return save_run(study, election(RUN_OFF, {"East": 1, "West": 1}, parties, draws, people), **FIELDS)
+    return save_run(
+        study, election(RUN_OFF, {"East": 1, "West": 1}, parties, draws, people), house=House.first_of(study), **FIELDS
+    )
 
 
 def test_a_presidency_is_told_in_votes_and_rounds_and_never_in_seats(abroad, analyst):
@@ -140,7 +143,12 @@ def test_a_renamed_party_keeps_its_automatic_colour_and_is_not_said_to_have_move
 
 
 def test_parties_merged_since_a_run_keep_their_own_lines_in_it(desk):
-    run = save_run(desk.study, single_seats(("North", "1", "RED"), ("South", "1", "BLUE")), **FIELDS)
+    run = save_run(
+        desk.study,
+        single_seats(("North", "1", "RED"), ("South", "1", "BLUE")),
+        house=House.first_of(desk.study),
+        **FIELDS,
+    )
     names = Names(desk.study)
     names.parties.remember("LOSER", names.parties.find("RED"))
     parties = Report(run, Run.objects.all()).parties

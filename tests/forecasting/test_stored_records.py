@@ -8,6 +8,7 @@ from django.db.models.fields import BinaryField
 from msgspec import ValidationError, to_builtins
 from msgspec.structs import replace
 
+from elections.models import House
 from forecasting.models import PollFile, PollFolder, Run
 from forecasting.models.upgrading import VERSION
 from forecasting.polls import examples
@@ -57,11 +58,13 @@ def test_a_run_that_could_not_be_read_is_not_saved(study):
     outcome = close_district()
     outcome.candidates[0] = replace(outcome.candidates[0], share=float("nan"))
     with pytest.raises(ValidationError, match="share"):
-        save_run(study, outcome, **FIELDS)
+        save_run(study, outcome, house=House.first_of(study), **FIELDS)
 
 
 def test_a_list_run_of_the_first_release_shows_its_figures_and_its_pictures(study, analyst):
-    now = save_run(study, close_district(), **FIELDS | {"settings": {"rule": {"method": "dhondt"}}})
+    now = save_run(
+        study, close_district(), house=House.first_of(study), **FIELDS | {"settings": {"rule": {"method": "dhondt"}}}
+    )
     run = store_unversioned(
         Run,
         study,

@@ -70,9 +70,10 @@ FILES = {
     "map.geojson": json.dumps(MAP),
     "back-test.csv": RESULT,
     "list-votes.csv": "district,seats,party,votes\nNorth,5,Kite,70\nNorth,5,Anchor,30\n",
-    "poll-candidates.csv": CANDIDATES,
-    "poll-crosswalk.csv": CROSSWALK,
+    "common-candidates.csv": "party\nRED\nBLUE\nIND\nNOTA\n",
+    "districts.csv": "state,seat,seats\nNorth,1,3\n",
     **{f"poll-{path.name}": path.read_text() for path in sorted(FOLDERS.glob("*/*.csv"))},
+    "poll-districts.csv": (FOLDERS / "groups/districts.csv").read_text(),
 }
 
 

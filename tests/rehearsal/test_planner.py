@@ -4,6 +4,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from elections import frames
 from elections.saving import save_candidates, save_history
+from foundation.jobs.running import run_due
+from foundation.jobs.tasks import Lane
 from rehearsal.demo import numbered
 from rehearsal.models import Plan
 from rehearsal.stats.budget import Costs, candidates
@@ -12,6 +14,7 @@ from rehearsal.stats.planning import PastElection, rehearse
 from sampling.models import Wave
 from sampling.stats.design import Design
 from tests.cast import finish
+from tests.forecasting.desk import desk as desk
 
 COSTS = {"budget": 300_000, "seat_cost": 2000, "booth_cost": 1000, "interview_cost": 100, "booth_history": "on"}
 
@@ -31,6 +34,24 @@ def earlier(study, monkeypatch):
 def plan(study, signed_in):
     client, url = signed_in("director"), study.url("planner", Wave.objects.create(study=study, name="Post-poll").pk)
     return lambda **values: finish(client, client.post(url, values))
+
+
+def test_a_projection_does_not_wait_for_a_planner_that_was_started_twice(desk, sample, signed_in, monkeypatch):
+    """The quick lane's worker takes its turn while the other is in the middle of the planner."""
+    director, seen = signed_in("director"), []
+
+    def planning(*arguments):
+        desk.client.post(desk.study.url("project"))
+        run_due(Lane.QUICK)
+        seen.append(desk.study.runs.count())
+        return []
+
+    monkeypatch.setattr("rehearsal.planner.rehearsing.compare_designs", planning)
+    desk.interview([1, 1, 1, 2])
+    for budget in (300_000, 400_000):
+        director.post(desk.study.url("planner", sample.wave.pk), COSTS | {"budget": budget})
+    run_due(Lane.ANY)
+    assert seen == [1]
 
 
 @pytest.mark.parametrize("budget", [60_000, 500_000, 5_000_000, 50_000_000])

@@ -9,7 +9,7 @@ from elections import counts
 from elections.saving import save_history
 from elections.stats.readers import read_history
 from forecasting.models import PollFolder, Run, Scenario
-from forecasting.polls import examples
+from forecasting.polls import examples, folders
 from forecasting.polls.priors import poll_prior
 from forecasting.stats.polls.folder import read_poll_folder
 from forecasting.stats.polls.forecast import forecast
@@ -29,7 +29,7 @@ VOTES = "district,seats,party,votes\nX,2,A,200\nX,,B,100\nX,,=C,10"
 def folder(study, analyst, sample):
     """Polls of the study's own election."""
     save_history(study, read_history(Source("history.csv", HISTORY)))
-    analyst.post(study.url("poll-folders"), {"name": "April"})
+    analyst.post(study.url("poll-folders"), {"name": "April", "house": study.houses.get().pk})
     folder = study.poll_folders.get()
     upload(analyst, study.url("upload-poll-polls"), {"polls.csv": POLLS}, folder=folder.pk)
     return folder
@@ -65,7 +65,6 @@ def test_the_page_and_the_downloaded_folder_give_the_same_numbers(study, analyst
 
 def test_a_mistake_in_the_form_is_shown_and_nothing_runs(study, analyst, folder):
     assert "is not written like the example" in submit(analyst, folder, pacts="RED and BLUE").text
-    assert "applies only to the list rules" in submit(analyst, folder, threshold=3).text
     run_due()
     assert not Run.objects.exists()
 
@@ -131,7 +130,7 @@ def test_a_bad_file_changes_nothing(study, analyst, folder):
 
 
 def test_another_studys_folder_cannot_be_opened_or_filled(study, analyst):
-    other = PollFolder.objects.create(study=Study.objects.create(name="Other"), name="Theirs")
+    other = folders.start(Study.objects.create(name="Other"), "Theirs", None)
     for name in ("poll-folder", "poll-files", "poll-download", "poll-scorecard", "api-poll-scorecard"):
         assert analyst.get(study.url(name, other.pk)).status_code == 404
     assert "folder" in analyst.post(study.url("upload-poll-polls"), {"folder": other.pk}).context["form"].errors

@@ -6,7 +6,7 @@ from tests.cast import finish
 
 
 def test_our_own_poll_does_not_move_with_one_more_interview(desk, sample):
-    folder = PollFolder.objects.create(study=desk.study, name="Ours")
+    folder = PollFolder.objects.create(study=desk.study, name="Ours", house=sample.seat.house)
 
     def entered():
         url = desk.study.url("poll-own-estimate", folder.pk)

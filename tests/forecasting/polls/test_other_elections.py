@@ -1,0 +1,59 @@
+"""A poll folder's election lives in `elections`, apart from the study's own."""
+
+import pytest
+
+from forecasting.models import Run
+from forecasting.polls import examples
+from tests.cast import finish
+from tests.elections.files import give
+from tests.forecasting.polls.test_pages import submit
+
+RESULTS = "state,seat,party,votes\nCity,1,Harbour,42\nCity,1,Meadow,33\nCity,1,Union,25\n"
+POLLS = "pollster,end,size,Harbour,Meadow,Union\nCompass,2026-04-01,2000,42,33,25\n"
+
+
+@pytest.fixture
+def folder(study, analyst):
+    """One district of 85 seats, with no rule chosen."""
+    analyst.post(study.url("poll-folders"), {"name": "Abroad", "house": "another"})
+    folder = study.poll_folders.get()
+    give(analyst, folder.house.study, "history", RESULTS)
+    give(analyst, folder.house.study, "districts", "state,seat,seats\nCity,1,85\n")
+    give(analyst, study, "poll-polls", POLLS, folder=folder.pk)
+    return folder
+
+
+def choose_dhondt(analyst, folder):
+    analyst.post(folder.house.study.url("house", folder.house_id), {"name": "Abroad", "method": "dhondt"})
+
+
+def test_districts_of_85_seats_are_not_forecast_until_a_rule_is_chosen(study, analyst, folder):
+    assert "a district elects 85 members, and no seat rule is chosen" in finish(analyst, submit(analyst, folder)).text
+    assert not Run.objects.exists()
+    choose_dhondt(analyst, folder)
+    finish(analyst, submit(analyst, folder))
+    largest = Run.objects.get().summary.parties[0]
+    assert (largest.party, largest.seats) == ("Harbour", pytest.approx(36, abs=1))
+    assert not study.seats.exists() and not study.parties.exists()
+
+
+def test_a_bloc_shows_only_on_the_runs_of_its_own_house(study, analyst, folder):
+    choose_dhondt(analyst, folder)
+    finish(analyst, submit(analyst, folder))
+    ours, theirs = Run.objects.get(), examples.load(study, "levels").runs.get()
+    analyst.post(study.url("run-blocs", ours.pk) + "?member=Harbour&member=Union", {"name": "Grand alliance"})
+    assert ["Grand alliance" in analyst.get(run.get_absolute_url()).text for run in (ours, theirs)] == [True, False]
+
+
+def test_another_elections_pages_are_for_the_desk_of_the_study_that_watches_it(folder, signed_in):
+    watched = folder.house.study
+    for role, status in (("director", 200), ("analyst", 200), ("partner", 404), ("supervisor", 404)):
+        assert signed_in(role).get(watched.url("election")).status_code == status
+    assert signed_in("director").get(watched.url("team")).status_code == 404
+
+
+def test_another_elections_forecast_is_scored_against_its_own_count(study, analyst, folder):
+    choose_dhondt(analyst, folder)
+    finish(analyst, submit(analyst, folder))
+    give(analyst, folder.house.study, "result", RESULTS)
+    assert Run.objects.get().score.actual.parties == {"Harbour": 36, "Meadow": 28, "Union": 21}
