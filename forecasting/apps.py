@@ -1,10 +1,16 @@
+from importlib import import_module
+from typing import Any
+
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate
-from django.utils.module_loading import import_string
 
 
 class ForecastingConfig(AppConfig):
     name = "forecasting"
 
     def ready(self) -> None:
-        post_migrate.connect(import_string("forecasting.polls.adopting.adopt_files"), self)
+        post_migrate.connect(_finish_the_upgrade, self)
+
+
+def _finish_the_upgrade(**signal: Any) -> None:
+    import_module("forecasting.polls.adopting").adopt_files()  # which no other command should have to load

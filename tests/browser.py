@@ -84,6 +84,12 @@ def send_files(tab, study, slug, *files):
     tab.get_by_role("heading", name="what was read").wait_for()
 
 
+def choose_houses(tab, answer):
+    tab.get_by_label("The states in this file are").select_option(answer)
+    press(tab, "Use these answers")
+    tab.get_by_role("button", name="Save", exact=True).wait_for()
+
+
 def save_upload(tab):
     press(tab, "Save")
     tab.wait_for_url(lambda url: "/uploads/" not in url and "/jobs/" not in url)

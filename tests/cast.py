@@ -116,7 +116,8 @@ def upload(client, url, files, save=True, answers=None, **options):
     """
     sent = [SimpleUploadedFile(name, data) for name, data in files.items()]
     review = finish(client, client.post(url, {"files": sent, **options}))
-    review = reply(client, review, ONE_HOUSE if answers is None else answers)
+    if answers or (answers is None and "candidates" in url):
+        review = reply(client, review, answers or ONE_HOUSE)
     if not save:
         return review
     assert not review.context["unanswered"], review.context["upload"].questions

@@ -128,8 +128,9 @@ def pages(study):
 
 
 def answered(page, status):
-    """Some addresses take only a POST, and an upload that is no table has no template."""
-    return status in (200, 405) or (status == 404 and page.name.endswith("-template"))
+    """Some addresses take only a POST, and one only leads on. An upload may have no template, and a study no pool."""
+    absent = page.name.endswith("-template") or "/pooled/" in page.url
+    return status in (200, 405) or (status == 302 and page.name == "watched-polls") or (status == 404 and absent)
 
 
 def _shared(study):
@@ -145,6 +146,9 @@ def _arguments(study):
         "wave_id": wave.pk,
         "booth_id": booth.pk,
         "seat_id": booth.booth.seat_id,
+        "house_id": booth.booth.seat.house_id,
+        "state_id": booth.booth.seat.state_id,
+        "party_id": booth.booth.seat.candidates.first().party_id,
         "run_id": shared.run_id,
         "earlier_run": study.runs.earliest("pk").pk,
         "token": shared.token,

@@ -15,9 +15,9 @@ from forecasting.templatetags.forecasts import chance
 from foundation.accounts.directors import first_invitation
 from rehearsal.demo import numbered
 from rehearsal.stats.country import two_elections
-from tests.browser import press, save_upload
+from tests.browser import choose_houses, press, save_upload
 from tests.forecasting import ghana
-from tests.test_real_interviews import choose_houses, import_interviews, read_file
+from tests.test_real_interviews import import_interviews, read_file
 from tests.test_walk import back_up_the_key, choose_password, go
 
 ASSEMBLIES = {"Ambervale": 26, "Brightwater": 18, "Cedar Coast": 22, "Dunmoor": 12}
@@ -28,7 +28,7 @@ def link(tab, name):
 
 
 def start_study(tab, folder, preset, houses):
-    tab.set_default_timeout(120_000)
+    tab.set_default_timeout(40_000)
     choose_password(tab, first_invitation())
     tab.get_by_role("link", name="New study").click()
     tab.get_by_label("Name").fill("The election")
@@ -44,12 +44,12 @@ def start_study(tab, folder, preset, houses):
         save_upload(tab)
 
 
-def bring_interviews(tab, folder):
+def bring_interviews(tab, folder, *columns):
     go(tab, "Waves and draws")
     tab.get_by_label("Name").fill("Post-poll")
     press(tab, "Add the wave")
     back_up_the_key(tab)
-    import_interviews(tab, folder, [])
+    import_interviews(tab, folder, columns)
 
 
 def save_rule(tab):
@@ -80,7 +80,7 @@ def test_catalonias_real_post_poll_fills_135_seats_and_gives_the_blocs_chance(wo
     tab.get_by_label("Seat rule").select_option("dhondt")
     tab.get_by_label("Threshold, %", exact=True).fill("3")
     save_rule(tab)
-    bring_interviews(tab, folder)
+    bring_interviews(tab, folder, "past_vote")
     go(tab, "Scenarios")
     link(tab, "Main")
     link(tab, "Alliance changes")
@@ -141,7 +141,7 @@ def test_four_assemblies_have_their_own_majorities_pages_and_embargoes_and_one_t
     press(tab, f"Weight the {40 * sum(ASSEMBLIES.values()):,} accepted interviews")
     tab.get_by_text("effective sample size").first.wait_for()
     go(tab, "Tables")
-    tab.locator("#id_by").select_option(label="House")
+    tab.locator("#id_by").select_option(label="State")
     for name in ASSEMBLIES:
         tab.get_by_role("columnheader", name=name).wait_for()
     project(tab)

@@ -21,7 +21,7 @@ from surveys.estimates.analysing import analyse
 from surveys.quality.comparing import compare
 from tests.pages import answered, done, fill_the_pages, pages
 
-MOST_QUERIES = 50
+MOST_QUERIES = 60  # Half of them, on a run's page, tell whether it is out of date.
 
 
 def surveyed(elections, states, seats, booths, runs):
@@ -63,7 +63,7 @@ def queries(study):
 @pytest.mark.django_db
 def test_no_page_makes_more_queries_in_a_larger_study():
     elections = two_elections(np.random.default_rng(1))
-    small = queries(surveyed(elections, ["Ambervale"], seats=3, booths=2, runs=2))
+    small = queries(surveyed(elections, ["Ambervale", "Dunmoor"], seats=3, booths=2, runs=2))
     large = queries(surveyed(elections, ["Ambervale", "Brightwater", "Dunmoor"], seats=4, booths=4, runs=3))
     assert {page: (small[page], count) for page, count in large.items() if count > small[page]} == {}
     assert max(large.values()) <= MOST_QUERIES

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from foundation.accounts.directors import first_invitation
 from foundation.models import Study
-from tests.browser import press, save_upload
+from tests.browser import choose_houses, press, save_upload
 from tests.test_walk import back_up_the_key, choose_password, go
 
 
@@ -18,12 +18,6 @@ def read_file(tab, path):
     tab.locator("#files").set_input_files(path)
     press(tab, "Read it")
     tab.get_by_role("heading", name="what was read").wait_for()
-
-
-def choose_houses(tab, answer):
-    tab.get_by_label("The states in this file are").select_option(answer)
-    with tab.expect_navigation(url=lambda url: "/uploads/" in url):
-        press(tab, "Use these answers")
 
 
 def set_up_study(tab, folder):
@@ -66,7 +60,7 @@ def share_of_the_vote(responses, candidates, party):
 def test_real_interviews_become_tables_and_the_projection_that_their_folder_gives(worker, tab, reference_data):
     folder = reference_data / "postpolls/india_2014"
     responses, candidates = (pd.read_csv(folder / f"{name}.csv") for name in ("responses", "candidates"))
-    tab.set_default_timeout(300_000)
+    tab.set_default_timeout(120_000)
     set_up_study(tab, folder)
     import_interviews(tab, folder, ["sex", "age", "education"])
     press(tab, f"Weight the {len(responses):,} accepted interviews")

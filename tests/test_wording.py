@@ -19,6 +19,7 @@ INDIAN = re.compile(
     re.IGNORECASE,
 )
 CHOOSING_THE_CUSTOMS = {"customs", "study-details"}  # which offer India's ways, and its time zone
+DATA_FILES = {"election-table", "run-file"}  # whose columns and codes are the same everywhere
 
 
 def words_of(page):
@@ -41,7 +42,7 @@ def indian_words(preset):
     pages = {"public": Client().get(shared.release.get_absolute_url())}
     assert pages["public"].status_code == 200
     for name, url, roles, _ in addresses(study, made):
-        if name not in CHOOSING_THE_CUSTOMS and not name.startswith("api-"):
+        if name not in CHOOSING_THE_CUSTOMS | DATA_FILES and not name.startswith("api-"):
             pages |= {f"{name} as {role}": clients[role].get(url) for role in roles if role in clients}
     texts = {name: words_of(page.getvalue().decode(errors="replace")) for name, page in pages.items() if is_text(page)}
     assert len(texts) > 150

@@ -121,6 +121,6 @@ def _votes_form(study: Study, booth: Booth, posted: Any) -> forms.Form:
     for party in dict.fromkeys([*dict(stood.order_by("-total", "party__name")), *votes, "OTHER"]):
         initial = round(votes[party]) if party in votes else None
         form.fields[f"votes-{party}"] = forms.IntegerField(
-            label=party, initial=initial, required=False, min_value=0, max_value=MOST_VOTES
+            label=study.party_label(party), initial=initial, required=False, min_value=0, max_value=MOST_VOTES
         )
     return form

@@ -1,5 +1,6 @@
 """A seat rule as a form, for houses and poll folders alike. Pages speak in percentages, and rules in fractions."""
 
+from dataclasses import asdict
 from typing import Any
 
 from django import forms
@@ -40,7 +41,7 @@ class RuleForm(forms.Form):
     def __init__(self, data: Any = None, rule: SeatRule | None = None, most_members: int = 1, **options: Any) -> None:
         self.rule, self.most_members = rule or SeatRule(), most_members
         percentages = {name: round(100 * getattr(self.rule, name), 8) for name in THRESHOLDS}
-        super().__init__(data, initial=vars(self.rule) | percentages, label_suffix="", **options)
+        super().__init__(data, initial=asdict(self.rule) | percentages, label_suffix="", **options)
 
     def clean(self) -> None:
         if self.errors:

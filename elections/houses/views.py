@@ -146,7 +146,9 @@ def house(request: StudyRequest, study: Study, house_id: int) -> HttpResponse:
     rule = RuleForm(posted, house.rule, max(sizes.values(), default=1))
     if all([name.is_valid(), seats.is_valid(), rule.is_valid()]):
         changes = [f"“{house}” is now “{name.cleaned_data['name']}”"] * name.has_changed()
-        changes += [f"{field}: {rule.initial[field]} to {rule.cleaned_data[field]}" for field in rule.changed_data]
+        changes += [
+            f"{field}: {rule.initial[field] or 'none'} to {rule.cleaned_data[field]}" for field in rule.changed_data
+        ]
         house.name, house.rule = name.cleaned_data["name"], rule.rule
         house.save()
         counts.changed(study)

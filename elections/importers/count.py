@@ -32,7 +32,7 @@ class CountImporter(StudyImporter):
     def read(self, sources: list[Source]) -> pd.DataFrame:
         self.report(0.2, "Reading the file")
         frame = self._one_election(published.read(sources[0], self.matches, published.COUNT))
-        frame = published.as_count(self.respelt(published.with_short_names(frame)))
+        frame = published.as_count(self.respelt(frame))
         frame = with_lone_seats(self.study, frame)
         if self.states:
             whole = (frame.seat == frame.state) & ~frame.seat.isin(self.study.seats.values_list("number", flat=True))

@@ -28,9 +28,12 @@ OTHER = "OTHER"
 class PastBoothsImporter(BoothsImporter):
     title = "Past results by booth"
     help = (
-        "Form 20 sheets as they are published, one file a segment with the segment's number in the file's name: the "
-        "seat and the parties are found from the candidates' names. Or a table with a row for each booth and party, "
-        "as in the template, or with a column for each party. Only the segments that were drawn are needed."
+        "A table with a row for each booth and party, as in the template, or with a column for each party. Only the "
+        "segments that were drawn are needed."
+    )
+    help_in_india = (
+        "Form 20 sheets work as they are published, one file a segment with the segment's number in the file's name. "
+        "The seat and the parties are found from the candidates' names."
     )
     layout = BY_PARTY
 
@@ -39,7 +42,11 @@ class PastBoothsImporter(BoothsImporter):
         choices = [(f"{seat}|{state}", f"{state}: {name or seat}") for state, seat, name in seats]
         unknown = ("", "Find it from the candidates' names")
         return {
-            "seat": forms.ChoiceField(label="Seat of these Form 20 sheets", choices=[unknown, *choices], required=False)
+            "seat": forms.ChoiceField(
+                label=f"Seat of these {'Form 20 ' * self.study.in_india}sheets",
+                choices=[unknown, *choices],
+                required=False,
+            )
         }
 
     @cached_property

@@ -22,7 +22,7 @@ class PublishedImporter(StudyImporter):
             found = series.elections(frame)
             choices = {held: series.in_words(held) for held in reversed(found)}
             frame = found[self.ask("The election of", choices, next(iter(choices)))]
-        return self.respelt(published.with_short_names(published.election_of(frame, None)))
+        return self.respelt(published.election_of(frame, None))
 
 
 class CrosswalkImporter(StudyImporter):

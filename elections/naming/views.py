@@ -33,6 +33,7 @@ def parties(request: StudyRequest, study: Study) -> HttpResponse:
     context = _listing(request, names.parties, Counter(dict(standing)))
     colours = party_colours(entry["row"].name for entry in context["page"])
     for entry in context["page"]:
+        entry["label"] = study.party_label(entry["row"].name)
         entry["colour"] = entry["row"].colour or colours[entry["row"].name]
     return render(request, "elections/parties.html", context)
 

@@ -56,6 +56,8 @@ class SeatForm(PollForm):
         super().__init__(posted, instance=instance)
         self.typed = typed
         self.fields["phase"] = forms.ModelChoiceField(instance.study.phases.all(), empty_label=None)
+        if not instance.study.has_use_for("reservation"):
+            del self.fields["reservation"]
         if instance.pk:  # Results, booth lists and samples all find the seat by these.
             del self.fields["state"], self.fields["number"]
         elif not instance.study.watched_by_id:

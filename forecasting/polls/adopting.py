@@ -3,8 +3,6 @@
 Reading them takes today's readers and models, so this follows the migrations and is not one of them.
 """
 
-from typing import Any
-
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
@@ -19,7 +17,7 @@ from foundation.models import Study
 WAITING = "-waiting"  # how the migration marks the kind of such a file
 
 
-def adopt_files(**signal: Any) -> None:
+def adopt_files() -> None:
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         return

@@ -59,7 +59,8 @@ class PollFolderSerializer(serializers.ModelSerializer):
         fields = ["id", "name", "house", "example", "settings"]
 
     def get_settings(self, folder: PollFolder) -> dict[str, Any]:
-        return folder.settings | {"rule": asdict(folder.house.rule)}
+        rule = folder.house.rule
+        return folder.settings | {"rule": asdict(rule), "nationwide": rule.nationwide}
 
 
 class ForecastRequestSerializer(serializers.Serializer):

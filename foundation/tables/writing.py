@@ -2,13 +2,13 @@
 
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 import xlsxwriter
 
 from foundation.errors import InputError
-from foundation.tables.layout import Layout
+from foundation.tables.layout import Column
 
 FORMULA = re.compile(r"\s*[=+@-]")
 SIGNED_NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
@@ -57,9 +57,9 @@ def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     return file.getvalue()
 
 
-def template(layout: Layout) -> bytes:
-    """A CSV file with the layout's headings and one row of examples."""
-    return csv_bytes(pd.DataFrame([{column.name: column.example for column in layout.columns}]))
+def template(columns: Sequence[Column]) -> bytes:
+    """A CSV file with the columns' headings and one row of examples."""
+    return csv_bytes(pd.DataFrame([{column.name: column.example for column in columns}]))
 
 
 def disarmed(cell: object) -> object:

@@ -48,7 +48,7 @@ def upload_paths(slug: str, kind: type[Importer], *roles: Role, menu: Menu | Non
     def blank(request: StudyRequest, study: Study) -> FileResponse:
         if kind.layout is None:
             raise Http404
-        return attachment(f"{slug}.csv", template(kind.layout))
+        return attachment(f"{slug}.csv", template(kind.columns_offered(study)))
 
     vars(choose)["importer"] = kind
     return [

@@ -16,7 +16,7 @@ def sample_csv(wave: Wave) -> bytes:
     keys = ("booth__seat__state__name", "booth__seat__number", "booth__segment", "booth__number")
     in_field = {row[:4]: row[4:] for row in wave.booths.values_list(*keys, "status", "booth_probability", "reason")}
     rows: list[tuple] = []
-    for draw in wave.draws.all():
+    for draw in wave.draws.select_related("state"):
         for cluster in draw.sample.clusters:
             seat = draw.state.name, cluster.seat, names.get((draw.state.name, cluster.seat), "")
             above = str(cluster.seat_probability), str(cluster.segment_probability)

@@ -19,7 +19,10 @@ class AreaForm(forms.Form):
         seats = study.seats.order_by("state", "pk")
         held = study.areas.filter(supervisor=user) if role == Role.SUPERVISOR else study.areas.none()
         whole = held.filter(seat=None) if role == Role.SUPERVISOR else study.postings.filter(interviewer=user)
-        initial = {"states": [area.state.name for area in whole], "seats": [area.seat_id for area in held]}
+        initial = {
+            "states": [area.state.name for area in whole.select_related("state")],
+            "seats": [area.seat_id for area in held],
+        }
         super().__init__(data, initial=initial)
         states = [(state, state) for state in dict.fromkeys(seat.state.name for seat in seats)]
         self.fields["states"] = forms.MultipleChoiceField(

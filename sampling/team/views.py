@@ -52,7 +52,7 @@ def assign_booths(request: StudyRequest, study: Study) -> HttpResponse:
         return redirect(request.get_full_path())
     held = SampledBooth.objects.filter(wave=chosen.chosen_wave, status=SampledBooth.Status.ACTIVE)
     loads = dict(held.values_list("interviewer").annotate(Count("pk")))
-    rows = in_list_order(booths).select_related("interviewer", "booth__seat__phase")
+    rows = in_list_order(booths).select_related("interviewer", "booth__seat__phase", "booth__seat__state")
     context = {
         "filter": chosen,
         "page": paged(request, rows, 100),
@@ -81,7 +81,7 @@ def field_sheets(request: StudyRequest, study: Study) -> HttpResponse:
     booths = chosen.booths
     if is_id(request.GET.get("booth", "")):
         booths = booths.filter(pk=request.GET["booth"])
-    rows = in_list_order(booths).select_related("interviewer", "booth__seat__phase")
+    rows = in_list_order(booths).select_related("interviewer", "booth__seat__phase", "booth__seat__state")
     rows = rows.prefetch_related(Prefetch("people", Person.objects.order_by("serial")))
     shown = paged(request, rows, SHEETS_A_PAGE)
     wave = chosen.chosen_wave

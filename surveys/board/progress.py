@@ -87,5 +87,8 @@ def _timings(wave: Wave) -> tuple[dict[int, Timing], dict[int, Timing]]:
     apart = Booth.objects.filter(seat__study=wave.study).exclude(poll_date=None, status=Status.SCHEDULED)
     return (
         {seat.pk: timing(seat, seat.votes_on, seat.status) for seat in seats},
-        {b.pk: timing(b.seat, b.votes_on, b.status, b.seat.status) for b in apart.select_related("seat__phase")},
+        {
+            b.pk: timing(b.seat, b.votes_on, b.status, b.seat.status)
+            for b in apart.select_related("seat__phase", "seat__state")
+        },
     )

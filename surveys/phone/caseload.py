@@ -90,7 +90,7 @@ def caseload(device: Device, have: Collection[str] = ()) -> Caseload:
         SampledBooth.objects.filter(wave__study=study, status=SampledBooth.Status.ACTIVE)
         .exclude(booth__status=Status.CANCELLED)
         .exclude(booth__seat__status=Status.CANCELLED)
-        .select_related("wave", "booth__seat__phase")
+        .select_related("wave", "booth__seat__phase", "booth__seat__state")
         .order_by("-wave", F("booth__seat__phase__closed_at").desc(nulls_first=True), "booth__seat__phase", "pk")
     )
     own = list(active.filter(interviewer=device.user))

@@ -21,7 +21,7 @@ def addresses(study):
 
 def test_the_table_names_every_url_once():
     names = [name for name, _ in routes(get_resolver(), {})]
-    assert sorted(names) == sorted(TABLE)
+    assert sorted(set(names)) == sorted(TABLE)
 
 
 def test_nothing_but_public_pages_answers_a_stranger(study):

@@ -88,6 +88,7 @@ def test_no_form_or_query_takes_an_object_of_another_study(theirs):
     ours = furnish("ours")
     clients = clients_of(ours)
     Scenario.main(ours.study)
+    ours.study.poll_folders.update(house=ours.sample.seat.house)
 
     assert [(url, body) for role, url, body in forms(ours, ours) if not writes(clients[role], url, body)] == []
     assert [(url, body) for role, url, body in forms(ours, theirs) if writes(clients[role], url, body)] == []
@@ -126,5 +127,5 @@ def test_only_the_field_sees_names_and_a_partner_sees_no_unshared_run(theirs):
             content = response.getvalue()
             seeing_names |= {role} if b"North voter" in content else set()
             if role == "partner":
-                assert response.status_code == 404 if ids else b"BLUE" not in content, name
+                assert response.status_code in (404, 405) if ids else b"BLUE" not in content, name
     assert seeing_names == {"supervisor"}

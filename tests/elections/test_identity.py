@@ -73,7 +73,8 @@ def test_respelling_a_party_and_writing_names_in_capitals_changes_no_figure(surv
     assert surveyed.seats() == seats
 
     history = respelt(frames.history(study))
-    assert surveyed.give("history", history, save=False).context["upload"].questions == []
+    [asked] = surveyed.give("history", history, save=False).context["upload"].questions
+    assert asked["label"].startswith("The file has no date")
     surveyed.give("history", history)
     assert surveyed.seats() == seats
     assert not study.parties.filter(name="Banyan Party").exists()

@@ -52,10 +52,11 @@ def test_namesakes_keep_their_serials_or_else_their_order_which_is_a_guess(new, 
     assert paired("A/RED, Ram/IND, Ram/IND", new) == expected
 
 
-def test_one_who_withdrew_comes_back_by_a_name_but_not_by_a_party():
+def test_one_who_withdrew_comes_back_by_a_name_and_leaves_a_partys_votes_to_its_next_candidate():
     old = [Entry(1, "Asha Devi", "RED", ("Asha Bai",), withdrawn=True)]
     assert pair(old, entries("Asha Bai/RED"))[0].old == 0
-    assert pair(old, entries("Somebody Else/RED"))[0].old is None
+    assert pair(old, entries("Somebody Else/RED"))[0].old == 0
+    assert pair(old, entries("Somebody Else/BLUE"))[0].old is None
 
 
 lists = st.lists(st.tuples(st.sampled_from(["", "Ram", "Raam", "Sita", "सीता"]), st.sampled_from(["IND", "A", "B"])))

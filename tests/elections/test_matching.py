@@ -1,6 +1,8 @@
 from elections import frames
 from tests.elections.files import HISTORY, give
 
+ANOTHER_PARTY = {"“Lal Dal” is": "Lal Dal"}
+
 
 def accept(client, page, study, part):
     """Press the button of one part of the page, leaving its suggestions as they are."""
@@ -17,7 +19,7 @@ def test_files_that_agree_need_no_matching(study, seats, director):
 
 def test_a_party_is_known_by_its_candidates_and_its_spelling_is_remembered(study, seats, director):
     old = HISTORY.replace("RED", "Lal Dal")
-    page = give(director, study, "history", old)
+    page = give(director, study, "history", old, answers=ANOTHER_PARTY)
     assert "3 of its candidates stand for it now" in page.text
     assert "The files agree" in accept(director, page, study, "parties").text
     give(director, study, "history", old)
@@ -36,7 +38,12 @@ def test_renumbered_seats_and_a_new_state_are_matched_by_name(study, seats, dire
 def test_a_seat_can_be_told_that_its_numbers_old_result_is_not_its_own(study, seats, director):
     page = give(director, study, "history", HISTORY.replace("Kovil", "Madurai"))
     director.post(study.url("match-files"), {"part": "seats", page.context["seats"][0]["field"]: "none"})
-    assert set(frames.history(study).query("state == 'South'").seat) == {"old 1"}
+    assert set(frames.history(study).state) == {"North"}
+    assert set(study.past_results.filter(state__name="South").values_list("seat", "name")) == {("1", "Madurai")}
+
+    [seat] = director.get(study.url("match-files")).context["seats"]
+    director.post(study.url("match-files"), {"part": "seats", seat["field"]: seat["choices"][0][0]})
+    assert set(frames.history(study).query("state == 'South'").seat) == {"1"}
 
 
 def test_a_state_can_be_renamed_and_can_borrow_a_census(study, seats, director):
@@ -60,6 +67,6 @@ def test_a_state_that_borrowed_a_census_can_borrow_what_a_later_file_adds(study,
 
 
 def test_a_party_cannot_be_renamed_to_one_that_does_not_stand(study, seats, director):
-    give(director, study, "history", HISTORY.replace("RED", "Lal Dal"))
+    give(director, study, "history", HISTORY.replace("RED", "Lal Dal"), answers=ANOTHER_PARTY)
     assert director.post(study.url("match-files"), {"part": "parties", "party:Lal Dal": "PINK"}).status_code == 400
     assert study.past_results.filter(party__name="Lal Dal").count() == 3

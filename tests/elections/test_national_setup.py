@@ -5,7 +5,7 @@ import pytest
 from elections import frames
 from elections.matching.mismatches import Mismatches
 from elections.stats.published import seats_won
-from tests.browser import save_upload, send_files, sign_in
+from tests.browser import choose_houses, save_upload, send_files, sign_in
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -18,6 +18,7 @@ def test_a_national_study_is_set_up_from_files_as_published(reference_data, stud
     tab.get_by_text("Seats won: BJP 282, INC 44").wait_for()
     save_upload(tab)
     send_files(tab, study, "candidates", india / "results/lok_sabha_2019.csv")
+    choose_houses(tab, "one")
     save_upload(tab)
     tab.get_by_role("button", name="Match the seats").click()
     tab.get_by_role("button", name="Match the parties").click()

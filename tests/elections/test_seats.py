@@ -24,7 +24,7 @@ def test_candidates_can_swap_places_withdraw_and_join(study, sample, director):
         "line-4-party": "independent",
     }
     director.post(url, fields_of(director.get(url)) | changes)
-    assert [(line.party, line.name) for line in sample.seat.candidates.all()] == [
+    assert [(line.party.name, line.name) for line in sample.seat.candidates.all()] == [
         ("BLUE", "Candidate 2"),
         ("RED", "Candidate 1"),
         ("IND", ""),

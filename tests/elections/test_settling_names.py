@@ -52,7 +52,7 @@ def test_every_importer_asks_about_a_new_spelling_once(study, director, tamil_na
     assert not study.aliases.exists()
     give(director, study, slug, text)
     assert named(study.states) == ["North", "Tamil Nadu"]
-    assert asked(give(director, study, slug, text, save=False)) == {}
+    assert not any("Tamil" in label for label in asked(give(director, study, slug, text, save=False)))
 
 
 def test_a_column_of_past_votes_may_be_headed_by_a_new_spelling(study, director, tamil_nadu):

@@ -38,7 +38,7 @@ def test_candidates_without_places_on_the_ballot_are_provisional(study, director
     give(director, study, "candidates", "state,seat,phase,party\nNorth,1,Phase III,NOTA\nNorth,1,,RED\nNorth,1,,BLUE\n")
     seat = study.seats.get()
     assert (seat.provisional, seat.phase.number) == (True, 3)
-    assert [(line.serial, line.party) for line in seat.candidates.all()] == [(1, "RED"), (2, "BLUE"), (3, "NOTA")]
+    assert [(line.serial, line.party.name) for line in seat.candidates.all()] == [(1, "RED"), (2, "BLUE"), (3, "NOTA")]
     give(director, study, "candidates", "state,seat,serial,party\nNORTH,1,1,BLUE\nNORTH,1,2,RED\n")
     assert not study.seats.get().provisional
 

@@ -8,6 +8,7 @@ from forecasting.maps.matching import match
 from forecasting.maps.shapes import read_shapes
 from forecasting.models import SeatMap
 from forecasting.pictures.seat_map import seat_map
+from forecasting.runs.lines import SeatLine
 from foundation.charts.svg import LETTER_WIDTH, WIDTH
 from foundation.errors import InputError
 from foundation.tables.layout import Source
@@ -35,8 +36,8 @@ def test_only_numbers_are_kept_from_a_map(desk, run):
 
 def test_states_names_fit_whole_above_their_tiles():
     states = ["Madhya Pradesh", "Himachal Pradesh", "Arunachal Pradesh", "Jammu & Kashmir", "Andhra Pradesh"]
-    seat = {"seat": "1", "name": "", "party": "A", "candidate": "", "win": 1, "first": 1, "basis": ""}
-    svg = ElementTree.fromstring(seat_map([seat | {"state": state} for state in states], {}, None).svg)
+    seats = [SeatLine(state, "1", "", 1, 1, "", 0, "", "A", "", 1, 1, 0) for state in states]
+    svg = ElementTree.fromstring(seat_map("Who leads", seats, None).svg)
     starts = {label[0].tail: float(label.get("x")) for label in svg.findall("{*}text[{*}title]")}
     assert list(starts) == states
     assert all(x + LETTER_WIDTH * len(state) <= WIDTH for state, x in starts.items())

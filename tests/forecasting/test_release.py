@@ -9,6 +9,7 @@ from foundation.models import Study
 from tests.cast import finish
 
 TIMES = {"first_poll_closes": "2026-04-10T18:00", "last_poll_closes": "2026-04-20T18:00"}
+TIMES |= {"hours_before": 48, "minutes_after": 30, "awaits_notice": "on"}
 SECOND = timedelta(seconds=1)
 
 
@@ -53,7 +54,8 @@ def test_an_unshared_earlier_phase_stays_out_of_the_partners_chart(desk, run, si
     Run.objects.filter(pk=later.pk).update(phase=2)
     finish(client := signed_in("director"), client.post(desk.study.url("share-run", later.pk)))
     for role, shown in (("analyst", [run, later]), ("partner", [later])):
-        assert signed_in(role).get(later.get_absolute_url()).context["report"].timeline == shown
+        timeline = signed_in(role).get(later.get_absolute_url()).context["report"].timeline
+        assert [each.run for each in timeline] == shown
 
 
 @pytest.mark.parametrize(

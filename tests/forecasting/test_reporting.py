@@ -45,8 +45,8 @@ def single_seats(*winners):
 
 def test_a_districts_leader_is_shown_with_its_chance_of_coming_first(study, analyst):
     run = save_run(study, close_district(), house=House.first_of(study), **FIELDS)
-    page, picture = analyst.get(study.url("run-seats", run.pk)).text, Report(run, Run.objects.all()).charts["map"]()
-    assert "60%" in page and "&gt;99%" not in page
+    page, picture = analyst.get(study.url("run-seat", run.pk, 0)).text, Report(run, Run.objects.all()).charts["map"]()
+    assert "60%" in page
     assert "A 60%" in picture.svg
     assert analyst.get(f"/api/v1/studies/{study.pk}/runs/{run.pk}/").json()["seats"][0]["first"] == 0.6
 

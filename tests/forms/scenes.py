@@ -129,7 +129,7 @@ def a_seat_outside_the_sample(world):
     return Scene({"seat": seat.pk, "status": "cancelled"})
 
 
-filled("new-seat", **{"line-0-serial": 1, "line-0-party": "RED"})
+filled("new-seat", house_name=True, **{"line-0-serial": 1, "line-0-party": "RED"})
 
 
 @scene("phases")
@@ -156,11 +156,37 @@ def a_count_and_totals(world):
 
 @scene("match-files")
 def files_that_differ(world):
-    world.give("history", RESULT.replace("RED", "Lal Dal"))
-    world.post("director", "match-files", part="parties", **{"party:Lal Dal": "RED"})
     differing = RESULT.replace("BLUE", "Neela Dal").replace("North,1,Northgate", "North,2,Northgate")
-    world.give("history", differing.replace("South,1,Southgate", "Dakshin,1,Kovil"))
-    return Scene({"spelling": True})
+    world.study.past_results.all().delete()
+    apart = {"“Dakshin” is": "Dakshin", "“Neela Dal” is": "Neela Dal"}
+    world.give("history", differing.replace("South,1,Southgate", "Dakshin,1,Kovil"), answers=apart)
+    return Scene()
+
+
+@scene("houses")
+def a_spare_house(world):
+    world.study.houses.create(name="Senate")
+    return Scene()
+
+
+filled("house")
+
+
+@scene("house")
+def an_empty_house(world):
+    return Scene(url=world.url("house", world.study.houses.create(name="Senate").pk))
+
+
+@scene("party")
+def a_party_with_another_spelling(world):
+    party = party_row(world.study, "Neela Dal")
+    party.aliases.create(study=world.study, spelling="ND")
+    return Scene({"into": "BLUE"}, url=world.url("party", party.pk))
+
+
+@scene("state")
+def a_state_without_seats(world):
+    return Scene({"into": "South"}, url=world.url("state", state_row(world.study, "Dakshin").pk))
 
 
 @scene("confirm-links", "booth-past", "booth-history")
@@ -366,6 +392,12 @@ def no_run_yet(world):
     return Scene()
 
 
+@scene("projection")
+def two_houses(world):
+    world.post("director", "split-houses")
+    return Scene()
+
+
 @scene("run-blocs")
 def a_bloc(world):
     query = "?member=RED&member=BLUE"
@@ -415,6 +447,19 @@ def a_shared_run(world):
     return Scene()
 
 
+@scene("releases")
+def a_house_with_its_own_embargo(world):
+    closes, house = datetime(2026, 4, 10, 12, tzinfo=UTC), world.sample.seat.house
+    Embargo.objects.create(study=world.study, house=house, first_poll_closes=closes, last_poll_closes=closes)
+    return Scene(query=f"?house={house.pk}")
+
+
+@scene("poll-files")
+def a_file_that_an_upgrade_could_not_take(world):
+    world.study.poll_folders.get().files.create(kind="results-refused", name="old.csv", data=b"", facts="Unreadable.")
+    return Scene()
+
+
 @scene("poll-folder")
 def polls_to_forecast(world):
     return Scene(url=world.url("poll-folder", examples.copy(world.study, "levels").pk))
@@ -422,7 +467,7 @@ def polls_to_forecast(world):
 
 @scene("poll-files")
 def a_folder_of_ones_own(world):
-    world.study.poll_folders.update(example="")
+    world.study.poll_folders.update(example="", house=world.sample.seat.house)
     wave = second_wave(world)
     ballots = "".join(f"North,1,{booth},{party},yes\n" for booth in ("007", "8") for party in ("RED", "BLUE"))
     world.give("interviews", "state,seat,booth,vote,ink\n" + ballots * 15, wave=wave.pk)

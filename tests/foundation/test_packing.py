@@ -1,3 +1,4 @@
+import tarfile
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
@@ -9,7 +10,7 @@ from pandas.testing import assert_frame_equal
 
 from foundation.packing import Packed, pack, pack_tightly, unpack
 
-RELEASED_BACKUP = Path(__file__).parents[1] / "released" / "0.1.0" / "backup.zip"
+RELEASED_DATA = Path(__file__).parents[1] / "released" / "0.1.0" / "sqlite.tar.xz"
 
 
 def test_packed_tables_come_back_with_their_types_and_gaps():
@@ -37,8 +38,8 @@ def test_arrays_and_records_share_an_archive_with_tables(packing):
 
 def test_a_booth_list_of_the_first_release_packs_to_the_parts_that_it_had():
     """So the same list, sent again, has the same checksum and is not taken for a new one."""
-    with ZipFile(RELEASED_BACKUP) as backup:
-        lists = [backup.read(name) for name in backup.namelist() if name.endswith(".npz")]
+    with tarfile.open(RELEASED_DATA) as archive:
+        lists = [archive.extractfile(each).read() for each in archive if each.name.endswith(".npz")]
     assert lists
     for data in lists:
         assert parts(pack(**unpack(data))) == parts(data)

@@ -31,7 +31,7 @@ def test_a_download_reads_back_unchanged(write):
 
 
 def test_a_template_can_be_uploaded_as_it_is():
-    assert read_table(Source("file", template(LAYOUT)), LAYOUT).to_numpy().tolist() == [["yes", -5]]
+    assert read_table(Source("file", template(LAYOUT.columns)), LAYOUT).to_numpy().tolist() == [["yes", -5]]
 
 
 @settings(max_examples=100, deadline=None)

@@ -6,13 +6,15 @@ from pathlib import Path
 
 import msgspec
 from django.core.management import call_command
+from django.utils import timezone
 
-from forecasting.models import Bloc, Run
+from forecasting.models import Bloc, Release, Run
 from foundation.erasing import erase
 from foundation.jobs.queue import enqueue
 from foundation.jobs.running import run_due
 from foundation.models import Job, Role, Study
 from rehearsal.team import account
+from surveys.estimates import book
 from surveys.models import Outcome, Visit
 from tests import pages
 from tests.cast import upload
@@ -27,11 +29,11 @@ def report(folder):
         "figures": figures(expected["figures"]),
         "visits": Visit.objects.count(),
         "blocs": {bloc.name: bloc.members for bloc in Bloc.objects.all()},
-        "reasons": [each.audit_entries.filter(reason=TYPED).count() for each in (study, erased)],
         "located refusals": Visit.objects.filter(outcome=Outcome.REFUSED).exclude(latitude=None).count(),
         "marked": _marked(Visit.objects.get(pk=expected["phone"]["work"][0]["record"]["id"])),
     }
     found |= _after_the_queued_jobs(study)
+    found["reasons"] = [each.audit_entries.filter(reason=TYPED).count() for each in (study, erased)]
     found["broken pages"] = _broken_pages(study)
     pages.done(enqueue(study, erase.given(), "Erasing", user=account(Role.DIRECTOR)))
     call_command("dumpdata", stdout=(dump := StringIO()))
@@ -45,19 +47,20 @@ def _marked(visit):
 
 def _after_the_queued_jobs(study):
     projections = study.runs.filter(scenario__name="Published method")
-    stored = projections.get()
     run_due()
     forecasts = Run.objects.filter(name__startswith="Queued")
     return {
         "failed jobs": [f"{job.title}: {job.message}" for job in Job.objects.filter(status=Job.Status.FAILED)],
         "forecasts": {run.name: msgspec.to_builtins(run.summary.parties) for run in forecasts},
-        "ballots": [run.summary.ballots for run in (stored, projections.exclude(pk=stored.pk).get())],
+        "ballots": [run.summary.ballots for run in projections.filter(release=None)],
     }
 
 
 def _broken_pages(study):
     votes = {"votes.csv": b"district,seats,party,votes\nNorth,5,Kite,70"}
     rule = {"method": "dhondt", "threshold": 0, "first_divisor": 1}
+    Release.objects.update(released_at=timezone.now())
+    pages.done(enqueue(study, book.build.given(study.waves.first().pk), "Making the book"))
     # A backup holds no waiting upload, and some pages need one.
     upload(pages.client_of(study, Role.DIRECTOR), study.url("upload-list-votes"), votes, save=False, **rule)
     return [str(page) for page in pages.pages(study) if not pages.answered(page, page.get().status)]

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.usefixtures("reference_data")
 def test_britain_as_published_is_within_twelve_seats_of_baio():
     data = real_elections.britain(2017, line_up=False)
     made = parties(forecast(data, replace(poll_forecasts.BAIO, draws=1000)))
-    assert {party: made[party]["seats"] for party in poll_forecasts.BAIO_MEANS} == pytest.approx(
+    assert {party: made[party].seats for party in poll_forecasts.BAIO_MEANS} == pytest.approx(
         poll_forecasts.BAIO_MEANS, abs=12
     )
 
@@ -25,4 +25,4 @@ def test_the_default_swing_beats_uniform_swing_in_2015():
 def test_catalonias_ranges_hold_the_result():
     made = parties(forecast(real_elections.catalonia(), real_elections.CATALONIA))
     for row in real_elections.table("catalonia/seats_published.csv").query("year == 2017").itertuples():
-        assert made[row.party]["low95"] <= row.seats <= made[row.party]["high95"]
+        assert made[row.party].low95 <= row.seats <= made[row.party].high95

@@ -22,7 +22,7 @@ from surveys.estimates.vote_shares import vote_shares
 from surveys.exports.answers import pseudonymous
 from surveys.models import Visit, WeightingPlan
 from tests.cast import finish, upload
-from tests.surveys.estimates.election import in_run, in_table
+from tests.surveys.estimates.election import OPTIONS, in_run, in_table
 from tests.surveys.estimates.spreadsheet import interviews
 
 TURNOUT = {"turnout.csv": b"State,Women,Men\nNorth,40,80\nSouth,40,80\n"}
@@ -110,7 +110,7 @@ def test_a_folder_says_what_was_seen_and_each_waves_kind(election, tmp_path):
 
 def test_a_mark_for_a_withdrawn_candidate_counts_in_neither_tables_nor_runs(election, survey, study):
     survey.bring(interviews(240).assign(vote=["RED", "BLUE", "BLUE"] * 80, ink="yes"))
-    study.seats.get(state__name="North", number="1").candidates.filter(serial=2).delete()
+    study.seats.get(state__name="North", number="1").candidates.filter(serial=2).update(withdrawn=True)
     survey.weigh()
     assert survey.table()["columns"][0]["people"] == election.project().summary.ballots == 220
 
@@ -160,7 +160,8 @@ def test_the_analyst_can_leave_a_wave_out_and_the_run_says_so(election, survey, 
     assert (run.interviews, in_run(run)) == (960, pytest.approx(1 / 3, abs=1e-4))
     assert dict(run.lacks) == {"Interviews of waves that are left out": 480}
     assert "Second is left out, as the weighting options ask." in election.page.text
-    assert election.choose(left_out=[two_waves.pk, survey.wave.pk]).context["form"].errors
+    both = OPTIONS | {"left_out": [two_waves.pk, survey.wave.pk]}
+    assert survey.analyst.post(election.study.url("weighting-options"), both).context["form"].errors
     election.choose()
     assert election.project().interviews == 1440
 
