@@ -6,7 +6,7 @@ least one of its page's scenes, and may be silent in none.
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from django.urls import reverse
@@ -18,10 +18,12 @@ from forecasting.polls import examples
 from forecasting.scenarios.change_forms import FORMS as CHANGES
 from foundation.accounts.links import issue_link
 from foundation.accounts.tokens import issue_token
+from foundation.jobs.queue import enqueue
 from foundation.models import Role, SignInLink
 from sampling.models import SampledBooth, Wave
 from sampling.stats.design import Design
 from surveys.ballots import keys
+from surveys.estimates import book
 from surveys.models import Analysis, BackCheck, Slip
 from surveys.paper import slips
 from surveys.questionnaires.versions import publish_default
@@ -100,6 +102,24 @@ def a_token(world):
 filled("change-password", old_password=PASSWORD)
 filled("team", username="asha")
 filled("erase", name="forms")
+
+
+def a_waiting_job(world, user):
+    call = book.build.given(world.wave.pk)
+    job = enqueue(world.study, call, "Making the book", user=user)
+    world.study.jobs.filter(pk=job.pk).update(due_at=timezone.now() + timedelta(1))
+    return job
+
+
+@scene("job")
+def ones_own_job(world):
+    return Scene(url=a_waiting_job(world, world.cast.director).get_absolute_url(), role="director")
+
+
+@scene("study")
+def an_analysts_job(world):
+    a_waiting_job(world, world.cast.analyst)
+    return Scene()
 
 
 @scene("review-upload")
@@ -359,6 +379,19 @@ def a_download_to_decide(world):
 def an_approved_download(world):
     a_download_to_decide(world)
     world.post("director", "decide-download", world.study.downloads.get().pk, approve="")
+    return Scene()
+
+
+@scene("downloads")
+def a_download_that_is_out_of_date(world):
+    an_approved_download(world)
+    world.study.census.all().delete()
+    return Scene()
+
+
+@scene("weights")
+def weights_that_are_up_to_date(world):
+    world.post("analyst", "weigh", world.wave.pk)
     return Scene()
 
 
