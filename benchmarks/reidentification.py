@@ -17,12 +17,14 @@ from elections import frames
 from elections.stats.layouts import SEAT_KEY
 from forecasting.models import Run
 from forecasting.projecting import project
+from forecasting.runs.folders import build_download
 from foundation.frames import frame
 from foundation.jobs.queue import enqueue
 from rehearsal.stats.electorate import BOOTH, invent
 from surveys import snapshots
 from surveys.estimates.coding import items_of
 from surveys.estimates.respondents import prepare
+from surveys.exports.answers import build as answers_file
 from tests.pages import done, download
 
 KNOWN_TO_NEIGHBOURS = ["census_sex", "census_age", "q_education", "q_religion", "q_caste", "q_work", "q_locality"]
@@ -75,7 +77,7 @@ def guesses(rows, by, booths, past):
 
 def trace_folder(stage, booths, past):
     done(enqueue(stage.study, project.given(), "Projecting"))
-    folder = download(stage.study, "forecasting.runs.folders.build_download", run_id=Run.objects.latest("pk").pk)
+    folder = download(stage.study, build_download.given(run_id=Run.objects.latest("pk").pk))
     rows, history, census = tables(folder, "responses.csv", "booth_history.csv", "census.csv")
     given = history.pivot_table("votes", BOOTH, "party", fill_value=0).reset_index()
     matches = given.merge(booths.drop(columns="booth").join(past), on=[*SEAT_KEY, *past.columns])
@@ -90,7 +92,7 @@ def trace_folder(stage, booths, past):
 
 def trace_answers(stage, booths, past):
     wave = stage.rehearsal.wave
-    data = download(stage.study, "surveys.exports.answers.build", wave_id=wave.pk, kind="csv")
+    data = download(stage.study, answers_file.given(wave.pk, "csv"))
     rows, replicates = tables(data, "answers.csv", "replicates.csv")
 
     # The key for marking: what the field side holds, joined to the export by the answers themselves.

@@ -101,7 +101,7 @@ def save_dates(study: Study, frame: pd.DataFrame) -> None:
     """Set polling dates (state, seat, poll_date, phase). A phase takes the date on which most of its seats vote."""
     seats = {seat.key: seat for seat in study.seats.select_related("phase")}
     for seat in seats.values():
-        seat.poll_date = seat.poll_date or seat.phase.poll_date
+        seat.poll_date = seat.votes_on
     numbered = _phase_finder(study)
     for key, day, number in zip(_keys(frame), frame.poll_date, phase_numbers(frame), strict=True):
         seats[key].poll_date = pd.Timestamp(day).date()

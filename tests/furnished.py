@@ -12,6 +12,7 @@ from elections.saving import save_history
 from forecasting.models import Scenario
 from forecasting.polls import examples
 from forecasting.projecting import project
+from forecasting.runs.folders import build_download
 from forecasting.stats.records import Findings, Table
 from foundation.frames import frame
 from foundation.jobs.queue import enqueue
@@ -79,7 +80,7 @@ def furnish(name, awkward=True, preset=None):
         "booth": sample.booth,
         "count": study.seat_counts.create(name=mark, notes=[mark], totals=seats, rows=seats),
         "device": field.device,
-        "download": approval.ask(study, cast.analyst, mark, "unused", mark),
+        "download": approval.ask(study, cast.analyst, mark, build_download.given(0), mark),
         "draw": sample.wave.draws.create(
             state=sample.seat.state, sample=StateSample(sample.seat.state.key, "seed", Design(), ())
         ),

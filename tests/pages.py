@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from forecasting.models import Embargo, Release, Scenario
 from forecasting.polls import examples
+from forecasting.runs.folders import build_download
 from foundation.accounts.links import issue_link
 from foundation.accounts.tokens import issue_token
 from foundation.jobs.running import run
@@ -86,9 +87,9 @@ def done(job):
     assert job.status == Job.Status.DONE, job.message
 
 
-def download(study, builder, **arguments):
+def download(study, making):
     """The whole way from the request to the bytes."""
-    asked = approval.ask(study, account(Role.ANALYST), "Benchmark", builder, **arguments)
+    asked = approval.ask(study, account(Role.ANALYST), "Benchmark", making)
     approval.approve(asked, account(Role.DIRECTOR))
     done(asked.job)
     asked.refresh_from_db()
@@ -105,7 +106,7 @@ def fill_the_pages(study):
     Release.objects.filter(run__study=study).update(released_at=now)
     Symbol.objects.create(study=study, name="Kite", png=b"")
     examples.load(study, "scorecard")
-    download(study, "forecasting.runs.folders.build_download", run_id=_shared(study).run_id)
+    download(study, build_download.given(run_id=_shared(study).run_id))
     votes = {"votes.csv": b"district,seats,party,votes\nNorth,5,Kite,70\nNorth,5,Anchor,30"}
     rule = {"method": "dhondt", "threshold": 0, "first_divisor": 1}
     waiting = upload(director, study.url("upload-list-votes"), votes, save=False, **rule)

@@ -12,6 +12,7 @@ from django.db.models import FileField
 from elections import frames, saving
 from elections.stats import booth_lists
 from forecasting.projecting import project
+from forecasting.runs.folders import build_download
 from foundation.backups import back_up
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
@@ -61,8 +62,7 @@ def save_booths(study, rows):
 
 
 def approved_folder(full):
-    builder = "forecasting.runs.folders.build_download"
-    download = approval.ask(full.study, full.cast.analyst, "Folder", builder, run_id=full.run.pk)
+    download = approval.ask(full.study, full.cast.analyst, "Folder", build_download.given(full.run.pk))
     approval.approve(download, full.cast.director)
     run_due()
     return full.study.downloads.get(pk=download.pk)

@@ -6,6 +6,7 @@ from zipfile import ZipFile
 from benchmarks.features import files
 from benchmarks.stage import FOLDER
 from benchmarks.timing import API, PAGE, PYTHON, Member, command, timed
+from forecasting.runs.folders import build_download
 from forecasting.stats.folder import read_folder
 from forecasting.stats.projection import project
 from foundation.jobs.queue import enqueue
@@ -29,7 +30,7 @@ def measure(stage, times):
     with timed("Project, nothing new", API):
         analyst.call("api-runs")
         analyst.read("api-run", (run := study.runs.light().first()).pk)
-    _from_files(download(study, "forecasting.runs.folders.build_download", run_id=run.pk))
+    _from_files(download(study, build_download.given(run_id=run.pk)))
     with timed("Compare interviews and interviewers", PAGE):
         supervisor.press(study.url("interviewers"))
     with timed("Draw back-checks", PAGE):

@@ -5,6 +5,7 @@ import numpy as np
 from benchmarks.features import files
 from benchmarks.timing import API, PAGE, PYTHON, Member, command, timed
 from elections.stats.rules import SeatRule
+from forecasting.polls import folders
 from forecasting.polls.forms import ForecastForm
 from forecasting.stats.allocation import allocate, read_list_votes
 from forecasting.stats.polls.folder import files_in, read_poll_folder, settings_in
@@ -30,10 +31,11 @@ def measure(stage, times):
 
 
 def _uploaded(analyst, path):
-    folder = analyst.study.poll_folders.create(name=path.name, settings=settings_in(path).plain())
+    folder = folders.start(analyst.study, path.name, None)
+    folders.keep(folder, settings_in(path))
     for kind, source, _ in files_in(path):
         analyst.call("api-poll-files", folder.pk, kind=kind, name=f"{kind}.csv", csv=source.data.decode())
-    return folder
+    return analyst.study.poll_folders.get(pk=folder.pk)
 
 
 def _forecast(analyst, feature, path):

@@ -3,7 +3,7 @@ from datetime import date
 from django.db import models
 
 from elections.models.names import Party, State
-from elections.models.seats import Seat, Status
+from elections.models.seats import Seat, Status, polling_day
 from foundation.dates import plausible_year
 from foundation.models import Study
 
@@ -53,7 +53,7 @@ class Booth(models.Model):
 
     @property
     def votes_on(self) -> date | None:
-        return self.poll_date or self.seat.votes_on
+        return polling_day(self.poll_date, self.seat.votes_on)
 
 
 class BoothResult(models.Model):

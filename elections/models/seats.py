@@ -20,6 +20,11 @@ class Status(models.TextChoices):
 PUT_OFF = (Status.POSTPONED, Status.REPOLL)
 
 
+def polling_day(*dates: date | None) -> date | None:
+    """Of a booth's, its seat's and its phase's dates, in that order, the first that is given."""
+    return next(filter(None, dates), None)
+
+
 class House(models.Model):
     """What is elected: a chamber or a presidency, with its own majority."""
 
@@ -126,7 +131,7 @@ class Seat(models.Model):
 
     @property
     def votes_on(self) -> date | None:
-        return self.poll_date or self.phase.poll_date
+        return polling_day(self.poll_date, self.phase.poll_date)
 
 
 class StandingManager(models.Manager["Candidate"]):

@@ -8,6 +8,7 @@ from elections.stats.layouts import INDEPENDENT, NOTA, SEAT_KEY
 from elections.stats.parties import is_nota, party_mark
 from foundation.tables.layout import plain
 from foundation.tables.notes import MOST_LISTED, note, quoted
+from foundation.tables.origin import file_of
 from foundation.tables.reading import leave_out, refuse
 
 POSTAL = re.compile(r"postal( ballots?)?( votes)?\W*", re.IGNORECASE)
@@ -80,7 +81,7 @@ def without_sums(frame: pd.DataFrame, contest: list[str]) -> pd.DataFrame:
     named = always & frame.party.str.casefold().isin(["all", "sum", "overall"])
     if (doubtful := always & ~named & (contests.transform("size") > 2)).any():
         text = f"{quoted(frame.party[doubtful])} has as many votes as all the rest. If that is a total, remove it"
-        note(frame.attrs.get("file", ""), text, frame.index[doubtful].tolist())
+        note(file_of(frame), text, frame.index[doubtful].tolist())
     return leave_out(frame, named, "party", "a total")
 
 
@@ -93,7 +94,7 @@ def note_summed_places(frame: pd.DataFrame, within: list[str], column: str) -> N
     for key in votes.index[summed][:MOST_LISTED]:
         rows = places.get_group(key if within else (key,))
         text = f"the {column} {quoted(rows[column])} has as many votes as all the rest. If that is a total, remove it"
-        note(frame.attrs.get("file", ""), text, rows.index.tolist())
+        note(file_of(frame), text, rows.index.tolist())
 
 
 def with_party_marks(frame: pd.DataFrame) -> pd.DataFrame:

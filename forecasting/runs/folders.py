@@ -7,6 +7,7 @@ from forecasting.models import Run
 from forecasting.stats.folder import Project, table_files
 from forecasting.stats.settings import parse_settings, settings_toml
 from forecasting.stored_files import tables_file
+from foundation.jobs.tasks import task
 from foundation.models import Job, Study
 from foundation.packing import pack, unpack
 from foundation.tables.layout import Source
@@ -21,6 +22,7 @@ def store_tables(study: Study, project: Project, inputs_hash: str) -> str:
     return file.name
 
 
+@task("project-folder-file")
 def build_download(job: Job, run_id: int) -> Source:
     """The very tables, settings and seed of the run, so that `postpoll project` repeats its numbers."""
     run = Run.objects.light().get(study=job.study, pk=run_id)

@@ -13,6 +13,7 @@ from forecasting.models import Run, Scenario
 from forecasting.models.runs import MAIN
 from forecasting.release.embargo import obstacle, obstacles
 from forecasting.runs.downloads import download
+from forecasting.runs.folders import build_download
 from forecasting.runs.houses import house_tabs
 from forecasting.runs.report import Report
 from forecasting.runs.stamps import run_changes
@@ -112,6 +113,6 @@ def ask_for_folder(request: StudyRequest, study: Study, run_id: int) -> HttpResp
     if not run.folder:
         raise Http404
     title, purpose = f"The project folder of run {run.pk} ({run})", request.POST.get("purpose", "")
-    ask(study, request.user, title, "forecasting.runs.folders.build_download", purpose, run_id=run.pk)
+    ask(study, request.user, title, build_download.given(run.pk), purpose)
     messages.success(request, "The folder will be here once the director has approved it.")
     return redirect(study.url("downloads"))

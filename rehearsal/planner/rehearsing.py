@@ -4,9 +4,9 @@ import msgspec
 import numpy as np
 
 from elections import frames
+from elections.names import Names
 from elections.stats.continuity import redrawn_states
 from elections.stats.readers import read_history
-from elections.stats.spellings import closest
 from foundation.errors import InputError
 from foundation.jobs.tasks import Priority, task
 from foundation.models import Job
@@ -50,10 +50,9 @@ def _past_election(plan: Plan, states: list[str]) -> PastElection:
     if not plan.election_before:
         return PastElection.of(result)
     name = "The election before"
-    before = read_history(Source(name, election_file(plan).read()))
-    before["state"] = before.state.map({state: closest(state, states) for state in before.state.unique()})
+    before = Names(plan.wave.study).relabel(read_history(Source(name, election_file(plan).read())))
     old, new = (dict(zip(zip(t.state, t.seat, strict=True), t.name, strict=True)) for t in (before, result))
     redrawn = redrawn_states(old, new)
     if sum(key in old and key[0] not in redrawn for key in new) < len(new) / 2:
         raise InputError("has fewer than half of the same seats. It must be on the same boundaries", file=name)
-    return PastElection.of(result, before[before.state != ""])
+    return PastElection.of(result, before[before.state.isin(states)])

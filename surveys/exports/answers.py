@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from foundation.instants import one_instant
+from foundation.jobs.tasks import task
 from foundation.models import Job
 from foundation.tables.layout import Source
 from surveys.estimates.analysing import analysed, frozen_now, stamps_of, store
@@ -23,6 +24,7 @@ from surveys.stats.variance import Replicated
 ON_VOTER_LIST = re.compile(r"phase|(census|q)_(sex|gender|age)(@\d+)?", re.IGNORECASE)
 
 
+@task("answers-file")
 def build(job: Job, wave_id: int, kind: str) -> Source:
     """Today's interviews, weighted as the wave's tables are. Tables that are out of date are made again with it.
 

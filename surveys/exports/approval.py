@@ -2,16 +2,14 @@
 
 import hashlib
 import uuid
-from typing import Any
 
 from django.core.files.base import ContentFile
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from foundation import audit
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
-from foundation.jobs.tasks import Priority, task
+from foundation.jobs.tasks import Call, Priority, named, task
 from foundation.models import Job, Study, User
 from foundation.tables.layout import Source
 from surveys.ballots.keys import encrypt
@@ -21,12 +19,12 @@ from surveys.stored_files import download_file
 
 
 def ask(
-    study: Study, analyst: User, title: str, builder: str, purpose: str = "", *, votes: bool = True, **arguments: Any
+    study: Study, analyst: User, title: str, making: Call[Source], purpose: str = "", *, votes: bool = True
 ) -> Download:
-    """Ask for the file that `builder(job, **arguments) -> Source` makes. `votes` says whether its rows hold any."""
+    """Ask for the file that the call makes. `votes` says whether its rows hold any."""
     if votes and study.small_team:
         raise InputError("In a small-team study votes are seen as totals only, so this cannot be downloaded.")
-    same = {"study": study, "analyst": analyst, "builder": builder, "arguments": arguments}
+    same = {"study": study, "analyst": analyst, "builder": making.task.name, "arguments": making.arguments}
     if waiting := Download.objects.filter(status=Download.Status.ASKED, **same).first():
         return waiting
     download = Download.objects.create(title=title[:200], purpose=purpose[:500], **same)
@@ -53,7 +51,9 @@ def refuse(download: Download, director: User) -> None:
 @task("make-download", Priority.SLOW)
 def build(job: Job, download_id: int) -> None:
     download = Download.objects.get(pk=download_id)
-    made = import_string(download.builder)(job, **download.arguments)
+    builder = named(download.builder)
+    assert builder, download.builder
+    made = builder(job, **download.arguments)
     download.file.save(uuid.uuid4().hex, ContentFile(encrypt(job.study, made.data)), save=False)
     with job.saving():
         approved = Download.objects.filter(pk=download.pk, status=Download.Status.APPROVED)

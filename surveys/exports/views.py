@@ -14,7 +14,7 @@ from foundation.models import Role, Study
 from foundation.responses import attachment, paged
 from surveys.estimates.fieldwork import Fieldwork
 from surveys.estimates.stamps import changes, stamps_now
-from surveys.exports import approval
+from surveys.exports import answers, approval
 from surveys.models import Download
 
 FORMATS = {"csv": "CSV", "xlsx": "Excel", "dta": "Stata"}
@@ -37,9 +37,8 @@ def downloads(request: StudyRequest, study: Study) -> HttpResponse:
         raise PermissionDenied
     if form.is_valid():
         wave, kind, purpose = (form.cleaned_data[name] for name in ("wave", "format", "purpose"))
-        title, builder = f"Answers of {wave}, as {FORMATS[kind]}", "surveys.exports.answers.build"
-        votes = not study.small_team
-        approval.ask(study, request.user, title, builder, purpose, votes=votes, wave_id=wave.pk, kind=kind)
+        title, making = f"Answers of {wave}, as {FORMATS[kind]}", answers.build.given(wave.pk, kind)
+        approval.ask(study, request.user, title, making, purpose, votes=not study.small_team)
         return redirect(study.url("downloads"))
     listed = study.downloads.select_related("analyst", "decided_by", "job")
     if Role.DIRECTOR not in request.roles:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from django.db import connection
 
+from elections.models.seats import polling_day
 from foundation.models import Study, User
 from surveys.models import FormVersion, Outcome, Visit
 from surveys.questionnaires.validation import Rules
@@ -49,7 +50,7 @@ BOOTHS = """
     SELECT sampled.id, wave.id, wave.kind, sampled.status, sampled.interviewer_id, seat.id,
         (SELECT id FROM surveys_formversion WHERE wave_id = wave.id ORDER BY number DESC LIMIT 1),
         EXISTS (SELECT 1 FROM surveys_setaside WHERE study_id = wave.study_id AND interviewer_id = %s),
-        COALESCE(booth.poll_date, seat.poll_date, (SELECT poll_date FROM elections_phase WHERE id = seat.phase_id))
+        booth.poll_date, seat.poll_date, (SELECT poll_date FROM elections_phase WHERE id = seat.phase_id)
     FROM sampling_sampledbooth sampled
     JOIN sampling_wave wave ON wave.id = sampled.wave_id
     JOIN elections_booth booth ON booth.id = sampled.booth_id
@@ -67,7 +68,7 @@ PAPERS = "SELECT id, seat_id FROM surveys_ballotpaper WHERE id IN ({})"
 
 def booth_facts(study: Study, sender: User, ids: Collection[int]) -> dict[int, BoothFacts]:
     rows = _rows(BOOTHS, ids, sender.pk, study.pk)
-    return {pk: BoothFacts._make([*facts, day and date.fromisoformat(str(day))]) for pk, *facts, day in rows}
+    return {pk: BoothFacts._make([*facts, polling_day(booth, seat, phase)]) for pk, *facts, booth, seat, phase in rows}
 
 
 def person_facts(ids: Collection[int]) -> dict[int, PersonFacts]:

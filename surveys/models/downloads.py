@@ -20,7 +20,7 @@ class Download(models.Model):
     analyst = models.ForeignKey(User, models.PROTECT, related_name="+")
     title = models.CharField(max_length=200)
     purpose = models.CharField(max_length=500, blank=True)
-    builder = models.CharField(max_length=200, help_text="Dotted name of a function of (job, **arguments).")
+    builder = models.CharField(max_length=200, help_text="The name of the task that makes it.")
     arguments = models.JSONField(default=dict)
     status = models.CharField(max_length=8, choices=Status, default=Status.ASKED)
     asked_at = models.DateTimeField(auto_now_add=True)

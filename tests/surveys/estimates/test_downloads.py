@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from foundation.errors import InputError
 from foundation.jobs.running import run_due
+from foundation.jobs.tasks import task
 from foundation.models import AuditEntry, Role, Study
 from foundation.tables.layout import Source
 from surveys.exports.approval import ask
@@ -32,12 +33,13 @@ def export(study, analyst, director, wave, kind="csv"):
     return READERS[kind](io.BytesIO(files.read(f"answers.{kind}"))), files
 
 
+@task("test-secret-file")
 def secret_file(job):
     return Source("rows.csv", b"a vote in clear")
 
 
 def test_rows_leave_only_while_approved_and_only_for_whoever_asked(study, cast, signed_in):
-    download = ask(study, cast.analyst, "Rows", f"{__name__}.secret_file")
+    download = ask(study, cast.analyst, "Rows", secret_file.given())
     analyst, director = signed_in("analyst"), signed_in("director")
     url, decide = study.url("collect-download", download.pk), study.url("decide-download", download.pk)
     run_due()
@@ -86,7 +88,7 @@ def test_a_small_team_gets_no_vote_and_no_secret_answer(survey, study, cast):
     rows, _ = export(study, survey.analyst, survey.director, survey.wave)
     assert [column for column in rows if "vote" in column] == ["voter", "voted"]
     with pytest.raises(InputError, match="totals only"):
-        ask(Study.objects.get(), cast.analyst, "A project folder", f"{__name__}.secret_file")
+        ask(Study.objects.get(), cast.analyst, "A project folder", secret_file.given())
 
 
 def test_a_dropped_question_keeps_its_answers_and_a_place_has_none(survey, study):
