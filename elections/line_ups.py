@@ -64,6 +64,7 @@ def replace(line_ups: Mapping[Seat, Sequence[Line]], successors: Successors) -> 
     rows = [
         _row(seat, line) for seat, new in line_ups.items() for line in _with_rows(seat, old[seat.pk], new, successors)
     ]
+    _spell_alliances_alike(rows)
     changed = [row for row in rows if row.pk and before.get(row.pk) != _state(row)]
     gone = before.keys() - {row.pk for row in rows}
     # Only those who stand need serials of their own, so two can swap while both are withdrawn.
@@ -73,6 +74,15 @@ def replace(line_ups: Mapping[Seat, Sequence[Line]], successors: Successors) -> 
     Candidate.ever.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=fields)
     Candidate.ever.bulk_create(row for row in rows if not row.pk)
     listed.filter(withdrawn=True).exclude(pk__in=on_papers(listed).values("pk")).delete()
+
+
+def _spell_alliances_alike(rows: list[Candidate]) -> None:
+    """As the study's other seats spell them, whatever the letter case."""
+    others = Candidate.objects.filter(seat__study__in={row.seat.study_id for row in rows[:1]}).order_by()
+    others = others.exclude(seat__in={row.seat_id for row in rows})
+    known = {plain(name): name for name in others.values_list("alliance", flat=True).distinct()}
+    for row in rows:
+        row.alliance = known.setdefault(plain(row.alliance), row.alliance)
 
 
 def _row(seat: Seat, line: Line) -> Candidate:

@@ -88,7 +88,7 @@ def projected(job: Job, gathered: Gathered, before: Run | None = None) -> tuple[
         "phase": gathered.phase,
         "interviews": len(inputs.responses),
         "after_voting": gathered.after_voting,
-        "moved": explain(before, inputs, outcome) if before else None,
+        "moved": explain(before, inputs, outcome, gathered.stamps) if before else None,
         "lacks": gathered.lacks,
     }
 

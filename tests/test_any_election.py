@@ -33,6 +33,7 @@ def start_study(tab, folder, preset, houses):
     tab.get_by_role("link", name="New study").click()
     tab.get_by_label("Name").fill("The election")
     tab.locator(f"[name=customs][value={preset}]").check()
+    tab.get_by_label("Time zone").select_option("Europe/Madrid")
     press(tab, "Create the study")
     tab.get_by_role("heading", name="The election").wait_for()
     for name in ("history", "candidates"):

@@ -15,7 +15,7 @@ from foundation.uploads.importer import Importer
 MOST_HOUSES = 60
 TOPIC = "Houses"
 SEVERAL_STATES = "The states in this file are"
-ONE, EACH = "one", "each"
+ONE, EACH, STAY, MOVE = "one", "each", "stay", "move"
 
 
 def move(seats: QuerySet[Seat], house: House) -> int:
@@ -48,7 +48,7 @@ def with_houses(importer: Importer, candidates: pd.DataFrame) -> pd.DataFrame:
     given = (
         candidates.house.where(candidates.house != "").groupby([candidates.state, candidates.seat]).transform("first")
     )
-    candidates = candidates.assign(house=given.fillna(""))
+    candidates = _confirm_moves(importer, candidates.assign(house=given.fillna("")), placed)
     is_new = ~pd.MultiIndex.from_frame(candidates[SEAT_KEY]).isin([row[:2] for row in placed] or [("", "")])
     lacking = is_new & (candidates.house == "")
     named = candidates[candidates.house != ""]
@@ -63,6 +63,26 @@ def with_houses(importer: Importer, candidates: pd.DataFrame) -> pd.DataFrame:
     names = {*study.houses.values_list("name", flat=True), *candidates.house.unique()} - {""}
     too_many = pd.Series(len(names) > MOST_HOUSES, candidates.index)
     refuse(candidates, too_many, "house", f"a study has at most {MOST_HOUSES} houses")
+    return candidates
+
+
+def _confirm_moves(importer: Importer, candidates: pd.DataFrame, placed: list[tuple[str, str, str]]) -> pd.DataFrame:
+    """A file may still have a house's old name, or its seats' old house. So it moves no seat unless the user says."""
+    homes = {(state, seat): house for state, seat, house in placed}
+    now = pd.Series(
+        [homes.get(key, "") for key in zip(candidates.state, candidates.seat, strict=True)], candidates.index
+    )
+    said = candidates.house
+    moving = (now != "") & (said != "") & (now.map(plain) != said.map(plain))
+    for name, homes_now in now[moving].groupby(said[moving]):
+        rows, left = said == name, sorted(set(homes_now))
+        count = len(candidates[moving & rows].drop_duplicates(SEAT_KEY))
+        label = f"The file puts {count:,} seat(s) of {', '.join(left)} in “{name}”. They"
+        if importer.ask(label, {STAY: "Stay where they are", MOVE: f"Move to {name}"}, STAY, TOPIC) == STAY:
+            renamed = len(left) == 1 and plain(name) not in map(plain, homes.values())
+            candidates = candidates.assign(
+                house=candidates.house.mask(rows & (moving | renamed), left[0] if renamed else now)
+            )
     return candidates
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, Max, ProtectedError, Q, RestrictedError, Sum
+from django.db.models import Count, ProtectedError, Q, RestrictedError, Sum
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -19,6 +19,7 @@ from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.models import Role, Study
 from foundation.responses import paged
+from foundation.revisions import checked_revision
 from foundation.tables.layout import plain
 
 
@@ -116,11 +117,15 @@ def houses(request: StudyRequest, study: Study) -> HttpResponse:
     listed = study.houses.order_by("pk").annotate(
         districts=Count("seats", filter=polling),
         members=Sum("seats__members", filter=polling),
-        largest=Max("seats__members", filter=polling),
     )
     pairs = sorted(set(study.seats.values_list("state__name", "house")))
     rows = [(each, [state for state, pk in pairs if pk == each.pk]) for each in listed]
-    context = {"rows": rows, "new": new, "states": states, "shared": any(len(names) > 1 for _, names in rows)}
+    context = {
+        "rows": rows,
+        "new": new,
+        "states": states,
+        "shared": any(len(names) > 1 and not each.rule.nationwide for each, names in rows),
+    }
     return render(request, "elections/houses.html", context)
 
 
@@ -138,6 +143,7 @@ def split(request: StudyRequest, study: Study) -> HttpResponse:
 @page(Role.DIRECTOR)
 def house(request: StudyRequest, study: Study, house_id: int) -> HttpResponse:
     house = get_object_or_404(study.houses, pk=house_id)
+    revision = checked_revision(request, house.name, house.stored_rule)
     posted, shown = request.POST or None, paged(request, house.seats.all(), 100)
     name, seats = NameForm(posted, house), SeatsForm(posted, house, list(shown))
     sizes = dict(house.seats.values_list("pk", "members"))
@@ -153,7 +159,7 @@ def house(request: StudyRequest, study: Study, house_id: int) -> HttpResponse:
         house.save()
         counts.changed(study)
         return _saved(request, f"Changed the house {house}", changes + seats.save())
-    context = {"house": house, "name": name, "rule": rule, "seats": seats, "page": shown}
+    context = {"house": house, "name": name, "rule": rule, "seats": seats, "page": shown, "revision": revision}
     return render(request, "elections/house.html", context | {"several": study.houses.count() > 1})
 
 

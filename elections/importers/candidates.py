@@ -97,8 +97,7 @@ class CandidatesImporter(PublishedImporter):
 
     def save(self, content: pd.DataFrame) -> str:
         saving.save_candidates(self.study, content, bool(self.options.get("provisional")), self.successors)
-        unruled = self.study.houses.filter(seats__members__gt=1).distinct()
-        house = next((house for house in unruled if not (house.rule.method or house.rule.nationwide)), None)
+        house = next((house for house in self.study.houses.all() if house.needs_a_rule), None)
         return self.study.url("house", house.pk) if house else next_page(self.study)
 
 

@@ -44,7 +44,24 @@ class CountImporter(StudyImporter):
                 refuse(rows, count.tied(rows), "votes", cause)
             if rule.method != "runoff":
                 refuse(rows, rows["round"] > 1, "round", "the seat rule of this house has no run-off")
-        return frame
+        return self._with_the_unnamed(frame)
+
+    def _with_the_unnamed(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """A correction may give only the candidates whose votes were wrong."""
+        contest = [*SEAT_KEY, "round"]
+        stored = counts.lines_of(self.study).merge(frame.loc[frame.votes > 0, contest].drop_duplicates())
+        given = frame.groupby(contest).size().reindex(pd.MultiIndex.from_frame(stored[contest])).to_numpy()
+        stored = stored[stored.groupby(contest).votes.transform("size").to_numpy() > given]
+        alone = ~stored.duplicated([*contest, "party"], keep=False)
+        named = [
+            pd.MultiIndex.from_frame(stored[who]).isin(pd.MultiIndex.from_frame(frame[who]))
+            for who in ([*contest, "party"], [*contest, "party", "candidate"])
+        ]
+        unnamed = stored[~((alone & named[0]) | named[1])]
+        label = f"In {extent(unnamed)} the file lacks {len(unnamed):,} counted before. Keep their votes"
+        if unnamed.empty or not self.tick(label, True):
+            return frame
+        return pd.concat([frame, unnamed.assign(name="")], ignore_index=True)
 
     def _one_election(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The latest in the file, unless the user chooses another. A run-off goes with the round before it."""

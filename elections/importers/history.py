@@ -1,6 +1,7 @@
 """Uploading past elections."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import pandas as pd
 from django import forms
@@ -29,11 +30,15 @@ BY_ELECTION = 0.1  # of the seats of the election before
 
 @dataclass(frozen=True)
 class Replacement:
-    """A stored election that the file gives again, as of `date`. With `whole`, its other states go too."""
+    """A stored election that the file gives again, as of `date`. With `whole`, its other states go too.
+
+    `kept` are the rows that stay in the states that the file names.
+    """
 
     stored: PastElection
     date: str
     whole: bool
+    kept: pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,11 @@ class HistoryImporter(StudyImporter):
         for election, held in same:
             exact = max(held, election.date, key=len)
             frame = frame.assign(date=frame["date"].mask(self._within(election, frame) & frame["date"].eq(held), exact))
-            replacements.append(Replacement(election, exact, self._removes_the_rest(election, frame)))
+            replacements.append(
+                Replacement(
+                    election, exact, self._removes_the_rest(election, frame), self._other_seats(election, frame)
+                )
+            )
         return Results(frame, replacements)
 
     def _chosen(self, frame: pd.DataFrame) -> pd.DataFrame:
@@ -178,6 +187,14 @@ class HistoryImporter(StudyImporter):
         names = listed(others.values_list("name", flat=True))
         return bool(names) and self.tick(f"{election} also has {names}, which the file lacks. Remove those results")
 
+    def _other_seats(self, election: PastElection, frame: pd.DataFrame) -> pd.DataFrame:
+        """A file of a few seats corrects them. One of most of them is the whole list, perhaps numbered otherwise."""
+        stored = frames.past(election.rows.filter(displaced=False, state__name__in=frame.state.unique().tolist()))
+        others = stored[~pd.MultiIndex.from_frame(stored[SEAT_KEY]).isin(pd.MultiIndex.from_frame(frame[SEAT_KEY]))]
+        few = 2 * len(others.drop_duplicates(SEAT_KEY)) >= len(stored.drop_duplicates(SEAT_KEY))
+        keep = len(others) and self.tick(f"{election} has another {extent(others)}. Keep those results", few)
+        return others if keep else others[:0]
+
     def preview(self, content: Results) -> Preview:
         facts = []
         for house, rows in by_house(self.study, content.rows).items():
@@ -210,7 +227,11 @@ class HistoryImporter(StudyImporter):
             (rows if each.whole else rows.filter(state__name__in=content.rows.state.unique().tolist())).delete()
             if len(each.date) > len(each.stored.date):
                 rows.update(held=each.date)
-        saving.save_history(self.study, content.rows)
+        kept = [
+            each.kept.assign(date=each.kept["date"].map(partial(max, each.date, key=len)))
+            for each in content.replacements
+        ]
+        saving.save_history(self.study, pd.concat([content.rows, *kept], ignore_index=True))
         dates = listed(map(in_words, series.in_order(content.rows["date"])))
         audit.record(self.study, self.user, "Uploaded past results", dates)
         return next_page(self.study)

@@ -53,6 +53,11 @@ class House(models.Model):
         )
 
     @property
+    def needs_a_rule(self) -> bool:
+        """Some seat elects several members, and nobody has said how."""
+        return not (self.rule.method or self.rule.nationwide) and self.seats.polling().filter(members__gt=1).exists()
+
+    @property
     def rule(self) -> SeatRule:
         return msgspec.convert(self.stored_rule, SeatRule)
 

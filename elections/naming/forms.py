@@ -6,10 +6,10 @@ from django import forms
 from django.core.validators import RegexValidator
 from django.http import QueryDict
 
+from elections.colours import colours_of
 from elections.models import Party
 from elections.names import Names
 from elections.naming.renaming import MARKS
-from foundation.charts.colours import party_colours
 
 LONGEST = 200
 
@@ -27,7 +27,7 @@ class PartyForm(forms.Form):
     symbol = forms.ChoiceField(required=False, help_text="Pictures are uploaded on the Ballot papers page.")
 
     def __init__(self, posted: QueryDict | None, party: Party, names: Names) -> None:
-        shown = {"colour": party.colour or party_colours([party.name])[party.name]}
+        shown = {"colour": colours_of(party.study)[party.name]}
         super().__init__(posted, initial={field: getattr(party, field) for field in self.base_fields} | shown)
         self.party, self.names = party, names
         self.fields["name"].disabled = party.name in MARKS

@@ -5,10 +5,12 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models import Count
+from django.forms.models import model_to_dict
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
 from elections import frames
+from elections.colours import colours_of
 from elections.models import Candidate, Party
 from elections.names import Names, Register, Row
 from elections.naming.forms import LONGEST, PartyForm, StateForm
@@ -16,10 +18,10 @@ from elections.naming.renaming import MARKS, merge, rename
 from elections.stats.parties import party_mark
 from foundation import audit
 from foundation.access import DESK, StudyRequest, page
-from foundation.charts.colours import party_colours
 from foundation.errors import InputError
 from foundation.models import Role, Study
 from foundation.responses import paged
+from foundation.revisions import checked_revision
 from foundation.tables.layout import plain
 
 A_PAGE = 50
@@ -31,10 +33,10 @@ def parties(request: StudyRequest, study: Study) -> HttpResponse:
     names = Names(study)
     standing = Candidate.objects.filter(seat__study=study).order_by().values_list("party").annotate(Count("pk"))
     context = _listing(request, names.parties, Counter(dict(standing)))
-    colours = party_colours(entry["row"].name for entry in context["page"])
+    colours = colours_of(study)
     for entry in context["page"]:
         entry["label"] = study.party_label(entry["row"].name)
-        entry["colour"] = entry["row"].colour or colours[entry["row"].name]
+        entry["colour"] = colours[entry["row"].name]
     return render(request, "elections/parties.html", context)
 
 
@@ -48,8 +50,6 @@ def states(request: StudyRequest, study: Study) -> HttpResponse:
 def party(request: StudyRequest, study: Study, party_id: int) -> HttpResponse:
     row, names = get_object_or_404(study.parties, pk=party_id), Names(study)
     form = PartyForm(request.POST if "save" in request.POST else None, row, names)
-    if form.is_valid():
-        Party.objects.filter(pk=row.pk).update(**form.details())
     return _page_of(request, names.parties, row, form)
 
 
@@ -80,7 +80,10 @@ def _listing(request: StudyRequest, register: Register, sizes: Counter[int]) -> 
 
 def _page_of(request: StudyRequest, register: Register[Row], row: Row, form: StateForm | PartyForm) -> HttpResponse:
     study, before = register.study, row.name
+    revision = checked_revision(request, model_to_dict(row))
     if form.is_valid():
+        if isinstance(form, PartyForm):
+            Party.objects.filter(pk=row.pk).update(**form.details())
         rename(register, row, form.cleaned_data["name"])
         done = "; ".join(f"{each}: “{form.initial[each]}” to “{form.cleaned_data[each]}”" for each in form.changed_data)
     elif "merge" in request.POST:
@@ -90,7 +93,8 @@ def _page_of(request: StudyRequest, register: Register[Row], row: Row, form: Sta
     else:
         others = sorted(each.name for each in register.by_id.values() if each != row)
         context = {"row": row, "kind": register.kind, "list": LISTS[register.kind], "form": form, "others": others}
-        return render(request, "elections/named.html", context | {"fixed": row.name in MARKS, "longest": LONGEST})
+        context |= {"fixed": row.name in MARKS, "longest": LONGEST, "revision": revision}
+        return render(request, "elections/named.html", context)
     audit.record(study, request.user, f"Edited the {register.kind} {before}", done)
     messages.success(request, "Saved." if form.is_bound else f"{done}.")
     return redirect(study.url(register.kind, register.exact[before].pk))

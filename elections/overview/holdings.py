@@ -53,6 +53,7 @@ def holdings(study: Study) -> list[Holding]:
             "They make the seats, phases and ballots.",
             line_up if candidates else "",
             "candidates",
+            needed=not study.watched_by_id,
         ),
         Holding(
             "Districts",

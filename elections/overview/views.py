@@ -9,10 +9,10 @@ from django.shortcuts import redirect, render
 
 from elections import frames
 from elections.booth_files import in_force
-from elections.history import previous
+from elections.importers.placing import by_house
 from elections.matching.mismatches import Mismatches
 from elections.overview.holdings import holdings
-from elections.stats.layouts import NOTA
+from elections.results.past import outcome
 from foundation import audit
 from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.charts.bars import bars
@@ -30,8 +30,10 @@ def election(request: StudyRequest, study: Study) -> HttpResponse:
         audit.record(study, request.user, "Removed the crosswalk")
         messages.success(request, "The crosswalk is removed.")
         return redirect(request.path)
-    by_votes = previous(study).exclude(party__name=NOTA).order_by("votes").values_list("state", "seat", "party__name")
-    won = Counter({(state, seat): party for state, seat, party in by_votes}.values()).most_common(8)
+    results = by_house(study, frames.history(study)).items()
+    standings = [outcome(result, house) for house, result in results if not (house and house.rule.presidential)]
+    seats = sum((Counter(dict(zip(each.party, each.seats, strict=True))) for each in standings), Counter[str]())
+    won = seats.most_common(8) if len(standings) == 1 else []
     context = {
         "holdings": holdings(study),
         "mismatches": Mismatches(study).count,

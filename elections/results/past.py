@@ -78,8 +78,8 @@ def outcome(result: pd.DataFrame, house: House | None) -> pd.DataFrame:
     rule, districts = house.rule if house else SeatRule(), result[SEAT_KEY].drop_duplicates()
     today = counts.districts_of(house) if house else districts.assign(seats=1)
     districts = districts.merge(today[[*SEAT_KEY, "seats"]], how="left")
-    if rule.by_list and districts.seats.isna().any():
-        districts = districts.iloc[:0]  # They were drawn otherwise then, so their sizes are unknown.
+    if (rule.by_list and districts.seats.isna().any()) or (not house and (result.seat == result.state).all()):
+        districts = districts.iloc[:0]  # Their sizes are unknown: they have been redrawn, or are whole states.
     return count.standings(result, count.winners(result, rule, districts.fillna({"seats": 1}).astype({"seats": int})))
 
 

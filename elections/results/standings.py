@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from foundation.charts.colours import party_colours
+from elections.colours import colours_of
 from foundation.models import Study
 
 MOST_SHOWN = 8
@@ -31,7 +31,7 @@ class Standings:
     def of(cls, study: Study, table: pd.DataFrame) -> "Standings":
         shown, rest = table.iloc[:MOST_SHOWN], table.iloc[MOST_SHOWN:]
         parties = {party.name: party for party in study.parties.filter(name__in=shown.party.tolist())}
-        colours = party_colours(shown.party) | {name: party.colour for name, party in parties.items() if party.colour}
+        colours = colours_of(study)
         rows = [
             Standing(
                 study.party_label(each.party),

@@ -2,11 +2,12 @@
 
 from django.contrib import messages
 from django.db.models import Count, ProtectedError, Q, QuerySet, RestrictedError
+from django.forms.models import model_to_dict
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
 from elections import counts
-from elections.models import Candidate, Seat
+from elections.models import Booth, Candidate, Seat
 from elections.seats.forms import LINE, LineUp, SeatBooths, SeatForm, SeatsChange
 from elections.seats.typed import Typed
 from foundation import audit
@@ -14,6 +15,7 @@ from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.models import Role, Study
 from foundation.responses import paged
+from foundation.revisions import checked_revision
 
 
 @page(Role.DIRECTOR, menu=Menu("Set up", 20, "Seats and candidates"))
@@ -75,6 +77,8 @@ def seat(request: StudyRequest, study: Study, seat_id: int | None = None) -> Htt
     posted = request.POST or None
     standing = Candidate.objects.filter(seat=seat_id or 0).values_list("serial", "name", "party__name", "alliance")
     before = [dict(zip(LINE, line, strict=True)) for line in standing]
+    polls = list(Booth.objects.filter(seat=seat_id or 0).order_by("pk").values_list("poll_date", "status"))
+    revision = checked_revision(request, model_to_dict(seat, SeatForm.Meta.fields), before, polls)
     typed = Typed(seat, posted)
     details, line_up = SeatForm(posted, seat, typed), LineUp(posted, initial=before, prefix="line")
     booths = SeatBooths(posted, instance=seat)
@@ -94,4 +98,4 @@ def seat(request: StudyRequest, study: Study, seat_id: int | None = None) -> Htt
         messages.success(request, "Saved.")
         return redirect(study.url("seat", seat.pk))
     context = {"title": title, "details": details, "line_up": line_up, "booths": booths, "questions": typed.questions}
-    return render(request, "elections/seat.html", context)
+    return render(request, "elections/seat.html", context | {"revision": revision})

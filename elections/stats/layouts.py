@@ -11,7 +11,7 @@ SEAT_KEY = ["state", "seat"]
 MOST_PEOPLE = 2_000_000_000
 
 STATE = Column(
-    "state", aliases=("state name", "state/UT", "st name"), example="Bihar", label=True, longest=100, identifies="place"
+    "state", aliases=("state name", "state/UT", "st name"), example="North", label=True, longest=100, identifies="place"
 )
 SEAT = Column(
     "seat",

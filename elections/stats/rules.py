@@ -63,6 +63,6 @@ class SeatRule:
         """Refuse to guess the rule of a house whose largest district elects `most_members`."""
         if most_members > 1 and not self.method and not self.nationwide:
             raise InputError(
-                f"a district elects {most_members} members, and no seat rule is chosen. Choose one, such as D’Hondt. "
-                'In settings.toml that is rule = { method = "dhondt" }'
+                f"a district elects {most_members} members, and no seat rule is chosen. Choose one, such as D’Hondt, "
+                'on the house’s page or, in a folder of files, in settings.toml: rule = { method = "dhondt" }'
             )

@@ -4,8 +4,6 @@ A folder that had an election's files or a seat rule of its own gets a watched e
 `forecasting.polls.adopting` moves them there.
 """
 
-import csv
-import io
 import re
 
 from django.core.validators import MaxValueValidator
@@ -14,7 +12,6 @@ from django.db import migrations, models
 from elections.migrations._labels import settle
 
 OF_THE_ELECTION = ("results", "candidates", "crosswalk", "districts", "actual")
-SEAT = {name: name for name in ("name", "reservation", "region", "locality", "electors")}
 
 
 def own_house(apps, study):
@@ -34,31 +31,12 @@ def watched_house(apps, study, name, example, rule):
     return house
 
 
-def lend(folder, kind, rows, **columns):
-    """A table of the study's that the folder used for want of its own, as a file."""
-    if rows.exists() and not folder.files.filter(kind=kind).exists():
-        text = io.StringIO()
-        csv.writer(text).writerows([columns, *rows.order_by("pk").values_list(*columns.values())])
-        folder.files.create(kind=kind, name=f"{kind}.csv", data=text.getvalue().encode(), facts="")
-
-
-def lend_election(apps, folder):
-    study, who = folder.study, {"party": "party__name", "alliance": "alliance"}
-    place = {"state": "state__name", "seat": "seat"}
-    lend(folder, "results", study.past_results.all(), **place, **SEAT, **who, candidate="candidate", votes="votes")
-    standing = apps.get_model("elections", "Candidate").objects.filter(seat__study=study, withdrawn=False)
-    seat = {name: f"seat__{field}" for name, field in (place | {"seat": "number"} | SEAT).items()}
-    lend(folder, "candidates", standing.exclude(seat__status="cancelled"), **seat, **who, candidate="name", serial="serial")
-    lend(folder, "crosswalk", study.crosswalk.all(), **place, old_seat="old_seat", share="share")
-
-
 def departs(folder, rule):
     """Whether it forecast anything else than the study's seats, each won by first past the post."""
     kinds = dict(folder.files.values_list("kind", "facts"))
     rows_and_seats = re.findall(r"\d[\d,]*", kinds.get("districts", ""))
-    second_actual = "actual" in kinds and folder.study.poll_folders.filter(files__kind="actual-waiting").exists()
     other_rule = rule["method"] != "plurality" or rule["nationwide"]
-    return other_rule or len(set(rows_and_seats)) > 1 or second_actual or kinds.keys() & {"candidates", "crosswalk"}
+    return other_rule or len(set(rows_and_seats)) > 1 or kinds.keys() & {"candidates", "crosswalk"}
 
 
 def house_everything(apps, editor):
@@ -70,18 +48,21 @@ def house_everything(apps, editor):
         if whole or departs(folder, rule):
             folder.house = watched_house(apps, study, folder.name, folder.example, rule)
             if not whole:
-                lend_election(apps, folder)
+                folder.files.create(kind="copy-waiting", name="The study’s election", data=b"", facts="")
         else:
             folder.house = own_house(apps, study)
         folder.save(update_fields=["house", "settings"])
         for kind in OF_THE_ELECTION:
             folder.files.filter(kind=kind).update(kind=f"{kind}-waiting")
         runs.filter(poll_folder=folder).update(house=folder.house)
-    for study in apps.get_model("foundation", "Study").objects.filter(watched_by=None):
+    for study in list(apps.get_model("foundation", "Study").objects.filter(watched_by=None)):
         # Nothing says which election a forecast was of, once its folder has been deleted.
         orphans = runs.filter(study=study, kind="polls", house=None)
         if orphans.exists():
-            orphans.update(house=watched_house(apps, study, "Forecasts of deleted folders", "", {}))
+            unknown = watched_house(apps, study, "Forecasts of deleted folders", "", {})
+            orphans.update(house=unknown)
+            for name, members in list(blocs.filter(study=study).values_list("name", "members")):
+                blocs.create(study=unknown.study, house=unknown, name=name, members=members)
         for rows in (runs.filter(study=study, house=None), blocs.filter(study=study)):
             if rows.exists():
                 rows.update(house=own_house(apps, study))
@@ -147,6 +128,7 @@ class Migration(migrations.Migration):
             "awaits_notice",
             models.BooleanField("it lasts until a time that the election authority announces", default=True),
         ),
+        migrations.AddField("embargo", "saved_at", models.DateTimeField(auto_now=True)),
         migrations.AddConstraint(
             "embargo", models.UniqueConstraint(fields=["study"], condition=models.Q(house=None), name="one_common_embargo")
         ),

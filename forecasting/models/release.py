@@ -31,6 +31,7 @@ class Embargo(models.Model):
     )
     awaits_notice = models.BooleanField("it lasts until a time that the election authority announces", default=True)
     notified_end = models.DateTimeField("the announced end of the ban", null=True, blank=True)
+    saved_at = models.DateTimeField(auto_now=True)
 
     class Meta:
         constraints = [

@@ -6,9 +6,9 @@ Reading them takes today's readers and models, so this follows the migrations an
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from elections.models import Candidate
+from elections.models import Candidate, House
 from forecasting.models import Bloc, PollFolder
-from forecasting.polls.election import REPLACING
+from forecasting.polls.election import REPLACING, copy_election
 from forecasting.polls.files import add_file
 from forecasting.stats.polls.folder import READERS
 from foundation.errors import InputError
@@ -21,12 +21,15 @@ def adopt_files() -> None:
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         return
-    for folder in PollFolder.objects.filter(files__kind__endswith=WAITING).distinct():
-        with transaction.atomic():
+    waiting = list(PollFolder.objects.filter(files__kind__endswith=WAITING).distinct())
+    with transaction.atomic():
+        for folder in waiting:
+            if folder.files.filter(kind=f"copy{WAITING}").delete()[0]:
+                copy_election(House.first_of(folder.study), folder.house)
             for kind in REPLACING:
                 _adopt(folder, kind)
-            if folder.watches:
-                _follow_with_blocs(folder)
+        for study in {folder.study for folder in waiting}:
+            _share_out_blocs(study, [folder.house for folder in waiting if folder.study == study and folder.watches])
 
 
 def _adopt(folder: PollFolder, kind: str) -> None:
@@ -43,14 +46,15 @@ def _adopt(folder: PollFolder, kind: str) -> None:
             stored.update(kind=f"{kind}-refused", facts=f"{error}. Correct it, and upload it under Election files.")
 
 
-def _follow_with_blocs(folder: PollFolder) -> None:
-    """Blocs were the study's. One goes with the election in which all its members stand."""
-    theirs, ours = _sides(folder.house.study), _sides(folder.study)
-    for bloc in Bloc.objects.filter(house__study=folder.study):
-        if theirs.issuperset(bloc.members):
-            folder.house.blocs.get_or_create(name=bloc.name, defaults={"members": bloc.members})
-            if not ours.issuperset(bloc.members):
-                bloc.delete()
+def _share_out_blocs(study: Study, watched: list[House]) -> None:
+    """Blocs were the study's. Each goes to every election that has any of its members."""
+    sides = {house: _sides(house.study) for house in watched}
+    for bloc in Bloc.objects.filter(house__study=study):
+        homes = [house for house in watched if not sides[house].isdisjoint(bloc.members)]
+        for house in homes:
+            house.blocs.get_or_create(name=bloc.name, defaults={"members": bloc.members})
+        if homes and _sides(study).isdisjoint(bloc.members):
+            bloc.delete()
 
 
 def _sides(study: Study) -> set[str]:

@@ -12,7 +12,6 @@ from elections.stats.layouts import SEAT_KEY
 from elections.watched import watch
 from forecasting.models import PollFolder
 from forecasting.stats.polls.tables import voter_groups
-from foundation.errors import InputError
 from foundation.tables.origin import file_of, from_file
 
 
@@ -37,36 +36,47 @@ def with_groups(sizes: pd.DataFrame | None, groups: pd.DataFrame) -> pd.DataFram
     return from_file(rows, file_of(groups))
 
 
-def check_line_up(house: House) -> None:
-    """A district that the candidates number otherwise would be left out, and their own would elect one member."""
-    empty = house.seats.polling().filter(candidates=None, members__gt=1).first()
-    if empty and Candidate.objects.filter(seat__house=house).exists():
-        raise InputError(f"The district {empty} has no candidates. Add them, or remove it under Seats and candidates.")
-
-
 def take(folder: PollFolder, kind: str, table: pd.DataFrame) -> str:
     """Store in the folder's election whatever a file of this kind says of it, and tell of anything unexpected.
 
-    The study's own election is the director's to change. So a folder that is given another's files moves to an
-    election of its own, unless it has already forecast the study's and the file only adds to that.
+    The study's own election is the director's to change. So a folder that is given files that would change it moves to
+    an election of its own: a copy of the study's, if the file only varies that.
     """
-    if kind not in REPLACING or (kind == "districts" and not _resizes(folder.house, table)):
+    if not _is_the_elections(folder, kind) or (kind == "districts" and not _resizes(folder.house, table)):
         return ""
-    said, forecast_ours = "", folder.runs.filter(house=folder.house).exists()
-    if not folder.watches and (kind == "results" or not forecast_ours):
-        folder.house = watch(folder.study, folder.name)
-        folder.save(update_fields=["house"])
+    said = ""
+    if not folder.watches:
+        ours = Names(folder.study).relabel(table).state.isin(folder.house.seats.states()).all()
+        depart(folder, with_a_copy=kind != "results" and ours)
         said = "The folder now forecasts another election than the study’s own."
-    if not folder.watches and kind != "actual":
-        raise InputError(f"“{folder}” forecasts {folder.house}, whose {kind} a director gives under Election files.")
     REPLACING[kind](folder.house, table)
     counts.changed(folder.house.study)
     return said
 
 
-def is_wholly_the_elections(kind: str, table: pd.DataFrame) -> bool:
+def depart(folder: PollFolder, with_a_copy: bool) -> None:
+    left, folder.house = folder.house, watch(folder.study, folder.name)
+    folder.save(update_fields=["house"])
+    if with_a_copy:
+        copy_election(left, folder.house)
+
+
+def copy_election(source: House, house: House) -> None:
+    for kind, table in tables_of(source).items():
+        if kind != "actual":
+            REPLACING[kind](house, table)
+    house.stored_rule = house.stored_rule or source.stored_rule
+    house.save(update_fields=["stored_rule"])
+
+
+def is_wholly_the_elections(folder: PollFolder, kind: str, table: pd.DataFrame) -> bool:
     """Whether the folder has no need to keep the file."""
-    return kind in REPLACING and not (kind == "districts" and voter_groups(table))
+    return _is_the_elections(folder, kind) and not (kind == "districts" and voter_groups(table))
+
+
+def _is_the_elections(folder: PollFolder, kind: str) -> bool:
+    """Totals that a program gives for one scorecard never replace the study's count."""
+    return kind in REPLACING and (folder.watches or kind != "actual")
 
 
 def _resizes(house: House, table: pd.DataFrame) -> bool:

@@ -46,7 +46,7 @@ def add_file(folder: PollFolder, file: PollFile, table: pd.DataFrame) -> None:
     file.facts = f"{file.facts} {election.take(folder, file.kind, table)}".strip()
     same = folder.files.filter(kind=file.kind)
     (same.filter(name=file.name) if file.kind in KINDS and KINDS[file.kind].several else same).delete()
-    if election.is_wholly_the_elections(file.kind, table):
+    if election.is_wholly_the_elections(folder, file.kind, table):
         return
     if folder.files.count() >= MOST_FILES:
         raise InputError(f"A folder holds {MOST_FILES} files at most. Put several polls in one file.")
@@ -93,12 +93,14 @@ def read(folder: PollFolder) -> PollData:
     with one_instant():
         held, names = list(folder.files.all()), Names(folder.house.study)
         folder.house.refresh_from_db()
-        if stray := next((file for file in held if file.kind not in KINDS), None):
+        if stray := next((file for file in held if file.kind not in READERS), None):
             raise InputError(f"{stray.facts} Then remove it from the folder’s files", file=stray.name)
         tables = election.tables_of(folder.house)
         data = renamed(read_sources((file.kind, file.source, file.matches) for file in held), names)
     if data.districts is not None:
         tables["districts"] = election.with_groups(tables.get("districts"), data.districts)
+    if data.actual is not None:
+        tables["actual"] = names.relabel(data.actual)
     return replace(data, **tables)
 
 

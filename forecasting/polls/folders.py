@@ -11,8 +11,8 @@ from elections.models import House
 from elections.stats.rules import SeatRule
 from elections.watched import watch
 from forecasting.models import PollFolder, Run
+from forecasting.polls.election import depart
 from forecasting.stats.polls.settings import PollSettings, settings_from
-from foundation.errors import InputError
 from foundation.models import Study
 
 
@@ -36,14 +36,13 @@ def settings_of(folder: PollFolder, changes: Mapping[str, Any] | None = None) ->
 
 @transaction.atomic
 def keep(folder: PollFolder, settings: PollSettings) -> None:
-    """The rule goes to the house, if that is a watched one. Only a director changes the rule of the study's own."""
-    house = folder.house
-    if folder.watches and settings.rule != house.rule:
-        house.rule = settings.rule
-        house.save(update_fields=["stored_rule"])
-        counts.changed(house.study)
-    elif _spelt_out(settings.rule) != _spelt_out(house.rule):
-        raise InputError(f"The seat rule is that of {house}, which a director sets under Houses. Leave “rule” out.")
+    """The rule goes to the house. The study's own is a director's to change, so another rule needs a copy of it."""
+    if not folder.watches and _spelt_out(settings.rule) != _spelt_out(folder.house.rule):
+        depart(folder, with_a_copy=True)
+    if folder.watches and settings.rule != folder.house.rule:
+        folder.house.rule = settings.rule
+        folder.house.save(update_fields=["stored_rule"])
+        counts.changed(folder.house.study)
     folder.settings = {name: value for name, value in settings.plain().items() if name != "rule"}
     folder.save(update_fields=["settings"])
 

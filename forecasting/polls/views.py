@@ -12,7 +12,6 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from elections.overview.holdings import holdings
-from elections.seats.districts import sizes
 from elections.watched import PAGES
 from forecasting.models import PollFolder
 from forecasting.polls.election import REPLACING, tables_of
@@ -23,6 +22,7 @@ from forecasting.polls.forms import FolderForm, ForecastForm, ScorecardForm, nam
 from forecasting.polls.jobs import add_own_estimate
 from forecasting.polls.kinds import KINDS
 from forecasting.polls.starting import start_example, start_forecast, start_scorecard
+from forecasting.stats.polls.folder import READERS
 from forecasting.stats.records import Findings, Table
 from foundation import audit
 from foundation.access import DESK, Menu, StudyRequest, page
@@ -76,7 +76,7 @@ def forecast(request: StudyRequest, study: Study, folder_id: int) -> HttpRespons
         "tab": "forecast",
         "form": form,
         "has_files": folder.files.exists() or folder.house.study.past_results.exists(),
-        "sizes": sizes(folder.house).seats.tolist(),
+        "needs_a_rule": folder.house.needs_a_rule,
         "chart": plot and plot.draw(),
         "runs": folder.runs.light().select_related("study")[:RECENT_RUNS],
     }
@@ -135,7 +135,7 @@ def own_estimate(request: StudyRequest, study: Study, folder_id: int) -> HttpRes
 def download(request: StudyRequest, study: Study, folder_id: int) -> FileResponse:
     """The folder as `postpoll forecast` reads it."""
     folder, packed = folder_in(study, folder_id), BytesIO()
-    strays = folder.files.exclude(kind__in=KINDS).exists()
+    strays = folder.files.exclude(kind__in=READERS).exists()
     tables = tables_of(folder.house) if strays else vars(read(folder))
     written = {kind: table for kind, table in tables.items() if kind in REPLACING and table is not None}
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:

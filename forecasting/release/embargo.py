@@ -11,8 +11,11 @@ from django.utils.timezone import now
 
 from elections.models import Booth, House, Seat, Status
 from elections.models.seats import PUT_OFF
+from elections.names import Names
 from forecasting.models import Embargo, Run
+from forecasting.runs.today import Today
 from foundation.models import Study
+from foundation.tables.layout import plain
 
 
 def obstacle(run: Run) -> str:
@@ -21,32 +24,44 @@ def obstacle(run: Run) -> str:
 
 
 def obstacles(runs: Sequence[Run]) -> list[str]:
-    """The obstacle of each of a study's runs. Each house is asked once for each kind of run.
-
-    A seat that changed houses after a run was made may be in that run, which then waits for the seat's house too.
-    A forecast of another election that holds the study's own interviews waits for all the study's houses.
-    """
+    """The obstacle of each of a study's runs. Each house is asked once for each kind of run."""
     seats = Seat.objects.filter(study__in={run.study_id for run in runs}).order_by()
-    joined = dict(seats.values_list("house").annotate(Max("moved_at")))
-    houses = House.objects.in_bulk({*joined, *(run.house_id for run in runs)})
-    of_house = cache(lambda pk, after_voting: _obstacle(houses[pk], after_voting))
+    last_gain = dict(seats.values_list("house").annotate(Max("moved_at")))
+    houses = House.objects.in_bulk({*last_gain, *(run.house_id for run in runs)})
+    of_house = cache(lambda pk, after_voting: _obstacle(houses[pk], last_gain.get(pk), after_voting))
 
     def of_run(run: Run) -> str:
-        if houses[run.house_id].study_id == run.study_id:
-            others = [pk for pk, moment in joined.items() if moment and moment > run.created_at]
+        if houses[run.house_id].study_id != run.study_id:
+            others = list(last_gain) if last_gain and _touches_the_study(run) else []
         else:
-            others = list(joined) if run.own_waves.exists() else []
-        return next(filter(None, (of_house(pk, run.after_voting) for pk in [run.house_id, *others])), "")
+            others = _gained_its_seats(run) if any(at and at > run.created_at for at in last_gain.values()) else []
+        found = [(pk, why) for pk in [run.house_id, *others] if (why := of_house(pk, run.after_voting))]
+        return next((why if pk == run.house_id else f"It waits for {houses[pk]} too. {why}" for pk, why in found), "")
 
     return list(map(of_run, runs))
 
 
-def _obstacle(house: House, after_voting: bool) -> str:
+def _gained_its_seats(run: Run) -> list[int]:
+    """The houses to which seats of the run have moved since it was made."""
+    held = {(seat.state, seat.seat) for seat in Today(run).seats}
+    return sorted({seat.house_id for seat in run.study.seats.filter(moved_at__gt=run.created_at) if seat.key in held})
+
+
+def _touches_the_study(run: Run) -> bool:
+    """A forecast of another election that has the study's states or interviews may be of the study's own after all."""
+    ours = {plain(state) for state in run.study.seats.states()}
+    today = Names(run.study).states.today
+    return run.own_waves.exists() or any(plain(today(each.state)) in ours for each in run.summary.states)
+
+
+def _obstacle(house: House, last_gain: datetime | None, after_voting: bool) -> str:
     embargo = Embargo.of(house)
     if embargo is None:
         return "Give the times at which the first and last polls close."
     if mismatch := out_of_date(embargo):
         return mismatch
+    if last_gain and last_gain > embargo.saved_at and house.study.embargoes.filter(house__study=house.study).exists():
+        return f"Seats have moved to {house}, and may vote at other times. Check its embargo, and save it again."
     if not after_voting and now() < embargo.begins:
         return ""
     if embargo.ends is None:

@@ -72,6 +72,8 @@ def shows_few(run: Run) -> bool:
 
 def _method(run: Run) -> str:
     words = [f"{run.model_name}.", METHODS.get(run.model, "A forecast from published polls.")]
+    if run.summary.rule.nationwide:
+        words = [each.replace("seat", "area") for each in words]
     if run.model in METHODS:
         settings = parse_settings(run.settings)
         words += [f"The previous result was adjusted: {change}." for change in settings.changes]

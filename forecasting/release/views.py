@@ -17,6 +17,7 @@ from foundation.access import Menu, StudyRequest, page
 from foundation.errors import InputError
 from foundation.jobs.queue import enqueue
 from foundation.models import Role, Study
+from foundation.revisions import checked_revision
 
 OFFERED = 30
 
@@ -31,6 +32,7 @@ def releases(request: StudyRequest, study: Study) -> HttpResponse:
         audit.record(study, request.user, "Removed a house’s own embargo", house.name)
         return redirect(request.get_full_path())
     form = EmbargoForm(request.POST or None, study, house)
+    revision = checked_revision(request, form.initial)
     if form.is_valid():
         form.save()
         times = "; ".join(f"{form[name].label}: {moment}" for name, moment in form.cleaned_data.items())
@@ -44,6 +46,7 @@ def releases(request: StudyRequest, study: Study) -> HttpResponse:
         "tabs": tabs,
         "house": house,
         "form": form,
+        "revision": revision,
         "embargo": embargo,
         "mismatch": embargo and out_of_date(embargo),
         "shared": list(zip(shared, obstacles(shared), strict=True)),

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from forecasting.models import Run, Scenario
 from forecasting.runs.serializers import CandidateSerializer, RunSerializer, TeamRunSerializer
+from forecasting.runs.stamps import run_changes
 from forecasting.runs.starting import start
 from forecasting.runs.today import Today
 from forecasting.runs.views import READERS
@@ -70,9 +71,9 @@ class OneRun(Endpoint):
     @extend_schema(responses=TeamRunSerializer)
     def get(self, request: Request, study_id: int, run_id: int) -> Response:
         """Seats, ranges and chances by party, alliance, state and seat."""
-        return Response(
-            TeamRunSerializer(get_object_or_404(Run.objects.seen_by(self.study, self.held), pk=run_id)).data
-        )
+        run = get_object_or_404(Run.objects.seen_by(self.study, self.held), pk=run_id)
+        changed = [] if self.held.isdisjoint(DESK) else run_changes(self.study, [run]).get(run, [])
+        return Response(TeamRunSerializer(run, context={"changed": changed}).data)
 
 
 class Candidates(Endpoint):

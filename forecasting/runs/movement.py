@@ -13,6 +13,8 @@ from forecasting.stats.projection import project
 from forecasting.stats.records import Movement, SideMove, StateMove, Summary
 from forecasting.stats.settings import parse_settings, plain_settings
 from foundation.errors import InputError
+from foundation.instants import Stamps
+from surveys.estimates.stamps import changes
 
 SHOWN = 5
 TABLES = {
@@ -25,9 +27,12 @@ TABLES = {
 }
 
 
-def explain(before: Run, inputs: Project, outcome: Outcome) -> Movement:
+def explain(before: Run, inputs: Project, outcome: Outcome, stamps: Stamps) -> Movement:
     """Split each side's change between data and settings. If both changed, today's data is run on the old settings."""
     tables = [words for name, words in TABLES.items() if inputs.fingerprints.get(name) != before.fingerprints.get(name)]
+    if before.stamps and stamps and tables:  # Stamps are not misled by a new name.
+        tables = [name for name in changes(before.stamps, stamps) if name != "the scenario"]
+        tables = tables or ["the interviews"] * (len(inputs.responses) != before.interviews)
     settings = list(_differences(plain_settings(parse_settings(before.settings)), plain_settings(inputs.settings)))
     then = Today(before).summary
     was, now = _seats(then), _seats(outcome.summary)

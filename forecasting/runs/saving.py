@@ -6,8 +6,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from elections.models import House
+from elections.names import Names
 from forecasting.models import Run
-from forecasting.runs.today import Today
 from forecasting.scoring import score_run
 from forecasting.stats.outcome import Outcome
 from forecasting.stats.records import Extras, Headline, Summary
@@ -15,6 +16,7 @@ from foundation.charts.colours import party_colours
 from foundation.models import Study
 
 HEADLINE_SIDES = 6
+NOTABLE = 0.01  # of the vote
 NO_EXTRAS = Extras()
 
 
@@ -22,7 +24,7 @@ def save_run(
     study: Study, outcome: Outcome, extras: Extras = NO_EXTRAS, own_waves: Iterable[int] = (), **fields: Any
 ) -> Run:
     """`fields` are the run's own: at least house, model, name, settings, seed and inputs_hash."""
-    summary = _in_settled_colours(outcome.summary, Run(study=study, **fields))
+    summary = _in_settled_colours(outcome.summary, fields["house"])
     headline = [
         Headline(each.name, each.colour, each.seats, each.low, each.high, each.majority, each.members, summary.house)
         for each in summary.sides[:HEADLINE_SIDES]
@@ -42,14 +44,15 @@ def save_run(
     return run
 
 
-def _in_settled_colours(summary: Summary, run: Run) -> Summary:
-    """An automatic colour follows from a name, so a party that has been renamed takes its own from the run before."""
-    before = Run.objects.light().filter(house=run.house).first()
-    if before is None:
-        return summary
-    party = Today(before).party
-    settled = {party(each.name): each.colour for each in before.summary.parties}
+def _in_settled_colours(summary: Summary, house: House) -> Summary:
+    """A party that has no colour keeps the one of its first run, so that neither a new name nor a rival changes it."""
+    parties = Names(house.study).parties
+    rows = {each.name: row for each in summary.parties if (row := parties.find(each.name))}
+    settled = {name: row.colour for name, row in rows.items()}
     colours = party_colours((name for side in summary.sides for name in side.members), settled)
+    for name in (each.name for each in summary.parties if each.share >= NOTABLE or each.seats >= 0.5):
+        if name in rows and name in colours:
+            house.study.parties.filter(pk=rows[name].pk, colour="").update(colour=colours[name])
     return replace(
         summary,
         parties=[replace(each, colour=colours.get(each.name, each.colour)) for each in summary.parties],

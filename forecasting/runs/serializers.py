@@ -130,9 +130,13 @@ class TeamRunSerializer(FullRunSerializer):
     blocs = serializers.ListField(child=WholeRecord(), source="summary.blocs")
     notes = serializers.ListField(child=serializers.CharField(), source="summary.notes")
     extras = serializers.SerializerMethodField(help_text="A model's own tables and charts.")
+    changed = serializers.SerializerMethodField(help_text="Its inputs that have changed since. Empty for a partner.")
 
     class Meta(RunSerializer.Meta):
-        fields = [*FullRunSerializer.Meta.fields, "blocs", "notes", "extras"]
+        fields = [*FullRunSerializer.Meta.fields, "blocs", "notes", "extras", "changed"]
+
+    def get_changed(self, run: Today) -> list[str]:
+        return self.context.get("changed", [])
 
     @extend_schema_field(OpenApiTypes.OBJECT)
     def get_extras(self, run: Today) -> dict[str, Any]:

@@ -1,12 +1,13 @@
 """The list of studies, and a study's overview, details, audit log and erasure."""
 
+from typing import cast
 from zoneinfo import available_timezones
 
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from foundation import audit, erasing
@@ -20,11 +21,12 @@ from foundation.steps import checklist
 from foundation.studies.creating import start_study
 from foundation.studies.customs import PRESETS
 
+INDIA = "Asia/Kolkata"
+
 
 class DetailsForm(forms.ModelForm):
     time_zone = forms.ChoiceField(
         choices=lambda: [(zone, zone) for zone in sorted(available_timezones())],
-        initial="Asia/Kolkata",
         help_text="Field days and embargoes are counted in it.",
     )
 
@@ -45,6 +47,21 @@ class NewStudyForm(DetailsForm):
 
     class Meta(DetailsForm.Meta):
         fields = [*DetailsForm.Meta.fields, "customs", "small_team"]
+
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data, initial={"time_zone": ""})
+        zone = cast(forms.ChoiceField, self.fields["time_zone"])
+        zone.required, zone.choices = (
+            False,
+            [("", "India’s, in an Indian study"), *((name, name) for name in sorted(available_timezones()))],
+        )
+
+    def clean(self) -> None:
+        """An embargo in the wrong zone would end while people still vote."""
+        if not self.cleaned_data.get("time_zone") and self.cleaned_data.get("customs") not in ("", "india"):
+            self.add_error("time_zone", "Choose the time zone of the election.")
+        elif self.cleaned_data.get("time_zone") == "":
+            self.cleaned_data["time_zone"] = INDIA
 
 
 def studies(request: UserRequest) -> HttpResponse:

@@ -49,7 +49,7 @@ TEAM = Layout(
             required=False,
             label=True,
             help="Where they work. For more, repeat the row with its username",
-            example="Bihar",
+            example="North",
         ),
         Column("seat", required=False, aliases=("seat no",), help="For a supervisor of one seat, not the whole state"),
     ),

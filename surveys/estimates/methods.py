@@ -33,7 +33,7 @@ def of_fieldwork(found: Respondents, as_weighted: dict[str, str] | None = None) 
     sample = f"{len(people):,} interviews at {places}. {found.vote.counts().sum():,} ballots were counted."
     if len(found.parts) > 1:
         sample += f" It pools these waves: {', '.join(f'{part.wave} ({len(part.people):,})' for part in found.parts)}."
-    imported = {part.wave: _imported(part.wave).count() for part in found.parts}
+    imported = {part.wave: _imported(part).count() for part in found.parts}
     return [
         ("Kind of survey", _kind(found, sum(imported.values())) + weights["Chances"]),
         ("Dates", by_wave(found, _dates)),
@@ -64,9 +64,10 @@ def _unlisted(part: Part) -> int:
     return int((part.people["person"] == 0).sum()) if part.wave.kind != Wave.Kind.EXIT_POLL else 0
 
 
-def _imported(wave: Wave) -> QuerySet[Visit]:
+def _imported(part: Part) -> QuerySet[Visit]:
     """The accepted interviews that came neither from a phone nor with a paper slip, yet have a ballot paper."""
-    return wave.visits.accepted().interviews().filter(device=None, duration=None, slip="").exclude(paper=None)
+    visits = Visit.objects.filter(booth__in=part.people["sampled_booth"].unique().tolist())
+    return visits.accepted().interviews().filter(device=None, duration=None, slip="").exclude(paper=None)
 
 
 def _kind(found: Respondents, imported: int) -> str:
@@ -92,7 +93,7 @@ def _dates(part: Part) -> str:
     wave, days = part.wave, part.people["field_day"]
     first, last = (f"{day.day} {day:%B %Y}" for day in (days.min(), days.max()))
     text = first if first == last else f"{first} to {last}"
-    received = _imported(wave).annotate(day=TruncDate("received_at", tzinfo=wave.study.zone))
+    received = _imported(part).annotate(day=TruncDate("received_at", tzinfo=wave.study.zone))
     if undated := received.filter(field_day=F("day")).count():
         text += f". {undated:,} imported interviews are dated the day of their import, as are any that had no date."
     return text
@@ -101,7 +102,7 @@ def _dates(part: Part) -> str:
 def _provenance(imported: int, part: Part) -> str:
     if not imported:
         return ""
-    which = "The interviews" if imported >= part.snapshot.interviews else f"{imported:,} of the interviews"
+    which = "The interviews" if imported >= len(part.people) else f"{imported:,} of the interviews"
     return f" {which} were collected with another tool and imported. Whoever held the file could see its votes."
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
+from elections.colours import colours_of
 from elections.names import Names
 from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.charts.colours import PALETTE, party_colours
@@ -97,8 +98,7 @@ def _shown(study: Study, table: Table, parties: bool) -> dict[str, Any]:
 
 
 def _colours(study: Study, parties: Sequence[str]) -> dict[str, str]:
-    rows = Names(study).parties
-    return party_colours(parties, {party: row.colour for party in parties if (row := rows.find(party))})
+    return party_colours(parties, colours_of(study))
 
 
 def _cell(figure: Figure) -> tuple[str, str]:

@@ -89,6 +89,9 @@ def wave_context(request: StudyRequest, study: Study) -> dict[str, Any]:
     if not shown:
         return {"analysis": None}
     subject = Subject(study, chosen_wave(request, study))
+    if not asked and (begun := [wave for wave in fieldwork.waves if fieldwork.interviews(wave)]):
+        subject, pool = Subject(study, begun[-1]), fieldwork.tabulated(None)
+        asked = POOLED if len(pool) > 1 and begun[-1] in pool else asked
     if asked == POOLED and (pool := fieldwork.tabulated(None)):
         subject = Subject(study, None if len(pool) > 1 else pool[0])
     analysis, waves = subject.analysis(), fieldwork.tabulated(subject.wave)

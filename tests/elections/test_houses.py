@@ -74,3 +74,20 @@ def test_one_ballot_reaches_every_area_of_the_previous_result(study, director):
         give(director, study, "common-candidates", "Candidate;Party\nAma;BLUE\nKofi;RED\n", house=house.pk)
     lines = house.seats.order_by("pk", "candidates__serial").values_list("state__name", "candidates__name")
     assert list(lines) == [("East", "Ama"), ("East", "Kofi"), ("West", "Ama"), ("West", "Kofi")]
+
+
+def test_a_file_with_a_houses_old_name_moves_no_seat_unless_asked_to(study, director):
+    text = "state,seat,serial,party,house\nEast,{},1,RED,Assembly\nEast,1,1,RED,Assembly\n"
+    give(director, study, "candidates", text.format(2))
+    study.houses.update(name="Eastern Assembly")
+    give(director, study, "candidates", text.format(3))
+    assert (study.houses.get().seats.count(), homes(study)) == (3, {"East": "Eastern Assembly"})
+    give(director, study, "candidates", text.format(3), answers={"The file puts 2 seat(s)": "move"})
+    assert study.houses.get(name="Assembly").seats.count() == 2
+
+
+def test_seats_won_last_time_follow_the_houses_rule(study, director):
+    give(director, study, "history", HISTORY)
+    give(director, study, "candidates", "state,seat,serial,party,seats\nEast,1,1,RED,9\nWest,1,2,BLUE,9\n")
+    study.houses.update(stored_rule={"method": "dhondt"})
+    assert director.get(study.url("election")).context["chart"].rows == [["BLUE", 10], ["RED", 8]]

@@ -5,9 +5,13 @@ from datetime import UTC, date, datetime
 import pytest
 from django.test import Client
 
+from elections.houses.placing import move
 from elections.models import Seat
 from forecasting.models import Release
 from tests.cast import finish, upload
+from tests.surveys.estimates.conftest import election as election
+from tests.surveys.estimates.conftest import survey as survey
+from tests.surveys.estimates.spreadsheet import interviews
 
 NORTH = {"first_poll_closes": "2026-04-10T09:00", "last_poll_closes": "2026-04-10T22:00"}
 AT_ONCE = {"hours_before": 0, "minutes_after": 0}
@@ -112,3 +116,31 @@ def test_each_run_is_scored_against_its_own_house(desk, runs):
         (True, {"RED": 1}),
         (True, {"BLUE": 1}),
     ]
+
+
+def test_seats_that_leave_a_later_embargo_are_not_released_until_their_new_one_is_saved_again(director, runs, clock):
+    (north, south), study = runs, runs[0].study
+    study.seats.update(poll_date=None)
+    set_embargo(director, north.house, **NORTH)
+    set_embargo(director, south.house, **NORTH | {"last_poll_closes": "2026-04-20T18:00"})
+    move(south.house.seats.all(), north.house)
+    clock(4, 11)
+    assert not is_public(director, north) and not is_public(director, south)
+    set_embargo(director, north.house, **NORTH)
+    assert is_public(director, north) and not is_public(director, south)
+
+
+def test_a_move_between_other_houses_leaves_a_released_run_public(director, study, runs, clock):
+    set_embargo(director, runs[0].house, **NORTH)
+    move(runs[1].house.seats.all(), study.houses.create(name="Senate"))
+    clock(4, 11)
+    assert is_public(director, runs[0])
+
+
+def test_a_houses_methods_statement_counts_only_its_own_interviews(election, survey, study, director):
+    director.post(study.url("split-houses"))
+    survey.bring(interviews(480))
+    run = election.project()
+    finish(director, director.post(study.url("share-run", run.pk)))
+    statement = str(Release.objects.get().statement)
+    assert "240 imported interviews" in statement and "480" not in statement

@@ -64,8 +64,10 @@ def without_overround(book: np.ndarray) -> np.ndarray:
 
 def score(data: PollData, election_day: date | None, parties: Sequence[str] = ()) -> Scorecard:
     """`parties` are the three with the most votes, or seats, unless they are given."""
-    if data.actual is None or election_day is None:
-        raise InputError("a scorecard needs the election day and the actual result")
+    if election_day is None:
+        raise InputError("a scorecard needs the election day")
+    if data.actual is None:
+        raise InputError("a scorecard needs the actual result: the whole count, or each party's totals")
     actual = {measure: rows.set_index("party").value for measure, rows in data.actual.groupby("measure")}
     if SEATS in actual:
         largest = actual[SEATS] == actual[SEATS].max()

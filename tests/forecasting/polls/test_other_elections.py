@@ -1,9 +1,15 @@
 """A poll folder's election lives in `elections`, apart from the study's own."""
 
-import pytest
+from datetime import timedelta
 
-from forecasting.models import Run
+import pytest
+from django.utils import timezone
+
+from elections import counts, frames
+from forecasting.models import Embargo, Run
 from forecasting.polls import examples
+from forecasting.release.embargo import obstacle
+from foundation.jobs.running import run_due
 from tests.cast import finish
 from tests.elections.files import give
 from tests.forecasting.polls.test_pages import submit
@@ -57,3 +63,34 @@ def test_another_elections_forecast_is_scored_against_its_own_count(study, analy
     finish(analyst, submit(analyst, folder))
     give(analyst, folder.house.study, "result", RESULTS)
     assert Run.objects.get().score.actual.parties == {"Harbour": 36, "Meadow": 28, "Union": 21}
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "settings", "members"),
+    [
+        ("actual", "measure,party,value\nseats,RED,2", {}, 2),
+        ("candidates", "state,seat,serial,party\nNorth,1,1,RED\nNorth,1,2,BLUE", {}, 1),
+        ("districts", "state,seat,seats\nNorth,1,5\nSouth,1,4", {"rule": {"method": "dhondt"}}, 9),
+        ("economy", "year,growth\n2026,3", {"rule": {"method": "runoff"}, "nationwide": True}, 1),
+    ],
+)
+def test_a_program_that_varies_the_studys_election_forecasts_a_copy(desk, kind, text, settings, members):
+    study = desk.study
+
+    def post(endpoint, *args, **body):
+        return desk.client.post(study.url(endpoint, *args), body, "application/json").json()
+
+    before = frames.candidates(study)
+    folder = post("api-poll-folders", name="April")["id"]
+    post("api-poll-files", folder, kind="polls", name="polls.csv", csv="pollster,end,RED,BLUE\nVox,2026-04-01,52,40")
+    post("api-poll-files", folder, kind=kind, name="file.csv", csv=text)
+    post("api-poll-forecasts", folder, settings={"draws": 500} | settings)
+    run_due()
+    run = Run.objects.get()
+    assert (run.summary.house, run.election == study) == (members, kind == "actual")
+    assert frames.candidates(study).equals(before) and not counts.exists(study)
+
+    times = {"first_poll_closes": timezone.now() + timedelta(9), "last_poll_closes": timezone.now() + timedelta(9)}
+    study.phases.update(poll_date=None)
+    Embargo.objects.create(study=study, house=run.house, **times)
+    assert (obstacle(run) == "") == (kind == "actual"), "a copy waits for the study's own embargo too"
