@@ -9,6 +9,7 @@ from django.utils import timezone
 from elections.models import House, Seat, State
 from elections.stats.layouts import SEAT_KEY
 from foundation.models import Study
+from foundation.tables.layout import plain
 from foundation.tables.reading import refuse
 from foundation.uploads.importer import Importer
 

@@ -48,7 +48,8 @@ def _in_settled_colours(summary: Summary, house: House) -> Summary:
     """A party that has no colour keeps the one of its first run, so that neither a new name nor a rival changes it."""
     parties = Names(house.study).parties
     rows = {each.name: row for each in summary.parties if (row := parties.find(each.name))}
-    settled = {name: row.colour for name, row in rows.items()}
+    chosen = {name: row.colour for name, row in rows.items() if row.colour}
+    settled = {each.name: each.colour for each in summary.parties if each.colour not in chosen.values()} | chosen
     colours = party_colours((name for side in summary.sides for name in side.members), settled)
     for name in (each.name for each in summary.parties if each.share >= NOTABLE or each.seats >= 0.5):
         if name in rows and name in colours:

@@ -65,10 +65,10 @@ def test_a_correction_is_known_by_its_figures_and_may_bring_the_date(study, dire
     assert dates(study) == ["2019"] and red_votes(frames.results(study)) == [4200, 2500, 3000]
 
 
-def test_states_that_a_file_lacks_are_kept_unless_the_user_removes_them(study, director, election):
+def test_states_and_seats_that_a_file_lacks_are_kept_unless_the_user_removes_them(study, director, election):
     give(director, study, "history", result(500), answers={"Which election": "undated"})
-    assert red_votes(frames.history(study)) == [3000, 500]
-    give(director, study, "history", result(500), answers={"Remove those": "yes"})
+    assert red_votes(frames.history(study)) == [3000, 500, 2500]
+    give(director, study, "history", result(500), answers={"Remove those": "yes", "Keep those": "no"})
     assert red_votes(frames.history(study)) == [500]
 
 

@@ -139,7 +139,7 @@ def test_a_move_between_other_houses_leaves_a_released_run_public(director, stud
 
 def test_a_houses_methods_statement_counts_only_its_own_interviews(election, survey, study, director):
     director.post(study.url("split-houses"))
-    survey.bring(interviews(480))
+    survey.bring(interviews(480).drop(columns="date"))
     run = election.project()
     finish(director, director.post(study.url("share-run", run.pk)))
     statement = str(Release.objects.get().statement)

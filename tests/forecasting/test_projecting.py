@@ -69,7 +69,7 @@ def test_a_move_is_split_between_interviews_and_settings(desk, run):
     desk.set(model="swing")
     Seat.objects.filter(state__name="South").update(electors=5000)
     moved = desk.project().moved
-    assert (moved.tables, moved.settings) == (["the candidates"], ["model from pooled to swing"])
+    assert (moved.tables, moved.settings) == (["the seats"], ["model from pooled to swing"])
     assert all(abs(side.by_data) < 0.15 for side in moved.sides)
     assert any(side.by_settings for side in moved.sides)
 

@@ -66,7 +66,7 @@ def test_another_elections_forecast_is_scored_against_its_own_count(study, analy
 
 
 @pytest.mark.parametrize(
-    ("kind", "text", "settings", "members"),
+    ("kind", "text", "given", "members"),
     [
         ("actual", "measure,party,value\nseats,RED,2", {}, 2),
         ("candidates", "state,seat,serial,party\nNorth,1,1,RED\nNorth,1,2,BLUE", {}, 1),
@@ -74,7 +74,7 @@ def test_another_elections_forecast_is_scored_against_its_own_count(study, analy
         ("economy", "year,growth\n2026,3", {"rule": {"method": "runoff"}, "nationwide": True}, 1),
     ],
 )
-def test_a_program_that_varies_the_studys_election_forecasts_a_copy(desk, kind, text, settings, members):
+def test_a_program_that_varies_the_studys_election_forecasts_a_copy(desk, kind, text, given, members):
     study = desk.study
 
     def post(endpoint, *args, **body):
@@ -84,7 +84,7 @@ def test_a_program_that_varies_the_studys_election_forecasts_a_copy(desk, kind, 
     folder = post("api-poll-folders", name="April")["id"]
     post("api-poll-files", folder, kind="polls", name="polls.csv", csv="pollster,end,RED,BLUE\nVox,2026-04-01,52,40")
     post("api-poll-files", folder, kind=kind, name="file.csv", csv=text)
-    post("api-poll-forecasts", folder, settings={"draws": 500} | settings)
+    post("api-poll-forecasts", folder, settings={"draws": 500} | given)
     run_due()
     run = Run.objects.get()
     assert (run.summary.house, run.election == study) == (members, kind == "actual")

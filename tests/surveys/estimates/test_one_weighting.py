@@ -142,7 +142,8 @@ def test_the_pooled_waves_have_their_pages_book_and_shared_statement(election, s
     election.pooled_table()
     for name in ("weights", "tables", "methods-report"):
         assert "1,440 interviews weighted" in survey.analyst.get(study.url(name), {"wave": "pooled"}).text
-    assert "These figures are of one wave" in survey.analyst.get(study.url("tables")).text
+    assert "These figures pool" in survey.analyst.get(study.url("tables")).text
+    assert "These figures are of one wave" in survey.analyst.get(study.url("tables"), {"wave": two_waves.pk}).text
     finish(survey.analyst, survey.analyst.post(study.url("book-of-tables")))
     book = pd.read_excel(
         io.BytesIO(survey.analyst.get(study.url("book-of-tables")).getvalue()), None, engine="openpyxl"
