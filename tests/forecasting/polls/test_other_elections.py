@@ -14,8 +14,8 @@ from tests.cast import finish
 from tests.elections.files import give
 from tests.forecasting.polls.test_pages import submit
 
-RESULTS = "state,seat,party,votes\nCity,1,Harbour,42\nCity,1,Meadow,33\nCity,1,Union,25\n"
-POLLS = "pollster,end,size,Harbour,Meadow,Union\nCompass,2026-04-01,2000,42,33,25\n"
+RESULTS = "state,seat,party,votes\nCity,1,Harbour,42\nCity,1,Meadow,33\nCity,1,Union,24\nCity,1,Small,1\n"
+POLLS = "pollster,end,size,Harbour,Meadow,Union\nCompass,2026-04-01,2000,42,33,24\n"
 
 
 @pytest.fixture
