@@ -53,7 +53,7 @@ def _upload(director, tables):
     for slug, (feature, table) in tables.items():
         file = files.saved(slug, table)
         with timed(feature, PAGE):
-            director.upload(slug, file)
+            director.upload(slug, file, ["one"])  # several states are one house
 
 
 def _election(director, history, truth, rng):
