@@ -34,6 +34,7 @@ ANSWERED = (Outcome.INTERVIEWED, Outcome.PARTIAL)
 # The first two are numbered as the consent question's Yes and No.
 OUTCOMES = list(dict.fromkeys([Outcome.INTERVIEWED, Outcome.REFUSED, *Outcome]))
 VOTED = {"true": True, "false": False}
+PRINTED_INK = [choice for choice in Ink.choices if choice[0] != Ink.NOT_ASKED]
 UNCHOSEN, LEFT_BLANK = ("", "Choose…"), (BLANK, f"{BLANK}. Blank on the paper")
 
 
@@ -61,7 +62,7 @@ class VisitForm(forms.Form):
         choices=[UNCHOSEN, *_numbered([("true", "Yes"), ("false", "No"), ("unsaid", "No answer")]), LEFT_BLANK],
         required=False,
     )
-    ink = forms.ChoiceField(label="Ink mark", choices=[UNCHOSEN, *_numbered(Ink.choices), LEFT_BLANK], required=False)
+    ink = forms.ChoiceField(label="Ink mark", choices=[UNCHOSEN, *_numbered(PRINTED_INK), LEFT_BLANK], required=False)
     slip = forms.CharField(
         label="Code on the ballot slip",
         required=False,
