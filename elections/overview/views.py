@@ -1,7 +1,5 @@
 """Pages that show what has been uploaded."""
 
-from collections import Counter
-
 from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import FileResponse, Http404, HttpResponse
@@ -16,6 +14,7 @@ from elections.results.past import outcome
 from foundation import audit
 from foundation.access import DESK, Menu, StudyRequest, page
 from foundation.charts.bars import bars
+from foundation.charts.svg import Chart
 from foundation.models import Study
 from foundation.responses import attachment
 from foundation.tables.writing import csv_bytes
@@ -30,17 +29,20 @@ def election(request: StudyRequest, study: Study) -> HttpResponse:
         audit.record(study, request.user, "Removed the crosswalk")
         messages.success(request, "The crosswalk is removed.")
         return redirect(request.path)
-    results = by_house(study, frames.history(study)).items()
-    standings = [outcome(result, house) for house, result in results if not (house and house.rule.presidential)]
-    seats = sum((Counter(dict(zip(each.party, each.seats, strict=True))) for each in standings), Counter[str]())
-    won = seats.most_common(8) if len(standings) == 1 else []
-    context = {
-        "holdings": holdings(study),
-        "mismatches": Mismatches(study).count,
-        "chart": won
-        and bars("Seats won last time", [p for p, _ in won], {"Seats": [n for _, n in won]}, number="{:.0f}"),
-    }
+    context = {"holdings": holdings(study), "mismatches": Mismatches(study).count, "chart": _last_time(study)}
     return render(request, "elections/election.html", context)
+
+
+def _last_time(study: Study) -> Chart | None:
+    """Only for a single chamber. The page of past elections has every house."""
+    results = by_house(study, frames.history(study))
+    if len(results) != 1:
+        return None
+    [(house, result)] = results.items()
+    won = outcome(result, house).query("seats > 0").head(8)
+    if won.empty or (house and house.rule.presidential):
+        return None
+    return bars("Seats won last time", won.party.tolist(), {"Seats": won.seats.tolist()}, number="{:.0f}")
 
 
 @page(*DESK)
