@@ -280,7 +280,7 @@ def names_to_key(world):
     return Scene(url=world.url("voter-list", booth.pk))
 
 
-@scene("assign-booths", "board", "field-sheets", "voter-lists", "census-mapping", "weights", "tables")
+@scene("assign-booths", "board", "field-sheets", "voter-lists", "census-mapping", "weights", "tables", "outcome-rates")
 def two_of_everything_in_the_menus(world):
     world.study.areas.create(supervisor=world.cast.supervisor, state=state_row(world.study, "South"))
     earlier = Wave.objects.create(study=world.study, name="Pilot")
