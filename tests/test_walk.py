@@ -169,4 +169,5 @@ def test_a_post_poll_runs_from_an_empty_server_to_seats(worker, tab, files):
     press(tab, "Close phase 1")
     wait_for(lambda: study.runs.count() == 2)
     go(tab, "Projection")
-    tab.get_by_role("heading", name="Projection after phase 1").wait_for()
+    assert study.runs.first().phase == 1
+    expect(tab.get_by_role("link", name="Overview")).to_have_attribute("href", study.runs.first().get_absolute_url())

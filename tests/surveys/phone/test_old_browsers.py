@@ -92,6 +92,7 @@ def test_a_fault_of_the_app_is_never_called_no_signal(new_phone, fieldwork, card
     phone.tap("Sign in")
     phone.sees("AbortController is not defined")
     assert "No signal" not in phone.text()
+    phone.page.close()  # or its next attempt to send would fault after the list is cleared
     phone.faults.clear()
 
 
