@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import numpy as np
 import pandas as pd
 import pytest
+from playwright.sync_api import expect
 
 from foundation.accounts.directors import first_invitation
 from foundation.accounts.links import issue_link
