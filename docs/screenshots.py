@@ -20,7 +20,7 @@ PICTURES = {
     "director": [
         ("checklist", ["Checklist"], 980),
         ("draw", ["Waves and draws", "Post-poll"], 640),
-        ("release", ["Share and release"], 760),
+        ("release", ["Share and release"], 1200),
     ],
     "supervisor": [("board", ["Board"], 620), ("review", ["Review"], 620)],
     "analyst": [

@@ -91,6 +91,7 @@ def _demo(name: str, history: pd.DataFrame, truth: pd.DataFrame, say: Say, count
         _finish(enqueue(study, task.given(wave_id=rehearsal.wave.pk), "Preparing the demo"))
     if not counted:
         _fill_the_desks(study)
+    study.houses.update(name=name)
     study.name = name
     study.save()
     return study
