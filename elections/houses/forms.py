@@ -57,5 +57,5 @@ class RuleForm(forms.Form):
         except InputError as error:
             cause = str(error)
             raise forms.ValidationError(f"{cause[0].upper()}{cause[1:]}.") from error
-        if self.most_members > 1 and not (self.rule.method or self.rule.nationwide):
+        if self.rule.is_missing_for(self.most_members):
             self.add_error("method", f"A district elects {self.most_members} members, so choose how they are shared.")

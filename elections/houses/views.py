@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, ProtectedError, Q, RestrictedError, Sum
+from django.db.models import ProtectedError, Q, RestrictedError, Sum
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -114,10 +114,7 @@ def houses(request: StudyRequest, study: Study) -> HttpResponse:
     if states.is_valid():
         return _saved(request, "Moved states between houses", states.save())
     polling = ~Q(seats__status=Status.CANCELLED)
-    listed = study.houses.order_by("pk").annotate(
-        districts=Count("seats", filter=polling),
-        members=Sum("seats__members", filter=polling),
-    )
+    listed = study.houses.order_by("pk").annotate(members=Sum("seats__members", filter=polling))
     pairs = sorted(set(study.seats.values_list("state__name", "house")))
     rows = [(each, [state for state, pk in pairs if pk == each.pk]) for each in listed]
     context = {

@@ -38,7 +38,7 @@ class CountImporter(StudyImporter):
             whole = (frame.seat == frame.state) & ~frame.seat.isin(self.study.seats.values_list("number", flat=True))
             frame = self.in_study(self._renumbered(frame.assign(seat=frame.seat.mask(whole, ""))))
         for house, rows in by_house(self.study, frame[frame.seat != ""]).items():
-            rule = (house and house.rule) or SeatRule()
+            rule = house.rule if house else SeatRule()
             if rule.leader_takes_all:
                 cause = "two candidates tie for this seat. Give the winner one vote more"
                 refuse(rows, count.tied(rows), "votes", cause)

@@ -48,14 +48,12 @@ class House(models.Model):
         """However the name is capitalised. It is made if there is none, and a watched election has only its one."""
         if study.watched_by_id:
             return cls.first_of(study)
-        return {plain(house.name): house for house in study.houses.all()}.get(plain(name)) or study.houses.create(
-            name=name
-        )
+        known = {plain(house.name): house for house in study.houses.all()}
+        return known.get(plain(name)) or study.houses.create(name=name)
 
     @property
     def needs_a_rule(self) -> bool:
-        """Some seat elects several members, and nobody has said how."""
-        return not (self.rule.method or self.rule.nationwide) and self.seats.polling().filter(members__gt=1).exists()
+        return self.rule.is_missing_for(self.seats.polling().aggregate(most=models.Max("members", default=1))["most"])
 
     @property
     def rule(self) -> SeatRule:

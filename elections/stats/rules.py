@@ -59,9 +59,13 @@ class SeatRule:
         """Each seat goes to whoever leads there, so the votes of those far behind decide nothing."""
         return self.method in ("", "plurality") and not self.nationwide
 
+    def is_missing_for(self, most_members: int) -> bool:
+        """Whether a district elects several members, and nobody has said how."""
+        return most_members > 1 and not self.method and not self.nationwide
+
     def check_chosen(self, most_members: int) -> None:
         """Refuse to guess the rule of a house whose largest district elects `most_members`."""
-        if most_members > 1 and not self.method and not self.nationwide:
+        if self.is_missing_for(most_members):
             raise InputError(
                 f"a district elects {most_members} members, and no seat rule is chosen. Choose one, such as D’Hondt, "
                 'on the house’s page or, in a folder of files, in settings.toml: rule = { method = "dhondt" }'
