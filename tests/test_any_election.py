@@ -12,45 +12,23 @@ from playwright.sync_api import expect
 from elections.stats.layouts import SEAT_KEY
 from forecasting.models import Run
 from forecasting.templatetags.forecasts import chance
-from foundation.accounts.directors import first_invitation
 from rehearsal.demo import numbered
 from rehearsal.stats.country import two_elections
-from tests.browser import choose_houses, press, save_upload
+from tests.browser import press
 from tests.forecasting import ghana
-from tests.test_real_interviews import import_interviews, read_file
-from tests.test_walk import back_up_the_key, choose_password, go
+from tests.test_real_interviews import bring_interviews, start_study
+from tests.test_walk import go
 
 ASSEMBLIES = {"Ambervale": 26, "Brightwater": 18, "Cedar Coast": 22, "Dunmoor": 12}
 
 
+@pytest.fixture(autouse=True)
+def patience(tab):
+    tab.set_default_timeout(40_000)
+
+
 def link(tab, name):
     tab.locator("main").get_by_role("link", name=name, exact=True).first.click()
-
-
-def start_study(tab, folder, preset, houses):
-    tab.set_default_timeout(40_000)
-    choose_password(tab, first_invitation())
-    tab.get_by_role("link", name="New study").click()
-    tab.get_by_label("Name").fill("The election")
-    tab.locator(f"[name=customs][value={preset}]").check()
-    tab.get_by_label("Time zone").select_option("Europe/Madrid")
-    press(tab, "Create the study")
-    tab.get_by_role("heading", name="The election").wait_for()
-    for name in ("history", "candidates"):
-        go(tab, "Election files")
-        tab.locator(f"a[href$='/upload/{name}/']").first.click()
-        read_file(tab, folder / f"{name}.csv")
-        if name == "candidates":
-            choose_houses(tab, houses)
-        save_upload(tab)
-
-
-def bring_interviews(tab, folder, *columns):
-    go(tab, "Waves and draws")
-    tab.get_by_label("Name").fill("Post-poll")
-    press(tab, "Add the wave")
-    back_up_the_key(tab)
-    import_interviews(tab, folder, columns)
 
 
 def save_rule(tab):

@@ -20,27 +20,29 @@ def read_file(tab, path):
     tab.get_by_role("heading", name="what was read").wait_for()
 
 
-def set_up_study(tab, folder):
+def start_study(tab, folder, preset, houses):
     choose_password(tab, first_invitation())
     tab.get_by_role("link", name="New study").click()
-    tab.get_by_label("Name").fill("A real post-poll")
+    tab.get_by_label("Name").fill("The election")
+    tab.locator(f"[name=customs][value={preset}]").check()
+    if preset != "india":
+        tab.get_by_label("Time zone").select_option("Europe/Madrid")
     press(tab, "Create the study")
-    tab.get_by_role("heading", name="A real post-poll").wait_for()
+    tab.get_by_role("heading", name="The election").wait_for()
     for name in ("history", "candidates"):
         go(tab, "Election files")
         tab.locator(f"a[href$='/upload/{name}/']").first.click()
         read_file(tab, folder / f"{name}.csv")
         if name == "candidates":
-            choose_houses(tab, "one")
+            choose_houses(tab, houses)
         save_upload(tab)
 
+
+def bring_interviews(tab, folder, *columns):
     go(tab, "Waves and draws")
     tab.get_by_label("Name").fill("Post-poll")
     press(tab, "Add the wave")
     back_up_the_key(tab)
-
-
-def import_interviews(tab, folder, columns):
     go(tab, "Import interviews")
     read_file(tab, folder / "responses.csv")
     tab.get_by_label("The numbers in “vote” are").select_option("serials")
@@ -61,8 +63,8 @@ def test_real_interviews_become_tables_and_the_projection_that_their_folder_give
     folder = reference_data / "postpolls/india_2014"
     responses, candidates = (pd.read_csv(folder / f"{name}.csv") for name in ("responses", "candidates"))
     tab.set_default_timeout(120_000)
-    set_up_study(tab, folder)
-    import_interviews(tab, folder, ["sex", "age", "education"])
+    start_study(tab, folder, "india", "one")
+    bring_interviews(tab, folder, "sex", "age", "education")
     press(tab, f"Weight the {len(responses):,} accepted interviews")
     tab.get_by_text("effective sample size").first.wait_for()
 
